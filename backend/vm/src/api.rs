@@ -1,0 +1,77 @@
+//! What the VM asks of its embedder, and what it gives back.
+
+use std::ops::ControlFlow;
+
+use hotglass_shared::event::Stream;
+use hotglass_shared::ids::{MonitorId, ObjectId, ThreadId};
+use hotglass_shared::trace::{Outcome, Record};
+use hotglass_shared::word::Word;
+
+/// The world outside the VM, which itself does no I/O.
+pub trait Host {
+    /// Whether to record at all. Asked once, before the run.
+    fn records(&self) -> bool;
+
+    /// A definition or an event. The header and the end of the trace are the embedder's to write.
+    fn record(&mut self, record: Record);
+
+    /// What the program prints, whether or not the run is recorded.
+    fn output(&mut self, stream: Stream, text: &str);
+
+    /// Called after each batch of records, and every few milliseconds however the program loops.
+    /// Breaking ends the run as [`Outcome::Stopped`] with that message.
+    fn poll(&mut self) -> ControlFlow<String> {
+        ControlFlow::Continue(())
+    }
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// An uncaught exception's stack trace has already gone to the program's stderr.
+    pub outcome: Outcome,
+    /// Empty unless the run was recorded.
+    pub memory: MemorySnapshot,
+}
+
+/// What memory held at the end for the things that the trace mentions, read without consulting the events.
+#[derive(Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MemorySnapshot {
+    pub headers: Vec<(ObjectId, Word)>,
+    pub monitors: Vec<MonitorSnapshot>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MonitorSnapshot {
+    pub id: MonitorId,
+    pub header: Word,
+    pub owner: Word,
+    pub recursions: Word,
+    pub successor: Word,
+    pub responsible: Word,
+    pub contentions: Word,
+    pub waiters: Word,
+    pub cxq: Vec<ThreadId>,
+    pub entry_list: Vec<ThreadId>,
+    pub wait_set: Vec<ThreadId>,
+}
+
+/// Why a program could not be started.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LaunchError {
+    #[error("{file} is not a valid class file: {reason}")]
+    BrokenClassFile { file: String, reason: String },
+    #[error("{file} is not a readable jar: {reason}")]
+    BrokenJar { file: String, reason: String },
+    #[error("{0}")]
+    NoMain(String),
+    #[error("{0}")]
+    BadFlag(String),
+    #[error("the Hotglass VM runs only on x86-64 Linux; traces can still be viewed here")]
+    UnsupportedPlatform,
+    #[error("the VM could not map its memory: {0}")]
+    Memory(std::io::Error),
+}

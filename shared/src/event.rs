@@ -1,0 +1,246 @@
+//! What happened, in order.
+//!
+//! The binary encoding follows the declarations in this module and its children. A released variant therefore keeps
+//! its position and its fields for good: new variants go at the end of their enum.
+
+mod lock;
+mod machine;
+mod thread;
+
+use borsh::{BorshDeserialize, BorshSerialize};
+use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
+
+pub use self::lock::{
+    InflationCause, LockPath, MarkCause, MonitorCause, MonitorField, Queue, QueueCause, Site, WaitEnd,
+};
+pub use self::machine::{CompileReason, Register, RegisterValue};
+pub use self::thread::{Frame, ParkReason, Stream, SwitchReason, ThreadState};
+use crate::ids::{CodeId, MethodId, MonitorId, ObjectId, ThreadId};
+use crate::trace::Finding;
+use crate::word::Word;
+
+/// Derives the JSON and binary encodings for the parts of an event.
+macro_rules! encoded {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize, borsh::BorshSerialize, borsh::BorshDeserialize)]
+        #[serde(rename_all = "snake_case")]
+        $item
+    )*};
+}
+pub(crate) use encoded;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
+pub struct Event {
+    /// The position in the trace, from 0 and without gaps.
+    pub seq: u64,
+    /// The thread that did it.
+    pub thread: ThreadId,
+    /// It belongs to the class library or to start-up rather than to the program, so views hide it until asked.
+    pub internal: bool,
+    #[serde(flatten)]
+    pub kind: EventKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize, IntoStaticStr)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum EventKind {
+    /// `started` can now be scheduled. `main` starts itself.
+    ThreadStarted {
+        started: ThreadId,
+    },
+    /// The event's thread takes the processor; `reason` is why the previous one gave it up.
+    ThreadSwitched {
+        previous: ThreadId,
+        reason: SwitchReason,
+        nanos: u64,
+    },
+    /// What `Thread.getState` answers for `subject` changed. `object` is the lock it is blocked or waiting on.
+    ThreadStateChanged {
+        subject: ThreadId,
+        state: ThreadState,
+        object: Option<ObjectId>,
+    },
+    ThreadRenamed {
+        subject: ThreadId,
+        name: String,
+    },
+    /// The thread cannot run until it is unparked or the timeout has passed.
+    Parked {
+        reason: ParkReason,
+        timeout_nanos: Option<u64>,
+    },
+    Unparked {
+        target: ThreadId,
+    },
+    Interrupted {
+        target: ThreadId,
+    },
+    /// The thread's frames, outermost first, are now the first `kept` of those last recorded, then `frames`.
+    /// Comes before any other event of the thread that finds its stack changed, and when it is switched out.
+    /// With `truncated`, the stack is too deep and its outermost frames are left out.
+    StackChanged {
+        kept: u32,
+        frames: Vec<Frame>,
+        truncated: bool,
+    },
+    /// Virtual time jumped, because every thread was waiting for a timeout.
+    TimePassed {
+        nanos: u64,
+    },
+    Output {
+        stream: Stream,
+        text: String,
+    },
+    Finding {
+        finding: Box<Finding>,
+    },
+
+    /// The first mention of an object, with the header it has now.
+    ObjectObserved {
+        object: ObjectId,
+        address: Word,
+        mark: Word,
+    },
+    /// The thread begins to lock `object` with the lock record at `record` in its stack.
+    /// `displaced` is whatever the record's header slot held already: records are not cleared.
+    LockRequested {
+        object: ObjectId,
+        record: Word,
+        displaced: Word,
+        site: Site,
+    },
+    /// The header slot of a lock record was written.
+    LockRecordWritten {
+        object: ObjectId,
+        record: Word,
+        displaced: Word,
+        site: Site,
+    },
+    LockAcquired {
+        object: ObjectId,
+        record: Word,
+        path: LockPath,
+    },
+    UnlockRequested {
+        object: ObjectId,
+        record: Word,
+        site: Site,
+    },
+    /// The unlock is complete and the lock record is free.
+    LockReleased {
+        object: ObjectId,
+        record: Word,
+        path: LockPath,
+    },
+    /// The fast path gave up, and the thread is now in the runtime.
+    SlowPathEntered {
+        object: ObjectId,
+        unlocking: bool,
+    },
+    MarkChanged {
+        object: ObjectId,
+        before: Word,
+        after: Word,
+        cause: MarkCause,
+        site: Site,
+    },
+    /// A compare-and-swap on the header found something other than `expected`, and wrote nothing.
+    MarkCasFailed {
+        object: ObjectId,
+        expected: Word,
+        found: Word,
+        cause: MarkCause,
+        site: Site,
+    },
+    /// A lock that was taken before its object was first recorded. Follows `ObjectObserved`.
+    LockObserved {
+        object: ObjectId,
+        holder: ThreadId,
+        record: Word,
+        displaced: Word,
+        acquired: bool,
+    },
+
+    /// A monitor with all fields zero, not yet published in the header.
+    MonitorAllocated {
+        monitor: MonitorId,
+        address: Word,
+        object: ObjectId,
+        inflation: InflationCause,
+    },
+    MonitorChanged {
+        monitor: MonitorId,
+        field: MonitorField,
+        before: Word,
+        after: Word,
+        cause: MonitorCause,
+        site: Site,
+    },
+    /// `threads` leave the queue `from` and join `to` in this order: at its head, or else at its tail.
+    MonitorQueueChanged {
+        monitor: MonitorId,
+        threads: Vec<ThreadId>,
+        from: Option<Queue>,
+        to: Option<Queue>,
+        at_head: bool,
+        cause: QueueCause,
+    },
+    /// The thread polled the owner field `tries` times in the hope of not having to park.
+    Spun {
+        monitor: MonitorId,
+        tries: u32,
+        acquired: bool,
+    },
+    /// After deflation, or because another thread's inflation won the race.
+    MonitorFreed {
+        monitor: MonitorId,
+        deflated: bool,
+    },
+    WaitStarted {
+        object: ObjectId,
+        timeout_nanos: Option<u64>,
+    },
+    /// `wait` is about to return or throw, holding the lock again.
+    WaitEnded {
+        object: ObjectId,
+        end: WaitEnd,
+    },
+    /// The owner called `notify` or `notifyAll`, which will move `waiters` threads.
+    Notified {
+        object: ObjectId,
+        all: bool,
+        waiters: u32,
+    },
+
+    MethodCompiled {
+        method: MethodId,
+        code: CodeId,
+        reason: CompileReason,
+        invocations: u32,
+        back_edges: u32,
+    },
+    /// A running interpreter frame continues in compiled code at the loop header `bci`.
+    OnStackReplacement {
+        code: CodeId,
+        bci: u32,
+    },
+    /// One instruction of an inline lock or unlock sequence has executed; the changes it made follow as events.
+    /// `registers` and `flags` (RFLAGS, status bits only) are those after it. `taken` is set for a branch that was.
+    Instruction {
+        code: CodeId,
+        offset: u32,
+        registers: Vec<RegisterValue>,
+        flags: u32,
+        taken: bool,
+    },
+}
+
+impl EventKind {
+    /// The `kind` field in JSON.
+    pub fn name(&self) -> &'static str {
+        self.into()
+    }
+}

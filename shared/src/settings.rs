@@ -1,0 +1,46 @@
+//! Everything besides the program that decides what a run does and what its trace holds.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray};
+
+use crate::profile::Profile;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Settings {
+    pub profile: Profile,
+    /// Decides the schedule, identity hashes and unseeded `Random`s.
+    pub seed: u64,
+    /// Runs every method in one tier. Without it, methods tier up as they get hot.
+    pub tier: Option<Tier>,
+    pub detail: Detail,
+    /// JVM options as `java` takes them: `-ea`, `-Xmx64m`, `-XX:Tier3InvocationThreshold=10`.
+    pub flags: Vec<String>,
+    /// The arguments of `main`.
+    pub arguments: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Tier {
+    Interpreter,
+    Baseline,
+}
+
+/// How much a trace records. It never changes what the program does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Detail {
+    /// Every lock operation, and each machine instruction of the inline sequences.
+    #[default]
+    Instructions,
+    /// Every lock operation.
+    Locks,
+    /// An object's lock operations only from its first inflation on.
+    Monitors,
+}

@@ -1,0 +1,81 @@
+//! The unchanging facts about the things that events mention by id.
+
+use serde::{Deserialize, Serialize};
+
+use super::Role;
+use crate::ids::{CodeId, MethodId, ObjectId, ThreadId};
+use crate::word::Word;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Definition {
+    Thread(ThreadInfo),
+    Object(ObjectInfo),
+    Method(MethodInfo),
+    Code(CodeInfo),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ThreadInfo {
+    pub id: ThreadId,
+    pub name: String,
+    pub daemon: bool,
+    /// One of the VM's own threads, which runs no Java code.
+    pub system: bool,
+    /// What r15 and a monitor's owner field hold for this thread.
+    pub address: Word,
+    /// The Java stack grows from `stack_high` down towards `stack_low`.
+    pub stack_low: Word,
+    pub stack_high: Word,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ObjectInfo {
+    pub id: ObjectId,
+    /// As source code would write it, without the package: `Account`, `int[]`.
+    pub class: String,
+    /// Unique in the trace. Taken from a variable or field that referred to the object at its first mention
+    /// (`account`, `forks[2]`, `Account.class`), or else from its class (`Account#2`).
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MethodInfo {
+    pub id: MethodId,
+    /// Dotted, such as `java.lang.Thread`.
+    pub class: String,
+    pub name: String,
+    pub descriptor: String,
+    pub source_file: Option<String>,
+    /// Part of the class library, not of the program.
+    pub library: bool,
+    pub synchronized: bool,
+    /// Empty for a native method.
+    pub bytecode: Vec<Bytecode>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bytecode {
+    pub bci: u32,
+    pub line: Option<u32>,
+    /// Mnemonic and operands, such as `getfield balance`.
+    pub text: String,
+}
+
+/// An nmethod: the bytes that ran, and what they are for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CodeInfo {
+    pub id: CodeId,
+    pub method: MethodId,
+    /// HotSpot's compilation level: 1 to 3 are the baseline compiler's.
+    pub level: u8,
+    pub address: Word,
+    pub bytes: Vec<u8>,
+    /// Ascending (offset, bci): the code from each offset on implements that bytecode. `None` is the prologue.
+    /// A bytecode's rare paths come after the main body, so a bci can appear twice.
+    pub bcis: Vec<(u32, Option<u32>)>,
+    /// Ascending (offset, role), for the instructions that have one.
+    pub roles: Vec<(u32, Role)>,
+    /// Names for the addresses outside `bytes` that the code calls or reads, such as `monitor_enter`.
+    pub symbols: Vec<(Word, String)>,
+}

@@ -1,0 +1,122 @@
+//! What an instruction in generated code is for. The viewer supplies the words.
+
+use serde::{Deserialize, Serialize};
+
+/// The lock sequences keep the object in rsi, the lock record in rbx and the thread in r15; rax and rcx are scratch.
+/// The instruction that the baseline compiler emits for each role is given beside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// `call probe`: records the registers. Absent from code that is not being recorded.
+    Probe,
+
+    /// `lea rbx, [rbp-N]`
+    LockRecordAddress,
+    /// `mov [rbx+8], rsi`: the first instruction of a lock.
+    LockStoreObject,
+    /// `mov rax, [rsi]`
+    LockLoadMark,
+    /// `test al, 2`
+    LockTestMonitor,
+    /// `jne inflated`
+    LockBranchInflated,
+    /// `or rax, 1`
+    LockExpectUnlocked,
+    /// `mov [rbx], rax`
+    LockSaveMark,
+    /// `lock cmpxchg [rsi], rbx`
+    LockCasMark,
+    /// `je done`
+    LockBranchStackLocked,
+    /// `sub rax, rsp`
+    LockStackDistance,
+    /// `and rax, 7 - 4096`: zero only for an aligned address less than a page above rsp.
+    LockTestRecursive,
+    /// `mov [rbx], rax`: zero marks a recursive entry.
+    LockSaveRecursion,
+    /// `jmp done`
+    LockSkipInflated,
+    /// `mov rcx, rax`: the monitor's address, still tagged.
+    LockKeepMonitor,
+    /// `xor eax, eax`
+    LockExpectNoOwner,
+    /// `lock cmpxchg [rcx+owner-2], r15`
+    LockCasOwner,
+    /// `mov qword [rbx], 3`
+    LockSaveUnusedMark,
+    /// `je done`
+    LockBranchOwned,
+    /// `cmp rax, r15`
+    LockTestOwnerSelf,
+    /// `jne done`
+    LockBranchOtherOwner,
+    /// `inc qword [rcx+recursions-2]`
+    LockCountRecursion,
+    /// `xor eax, eax`: ZF=1.
+    LockSetSuccess,
+    /// `je locked`: ZF alone decides whether the runtime is called.
+    LockBranchDone,
+    /// `call monitor_enter`
+    LockSlowCall,
+
+    /// `mov rsi, [rbx+8]`: the first instruction of an unlock.
+    UnlockLoadObject,
+    /// `cmp qword [rbx], 0`
+    UnlockTestRecursive,
+    /// `je done`
+    UnlockBranchRecursive,
+    /// `mov rcx, [rsi]`
+    UnlockLoadMark,
+    /// `test cl, 2`
+    UnlockTestMonitor,
+    /// `je stacked`
+    UnlockBranchStacked,
+    /// `cmp qword [rcx+recursions-2], 0`
+    UnlockTestRecursions,
+    /// `je outermost`
+    UnlockBranchOutermost,
+    /// `dec qword [rcx+recursions-2]`
+    UnlockCountRecursion,
+    /// `jmp success`
+    UnlockJumpSuccess,
+    /// `mov rax, [rcx+cxq-2]`
+    UnlockLoadCxq,
+    /// `or rax, [rcx+EntryList-2]`
+    UnlockTestQueues,
+    /// `jne queued`
+    UnlockBranchQueued,
+    /// `mov qword [rcx+owner-2], 0`
+    UnlockClearOwner,
+    /// `jmp done`, with ZF as it is.
+    UnlockJumpDone,
+    /// `cmp qword [rcx+succ-2], 0`
+    UnlockTestSuccessor,
+    /// `je failure`: nobody is awake, so the runtime must wake a thread.
+    UnlockBranchNoSuccessor,
+    /// `lock add dword [rsp], 0`
+    UnlockFence,
+    /// `jne success`: the successor is still there.
+    UnlockBranchSuccessor,
+    /// `xor eax, eax`
+    UnlockExpectNoOwner,
+    /// `lock cmpxchg [rcx+owner-2], r15`
+    UnlockRetake,
+    /// `jne success`: another thread owns the monitor and inherits the duty to wake one.
+    UnlockBranchTakenOver,
+    /// `or eax, 1`: ZF=0.
+    UnlockSetFailure,
+    /// `xor eax, eax`: ZF=1.
+    UnlockSetSuccess,
+    /// `mov rcx, [rbx]`
+    UnlockLoadDisplaced,
+    /// `mov rax, rbx`
+    UnlockExpectRecord,
+    /// `lock cmpxchg [rsi], rcx`
+    UnlockCasMark,
+    /// `je unlocked`: ZF alone decides whether the runtime is called.
+    UnlockBranchDone,
+    /// `call monitor_exit`
+    UnlockSlowCall,
+    /// `mov qword [rbx+8], 0`: the last instruction of an unlock.
+    UnlockFreeRecord,
+}
