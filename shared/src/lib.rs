@@ -8,4 +8,5 @@ pub mod mark_word;
 pub mod profile;
 pub mod settings;
 pub mod trace;
+pub mod walkthrough;
 pub mod word;

@@ -1,0 +1,149 @@
+//! A guided tour of one program's run. `docs/walkthroughs.md` describes the format.
+
+mod markdown;
+mod query;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::markdown::{Block, Inline};
+pub use self::query::Query;
+use crate::settings::Settings;
+use crate::trace::SourceFile;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Walkthrough {
+    /// The name of its folder.
+    pub id: String,
+    pub title: String,
+    pub topic: String,
+    /// Its place in the learning order, across all topics.
+    pub order: u32,
+    pub summary: String,
+    pub main_class: String,
+    pub settings: Settings,
+    /// The program.
+    pub sources: Vec<SourceFile>,
+    pub steps: Vec<Step>,
+    /// The closing "Sources" section: where the facts come from.
+    pub references: Vec<Block>,
+}
+
+/// What a list of walkthroughs shows of one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    pub id: String,
+    pub title: String,
+    pub topic: String,
+    pub order: u32,
+    pub summary: String,
+    pub steps: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Step {
+    pub title: String,
+    /// The event at which the picture stands while the step is read.
+    pub query: Query,
+    pub body: Vec<Block>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("walkthrough {id}: {reason}")]
+pub struct WalkthroughError {
+    id: String,
+    reason: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FrontMatter {
+    title: String,
+    topic: String,
+    order: u32,
+    summary: String,
+    main_class: String,
+    #[serde(default)]
+    settings: Settings,
+}
+
+impl Walkthrough {
+    /// Reads the text of a `walkthrough.md`. `sources` are the Java files beside it.
+    pub fn parse(id: &str, markdown: &str, sources: Vec<SourceFile>) -> Result<Self, WalkthroughError> {
+        let error = |reason: String| WalkthroughError { id: id.to_owned(), reason };
+        let (front_matter, body) = markdown
+            .strip_prefix("+++")
+            .and_then(|rest| rest.split_once("\n+++"))
+            .ok_or_else(|| error("it must begin with front matter between two +++ lines".into()))?;
+        let FrontMatter { title, topic, order, summary, main_class, settings } =
+            toml::from_str(front_matter.trim_end()).map_err(|cause| error(format!("bad front matter: {cause}")))?;
+
+        let mut sections = markdown::sections(body).map_err(error)?;
+        let references = sections.pop_if(|last| last.title == "Sources").map(|last| last.body).unwrap_or_default();
+        let steps: Vec<Step> = sections.into_iter().map(Step::try_from).collect::<Result<_, _>>().map_err(error)?;
+        if steps.is_empty() {
+            return Err(error("it has no step".into()));
+        }
+        Ok(Self { id: id.to_owned(), title, topic, order, summary, main_class, settings, sources, steps, references })
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary {
+            id: self.id.clone(),
+            title: self.title.clone(),
+            topic: self.topic.clone(),
+            order: self.order,
+            summary: self.summary.clone(),
+            steps: self.steps.len(),
+        }
+    }
+}
+
+impl TryFrom<markdown::Section> for Step {
+    type Error = String;
+
+    fn try_from(markdown::Section { title, query, body }: markdown::Section) -> Result<Self, String> {
+        let query = query.ok_or_else(|| format!("step \"{title}\" has no ```event block"))?;
+        let query = Query::parse(&query).map_err(|reason| format!("step \"{title}\": {reason}"))?;
+        Ok(Self { title, query, body })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FRONT_MATTER: &str = "+++\ntitle = 'T'\ntopic = 'Locking'\norder = 1\nsummary = 'S'\nmain_class = 'Main'\n[settings]\nseed = 7\n+++\n";
+
+    fn parse(body: &str) -> Result<Walkthrough, WalkthroughError> {
+        Walkthrough::parse("demo", &format!("{FRONT_MATTER}{body}"), Vec::new())
+    }
+
+    #[test]
+    fn steps_and_sources_are_read() {
+        let walkthrough =
+            parse("## One\n```event\nfirst parked\n```\n**bob** calls\n`wait`.\n\n## Sources\n- a\n- b\n").unwrap();
+        assert_eq!((walkthrough.settings.seed, walkthrough.summary().steps), (7, 1));
+        let text = |text: &str| Inline::Text(text.into());
+        let paragraph = vec![Inline::Strong("bob".into()), text(" calls "), Inline::Code("wait".into()), text(".")];
+        assert_eq!(walkthrough.steps[0].body, [Block::Paragraph(paragraph)]);
+        assert_eq!(walkthrough.references, [Block::List(vec![vec![text("a")], vec![text("b")]])]);
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        for (body, complaint) in [
+            ("", "no step"),
+            ("text", "before the first"),
+            ("## One\ntext", "no ```event block"),
+            ("## One\n```event\n41\n```", "first, next or last"),
+            ("## One\n```event\nfirst parked: reason\n```", "field = value"),
+            ("## One\n```event\nfirst parked\n```\n<b>x</b>", "not supported"),
+        ] {
+            let message = parse(body).unwrap_err().to_string();
+            assert!(message.contains(complaint), "{body:?} gave {message:?}");
+        }
+    }
+}
