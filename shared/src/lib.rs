@@ -5,8 +5,12 @@
 pub mod event;
 pub mod ids;
 pub mod mark_word;
+pub mod narration;
 pub mod profile;
+pub mod recording;
 pub mod settings;
+pub mod state;
 pub mod trace;
 pub mod walkthrough;
 pub mod word;
+pub mod x86;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::markdown::{Block, Inline};
 pub use self::query::Query;
+use crate::recording::Recording;
 use crate::settings::Settings;
 use crate::trace::SourceFile;
 
@@ -87,6 +88,24 @@ impl Walkthrough {
             return Err(error("it has no step".into()));
         }
         Ok(Self { id: id.to_owned(), title, topic, order, summary, main_class, settings, sources, steps, references })
+    }
+
+    /// The `seq` of each step's event in a run of the program.
+    pub fn locate_steps(&self, recording: &Recording) -> Result<Vec<u64>, WalkthroughError> {
+        let mut located: Vec<u64> = Vec::new();
+        for step in &self.steps {
+            let previous = located.last().copied();
+            let problem = match step.query.find(recording, previous) {
+                Some(seq) if Some(seq) > previous => {
+                    located.push(seq);
+                    continue;
+                }
+                Some(_) => "does not come after the step before it",
+                None => "points at an event that did not happen",
+            };
+            return Err(WalkthroughError { id: self.id.clone(), reason: format!("step \"{}\" {problem}", step.title) });
+        }
+        Ok(located)
     }
 
     pub fn summary(&self) -> Summary {

@@ -1,6 +1,15 @@
 //! Points at an event by what it is, so that a walkthrough survives changes to the VM.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::event::{Event, EventKind};
+use crate::ids::ThreadId;
+use crate::narration::{object_name, thread_name};
+use crate::recording::Recording;
+
+/// The fields of events that hold a thread's id, which a query gives by name.
+const THREAD_FIELDS: [&str; 6] = ["thread", "started", "previous", "subject", "target", "holder"];
 
 /// Such as `first mark_changed: object = account, header = inflated`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,4 +48,40 @@ impl Query {
             .collect::<Result<_, _>>()?;
         Ok(Self { which, kind: kind.to_owned(), conditions })
     }
+
+    /// The `seq` of the event meant, given that of the previous step.
+    pub(super) fn find(&self, recording: &Recording, previous: Option<u64>) -> Option<u64> {
+        let mut events = recording.events().iter();
+        let matches = |event: &&Event| self.matches(recording, event);
+        let found = match self.which {
+            Which::First => events.find(matches),
+            Which::Next => events.filter(|event| Some(event.seq) > previous).find(matches),
+            Which::Last => events.rfind(matches),
+        };
+        found.map(|event| event.seq)
+    }
+
+    fn matches(&self, recording: &Recording, event: &Event) -> bool {
+        let holds = |(name, value): &(String, String)| field(recording, event, name).as_ref() == Some(value);
+        !event.internal && event.kind.name() == self.kind && self.conditions.iter().all(holds)
+    }
+}
+
+/// A field as `hotglass events` prints it, with names for ids, or one of the few that are derived.
+fn field(recording: &Recording, event: &Event, name: &str) -> Option<String> {
+    let value = match (name, &event.kind) {
+        ("object", _) => return Some(object_name(recording, recording.object_of(event)?)),
+        ("header", EventKind::MarkChanged { after, .. }) => {
+            return Some(recording.mark_layout().state(*after).to_string());
+        }
+        ("role", EventKind::Instruction { code, offset, .. }) => {
+            serde_json::to_value(recording.role(*code, *offset)?).ok()?
+        }
+        _ => serde_json::to_value(event).ok()?.get_mut(name)?.take(),
+    };
+    Some(match value {
+        Value::String(text) => text,
+        id if THREAD_FIELDS.contains(&name) => thread_name(recording, ThreadId(id.as_u64()?.try_into().ok()?)),
+        other => other.to_string(),
+    })
 }

@@ -1,0 +1,198 @@
+//! Every event as a sentence, with names before addresses.
+
+mod lock;
+mod monitor;
+mod thread;
+
+use std::fmt;
+
+pub use self::lock::{header_reading, mark_cause, site};
+use crate::event::{Event, EventKind};
+use crate::ids::{MethodId, MonitorId, ObjectId, ThreadId};
+use crate::recording::{Pointee, Recording};
+use crate::word::Word;
+
+/// Text in which a view can tell threads and objects from the words around them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Sentence(Vec<Span>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Span {
+    Text(String),
+    /// Spelled as in code or memory.
+    Code(String),
+    Thread(ThreadId),
+    Object(ObjectId),
+}
+
+/// Joins text, ids, words and other sentences into a [`Sentence`].
+#[macro_export]
+macro_rules! say {
+    ($($part:expr),* $(,)?) => {
+        $crate::narration::Sentence::default()$(.then($part))*
+    };
+}
+
+/// What happened in `event`, which must belong to `recording`.
+pub fn narrate(recording: &Recording, event: &Event) -> Sentence {
+    use EventKind::*;
+    let actor = event.thread;
+    match event.kind {
+        ThreadStarted { started } if started == actor => say![actor, " started"],
+        ThreadStarted { started } => say![actor, " started ", started],
+        ThreadSwitched { previous, reason, .. } => thread::switched(actor, previous, reason),
+        ThreadStateChanged { subject, state, object } => thread::state_changed(subject, state, object),
+        ThreadRenamed { ref name, .. } => say![actor, " gave a thread the name ", code(name)],
+        Parked { reason, timeout_nanos } => thread::parked(actor, reason, timeout_nanos),
+        Unparked { target } => say![actor, " unparked ", target],
+        Interrupted { target } => say![actor, " interrupted ", target],
+        StackChanged { ref frames, .. } => thread::stack_changed(recording, actor, frames.last()),
+        TimePassed { nanos } => say!["No thread could run, so the clock jumped ahead by ", duration(nanos)],
+        Output { stream, ref text } => thread::printed(actor, stream, text),
+        Finding { ref finding } => say![finding.message.lines().next().unwrap_or("Something went wrong")],
+
+        ObjectObserved { object, mark, .. } => {
+            say![actor, " came to ", object, ", whose header is ", header_reading(recording, mark, event.seq)]
+        }
+        LockRequested { object, .. } => say![actor, " began to lock ", object],
+        LockRecordWritten { object, displaced, .. } => lock::record_written(recording, actor, object, displaced),
+        LockAcquired { object, path, .. } => lock::acquired(actor, object, path),
+        UnlockRequested { object, .. } => say![actor, " began to unlock ", object],
+        LockReleased { object, path, .. } => lock::released(actor, object, path),
+        SlowPathEntered { object, unlocking } => {
+            let verb = if unlocking { "unlock " } else { "lock " };
+            say![actor, " could not ", verb, object, " on the fast path, and called the runtime"]
+        }
+        MarkChanged { object, after, cause, .. } => lock::mark_changed(recording, actor, object, after, cause),
+        MarkCasFailed { object, found, .. } => {
+            let found = header_reading(recording, found, event.seq);
+            say![actor, "'s compare-and-swap on ", object, " failed: the header is ", found]
+        }
+        LockObserved { object, holder, acquired: true, .. } => say![holder, " had locked ", object, " already"],
+        LockObserved { object, holder, .. } => say![holder, " was locking ", object, " already"],
+
+        MonitorAllocated { monitor, object, inflation, .. } => {
+            say![actor, " allocated ", monitor, " for ", object, ": ", mark_cause(inflation.into())]
+        }
+        MonitorChanged { monitor, field, before, after, cause, .. } => {
+            monitor::changed(recording, event, monitor::Write { monitor, field, before, after, cause })
+        }
+        MonitorQueueChanged { monitor, ref threads, from, to, cause, .. } => {
+            monitor::queue_changed(actor, monitor, threads, (from, to), cause)
+        }
+        Spun { monitor, tries, acquired } => {
+            let result = if acquired { " and got it" } else { " in vain" };
+            say![actor, " spun on ", monitor, result, format!(" ({})", count(tries.into(), "try", "tries"))]
+        }
+        MonitorFreed { monitor, deflated: true } => say![actor, " freed ", monitor],
+        MonitorFreed { monitor, .. } => say![actor, " lost the race to inflate, and freed ", monitor],
+        WaitStarted { object, timeout_nanos } => {
+            say![actor, " called ", code("wait"), " on ", object, limit(timeout_nanos)]
+        }
+        WaitEnded { object, end } => monitor::wait_ended(actor, object, end),
+        Notified { object, all, waiters } => monitor::notified(actor, object, all, waiters),
+
+        MethodCompiled { method, reason, invocations, back_edges, .. } => {
+            thread::compiled(method_name(recording, method), reason, invocations, back_edges)
+        }
+        OnStackReplacement { bci, .. } => {
+            say![actor, format!(" moved from the interpreter into compiled code, in the loop at bytecode {bci}")]
+        }
+        Instruction { code, offset, flags, taken, .. } => {
+            lock::executed(actor, recording.role(code, offset), flags, taken)
+        }
+    }
+}
+
+/// The name of what `address` points to at the time of event `seq`, if it has one. An address in a stack is taken
+/// for a lock record's.
+pub fn pointee_name(recording: &Recording, address: Word, seq: u64) -> Option<Sentence> {
+    Some(match recording.pointee(address, seq)? {
+        Pointee::Thread(thread) => say![thread],
+        Pointee::Stack(thread) => say![thread, "'s lock record"],
+        Pointee::Object(object) => say![object],
+        Pointee::Monitor(monitor) => say![monitor],
+    })
+}
+
+/// A thread's name, or a stand-in if it has none.
+pub fn thread_name(recording: &Recording, id: ThreadId) -> String {
+    let named = recording.thread(id).filter(|thread| !thread.name.trim().is_empty());
+    named.map_or_else(|| format!("thread {}", id.0), |thread| thread.name.clone())
+}
+
+pub fn object_name(recording: &Recording, id: ObjectId) -> String {
+    recording.object(id).map_or_else(|| format!("object {}", id.0), |object| object.name.clone())
+}
+
+/// Such as `Account.deposit`, without the package.
+pub fn method_name(recording: &Recording, id: MethodId) -> String {
+    recording.method(id).map_or_else(
+        || format!("method {}", id.0),
+        |method| format!("{}.{}", method.class.rsplit('.').next().unwrap_or_default(), method.name),
+    )
+}
+
+impl Sentence {
+    pub fn spans(&self) -> &[Span] {
+        &self.0
+    }
+
+    pub fn then(mut self, more: impl Into<Self>) -> Self {
+        self.0.extend(more.into().0);
+        self
+    }
+
+    /// As plain text, with the names that `recording` gives.
+    pub fn display<'a>(&'a self, recording: &'a Recording) -> impl fmt::Display + 'a {
+        fmt::from_fn(move |formatter| {
+            self.0.iter().try_for_each(|span| match span {
+                Span::Text(text) | Span::Code(text) => formatter.write_str(text),
+                Span::Thread(thread) => formatter.write_str(&thread_name(recording, *thread)),
+                Span::Object(object) => formatter.write_str(&object_name(recording, *object)),
+            })
+        })
+    }
+}
+
+macro_rules! sentence_parts {
+    ($($name:ident: $type:ty => $span:expr,)*) => {$(
+        impl From<$type> for Sentence {
+            fn from($name: $type) -> Self {
+                Self(vec![$span])
+            }
+        }
+    )*};
+}
+
+sentence_parts! {
+    span: Span => span,
+    text: &str => Span::Text(text.to_owned()),
+    text: String => Span::Text(text),
+    word: Word => Span::Code(word.to_string()),
+    thread: ThreadId => Span::Thread(thread),
+    object: ObjectId => Span::Object(object),
+    monitor: MonitorId => Span::Text(format!("monitor {}", monitor.0)),
+}
+
+fn code(text: &str) -> Span {
+    Span::Code(text.to_owned())
+}
+
+fn count(number: u64, one: &str, many: &str) -> String {
+    format!("{number} {}", if number == 1 { one } else { many })
+}
+
+fn limit(timeout_nanos: Option<u64>) -> String {
+    timeout_nanos.map(|nanos| format!(", for at most {}", duration(nanos))).unwrap_or_default()
+}
+
+/// Rounded to a tenth of the largest unit that fits.
+fn duration(nanos: u64) -> String {
+    let units = [(1_000_000_000, "s"), (1_000_000, "ms"), (1_000, "µs")];
+    let (size, unit) = units.into_iter().find(|(size, _)| nanos >= *size).unwrap_or((1, "ns"));
+    match (u128::from(nanos) * 10 + u128::from(size) / 2) / u128::from(size) {
+        tenths if tenths % 10 == 0 => format!("{} {unit}", tenths / 10),
+        tenths => format!("{}.{} {unit}", tenths / 10, tenths % 10),
+    }
+}

@@ -1,0 +1,100 @@
+//! Sentences about headers, lock records and the inline sequences.
+
+use super::{Sentence, pointee_name};
+use crate::event::{LockPath, MarkCause, Site};
+use crate::ids::{ObjectId, ThreadId};
+use crate::mark_word::{self, HeaderState, INFLATING, RECURSIVE_MARK, UNUSED_MARK};
+use crate::recording::Recording;
+use crate::say;
+use crate::trace::Role;
+use crate::word::Word;
+use crate::x86::{self, Execution};
+
+/// What a header says, to follow "the header is": "unlocked", "a pointer to monitor 1".
+pub fn header_reading(recording: &Recording, mark: Word, seq: u64) -> Sentence {
+    match recording.mark_layout().state(mark) {
+        HeaderState::Unlocked => say!["unlocked (", mark, ")"],
+        HeaderState::Inflating => say!["zero, as it is being inflated"],
+        _ => {
+            let address = mark_word::pointer(mark);
+            say!["a pointer to ", pointee_name(recording, address, seq).unwrap_or_else(|| address.into())]
+        }
+    }
+}
+
+/// Why a header was written, to follow a colon.
+pub fn mark_cause(cause: MarkCause) -> &'static str {
+    match cause {
+        MarkCause::StackLock => "the lock was free, and was taken",
+        MarkCause::StackUnlock => "the stack lock was released",
+        MarkCause::IdentityHash => "the identity hash was asked for",
+        MarkCause::Deflation => "the monitor was idle",
+        MarkCause::InflateMonitorEnter => "the lock is contended",
+        MarkCause::InflateWait => "wait needs a monitor",
+        MarkCause::InflateNotify => "notify needs a monitor",
+        MarkCause::InflateHashCode => "the identity hash needs somewhere to go",
+        MarkCause::InflateMonitorExit => "an unlock found the header changed",
+    }
+}
+
+/// Such as "in the runtime".
+pub fn site(site: Site) -> &'static str {
+    match site {
+        Site::Interpreter => "in the interpreter",
+        Site::Compiled => "in compiled code",
+        Site::Runtime => "in the runtime",
+    }
+}
+
+pub fn mark_changed(
+    recording: &Recording,
+    actor: ThreadId,
+    object: ObjectId,
+    after: Word,
+    cause: MarkCause,
+) -> Sentence {
+    match cause {
+        MarkCause::StackLock => say![actor, " swapped its lock record's address into the header of ", object],
+        MarkCause::StackUnlock => say![actor, " swapped the saved header back into ", object],
+        MarkCause::IdentityHash => {
+            let hash = Word(recording.mark_layout().hash(after).into());
+            say![actor, " stored the identity hash ", hash, " in the header of ", object]
+        }
+        MarkCause::Deflation => say![actor, " deflated the lock on ", object, " by restoring its header"],
+        _ if after == INFLATING => say![actor, " zeroed the header of ", object, " to show that it is being inflated"],
+        _ => say![actor, " inflated the lock on ", object],
+    }
+}
+
+pub fn record_written(recording: &Recording, actor: ThreadId, object: ObjectId, displaced: Word) -> Sentence {
+    match displaced {
+        RECURSIVE_MARK => say![actor, " put 0 in its lock record: it holds ", object, " already"],
+        UNUSED_MARK => say![actor, " marked its lock record as unused, since ", object, " takes a monitor"],
+        _ if recording.mark_layout().state(displaced) == HeaderState::Unlocked => {
+            say![actor, " saved the header it expects of ", object, ", ", displaced, ", in its lock record"]
+        }
+        _ => say![actor, " put ", displaced, " in its lock record: not 0, so not taken for a recursive entry"],
+    }
+}
+
+pub fn acquired(actor: ThreadId, object: ObjectId, path: LockPath) -> Sentence {
+    match path {
+        LockPath::StackLock => say![actor, " holds ", object, " with a stack lock"],
+        LockPath::Recursive => say![actor, " locked ", object, " again, recursively"],
+        LockPath::Monitor => say![actor, " holds ", object, " through its monitor"],
+    }
+}
+
+pub fn released(actor: ThreadId, object: ObjectId, path: LockPath) -> Sentence {
+    match path {
+        LockPath::StackLock => say![actor, " released its stack lock on ", object],
+        LockPath::Recursive => say![actor, " left a recursive lock, and still holds ", object],
+        LockPath::Monitor => say![actor, " exited the monitor of ", object],
+    }
+}
+
+pub fn executed(actor: ThreadId, role: Option<Role>, flags: u32, taken: bool) -> Sentence {
+    let Some(role) = role else { return say![actor, " executed an instruction"] };
+    let verdict = Execution { role, flags, taken }.verdict().map(|verdict| format!(" → {verdict}"));
+    say![actor, " executed an instruction: ", x86::purpose(role), verdict.unwrap_or_default()]
+}

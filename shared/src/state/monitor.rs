@@ -1,0 +1,60 @@
+//! An ObjectMonitor's fields and queues.
+
+use crate::event::{MonitorField, Queue};
+use crate::ids::{ObjectId, ThreadId};
+use crate::word::Word;
+
+/// [`MonitorField`] says what each field holds. The queues begin with their head.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Monitor {
+    pub address: Word,
+    pub object: ObjectId,
+    pub header: Word,
+    pub owner: Word,
+    pub recursions: Word,
+    pub successor: Word,
+    pub responsible: Word,
+    pub contentions: Word,
+    pub waiters: Word,
+    pub cxq: Vec<ThreadId>,
+    pub entry_list: Vec<ThreadId>,
+    pub wait_set: Vec<ThreadId>,
+}
+
+impl Monitor {
+    pub(super) fn new(address: Word, object: ObjectId) -> Self {
+        Self { address, object, ..Self::default() }
+    }
+
+    pub(super) fn field_mut(&mut self, field: MonitorField) -> &mut Word {
+        match field {
+            MonitorField::Header => &mut self.header,
+            MonitorField::Owner => &mut self.owner,
+            MonitorField::Recursions => &mut self.recursions,
+            MonitorField::Successor => &mut self.successor,
+            MonitorField::Responsible => &mut self.responsible,
+            MonitorField::Contentions => &mut self.contentions,
+            MonitorField::Waiters => &mut self.waiters,
+        }
+    }
+
+    pub(super) fn move_threads(&mut self, threads: &[ThreadId], from: Option<Queue>, to: Option<Queue>, at_head: bool) {
+        if let Some(from) = from {
+            self.queue_mut(from).retain(|thread| !threads.contains(thread));
+        }
+        if let Some(to) = to {
+            let queue = self.queue_mut(to);
+            let at = if at_head { 0 } else { queue.len() };
+            queue.splice(at..at, threads.iter().copied());
+        }
+    }
+
+    fn queue_mut(&mut self, queue: Queue) -> &mut Vec<ThreadId> {
+        match queue {
+            Queue::Cxq => &mut self.cxq,
+            Queue::EntryList => &mut self.entry_list,
+            Queue::WaitSet => &mut self.wait_set,
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! An object's header, and how it came to be so.
+
+use crate::event::{MarkCause, Site};
+use crate::ids::{MonitorId, ThreadId};
+use crate::word::Word;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Object {
+    pub address: Word,
+    pub mark: Word,
+    /// `None` while the header is as it was first observed.
+    pub last_write: Option<MarkWrite>,
+    /// The live monitors allocated for it, oldest first. The header points to one at most: the others are being
+    /// built, lost a race to inflate, or are deflated and not yet freed.
+    pub monitors: Vec<MonitorId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MarkWrite {
+    pub seq: u64,
+    pub thread: ThreadId,
+    pub before: Word,
+    pub cause: MarkCause,
+    pub site: Site,
+}
+
+impl Object {
+    pub(super) fn new(address: Word, mark: Word) -> Self {
+        Self { address, mark, last_write: None, monitors: Vec::new() }
+    }
+}
