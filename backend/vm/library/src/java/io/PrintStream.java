@@ -1,0 +1,122 @@
+package java.io;
+
+import java.util.Locale;
+import jdk.internal.misc.VM;
+
+/** A standard stream. Each call makes one write, so lines stay whole without a lock. */
+public class PrintStream implements Appendable {
+    private final int fd;
+
+    protected PrintStream(int fd) {
+        this.fd = fd;
+    }
+
+    public void print(String text) {
+        VM.write(fd, text == null ? "null" : text);
+    }
+
+    public void print(boolean value) {
+        print(String.valueOf(value));
+    }
+
+    public void print(char value) {
+        print(String.valueOf(value));
+    }
+
+    public void print(int value) {
+        print(String.valueOf(value));
+    }
+
+    public void print(long value) {
+        print(String.valueOf(value));
+    }
+
+    public void print(float value) {
+        print(String.valueOf(value));
+    }
+
+    public void print(double value) {
+        print(String.valueOf(value));
+    }
+
+    public void print(char[] value) {
+        print(String.valueOf(value));
+    }
+
+    public void print(Object value) {
+        print(String.valueOf(value));
+    }
+
+    public void println() {
+        VM.write(fd, "\n");
+    }
+
+    public void println(String text) {
+        VM.write(fd, text == null ? "null\n" : text.concat("\n"));
+    }
+
+    public void println(boolean value) {
+        println(String.valueOf(value));
+    }
+
+    public void println(char value) {
+        println(String.valueOf(value));
+    }
+
+    public void println(int value) {
+        println(String.valueOf(value));
+    }
+
+    public void println(long value) {
+        println(String.valueOf(value));
+    }
+
+    public void println(float value) {
+        println(String.valueOf(value));
+    }
+
+    public void println(double value) {
+        println(String.valueOf(value));
+    }
+
+    public void println(char[] value) {
+        println(String.valueOf(value));
+    }
+
+    public void println(Object value) {
+        println(String.valueOf(value));
+    }
+
+    public PrintStream printf(String format, Object... arguments) {
+        return append(String.format(format, arguments));
+    }
+
+    public PrintStream printf(Locale locale, String format, Object... arguments) {
+        return append(String.format(locale, format, arguments));
+    }
+
+    public PrintStream format(String format, Object... arguments) {
+        return append(String.format(format, arguments));
+    }
+
+    public PrintStream format(Locale locale, String format, Object... arguments) {
+        return append(String.format(locale, format, arguments));
+    }
+
+    public PrintStream append(CharSequence text) {
+        print(text);
+        return this;
+    }
+
+    public PrintStream append(CharSequence text, int start, int end) {
+        return append(String.valueOf(text).substring(start, end));
+    }
+
+    public PrintStream append(char c) {
+        print(c);
+        return this;
+    }
+
+    /** Nothing is buffered, so there is nothing to do. */
+    public void flush() {}
+}

@@ -1,0 +1,10 @@
+package java.lang;
+
+/** An array length below zero. */
+public class NegativeArraySizeException extends RuntimeException {
+    public NegativeArraySizeException() {}
+
+    public NegativeArraySizeException(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,8 @@
+package java.lang.ref;
+
+/** A reference that does not keep its object alive. */
+public class WeakReference<T> extends Reference<T> {
+    public WeakReference(T referent) {
+        super(referent);
+    }
+}
