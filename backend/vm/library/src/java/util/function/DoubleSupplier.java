@@ -1,0 +1,6 @@
+package java.util.function;
+
+/** A source of double values. */
+public interface DoubleSupplier {
+    double getAsDouble();
+}

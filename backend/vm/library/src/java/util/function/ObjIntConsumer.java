@@ -1,0 +1,6 @@
+package java.util.function;
+
+/** An action on an object and one int. */
+public interface ObjIntConsumer<T> {
+    void accept(T target, int value);
+}

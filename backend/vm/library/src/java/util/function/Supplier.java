@@ -1,0 +1,6 @@
+package java.util.function;
+
+/** A source of objects. */
+public interface Supplier<T> {
+    T get();
+}
