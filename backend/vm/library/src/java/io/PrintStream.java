@@ -4,15 +4,16 @@ import java.util.Locale;
 import jdk.internal.misc.VM;
 
 /** A standard stream. Each call makes one write, so lines stay whole without a lock. */
-public class PrintStream implements Appendable {
+public class PrintStream implements Appendable, Closeable {
     private final int fd;
+    private boolean closed;
 
     protected PrintStream(int fd) {
         this.fd = fd;
     }
 
     public void print(String text) {
-        VM.write(fd, text == null ? "null" : text);
+        if (!closed) VM.write(fd, text == null ? "null" : text);
     }
 
     public void print(boolean value) {
@@ -48,11 +49,11 @@ public class PrintStream implements Appendable {
     }
 
     public void println() {
-        VM.write(fd, "\n");
+        print("\n");
     }
 
     public void println(String text) {
-        VM.write(fd, text == null ? "null\n" : text.concat("\n"));
+        print(text == null ? "null\n" : text.concat("\n"));
     }
 
     public void println(boolean value) {
@@ -119,4 +120,8 @@ public class PrintStream implements Appendable {
 
     /** Nothing is buffered, so there is nothing to do. */
     public void flush() {}
+
+    public void close() {
+        closed = true;
+    }
 }

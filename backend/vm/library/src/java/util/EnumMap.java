@@ -3,7 +3,7 @@ package java.util;
 import java.io.Serializable;
 
 /** A map whose keys are the constants of one enum, in their order. */
-public class EnumMap<K extends Enum<K>, V> extends AbstractMap<K, V> implements Serializable {
+public class EnumMap<K extends Enum<K>, V> extends AbstractMap<K, V> implements Cloneable, Serializable {
     private final TreeMap<K, V> entries = new TreeMap<>();
 
     public EnumMap(Class<K> keyType) {
@@ -30,5 +30,9 @@ public class EnumMap<K extends Enum<K>, V> extends AbstractMap<K, V> implements 
 
     public Set<Entry<K, V>> entrySet() {
         return entries.entrySet();
+    }
+
+    public EnumMap<K, V> clone() {
+        return new EnumMap<K, V>(this);
     }
 }

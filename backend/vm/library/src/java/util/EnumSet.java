@@ -4,7 +4,7 @@ import java.io.Serializable;
 import jdk.internal.util.KeySet;
 
 /** A set of the constants of one enum, in their order. */
-public class EnumSet<E extends Enum<E>> extends KeySet<E, Boolean> implements Serializable {
+public class EnumSet<E extends Enum<E>> extends KeySet<E, Boolean> implements Cloneable, Serializable {
     private final Class<E> type;
 
     private EnumSet(Class<E> type) {
@@ -14,6 +14,10 @@ public class EnumSet<E extends Enum<E>> extends KeySet<E, Boolean> implements Se
 
     public boolean add(E element) {
         return map.put(element, Boolean.TRUE) == null;
+    }
+
+    public EnumSet<E> clone() {
+        return copyOf(this);
     }
 
     public static <E extends Enum<E>> EnumSet<E> noneOf(Class<E> type) {

@@ -1,14 +1,18 @@
 package java.util;
 
+import java.io.Closeable;
+
 /** The interpreter of printf format strings. */
-public final class Formatter {
+public final class Formatter implements Closeable {
     private final StringBuilder out = new StringBuilder();
+    private boolean closed;
 
     public Formatter format(Locale locale, String format, Object... arguments) {
         return format(format, arguments);
     }
 
     public Formatter format(String format, Object... arguments) {
+        checkOpen();
         int position = 0;
         int nextOrdinary = 0;
         int index = -1;
@@ -31,6 +35,15 @@ public final class Formatter {
     }
 
     public String toString() {
+        checkOpen();
         return out.toString();
+    }
+
+    public void close() {
+        closed = true;
+    }
+
+    private void checkOpen() {
+        if (closed) throw new FormatterClosedException();
     }
 }

@@ -3,7 +3,7 @@ package java.util;
 import java.io.Serializable;
 
 /** A hash map without nulls whose methods lock it. It is sized and ordered as the JDK's is. */
-public class Hashtable<K, V> extends SynchronizedMap<K, V> implements Map<K, V>, Serializable {
+public class Hashtable<K, V> extends SynchronizedMap<K, V> implements Map<K, V>, Cloneable, Serializable {
     public Hashtable() {
         this(11);
     }
@@ -15,6 +15,10 @@ public class Hashtable<K, V> extends SynchronizedMap<K, V> implements Map<K, V>,
     public Hashtable(Map<? extends K, ? extends V> initial) {
         this(Math.max(11, 2 * initial.size()));
         putAll(initial);
+    }
+
+    public synchronized Object clone() {
+        return new Hashtable<K, V>(this);
     }
 
     public boolean contains(Object value) {
