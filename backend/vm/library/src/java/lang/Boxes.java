@@ -75,6 +75,7 @@ final class Boxes {
         if (body.equals("Infinity")) return sign * Double.POSITIVE_INFINITY;
         if (body.isEmpty() || ".0123456789".indexOf(body.charAt(0)) < 0) throw malformed(text, 10);
         if ("dDfF".indexOf(body.charAt(body.length() - 1)) >= 0) body = body.substring(0, body.length() - 1);
+        if (body.indexOf('.') != body.lastIndexOf('.')) throw new NumberFormatException("multiple points");
         double value = single ? VM.parseFloat(body) : VM.parseDouble(body);
         if (value != value) throw malformed(text, 10);
         return sign * value;

@@ -171,6 +171,11 @@ public final class StringBuilder extends AbstractStringBuilder implements Serial
         return this;
     }
 
+    // String concatenation calls this in the class that declares it, which therefore has to be public.
+    public String toString() {
+        return super.toString();
+    }
+
     public int compareTo(StringBuilder other) {
         return toString().compareTo(other.toString());
     }

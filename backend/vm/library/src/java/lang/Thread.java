@@ -1,5 +1,6 @@
 package java.lang;
 
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import jdk.internal.misc.Unsafe;
 
@@ -106,6 +107,10 @@ public class Thread implements Runnable {
     public static void sleep(long millis, int nanos) throws InterruptedException {
         checkTimeout(millis, nanos);
         sleepNanos(toNanos(millis, nanos));
+    }
+
+    public static void sleep(Duration duration) throws InterruptedException {
+        if (!duration.isNegative()) sleepNanos(duration.toNanos());
     }
 
     /** Only a hint: the scheduler preempts a spinning thread anyway. */

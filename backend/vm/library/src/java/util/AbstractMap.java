@@ -89,7 +89,8 @@ public abstract class AbstractMap<K, V> implements Map<K, V> {
         if (other == this) return true; if (!(other instanceof Map) || ((Map<?, ?>) other).size() != size()) return false;
 Map<?, ?> map = (Map<?, ?>) other;
 for (Entry<K, V> entry : entrySet()) {
-    if (!Objects.equals(entry.getValue(), map.get(entry.getKey())) || !map.containsKey(entry.getKey())) return false;
+    K key = entry.getKey();
+    if (!Objects.equals(entry.getValue(), map.get(key)) || !map.containsKey(key)) return false;
 }
 return true;
     }
