@@ -2,7 +2,9 @@
 
 #![forbid(unsafe_code)]
 
+pub mod api;
 pub mod event;
+pub mod file;
 pub mod ids;
 pub mod mark_word;
 pub mod narration;
