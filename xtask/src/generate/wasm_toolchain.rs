@@ -1,0 +1,73 @@
+//! A Rust toolchain that can build for the browser.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::{root, tools};
+
+pub const TARGET: &str = "wasm32-unknown-unknown";
+
+/// conda-forge has no wasm library for the Rust that the native crates use, so this is a whole toolchain.
+const CONDA_PACKAGES: [&str; 3] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0", "binaryen"];
+
+pub enum Toolchain {
+    /// The one that builds the rest of the project.
+    Native { sysroot: PathBuf },
+    /// For machines where rustup cannot add the target.
+    Conda { prefix: PathBuf },
+}
+
+impl Toolchain {
+    pub fn find_or_install() -> Result<Self> {
+        let native = Self::Native { sysroot: tools::read(Command::new("rustc").args(["--print", "sysroot"]))?.into() };
+        if native.has_target() {
+            return Ok(native);
+        }
+        let conda = Self::Conda { prefix: conda_prefix()? };
+        if conda.has_target() {
+            return Ok(conda);
+        }
+        eprintln!("Rust's {TARGET} target is missing; installing it");
+        if tools::run(Command::new("rustup").args(["target", "add", TARGET])).is_ok() && native.has_target() {
+            return Ok(native);
+        }
+        eprintln!("rustup could not add it; installing a toolchain from conda-forge in {}", conda.sysroot().display());
+        let mut micromamba = Command::new("micromamba");
+        micromamba.args(["create", "--yes", "--channel", "conda-forge", "--prefix"]).arg(conda.sysroot());
+        tools::run(micromamba.args(CONDA_PACKAGES))
+            .context("neither rustup nor micromamba could install the target")?;
+        Ok(conda)
+    }
+
+    pub fn cargo(&self) -> Command {
+        match self {
+            Self::Native { .. } => tools::cargo(),
+            Self::Conda { prefix } => {
+                let mut command = Command::new(prefix.join("bin/cargo"));
+                command.current_dir(root()).env("RUSTC", prefix.join("bin/rustc"));
+                command
+            }
+        }
+    }
+
+    pub fn sysroot(&self) -> &Path {
+        match self {
+            Self::Native { sysroot } => sysroot,
+            Self::Conda { prefix } => prefix,
+        }
+    }
+
+    fn has_target(&self) -> bool {
+        self.sysroot().join("lib/rustlib").join(TARGET).is_dir()
+    }
+}
+
+pub fn wasm_opt() -> Option<PathBuf> {
+    which::which("wasm-opt").ok().or_else(|| which::which(conda_prefix().ok()?.join("bin/wasm-opt")).ok())
+}
+
+fn conda_prefix() -> Result<PathBuf> {
+    Ok(dirs::cache_dir().context("this user has no cache folder")?.join("hotglass/wasm-toolchain"))
+}
