@@ -59,5 +59,5 @@ fn digest(files: &[PathBuf]) -> Result<String> {
         hasher.update(format!("{} {}\n", portable_name(file, crate::root())?, bytes.len()));
         hasher.update(bytes);
     }
-    Ok(format!("{:x}", hasher.finalize()))
+    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
 }

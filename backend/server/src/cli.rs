@@ -1,0 +1,87 @@
+//! The command line. See `docs/cli.md`.
+
+mod events;
+mod run;
+mod serve;
+mod terminal;
+mod walkthrough;
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use clap::{Parser, Subcommand};
+
+use crate::worker;
+
+const FINDING: u8 = 1;
+pub const BAD_INPUT: u8 = 2;
+
+/// Shows what a JVM does underneath a Java program. Without a command, it serves the viewer.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the viewer, the walkthroughs and the REST API
+    Serve(serve::Options),
+    /// Run a Java program
+    Run(run::Options),
+    /// List the walkthroughs, or run one
+    Walkthrough(walkthrough::Options),
+    /// Print a trace's events as JSON Lines
+    Events(events::Options),
+    #[command(name = worker::COMMAND, hide = true)]
+    Worker,
+}
+
+pub fn run(arguments: impl Iterator<Item = OsString>) -> Result<ExitCode> {
+    let (arguments, jvm_flags) = take_jvm_flags(arguments);
+    let cli = Cli::parse_from(arguments);
+    match (cli.command.unwrap_or(Command::Serve(cli.serve)), jvm_flags.first()) {
+        (Command::Run(options), _) => return run::run(options, jvm_flags),
+        (_, Some(flag)) => bail!("unexpected argument '{flag}': JVM flags go with `hotglass run`; see --help"),
+        (Command::Walkthrough(options), None) => return walkthrough::run(options),
+        (Command::Serve(options), None) => serve::run(options)?,
+        (Command::Events(options), None) => events::run(options)?,
+        (Command::Worker, None) => worker::run()?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Tells the user something on stderr. Unlike `eprintln!`, it does not panic when stderr is closed.
+pub fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "hotglass: {message}");
+}
+
+/// Separates words such as `-ea` and `-XX:+Flag`, which clap would read as clusters of short options.
+fn take_jvm_flags(arguments: impl Iterator<Item = OsString>) -> (Vec<OsString>, Vec<String>) {
+    let (mut others, mut flags) = (Vec::new(), Vec::new());
+    let mut in_program_arguments = false;
+    for argument in arguments {
+        in_program_arguments |= argument == "--";
+        let is_flag = matches!(argument.as_encoded_bytes(), [b'-', first, _, ..] if first.is_ascii_alphabetic());
+        if is_flag && !in_program_arguments {
+            flags.push(argument.to_string_lossy().into_owned());
+        } else {
+            others.push(argument);
+        }
+    }
+    (others, flags)
+}
+
+/// A reader that has seen enough, as `head` does, is no error.
+fn ignore_closed_pipe(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write to standard output"),
+    }
+}

@@ -1,0 +1,37 @@
+//! `hotglass walkthrough`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::{ignore_closed_pipe, terminal};
+use crate::walkthroughs::{self, Walkthroughs};
+
+#[derive(Args)]
+pub struct Options {
+    /// The walkthrough whose program to run [default: list them all]
+    id: Option<String>,
+    /// Record the run in this .hgt file
+    #[arg(long, value_name = "OUT", requires = "id")]
+    trace: Option<PathBuf>,
+}
+
+pub fn run(options: Options) -> Result<ExitCode> {
+    let walkthroughs = Walkthroughs::load()?;
+    let Some(id) = options.id else {
+        ignore_closed_pipe(list(&walkthroughs))?;
+        return Ok(ExitCode::SUCCESS);
+    };
+    let unknown = || format!("there is no walkthrough {id}; `hotglass walkthrough` lists them");
+    let walkthrough = walkthroughs.get(&id).with_context(unknown)?;
+    terminal::run(&walkthroughs::job(walkthrough, None)?, options.trace.as_deref())
+}
+
+fn list(walkthroughs: &Walkthroughs) -> io::Result<()> {
+    let width = walkthroughs.iter().map(|walkthrough| walkthrough.id.len()).max().unwrap_or(0);
+    let mut stdout = io::stdout().lock();
+    walkthroughs.iter().try_for_each(|walkthrough| writeln!(stdout, "{:width$}  {}", walkthrough.id, walkthrough.title))
+}

@@ -1,0 +1,55 @@
+//! `/api/v1/runs/{id}/events`: a run's records as server-sent events.
+
+use anyhow::Result;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::IntoResponse;
+use axum::response::sse::{Event, KeepAlive, Sse};
+use futures_util::stream;
+use hotglass_shared::api::to_stream_event;
+use hotglass_shared::trace::Record;
+
+use super::problem::ApiError;
+use super::runs::NamedRun;
+use crate::runs::Follower;
+
+pub async fn events(NamedRun(run): NamedRun, headers: HeaderMap) -> Result<impl IntoResponse, ApiError> {
+    let subscription = Subscription { follower: run.follow(), skipping_through: last_event_id(&headers)? };
+    let messages = stream::try_unfold(subscription, |mut subscription| async {
+        anyhow::Ok(subscription.next().await?.map(|message| (message, subscription)))
+    });
+    Ok(Sse::new(messages).keep_alive(KeepAlive::default()))
+}
+
+struct Subscription {
+    follower: Follower,
+    /// The last event that the client has, until the follower has passed it.
+    skipping_through: Option<u64>,
+}
+
+impl Subscription {
+    async fn next(&mut self) -> Result<Option<Event>> {
+        while let Some(record) = self.follower.next().await? {
+            match (&record, self.skipping_through) {
+                (Record::End(_), _) | (_, None) => return Ok(Some(message(&record)?)),
+                (Record::Event(event), Some(last)) if event.seq == last => self.skipping_through = None,
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn message(record: &Record) -> Result<Event> {
+    let (name, data) = to_stream_event(record)?;
+    let message = Event::default().event(name);
+    Ok(match record {
+        Record::Event(event) => message.id(event.seq.to_string()).data(data),
+        _ => message.data(data),
+    })
+}
+
+fn last_event_id(headers: &HeaderMap) -> Result<Option<u64>, ApiError> {
+    let Some(value) = headers.get("last-event-id") else { return Ok(None) };
+    let seq = value.to_str().ok().and_then(|text| text.parse().ok());
+    seq.map(Some).ok_or_else(|| ApiError::new(StatusCode::BAD_REQUEST, "Last-Event-ID must be an event's seq"))
+}

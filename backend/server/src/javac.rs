@@ -1,0 +1,134 @@
+//! The installed Java compiler.
+
+mod diagnostics;
+mod outline;
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::{env, fs};
+
+use anyhow::{Context, Result, bail};
+use hotglass_shared::api::Diagnostic;
+use tokio::process::Command;
+
+pub use self::outline::Outline;
+use crate::input::files_under;
+
+/// A source to compile. It need not exist at `path`, which is what diagnostics call it.
+pub struct Unit {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+pub struct Compiled {
+    /// Each class's dotted name and its class file.
+    pub classes: Vec<(String, Vec<u8>)>,
+    pub warnings: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("javac was not found in JAVA_HOME or on PATH; install a JDK (8 to 25) to run Java source")]
+pub struct JavacMissing;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the program does not compile:\n{output}")]
+pub struct CompileError {
+    pub output: String,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// javac lives for a second, so its JVM should start fast. Its messages must be English to be parsed.
+const JVM_FLAGS: [&str; 4] =
+    ["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-J-Xshare:auto", "-J-Duser.language=en"];
+
+/// Compiles `units`, and whatever they need from `source_path`. Dropping the future ends javac.
+///
+/// The error is a [`JavacMissing`] or a [`CompileError`] unless the machine is at fault.
+pub async fn compile(units: &[Unit], source_path: Option<&Path>) -> Result<Compiled> {
+    let javac = find()?;
+    let workspace = Workspace::new(units).context("cannot prepare a temporary folder for javac")?;
+    let mut command = Command::new(&javac);
+    command.args(JVM_FLAGS).args(["-g", "-proc:none", "-encoding", "UTF-8"]);
+    command.arg("-classpath").arg(&workspace.class_path).arg("-d").arg(&workspace.output);
+    command.arg("-sourcepath").arg(source_path.unwrap_or(&workspace.class_path)).args(&workspace.copies);
+    // The locale decides how javac encodes its messages and the names of class files.
+    command.env("LC_ALL", "C.UTF-8").stdin(Stdio::null()).kill_on_drop(true);
+    let finished = command.output().await.with_context(|| format!("cannot start {}", javac.display()))?;
+
+    let mut output = String::from_utf8_lossy(&[finished.stdout, finished.stderr].concat()).trim_end().to_owned();
+    for (copy, unit) in workspace.copies.iter().zip(units) {
+        output = output.replace(&*copy.to_string_lossy(), &unit.path.to_string_lossy());
+    }
+    match finished.status.code() {
+        Some(0) => Ok(Compiled { classes: workspace.classes()?, warnings: output }),
+        Some(1) => bail!(CompileError { diagnostics: diagnostics::parse(&output), output }),
+        _ => bail!("javac failed ({}):\n{output}", finished.status),
+    }
+}
+
+pub fn find() -> Result<PathBuf, JavacMissing> {
+    let in_java_home = env::var_os("JAVA_HOME").and_then(|home| which::which(Path::new(&home).join("bin/javac")).ok());
+    in_java_home.or_else(|| which::which("javac").ok()).ok_or(JavacMissing)
+}
+
+impl Unit {
+    pub fn file_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn is_named_after(&self, class: &str) -> bool {
+        self.path.file_stem().is_some_and(|stem| stem == class)
+    }
+
+    /// `java Foo.java` lets the public class have any name, and javac does not. Blanking the modifier, unlike
+    /// renaming the file, keeps diagnostics and stack traces true to what the user wrote.
+    fn text_for_javac(&self) -> String {
+        const BLANK: &str = "      ";
+        let mut text = self.text.clone();
+        let misnamed = Outline::of(&self.text).types.into_iter().filter(|declared| !self.is_named_after(declared.name));
+        for offset in misnamed.filter_map(|declared| declared.public_at) {
+            text.replace_range(offset..offset + BLANK.len(), BLANK);
+        }
+        text
+    }
+}
+
+/// The temporary files of one compilation.
+struct Workspace {
+    _folder: tempfile::TempDir,
+    /// Holds `hotglass.Probe` alone.
+    class_path: PathBuf,
+    output: PathBuf,
+    /// One for each unit.
+    copies: Vec<PathBuf>,
+}
+
+impl Workspace {
+    fn new(units: &[Unit]) -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("hotglass-").tempdir()?;
+        let (class_path, output) = (folder.path().join("probe"), folder.path().join("classes"));
+        fs::create_dir(&output)?;
+        fs::create_dir_all(class_path.join("hotglass"))?;
+        fs::write(class_path.join("hotglass/Probe.class"), hotglass_vm::probe_class())?;
+        let mut copies = Vec::new();
+        for (index, unit) in units.iter().enumerate() {
+            // Files in different packages can share a name.
+            let own_folder = folder.path().join(index.to_string());
+            fs::create_dir(&own_folder)?;
+            let copy = own_folder.join(unit.file_name());
+            fs::write(&copy, unit.text_for_javac())?;
+            copies.push(copy);
+        }
+        Ok(Self { _folder: folder, class_path, output, copies })
+    }
+
+    fn classes(&self) -> Result<Vec<(String, Vec<u8>)>> {
+        let mut classes = Vec::new();
+        for path in files_under(&self.output, "class")? {
+            let relative = path.strip_prefix(&self.output)?.with_extension("");
+            let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
+            classes.push((parts.join("."), fs::read(&path)?));
+        }
+        Ok(classes)
+    }
+}

@@ -1,0 +1,26 @@
+//! The `hotglass` binary.
+//!
+//! - `input` and `javac` turn what the user has into class files; a `job` is those with their settings.
+//! - `cli` runs a job in this process. `http` hands it to `runs`, which watches over a `worker` process.
+//! - `assets` and `walkthroughs` read what is embedded from `static`.
+
+#![forbid(unsafe_code)]
+
+mod assets;
+mod cli;
+mod http;
+mod input;
+mod javac;
+mod job;
+mod runs;
+mod walkthroughs;
+mod worker;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    cli::run(std::env::args_os()).unwrap_or_else(|error| {
+        cli::note(format_args!("{error:#}"));
+        ExitCode::from(cli::BAD_INPUT)
+    })
+}

@@ -1,0 +1,57 @@
+//! The walkthroughs that come with Hotglass: one for each folder in `static/walkthroughs`.
+
+use anyhow::{Context, Result};
+use hotglass_shared::settings::Settings;
+use hotglass_shared::trace::SourceFile;
+use hotglass_shared::walkthrough::Walkthrough;
+
+use crate::assets::Assets;
+use crate::input::{Binary, Input};
+use crate::job::Job;
+
+/// In learning order.
+pub struct Walkthroughs(Vec<Walkthrough>);
+
+impl Walkthroughs {
+    pub fn load() -> Result<Self> {
+        let mut paths: Vec<_> = Assets::iter().collect();
+        paths.sort();
+        let paths: Vec<&str> = paths.iter().map(AsRef::as_ref).collect();
+        let ids = paths.iter().filter_map(|path| path.strip_prefix("walkthroughs/")?.strip_suffix("/walkthrough.md"));
+        let mut walkthroughs = ids.map(|id| parse(id, &paths)).collect::<Result<Vec<_>>>()?;
+        walkthroughs.sort_by_key(|walkthrough| walkthrough.order);
+        Ok(Self(walkthroughs))
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Walkthrough> {
+        self.iter().find(|walkthrough| walkthrough.id == id)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Walkthrough> {
+        self.0.iter()
+    }
+}
+
+/// The run that a walkthrough describes, or the same program with other `settings`. It needs no javac.
+pub fn job(walkthrough: &Walkthrough, settings: Option<Settings>) -> Result<Job> {
+    let file = format!("generated/walkthroughs/{}.jar", walkthrough.id);
+    let bytes = read(&file).context("run `cargo xtask generate walkthroughs`")?;
+    let input =
+        Input { binaries: vec![Binary::Jar { file, bytes }], sources: walkthrough.sources.clone(), ..Input::default() };
+    Ok(Job::new(input, Some(&walkthrough.main_class), settings.unwrap_or_else(|| walkthrough.settings.clone()))?)
+}
+
+fn parse(id: &str, paths: &[&str]) -> Result<Walkthrough> {
+    let folder = format!("walkthroughs/{id}/");
+    let mut sources = Vec::new();
+    for path in paths.iter().filter(|path| path.starts_with(&folder) && path.ends_with(".java")) {
+        let name = path.rsplit('/').next().unwrap_or(path).to_owned();
+        sources.push(SourceFile { name, text: String::from_utf8(read(path)?)? });
+    }
+    let markdown = String::from_utf8(read(&format!("{folder}walkthrough.md"))?)?;
+    Ok(Walkthrough::parse(id, &markdown, sources)?)
+}
+
+fn read(path: &str) -> Result<Vec<u8>> {
+    Ok(Assets::get(path).with_context(|| format!("this build lacks static/{path}"))?.data.into_owned())
+}
