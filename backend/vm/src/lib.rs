@@ -1,18 +1,52 @@
 //! A small JVM that records what it does.
+//!
+//! - `classfile` reads classes; `oops` loads, links and verifies them, and lays out objects.
+//! - `interpreter` and `jit` execute methods in the same frames; `runtime` passes control between them.
+//! - `locks`, `heap` and `natives` are the services that running code calls on.
+//! - `scheduler` decides which thread runs; `recorder` turns what happens into events.
+//! - `memory` and `jit::transition` hold all the `unsafe` code.
+
+#![cfg_attr(not(all(target_os = "linux", target_arch = "x86_64")), allow(unused))]
 
 mod api;
+mod classfile;
+mod flags;
 mod program;
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod heap;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod interpreter;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod jit;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod locks;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod memory;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod natives;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod oops;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod recorder;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod runtime;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod scheduler;
 
 pub use api::{Host, LaunchError, MemorySnapshot, MonitorSnapshot, Report};
 use hotglass_shared::settings::Settings;
 pub use program::{Program, probe_class};
 
 /// Refuses settings that [`run`] would refuse, without running anything.
-pub fn check_settings(_settings: &Settings) -> Result<(), LaunchError> {
-    Ok(())
+pub fn check_settings(settings: &Settings) -> Result<(), LaunchError> {
+    flags::Flags::parse(&settings.flags).map(drop)
 }
 
 /// Runs `program` to its end. The VM lives at fixed addresses, so runs in one process take turns.
-pub fn run(_program: &Program, _settings: &Settings, _host: &mut dyn Host) -> Result<Report, LaunchError> {
-    Err(LaunchError::UnsupportedPlatform)
+pub fn run(program: &Program, settings: &Settings, host: &mut dyn Host) -> Result<Report, LaunchError> {
+    cfg_select! {
+        all(target_os = "linux", target_arch = "x86_64") => runtime::launch(program, settings, host),
+        _ => Err(LaunchError::UnsupportedPlatform),
+    }
 }

@@ -1,0 +1,232 @@
+//! A class as its class file describes it: owned, symbolic, and with no address in it.
+
+mod bytecode;
+mod decode;
+mod descriptor;
+pub mod library;
+mod listing;
+mod parse;
+
+pub use cafebabe::constant_pool::ReferenceKind;
+pub use cafebabe::{ClassAccessFlags, FieldAccessFlags, MethodAccessFlags};
+
+pub use self::bytecode::{BinaryOp, Condition, InvokeKind, Op, Shuffle, SwitchTable};
+pub use self::descriptor::{BasicType, Kind, Signature, array_of, class_of, source_name};
+pub use self::parse::parse;
+
+#[derive(Clone, Debug)]
+pub struct ClassFile {
+    /// With slashes, as in `java/lang/Object`.
+    pub name: String,
+    pub simple_name: String,
+    pub flags: ClassAccessFlags,
+    pub superclass: Option<String>,
+    pub interfaces: Vec<String>,
+    pub fields: Vec<FieldDefinition>,
+    pub methods: Vec<MethodDefinition>,
+    pub source_file: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct FieldDefinition {
+    pub name: String,
+    pub descriptor: String,
+    pub flags: FieldAccessFlags,
+    pub constant: Option<Constant>,
+}
+
+#[derive(Clone, Debug)]
+pub struct MethodDefinition {
+    pub name: String,
+    pub descriptor: String,
+    pub flags: MethodAccessFlags,
+    pub code: Option<Code>,
+}
+
+/// A method body. Branch targets and ranges are indexes into `ops`, not bytecode offsets.
+#[derive(Clone, Debug, Default)]
+pub struct Code {
+    pub max_stack: u16,
+    pub max_locals: u16,
+    pub ops: Vec<Op>,
+    /// One for each op; empty for code that the VM made up.
+    pub origins: Vec<OpOrigin>,
+    pub symbols: Vec<Symbol>,
+    pub switches: Vec<SwitchTable>,
+    pub handlers: Vec<Handler>,
+    pub variables: Vec<Variable>,
+}
+
+/// Where an op stands in the class file and in the source.
+#[derive(Clone, Copy, Debug)]
+pub struct OpOrigin {
+    pub bci: u16,
+    pub opcode: u8,
+    pub line: Option<u16>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Handler {
+    pub covers: std::ops::Range<u32>,
+    pub target: u32,
+    /// `None` catches everything.
+    pub catches: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub scope: std::ops::Range<u32>,
+    pub slot: u16,
+    pub name: String,
+}
+
+/// What an op names in the constant pool.
+#[derive(Clone, Debug)]
+pub enum Symbol {
+    /// A class name or an array descriptor.
+    Class(String),
+    Field(Member),
+    Method(Member),
+    String(Vec<u16>),
+    CallSite(CallSite),
+    /// A feature that javac never emits, named for the message.
+    Unsupported(&'static str),
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub class: String,
+    pub name: String,
+    pub descriptor: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct CallSite {
+    pub name: String,
+    pub descriptor: String,
+    pub bootstrap: Member,
+    pub arguments: Vec<Constant>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Constant {
+    /// The bits of a primitive value.
+    Number(Kind, u64),
+    String(Vec<u16>),
+    Class(String),
+    MethodType(String),
+    MethodHandle(ReferenceKind, Member),
+}
+
+impl ClassFile {
+    /// The method that the launcher would start, by the rules of JDK 25: with arguments if there is one.
+    pub fn main_method(&self) -> Option<&MethodDefinition> {
+        ["([Ljava/lang/String;)V", "()V"].into_iter().find_map(|descriptor| {
+            self.methods.iter().find(|method| {
+                method.name == "main"
+                    && method.descriptor == descriptor
+                    && !method.flags.intersects(MethodAccessFlags::PRIVATE | MethodAccessFlags::ABSTRACT)
+            })
+        })
+    }
+
+    /// The classes that running this one can need.
+    pub fn mentioned_classes(&self) -> Vec<&str> {
+        let mut names: Vec<&str> = self.superclass.iter().chain(&self.interfaces).map(String::as_str).collect();
+        for code in self.methods.iter().filter_map(|method| method.code.as_ref()) {
+            names.extend(code.handlers.iter().filter_map(|handler| handler.catches.as_deref()));
+            for symbol in &code.symbols {
+                match symbol {
+                    Symbol::Class(name) => names.push(name),
+                    Symbol::Field(member) | Symbol::Method(member) => names.push(&member.class),
+                    Symbol::CallSite(site) => {
+                        names.extend(
+                            Signature::parse(&site.descriptor).and_then(|signature| signature.result).map(class_of),
+                        );
+                        names.extend(site.arguments.iter().filter_map(|argument| match argument {
+                            Constant::Class(name) | Constant::MethodHandle(_, Member { class: name, .. }) => {
+                                Some(name.as_str())
+                            }
+                            _ => None,
+                        }));
+                    }
+                    Symbol::String(_) | Symbol::Unsupported(_) => {}
+                }
+            }
+        }
+        names.into_iter().filter_map(descriptor::innermost_class).collect()
+    }
+}
+
+impl Code {
+    pub fn add_symbol(&mut self, symbol: Symbol) -> u32 {
+        self.symbols.push(symbol);
+        self.symbols.len() as u32 - 1
+    }
+
+    pub fn bci(&self, index: u32) -> u32 {
+        self.origins.get(index as usize).map_or(index, |origin| origin.bci.into())
+    }
+
+    pub fn line(&self, index: u32) -> Option<u16> {
+        self.origins.get(index as usize)?.line
+    }
+
+    /// The handlers that an exception at `index` can reach, in the order they are tried.
+    pub fn handlers_at(&self, index: u32) -> impl Iterator<Item = &Handler> {
+        let mut caught = false;
+        let covering = self.handlers.iter().filter(move |handler| handler.covers.contains(&index));
+        covering.take_while(move |handler| !std::mem::replace(&mut caught, handler.catches.is_none()))
+    }
+
+    /// Where the op at `index` can continue, exceptions aside.
+    pub fn successors(&self, index: u32) -> Vec<u32> {
+        match self.ops[index as usize] {
+            Op::Goto(target) => vec![target],
+            Op::If(.., target) | Op::IfCompare(.., target) => vec![index + 1, target],
+            Op::Switch(table) => {
+                let table = &self.switches[table as usize];
+                table.cases.iter().map(|&(_, target)| target).chain([table.default]).collect()
+            }
+            Op::Return(_) | Op::Throw | Op::Unsupported(_) => Vec::new(),
+            _ => vec![index + 1],
+        }
+    }
+
+    /// Whether the thread can be preempted just before the op at `index`: at a back edge, so that no loop keeps the
+    /// processor, and at a field store, so that data races can show.
+    #[inline]
+    pub fn polls_at(&self, index: u32) -> bool {
+        match self.ops[index as usize] {
+            Op::Goto(target) | Op::If(.., target) | Op::IfCompare(.., target) => target <= index,
+            Op::Switch(table) => self.switches[table as usize].jumps_back,
+            Op::PutField(_) | Op::PutStatic(_) => true,
+            _ => false,
+        }
+    }
+}
+
+impl Member {
+    pub fn new(class: &str, name: &str, descriptor: &str) -> Self {
+        Self { class: class.to_owned(), name: name.to_owned(), descriptor: descriptor.to_owned() }
+    }
+}
+
+/// As source code would name it: `java.util.List.add(int, Object)`.
+impl std::fmt::Display for Member {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let class = dotted(&self.class);
+        let Some(signature) = Signature::parse(&self.descriptor) else {
+            return write!(formatter, "{class}.{}", self.name);
+        };
+        let parameters: Vec<String> = signature.parameters.iter().map(|parameter| source_name(parameter)).collect();
+        match self.name.as_str() {
+            "<init>" => write!(formatter, "new {class}({})", parameters.join(", ")),
+            name => write!(formatter, "{class}.{name}({})", parameters.join(", ")),
+        }
+    }
+}
+
+pub fn dotted(class: &str) -> String {
+    class.replace('/', ".")
+}

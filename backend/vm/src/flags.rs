@@ -1,0 +1,114 @@
+//! JVM options, under HotSpot's names and with its defaults.
+
+use crate::LaunchError;
+
+macro_rules! flags {
+    ($($(#[$doc:meta])* $field:ident: $type:ty = $default:expr, $name:literal;)*) => {
+        #[derive(Clone, Debug)]
+        pub struct Flags {
+            pub assertions: bool,
+            $($(#[$doc])* pub $field: $type,)*
+        }
+
+        impl Flags {
+            const NAMES: &[&str] = &[$($name),*];
+            const DEFAULT: Self = Self { assertions: false, $($field: $default,)* };
+
+            fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+                match name {
+                    $($name => self.$field = FlagValue::parse(value)?,)*
+                    _ => return Err(format!("Hotglass has no such flag; it has {}", Self::NAMES.join(", "))),
+                }
+                Ok(())
+            }
+        }
+    };
+}
+
+flags! {
+    tier3_invocation_threshold: u64 = 200, "Tier3InvocationThreshold";
+    tier3_min_invocation_threshold: u64 = 100, "Tier3MinInvocationThreshold";
+    tier3_compile_threshold: u64 = 2000, "Tier3CompileThreshold";
+    tier3_back_edge_threshold: u64 = 60_000, "Tier3BackEdgeThreshold";
+    tier0_invoke_notify_freq_log: u64 = 7, "Tier0InvokeNotifyFreqLog";
+    tier0_backedge_notify_freq_log: u64 = 10, "Tier0BackedgeNotifyFreqLog";
+    use_on_stack_replacement: bool = true, "UseOnStackReplacement";
+    /// Milliseconds; 0 turns this trigger off, as it does the next one.
+    async_deflation_interval: u64 = 250, "AsyncDeflationInterval";
+    guaranteed_async_deflation_interval: u64 = 60_000, "GuaranteedAsyncDeflationInterval";
+    monitor_used_deflation_threshold: u64 = 90, "MonitorUsedDeflationThreshold";
+    avg_monitors_per_thread_estimate: u64 = 1024, "AvgMonitorsPerThreadEstimate";
+    max_heap_size: u64 = 256 << 20, "MaxHeapSize";
+    /// Ours: time slices of a few steps, which can also end between the instructions of an inline lock sequence.
+    stress_thread_switches: bool = false, "StressThreadSwitches";
+}
+
+const HEAP_SIZES: std::ops::RangeInclusive<u64> = (256 << 10)..=(4 << 30);
+
+impl Flags {
+    pub fn parse(options: &[String]) -> Result<Self, LaunchError> {
+        let mut flags = Self::DEFAULT;
+        for option in options {
+            flags.apply(option).map_err(|reason| LaunchError::BadFlag(format!("{option}: {reason}")))?;
+        }
+        flags.check().map_err(LaunchError::BadFlag)?;
+        Ok(flags)
+    }
+
+    fn apply(&mut self, option: &str) -> Result<(), String> {
+        if let Some(name) = option.strip_prefix("-XX:+") {
+            return self.set(name, "+");
+        } else if let Some(name) = option.strip_prefix("-XX:-") {
+            return self.set(name, "-");
+        } else if let Some(assignment) = option.strip_prefix("-XX:") {
+            let (name, value) = assignment.split_once('=').unwrap_or((assignment, ""));
+            return self.set(name, value);
+        } else if let Some(size) = option.strip_prefix("-Xmx") {
+            return self.set("MaxHeapSize", size);
+        }
+        self.assertions = match option {
+            "-ea" | "-enableassertions" => true,
+            "-da" | "-disableassertions" => false,
+            _ => return Err("Hotglass has no such option; it has -ea, -da, -Xmx and -XX: flags".to_owned()),
+        };
+        Ok(())
+    }
+
+    fn check(&self) -> Result<(), String> {
+        if !HEAP_SIZES.contains(&self.max_heap_size) {
+            return Err("the heap size (-Xmx) must be between 256k and 4g".to_owned());
+        }
+        if self.tier0_invoke_notify_freq_log.max(self.tier0_backedge_notify_freq_log) > 30 {
+            return Err("a NotifyFreqLog flag must be between 0 and 30".to_owned());
+        }
+        Ok(())
+    }
+}
+
+trait FlagValue: Sized {
+    fn parse(value: &str) -> Result<Self, String>;
+}
+
+impl FlagValue for bool {
+    fn parse(value: &str) -> Result<Self, String> {
+        match value {
+            "+" => Ok(true),
+            "-" => Ok(false),
+            _ => Err("this flag is a switch: write -XX:+Name or -XX:-Name".to_owned()),
+        }
+    }
+}
+
+impl FlagValue for u64 {
+    fn parse(value: &str) -> Result<Self, String> {
+        let value = value.to_ascii_lowercase();
+        let scaled = [('k', 10), ('m', 20), ('g', 30)]
+            .into_iter()
+            .find_map(|(unit, shift)| Some((value.strip_suffix(unit)?, shift)));
+        let (digits, shift) = scaled.unwrap_or((&value, 0));
+        let number = digits.parse::<u64>().ok().and_then(|number| number.checked_mul(1 << shift));
+        number
+            .filter(|&number| number < 1 << 40)
+            .ok_or_else(|| "expected a number below 2^40, such as 100 or 64m".to_owned())
+    }
+}

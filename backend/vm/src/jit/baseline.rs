@@ -1,0 +1,259 @@
+//! The baseline compiler: one pass, one template for each op, with the operand stack on the machine stack.
+//!
+//! A template handles the common case. For the rest (a failed check, a missing class, an awkward value) it leaves its
+//! operands alone and has the interpreter execute that one op in the compiled frame.
+
+mod calls;
+mod numbers;
+mod objects;
+
+use hotglass_shared::event::Register::{self, Rax, Rbp, Rbx, Rcx, Rsi, Rsp};
+
+use super::RuntimeEntry;
+use super::code_cache::CompiledCode;
+use super::masm::{Flag, Label, MacroAssembler, Mem, NOT_ZERO, ZERO};
+use crate::classfile::{BasicType, Condition, Kind, Op, Shuffle};
+use crate::locks::LockRecord;
+use crate::memory::Address;
+use crate::oops::{LinkError, Method};
+use crate::runtime::Vm;
+use crate::runtime::frame::FrameLayout;
+use crate::scheduler::TICKS;
+
+/// A stack slot or a pointer.
+const WORD: BasicType = BasicType::Long;
+
+struct Compiler<'a> {
+    vm: &'a Vm,
+    method: &'a Method,
+    layout: FrameLayout,
+    masm: MacroAssembler,
+    /// One for each op, and one for the end.
+    labels: Vec<Label>,
+    /// The op being compiled; `None` in the prologue.
+    index: Option<u32>,
+    slow_paths: Vec<SlowPath>,
+}
+
+/// A call to the runtime, emitted after the body so that the common case runs straight through.
+struct SlowPath {
+    start: Label,
+    index: Option<u32>,
+    entry: RuntimeEntry,
+    /// For rbx.
+    argument: Option<Address>,
+    resume: Label,
+}
+
+pub fn compile(vm: &Vm, method: &Method) -> CompiledCode {
+    let body = method.body();
+    let mut masm = MacroAssembler::new(vm.recorder.is_some() || vm.flags.stress_thread_switches);
+    let labels = (0..=method.code.ops.len()).map(|_| masm.label()).collect();
+    let mut compiler = Compiler { vm, method, layout: body.layout, masm, labels, index: None, slow_paths: Vec::new() };
+
+    let stack_overflow = compiler.prologue();
+    let mut op_offsets = Vec::new();
+    for (index, &op) in (0..).zip(&method.code.ops) {
+        compiler.masm.bind(compiler.labels[index as usize]);
+        op_offsets.push(compiler.masm.offset());
+        if body.is_reachable(index) {
+            compiler.index = Some(index);
+            compiler.masm.begin(Some(index));
+            if method.code.polls_at(index) {
+                compiler.poll();
+            }
+            if compiler.op(index, op).is_err() {
+                // The program is refused only if it gets here.
+                compiler.masm.call_runtime(RuntimeEntry::Execute);
+            }
+        }
+    }
+
+    let Compiler { mut masm, labels, slow_paths, .. } = compiler;
+    masm.bind(labels[method.code.ops.len()]);
+    for path in slow_paths {
+        masm.begin(path.index);
+        masm.bind(path.start);
+        if let Some(argument) = path.argument {
+            masm.constant(Rbx, argument.0);
+        }
+        masm.call_runtime(path.entry);
+        masm.jump(path.resume);
+    }
+    masm.begin(None);
+    masm.bind(stack_overflow);
+    masm.jump_to_runtime(RuntimeEntry::StackOverflow);
+    masm.finish(op_offsets)
+}
+
+impl Compiler<'_> {
+    /// Fails, having emitted nothing, if the op names something that does not link.
+    fn op(&mut self, index: u32, op: Op) -> Result<(), LinkError> {
+        match op {
+            Op::Nop => {}
+            Op::Constant(kind, bits) => {
+                self.masm.constant(Rax, bits);
+                self.push(kind, Rax);
+            }
+            Op::Load(kind, slot) => {
+                self.masm.load(WORD, Rax, self.local(slot));
+                self.push(kind, Rax);
+            }
+            Op::Store(kind, slot) => {
+                self.pop(kind, Rax);
+                self.masm.store(WORD, self.local(slot), Rax);
+            }
+            Op::Increment(slot, amount) => {
+                self.masm.load(WORD, Rax, self.local(slot));
+                self.masm.add_constant(Kind::Int, Rax, amount.into());
+                self.masm.store(WORD, self.local(slot), Rax);
+            }
+            Op::Shuffle(shuffle) => self.shuffle(shuffle),
+            Op::Binary(kind, op) => self.binary(kind, op),
+            Op::Negate(kind) => self.negate(kind),
+            Op::Convert(from, to) => self.convert(from, to),
+            Op::Compare(kind, unordered) => self.three_way_compare(kind, unordered),
+            Op::If(kind, condition, target) => {
+                self.masm.pop(Rax);
+                self.masm.test(kind, Rax);
+                self.branch(condition, target);
+            }
+            Op::IfCompare(kind, condition, target) => {
+                self.masm.pop(Rcx);
+                self.masm.pop(Rax);
+                self.masm.compare(kind, Rax, Rcx);
+                self.branch(condition, target);
+            }
+            Op::Goto(target) => self.masm.jump(self.labels[target as usize]),
+            Op::Switch(table) => {
+                let table = &self.method.code.switches[table as usize];
+                self.masm.pop(Rax);
+                self.search(&table.cases, table.default);
+            }
+            Op::Return(kind) => self.epilogue(kind),
+            Op::Invoke(kind, symbol) => self.invoke(kind, symbol)?,
+            Op::ArrayLoad(element) => self.load_element(element),
+            Op::ArrayStore(element) => self.store_element(element),
+            Op::ArrayLength => self.array_length(),
+            Op::GetField(symbol) => self.get_field(symbol, false)?,
+            Op::GetStatic(symbol) => self.get_field(symbol, true)?,
+            Op::PutField(symbol) => self.put_field(symbol, false)?,
+            Op::PutStatic(symbol) => self.put_field(symbol, true)?,
+            Op::LoadString(symbol) => self.load_root(self.vm.metaspace.linked_string(self.method, symbol)?),
+            Op::LoadClass(symbol) => {
+                self.load_root(self.vm.metaspace.linked_klass(self.method, symbol)?.id.mirror_slot())
+            }
+            Op::New(symbol) => self.new_instance(symbol)?,
+            Op::NewArray(symbol, 1) => self.new_array(symbol)?,
+            Op::CheckCast(symbol) => self.check_cast(symbol)?,
+            Op::InstanceOf(symbol) => self.instance_of(symbol)?,
+            Op::MonitorEnter => {
+                let slow = self.interpreter_path();
+                self.load_non_null(Rsi, 0, slow);
+                self.drop_slots(1);
+                self.masm.fast_lock(self.layout.lock_record(self.method.body().map(index).locks));
+            }
+            Op::MonitorExit => {
+                let (slow, record) =
+                    (self.interpreter_path(), self.layout.lock_record(self.method.body().map(index).locks - 1));
+                self.masm.load(WORD, Rsi, operand(0));
+                self.masm.compare_memory(Kind::Reference, Rsi, Mem::Based(Rbp, record + LockRecord::OBJECT_OFFSET));
+                self.masm.jump_if(NOT_ZERO, slow);
+                self.drop_slots(1);
+                self.masm.fast_unlock(record);
+            }
+            Op::NewArray(..) | Op::Throw | Op::Unsupported(_) => self.masm.call_runtime(RuntimeEntry::Execute),
+        }
+        Ok(())
+    }
+
+    fn shuffle(&mut self, shuffle: Shuffle) {
+        const SCRATCH: [Register; 4] = [Rax, Rcx, Register::Rdx, Rsi];
+        // Slots are numbered from the top; `order` is what is pushed back.
+        let (taken, order): (u8, Vec<u8>) = match shuffle {
+            Shuffle::Pop(count) => return self.drop_slots(count.into()),
+            Shuffle::Dup { count, under } => {
+                (count + under, (0..count).rev().chain((0..count + under).rev()).collect())
+            }
+            Shuffle::Swap => (2, vec![0, 1]),
+        };
+        SCRATCH[..taken.into()].iter().for_each(|&register| self.masm.pop(register));
+        order.into_iter().for_each(|slot| self.masm.push(SCRATCH[usize::from(slot)]));
+    }
+
+    fn branch(&mut self, condition: Condition, target: u32) {
+        self.masm.jump_if(Flag::Signed(condition), self.labels[target as usize]);
+    }
+
+    /// A binary search for the key in eax.
+    fn search(&mut self, cases: &[(i32, u32)], default: u32) {
+        let (lower, [(key, target), higher @ ..]) = cases.split_at(cases.len() / 2) else {
+            return self.masm.jump(self.labels[default as usize]);
+        };
+        self.masm.compare_constant(Kind::Int, Rax, *key);
+        self.branch(Condition::Equal, *target);
+        if !higher.is_empty() {
+            let less = self.masm.label();
+            self.masm.jump_if(Flag::Signed(Condition::Less), less);
+            self.search(higher, default);
+            self.masm.bind(less);
+        }
+        self.search(lower, default);
+    }
+
+    fn poll(&mut self) {
+        self.masm.decrement(TICKS);
+        self.call_runtime_if(Flag::Negative, RuntimeEntry::Preempt, None);
+    }
+
+    fn call_runtime_if(&mut self, flag: Flag, entry: RuntimeEntry, argument: Option<Address>) {
+        let resume = self.masm.label();
+        let slow = self.slow_path(entry, argument, resume);
+        self.masm.jump_if(flag, slow);
+        self.masm.bind(resume);
+    }
+
+    /// Where to jump, with the operands untouched, to have the interpreter execute this op.
+    fn interpreter_path(&mut self) -> Label {
+        self.slow_path(RuntimeEntry::Execute, None, self.next_op())
+    }
+
+    fn slow_path(&mut self, entry: RuntimeEntry, argument: Option<Address>, resume: Label) -> Label {
+        let start = self.masm.label();
+        self.slow_paths.push(SlowPath { start, index: self.index, entry, argument, resume });
+        start
+    }
+
+    fn next_op(&self) -> Label {
+        self.labels[self.index.map_or(0, |index| index as usize + 1)]
+    }
+
+    fn load_non_null(&mut self, register: Register, above: u16, slow: Label) {
+        self.masm.load(WORD, register, operand(above));
+        self.masm.test(Kind::Reference, register);
+        self.masm.jump_if(ZERO, slow);
+    }
+
+    fn local(&self, slot: u16) -> Mem {
+        Mem::Based(Rbp, self.layout.local(slot))
+    }
+
+    fn push(&mut self, kind: Kind, register: Register) {
+        (0..kind.slots()).for_each(|_| self.masm.push(register));
+    }
+
+    fn pop(&mut self, kind: Kind, register: Register) {
+        (0..kind.slots()).for_each(|_| self.masm.pop(register));
+    }
+
+    fn drop_slots(&mut self, slots: u16) {
+        if slots > 0 {
+            self.masm.add_constant(Kind::Long, Rsp, 8 * i32::from(slots));
+        }
+    }
+}
+
+/// The stack slot that has `above` others on top of it.
+fn operand(above: u16) -> Mem {
+    Mem::Based(Rsp, 8 * i32::from(above))
+}

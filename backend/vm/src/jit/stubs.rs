@@ -1,0 +1,95 @@
+//! The fixed code at the start of the code cache: one stub for each way into the runtime, and the way back.
+//!
+//! Entering the runtime is not a nested call. A stub saves the Java registers in the thread and *returns* from the
+//! Rust call that started generated code, so Rust frames and Java frames are never interleaved.
+
+use dynasmrt::x64::X64Relocation;
+use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
+use strum::{IntoStaticStr, VariantArray};
+
+use crate::memory::{Address, Memory, map};
+use crate::runtime::thread::offsets::{ENTRY, FLAGS, HOST_SP, PC, REGISTERS};
+
+const STUB_SIZE: usize = 32;
+/// The code that resumes a thread's saved registers. It takes the thread's address as a C function would.
+pub const RESUME: Address = Address(map::CODE.start.0 + 0x400);
+pub const STUBS_END: Address = Address(map::CODE.start.0 + 0x1000);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum RuntimeEntry {
+    /// The return address of a call made by the interpreter.
+    ReturnToInterpreter,
+    /// The return address of a call made by the runtime.
+    ReturnToRuntime,
+    /// The entry point of the method in rbx, while it has no compiled code.
+    Interpret,
+    /// Jumped to from a prologue, before there is a frame.
+    StackOverflow,
+    /// Has the interpreter execute the current op.
+    Execute,
+    /// Initialises the class in rbx.
+    InitializeClass,
+    /// Turns the method in rbx into the one to run for the receiver in rsi.
+    ResolveCall,
+    Preempt,
+    /// The slow paths, for the lock record in rbx.
+    MonitorEnter,
+    MonitorExit,
+    /// Records what an instruction did, and changes no register or flag.
+    Probe,
+}
+
+impl RuntimeEntry {
+    #[inline(always)]
+    pub const fn stub(self) -> Address {
+        Address(map::CODE.start.0 + (self as usize * STUB_SIZE) as u64)
+    }
+
+    /// Compiled code calls through this word, and so works at any address.
+    pub fn table_slot(self) -> Address {
+        map::RUNTIME_TABLE + 8 * self as u64
+    }
+}
+
+pub fn install(memory: &Memory) {
+    let mut ops = VecAssembler::<X64Relocation>::new(0);
+    let saved = |register: u8| REGISTERS + 8 * i32::from(register);
+    for &entry in RuntimeEntry::VARIANTS {
+        memory.write(entry.table_slot(), entry.stub().0);
+        match entry {
+            RuntimeEntry::ReturnToInterpreter | RuntimeEntry::ReturnToRuntime => {
+                dynasm!(ops; .arch x64; mov QWORD [r15 + PC], entry.stub().absolute());
+            }
+            _ => dynasm!(ops; .arch x64; pop QWORD [r15 + PC]),
+        }
+        dynasm!(ops; .arch x64; mov DWORD [r15 + ENTRY], entry as i32; jmp ->leave; .align STUB_SIZE);
+    }
+
+    dynasm!(ops; .arch x64; ->leave:);
+    for register in 0..15 {
+        dynasm!(ops; .arch x64; mov [r15 + saved(register)], Rq(register));
+    }
+    dynasm!(ops; .arch x64
+        ; mov rsp, [r15 + HOST_SP]
+        ; pushfq
+        ; pop QWORD [r15 + FLAGS]
+        ; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx
+        ; ret
+        ; .align (RESUME - map::CODE.start) as usize
+    );
+
+    assert_eq!(ops.offset().0 as u64, RESUME - map::CODE.start);
+    dynasm!(ops; .arch x64
+        ; push rbx; push rbp; push r12; push r13; push r14; push r15
+        ; mov r15, rdi
+        ; mov [r15 + HOST_SP], rsp
+        ; push QWORD [r15 + FLAGS]
+        ; popfq
+    );
+    for register in 0..15 {
+        dynasm!(ops; .arch x64; mov Rq(register), [r15 + saved(register)]);
+    }
+    dynasm!(ops; .arch x64; jmp QWORD [r15 + PC]);
+    memory.write_bytes(map::CODE.start, &ops.finalize().expect("the stubs' labels are bound"));
+}

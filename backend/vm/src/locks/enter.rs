@@ -1,0 +1,123 @@
+//! Taking a monitor, and waiting for it.
+
+use hotglass_shared::event::{EventKind, MonitorCause, MonitorField, ParkReason, Queue, QueueCause, ThreadState};
+use hotglass_shared::mark_word::DEFLATER_MARKER;
+use hotglass_shared::word::Word;
+
+use super::Monitor;
+use crate::runtime::Thread;
+use crate::scheduler::Blocker;
+
+/// HotSpot's fixed first round of spinning. The adaptive thousands that follow it only pay on a second processor.
+const SPIN_TRIES: u32 = 11;
+const FIRST_RECHECK_NANOS: u64 = 1_000_000;
+const LONGEST_RECHECK_NANOS: u64 = 1_000_000_000;
+
+impl Thread<'_> {
+    /// False if the monitor turns out to be deflated. A safepoint.
+    pub(super) fn enter_monitor(self, monitor: Monitor) -> bool {
+        let word = |field| self.monitor_word(monitor, field);
+        let Err(owner) = word(MonitorField::Owner).compare_and_swap(Word(0), self.as_owner(), MonitorCause::Enter)
+        else {
+            return true;
+        };
+        if self.claim(monitor, owner) {
+            word(MonitorField::Recursions).add(1, MonitorCause::Enter);
+            return true;
+        }
+        if self.spin(monitor) {
+            return true;
+        }
+
+        // A positive count keeps the deflater away. A negative one means that it has already won.
+        if word(MonitorField::Contentions).add(1, MonitorCause::Enter) < 0 {
+            self.restore_header(monitor);
+            word(MonitorField::Contentions).add(-1, MonitorCause::Enter);
+            return false;
+        }
+        self.set_state(self.control, ThreadState::Blocked, Some(monitor.object(self.memory())));
+        if !self.try_lock_or_cancel_deflation(monitor) && !self.spin(monitor) {
+            self.queue_for(monitor);
+        }
+        self.set_state(self.control, ThreadState::Runnable, None);
+        word(MonitorField::Contentions).add(-1, MonitorCause::Enter);
+        true
+    }
+
+    /// Whether `owner` is this thread. If it is one of the thread's lock records, the thread now signs its own name.
+    pub(super) fn claim(self, monitor: Monitor, owner: Word) -> bool {
+        let by_lock_record = self.control.stack.contains(&owner.into());
+        if by_lock_record {
+            self.monitor_word(monitor, MonitorField::Owner).store(self.as_owner(), MonitorCause::ClaimStackLock);
+        }
+        by_lock_record || owner == self.as_owner()
+    }
+
+    fn queue_for(self, monitor: Monitor) {
+        self.switch_point();
+        let is_first = !monitor.has_entrants(self.vm);
+        self.requeue(monitor, self.control, None, Some(Queue::Cxq), QueueCause::Contended);
+        if is_first {
+            // An inline unlock that saw both queues empty wakes nobody, so the first to queue looks again by itself.
+            let responsible = self.monitor_word(monitor, MonitorField::Responsible);
+            responsible.compare_and_swap(Word(0), self.as_owner(), MonitorCause::Enter).ok();
+        }
+        self.contend(monitor);
+    }
+
+    /// Competes for the monitor from a place in cxq or the EntryList. Being woken is no promise of getting it.
+    pub(super) fn contend(self, monitor: Monitor) {
+        let mut recheck_nanos = FIRST_RECHECK_NANOS;
+        while !self.try_lock(monitor) {
+            let is_responsible = self.monitor_word(monitor, MonitorField::Responsible).load() == self.as_owner();
+            // The successor gives up its title before its last try, or an exit in between would wake nobody.
+            if self.resign(monitor, MonitorField::Successor) {
+                continue;
+            }
+            self.park(ParkReason::MonitorEnter, Blocker::Entering(monitor), is_responsible.then_some(recheck_nanos));
+            if is_responsible {
+                recheck_nanos = (recheck_nanos * 8).min(LONGEST_RECHECK_NANOS);
+            }
+            if self.try_lock_or_cancel_deflation(monitor) || self.spin(monitor) {
+                break;
+            }
+        }
+        self.requeue(monitor, self.control, monitor.queue_of(self.vm, self.control), None, QueueCause::Acquired);
+        self.resign(monitor, MonitorField::Successor);
+        self.resign(monitor, MonitorField::Responsible);
+    }
+
+    /// Clears a field if it names this thread.
+    fn resign(self, monitor: Monitor, field: MonitorField) -> bool {
+        self.monitor_word(monitor, field).compare_and_swap(self.as_owner(), Word(0), MonitorCause::Enter).is_ok()
+    }
+
+    fn try_lock(self, monitor: Monitor) -> bool {
+        self.monitor_word(monitor, MonitorField::Owner)
+            .compare_and_swap(Word(0), self.as_owner(), MonitorCause::Enter)
+            .is_ok()
+    }
+
+    fn try_lock_or_cancel_deflation(self, monitor: Monitor) -> bool {
+        let owner = self.monitor_word(monitor, MonitorField::Owner);
+        match owner.compare_and_swap(Word(0), self.as_owner(), MonitorCause::Enter) {
+            Ok(()) => true,
+            Err(DEFLATER_MARKER) => {
+                if owner.compare_and_swap(DEFLATER_MARKER, self.as_owner(), MonitorCause::Enter).is_err() {
+                    return false;
+                }
+                // This extra count makes the deflater's commit fail, however late it comes. The deflater removes it.
+                self.monitor_word(monitor, MonitorField::Contentions).add(1, MonitorCause::Enter);
+                true
+            }
+            Err(_) => false,
+        }
+    }
+
+    fn spin(self, monitor: Monitor) -> bool {
+        let winning_try = (1..=SPIN_TRIES).find(|_| self.try_lock(monitor));
+        let (tries, acquired) = (winning_try.unwrap_or(SPIN_TRIES), winning_try.is_some());
+        self.record_monitor(monitor, |monitor| EventKind::Spun { monitor, tries, acquired });
+        acquired
+    }
+}

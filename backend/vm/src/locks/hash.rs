@@ -1,0 +1,69 @@
+//! The identity hash, which must find room in whatever the header is doing.
+
+use std::cell::Cell;
+
+use hotglass_shared::event::{InflationCause, MarkCause, MonitorCause, MonitorField};
+use hotglass_shared::ids::ThreadId;
+use hotglass_shared::mark_word::HeaderState;
+use hotglass_shared::word::Word;
+
+use super::LockRecord;
+use crate::oops::Oop;
+use crate::runtime::Thread;
+
+/// A thread's own generator: Marsaglia's xorshift128.
+pub struct HashSequence(Cell<[u32; 4]>);
+
+impl HashSequence {
+    pub fn new(seed: u64, thread: ThreadId) -> Self {
+        let mut random = oorandom::Rand32::new_inc(seed, thread.0.into());
+        Self(Cell::new(std::array::from_fn(|_| random.rand_u32())))
+    }
+
+    /// 31 bits, and never 0, which in a header means "none yet".
+    fn next(&self) -> u32 {
+        let [x, y, z, w] = self.0.get();
+        let t = x ^ (x << 11);
+        let next = (w ^ (w >> 19)) ^ (t ^ (t >> 8));
+        self.0.set([y, z, w, next]);
+        Some(next & 0x7fff_ffff).filter(|&hash| hash != 0).unwrap_or(0xbad)
+    }
+}
+
+impl Thread<'_> {
+    pub fn identity_hash(self, object: Oop) -> u32 {
+        let layout = self.vm.mark_layout;
+        let hashed = |header: Word| layout.with_hash(header, self.control.hashes.next());
+        loop {
+            let mark = self.stable_mark(object);
+            if layout.state(mark) == HeaderState::Unlocked {
+                if layout.hash(mark) != 0 {
+                    return layout.hash(mark);
+                }
+                let header = hashed(mark);
+                if self.mark(object).compare_and_swap(mark, header, MarkCause::IdentityHash).is_ok() {
+                    return layout.hash(header);
+                }
+            } else if self.is_own_stack_lock(mark) {
+                // A displaced header can be read but not changed: an inflating thread may be copying it.
+                let hash = layout.hash(LockRecord(mark.into()).displaced(self.memory()));
+                if hash != 0 {
+                    return hash;
+                }
+            }
+
+            let monitor = self.inflate(object, InflationCause::HashCode);
+            let header = self.monitor_word(monitor, MonitorField::Header);
+            let found = header.load();
+            if layout.hash(found) == 0 {
+                // Losing the race is fine: the winner's hash is read below.
+                header.compare_and_swap(found, hashed(found), MonitorCause::IdentityHash).ok();
+            }
+            if !self.is_being_deflated(monitor) {
+                return layout.hash(header.peek());
+            }
+            // The deflater may have copied the header before the hash went in.
+            self.restore_header(monitor);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Giving an object a monitor. Any thread can do it, also while another holds the stack lock.
+
+use hotglass_shared::event::{InflationCause, MonitorCause, MonitorField};
+use hotglass_shared::mark_word::{HeaderState, INFLATING};
+use hotglass_shared::word::Word;
+
+use super::{LockRecord, Monitor};
+use crate::oops::Oop;
+use crate::runtime::Thread;
+
+impl Thread<'_> {
+    /// The object's monitor, made now if it has none.
+    pub(super) fn inflate(self, object: Oop, cause: InflationCause) -> Monitor {
+        loop {
+            let found = self.stable_mark(object);
+            if let Some(monitor) = Monitor::of(found) {
+                return monitor;
+            }
+            self.observe(object);
+            let monitor = self.allocate_monitor(object, cause);
+            let published = match self.vm.mark_layout.state(found) {
+                HeaderState::StackLocked => self.publish_over_stack_lock(object, monitor, found, cause),
+                _ => self.publish_over_unlocked(object, monitor, found, cause),
+            };
+            if published {
+                self.schedule_deflation();
+                return monitor;
+            }
+            self.free_monitors(&[monitor], false);
+        }
+    }
+
+    fn publish_over_unlocked(self, object: Oop, monitor: Monitor, found: Word, cause: InflationCause) -> bool {
+        self.monitor_word(monitor, MonitorField::Header).store(found, MonitorCause::Inflation);
+        self.mark(object).compare_and_swap(found, monitor.as_mark(), cause.into()).is_ok()
+    }
+
+    fn publish_over_stack_lock(self, object: Oop, monitor: Monitor, found: Word, cause: InflationCause) -> bool {
+        // With the header zero, the holder's unlock fails, so its lock record stays valid while it is read.
+        if self.mark(object).compare_and_swap(found, INFLATING, cause.into()).is_err() {
+            return false;
+        }
+        let displaced = LockRecord(found.into()).displaced(self.memory());
+        self.monitor_word(monitor, MonitorField::Header).store(displaced, MonitorCause::Inflation);
+        self.monitor_word(monitor, MonitorField::Owner).store(found, MonitorCause::Inflation);
+        self.mark(object).store(monitor.as_mark(), cause.into());
+        true
+    }
+
+    /// The header, once no inflation is under way.
+    pub fn stable_mark(self, object: Oop) -> Word {
+        loop {
+            match self.mark(object).load() {
+                INFLATING => self.spin_yield(),
+                mark => return mark,
+            }
+        }
+    }
+}

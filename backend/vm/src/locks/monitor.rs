@@ -1,0 +1,110 @@
+//! Where ObjectMonitors live, and their layout.
+
+use std::cell::{Cell, RefCell};
+
+use hotglass_shared::event::{EventKind, InflationCause, MonitorField};
+use hotglass_shared::ids::{MonitorId, ThreadId};
+use hotglass_shared::mark_word::{self, MONITOR_TAG, TAG_MASK};
+use hotglass_shared::word::Word;
+use rustc_hash::FxHashSet;
+
+use crate::memory::{Address, Memory, map};
+use crate::oops::{LinkError, Oop};
+use crate::runtime::{Thread, ThreadControl, Vm};
+
+const SIZE: u64 = 256;
+const OBJECT_OFFSET: i32 = 0x08;
+const ID_OFFSET: i32 = 0x10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Monitor(pub Address);
+
+#[derive(Default)]
+pub struct Monitors {
+    /// Allocated and not yet freed, oldest first.
+    pub in_use: RefCell<Vec<Monitor>>,
+    free: RefCell<Vec<Monitor>>,
+    allocated: Cell<u32>,
+    pub(super) deflater: Cell<Option<ThreadId>>,
+    pub(super) last_deflation: Cell<u64>,
+}
+
+pub const fn field_offset(field: MonitorField) -> i32 {
+    match field {
+        MonitorField::Header => 0x00,
+        MonitorField::Owner => 0x80,
+        MonitorField::Recursions => 0x88,
+        MonitorField::Successor => 0xa0,
+        MonitorField::Responsible => 0xa8,
+        MonitorField::Contentions => 0xb0,
+        MonitorField::Waiters => 0xc0,
+    }
+}
+
+impl Monitor {
+    /// The monitor that a header points to, if it is inflated.
+    #[inline]
+    pub fn of(mark: Word) -> Option<Self> {
+        (mark.0 & TAG_MASK == MONITOR_TAG).then(|| Self(mark_word::pointer(mark).into()))
+    }
+
+    pub fn as_mark(self) -> Word {
+        Word(self.0.0 | MONITOR_TAG)
+    }
+
+    pub fn object_slot(self) -> Address {
+        self.0.offset(OBJECT_OFFSET)
+    }
+
+    pub fn object(self, memory: &Memory) -> Oop {
+        Oop::at(memory.address_at(self.object_slot()))
+    }
+
+    pub fn id(self, memory: &Memory) -> MonitorId {
+        MonitorId(memory.read(self.0.offset(ID_OFFSET)))
+    }
+
+    /// Reads a field from outside the protocol.
+    pub fn inspect(self, memory: &Memory, field: MonitorField) -> Word {
+        memory.word_at(self.0.offset(field_offset(field)))
+    }
+
+    /// The thread that the owner field names, itself or by one of its lock records.
+    pub fn owning_thread(self, vm: &Vm) -> Option<&ThreadControl> {
+        vm.threads.at(&vm.memory, self.inspect(&vm.memory, MonitorField::Owner).into())
+    }
+}
+
+impl Thread<'_> {
+    pub(super) fn allocate_monitor(self, object: Oop, inflation: InflationCause) -> Monitor {
+        let (memory, monitors) = (self.memory(), &self.vm.monitors);
+        let fresh = Monitor(map::MONITORS.start + monitors.in_use.borrow().len() as u64 * SIZE);
+        let monitor = monitors.free.borrow_mut().pop().unwrap_or(fresh);
+        if monitor.0 == map::MONITORS.end {
+            self.reject(&LinkError::Full("monitors"));
+        }
+        monitors.in_use.borrow_mut().push(monitor);
+        monitors.allocated.set(monitors.allocated.get() + 1);
+        memory.fill(monitor.0..monitor.0 + SIZE, 0);
+        memory.write(monitor.object_slot(), object.bits());
+        memory.write(monitor.0.offset(ID_OFFSET), monitors.allocated.get());
+        self.record_about(object, |object| EventKind::MonitorAllocated {
+            monitor: monitor.id(memory),
+            address: monitor.0.into(),
+            object,
+            inflation,
+        });
+        monitor
+    }
+
+    /// No thread may still have a pointer to any of them.
+    pub fn free_monitors(self, doomed: &[Monitor], deflated: bool) {
+        let monitors = &self.vm.monitors;
+        let lookup: FxHashSet<&Monitor> = doomed.iter().collect();
+        monitors.in_use.borrow_mut().retain(|monitor| !lookup.contains(monitor));
+        monitors.free.borrow_mut().extend(doomed.iter().rev());
+        for &monitor in doomed {
+            self.record_monitor(monitor, |monitor| EventKind::MonitorFreed { monitor, deflated });
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Natives that copy and make arrays and objects.
+
+use super::{Arguments, Native};
+use crate::classfile::BasicType;
+use crate::oops::oop::{FIRST_FIELD_OFFSET, array_size};
+use crate::oops::{Klass, Oop, Shape};
+use crate::runtime::{JavaResult, Thread, Thrown};
+
+pub(super) fn find(class: &str, name: &str) -> Option<Native> {
+    Some(match (class, name) {
+        ("java/lang/Object", "clone") => clone,
+        ("java/lang/System", "arraycopy") => array_copy,
+        ("java/lang/reflect/Array", "newInstance") => |thread, arguments| {
+            let klass = thread.linked(thread.metaspace().array_of(thread.vm.mirrored_klass(arguments.object(0)?)));
+            thread.new_array(klass, arguments.int(1)).map(Oop::bits)
+        },
+        ("java/lang/reflect/Array", "getLength") => |thread, arguments| {
+            let array = arguments.object(0)?;
+            match thread.metaspace().klass_of(array).shape {
+                Shape::Array { .. } => Ok(thread.memory().array_length(array).into()),
+                _ => Err(thread.throw("java/lang/IllegalArgumentException", "Argument is not an array")),
+            }
+        },
+        _ => return None,
+    })
+}
+
+fn clone(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
+    let (metaspace, original) = (thread.metaspace(), arguments.object(0)?);
+    let klass = metaspace.klass_of(original);
+    if !metaspace.is_instance(original, metaspace.library_klass("java/lang/Cloneable")) {
+        return Err(thread.throw("java/lang/CloneNotSupportedException", &klass.java_name()));
+    }
+    let size = match klass.shape {
+        Shape::Array { element, .. } => array_size(element, thread.memory().array_length(original)),
+        _ => klass.instance_size(),
+    };
+    let copy = thread.allocate(klass, size)?;
+    thread.vm.copy_references(
+        arguments.object(0)?.field(FIRST_FIELD_OFFSET),
+        copy.field(FIRST_FIELD_OFFSET),
+        size - FIRST_FIELD_OFFSET,
+    );
+    Ok(copy.bits())
+}
+
+fn array_copy(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
+    let (metaspace, memory) = (thread.metaspace(), thread.memory());
+    let (source, target) = (arguments.object(0)?, arguments.object(2)?);
+    let (from, to, length) = (arguments.int(1), arguments.int(3), arguments.int(4));
+    let (source_klass, target_klass) = (metaspace.klass_of(source), metaspace.klass_of(target));
+    let (element, target_element) =
+        (element_of(thread, source_klass, "source")?, element_of(thread, target_klass, "destination")?);
+    if element != target_element {
+        return Err(store_failure(
+            thread,
+            &format!("type mismatch: can not copy {}[] into {}[]", array_word(element), array_word(target_element)),
+        ));
+    }
+    for (end, array, start) in [("source", source, from), ("destination", target, to)] {
+        let (size, last) = (memory.array_length(array), i64::from(start) + i64::from(length));
+        let problem = match () {
+            () if start < 0 => format!("{end} index {start} out of bounds for {}[{size}]", array_word(element)),
+            () if length < 0 => format!("length {length} is negative"),
+            () if last > size.into() => {
+                format!("last {end} index {last} out of bounds for {}[{size}]", array_word(element))
+            }
+            () => continue,
+        };
+        return Err(thread.throw("java/lang/ArrayIndexOutOfBoundsException", &format!("arraycopy: {problem}")));
+    }
+
+    let (from, to, length) = (source.element(element, from as u32), target.element(element, to as u32), length as u64);
+    if element != BasicType::Reference {
+        memory.copy(from, to, length * element.size());
+        return Ok(0);
+    }
+    let misfit = |index: &u64| memory.oop_at(from + 8 * index).is_some_and(|value| !thread.can_store(target, value));
+    let first_misfit = if metaspace.is_subtype(source_klass, target_klass) { None } else { (0..length).find(misfit) };
+    thread.vm.copy_references(from, to, 8 * first_misfit.unwrap_or(length));
+    first_misfit.map_or(Ok(0), |_| Err(store_failure(thread, "element type mismatch")))
+}
+
+fn element_of(thread: Thread, klass: &Klass, end: &str) -> JavaResult<BasicType> {
+    match klass.shape {
+        Shape::Array { element, .. } => Ok(element),
+        _ => Err(store_failure(thread, &format!("{end} type {} is not an array", klass.java_name()))),
+    }
+}
+
+fn array_word(element: BasicType) -> &'static str {
+    if element == BasicType::Reference { "object array" } else { element.keyword() }
+}
+
+fn store_failure(thread: Thread, problem: &str) -> Thrown {
+    thread.throw("java/lang/ArrayStoreException", &format!("arraycopy: {problem}"))
+}

@@ -1,0 +1,73 @@
+//! Natives for output, time, text, memory and the headers themselves.
+
+use hotglass_shared::event::{EventKind, Stream};
+use hotglass_shared::mark_word::HeaderState;
+
+use super::{Arguments, Native, interned, string};
+use crate::oops::Oop;
+use crate::runtime::{Ending, JavaResult, Outgoing, Thread};
+
+/// What the wall clock shows when the VM starts: the first moment of 2025, UTC.
+const START_MILLIS: u64 = 1_735_689_600_000;
+/// Threads interleave as if they ran in parallel, and programs size their pools by this.
+const PROCESSORS: u64 = 2;
+
+pub(super) fn find(class: &str, name: &str) -> Option<Native> {
+    Some(match (class, name) {
+        ("java/lang/Object", "hashCode") | ("java/lang/System", "identityHashCode") => |thread, arguments| {
+            let Some(object) = Oop::from_bits(arguments.bits(0)) else { return Ok(0) };
+            thread.observe_before_hashing(object);
+            Ok(thread.identity_hash(object).into())
+        },
+        ("java/lang/String", "intern") => |thread, arguments| Ok(thread.intern_string(arguments.object(0)?).bits()),
+        ("java/lang/System", "nanoTime") => |thread, _| Ok(read_clock(thread)),
+        ("java/lang/System", "currentTimeMillis") => |thread, _| Ok(START_MILLIS + read_clock(thread) / 1_000_000),
+        ("java/lang/System", "gc") => |_, _| Ok(0),
+        ("java/lang/System", "exit") => |thread, arguments| thread.halt(Ending::Exit(arguments.int(0))),
+        ("java/lang/Runtime", "availableProcessors") => |_, _| Ok(PROCESSORS),
+        ("java/lang/Runtime", "totalMemory" | "maxMemory") => |thread, _| Ok(thread.vm.heap.capacity),
+        ("java/lang/Runtime", "freeMemory") => |thread, _| Ok(thread.vm.heap.capacity - thread.vm.heap_used()),
+        ("jdk/internal/misc/VM", "write") => write,
+        ("jdk/internal/misc/VM", "nextSeed") => |thread, _| Ok(thread.vm.natives.entropy.borrow_mut().rand_u64()),
+        ("jdk/internal/misc/VM", "toUpperCase") => {
+            |thread, arguments| string(thread, &arguments.text(0)?.to_uppercase())
+        }
+        ("jdk/internal/misc/VM", "toLowerCase") => {
+            |thread, arguments| string(thread, &arguments.text(0)?.to_lowercase())
+        }
+        ("jdk/internal/misc/VM", "characterClass") => {
+            |_, arguments| Ok(char::from_u32(arguments.int(0) as u32).map_or(0, character_class))
+        }
+        ("hotglass/Probe", "markWord") => |thread, arguments| Ok(thread.mark(arguments.object(0)?).load().0),
+        ("hotglass/Probe", "state") => header_state,
+        _ => return None,
+    })
+}
+
+/// Reading the clock takes a tick, so that two readings differ.
+fn read_clock(thread: Thread) -> u64 {
+    thread.poll();
+    thread.vm.now()
+}
+
+fn write(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
+    let stream = if arguments.int(0) == 1 { Stream::Stdout } else { Stream::Stderr };
+    let text = arguments.text(1)?;
+    thread.record(|| EventKind::Output { stream, text: text.clone() });
+    thread.vm.outbox.borrow_mut().push(Outgoing::Output(stream, text));
+    thread.flush();
+    Ok(0)
+}
+
+fn character_class(character: char) -> u64 {
+    let properties =
+        [character.is_alphabetic(), character.is_uppercase(), character.is_lowercase(), character.is_numeric()];
+    (0..).zip(properties).map(|(bit, holds)| u64::from(holds) << bit).sum()
+}
+
+fn header_state(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
+    let (layout, mark) = (thread.vm.mark_layout, thread.stable_mark(arguments.object(0)?));
+    let state = layout.state(mark);
+    let hashed = if state == HeaderState::Unlocked && layout.hash(mark) != 0 { " hashed" } else { "" };
+    interned(thread, &format!("{state}{hashed}"))
+}

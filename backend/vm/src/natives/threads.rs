@@ -1,0 +1,121 @@
+//! Natives for threads, monitors and atomic operations.
+
+use hotglass_shared::event::{EventKind, ParkReason, ThreadState};
+
+use super::{Arguments, Native};
+use crate::classfile::BasicType;
+use crate::runtime::{JavaResult, Thread, ThreadControl};
+use crate::scheduler::{Blocker, Permit};
+
+pub(super) fn find(class: &str, name: &str) -> Option<Native> {
+    Some(match (class, name) {
+        ("java/lang/Object", "wait") => wait,
+        ("java/lang/Object", "notify") => |thread, arguments| thread.notify(arguments.object(0)?, false).and(Ok(0)),
+        ("java/lang/Object", "notifyAll") => |thread, arguments| thread.notify(arguments.object(0)?, true).and(Ok(0)),
+        ("java/lang/Thread", "currentThread") => |thread, _| Ok(thread.object().bits()),
+        ("java/lang/Thread", "holdsLock") => |thread, arguments| Ok(thread.holds_lock(arguments.object(0)?).into()),
+        ("java/lang/Thread", "yield") => |thread, _| {
+            thread.yield_now();
+            Ok(0)
+        },
+        ("java/lang/Thread", "sleepNanos") => sleep,
+        ("java/lang/Thread", "start0") => |thread, arguments| thread.start(arguments.object(0)?).and(Ok(0)),
+        ("java/lang/Thread", "interrupt0") => |thread, arguments| arguments.if_alive(|target| thread.interrupt(target)),
+        ("java/lang/Thread", "nameChanged") => |thread, arguments| {
+            let name = thread.vm.thread_name(arguments.object(0)?);
+            arguments.if_alive(|subject| {
+                thread.record(|| EventKind::ThreadRenamed { subject: subject.id, name: name.clone() });
+                subject.name.replace(name);
+            })
+        },
+        ("java/lang/Thread", "isAlive") => |_, arguments| Ok(arguments.live_thread()?.is_some().into()),
+        // `Thread.State` has NEW first, and then the rest in our order.
+        ("java/lang/Thread", "state0") => |thread, arguments| {
+            Ok(thread.vm.thread_of(arguments.object(0)?).map_or(0, |subject| subject.state.get() as u64 + 1))
+        },
+        ("jdk/internal/misc/Unsafe", "park") => park,
+        ("jdk/internal/misc/Unsafe", "unpark") => {
+            |thread, arguments| arguments.if_alive(|target| thread.unpark(target, Permit::LockSupport))
+        }
+        ("jdk/internal/misc/Unsafe", "objectFieldOffset") => {
+            |thread, arguments| Ok(thread.metaspace().library_field(arguments.klass(0)?, &arguments.text(1)?))
+        }
+        ("jdk/internal/misc/Unsafe", "compareAndSetInt") => {
+            |thread, arguments| compare_and_set(thread, arguments, BasicType::Int)
+        }
+        ("jdk/internal/misc/Unsafe", "compareAndSetLong") => {
+            |thread, arguments| compare_and_set(thread, arguments, BasicType::Long)
+        }
+        ("jdk/internal/misc/Unsafe", "compareAndSetReference") => {
+            |thread, arguments| compare_and_set(thread, arguments, BasicType::Reference)
+        }
+        _ => return None,
+    })
+}
+
+impl<'a> Arguments<'a> {
+    /// The thread that the first argument stands for, between its start and its end.
+    fn live_thread(self) -> JavaResult<Option<&'a ThreadControl>> {
+        Ok(self.thread.vm.thread_of(self.object(0)?).filter(|thread| thread.state.get() != ThreadState::Terminated))
+    }
+
+    fn if_alive(self, action: impl FnOnce(&ThreadControl)) -> JavaResult<u64> {
+        if let Some(thread) = self.live_thread()? {
+            action(thread);
+        }
+        Ok(0)
+    }
+}
+
+fn wait(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
+    let millis = if arguments.method.argument_slots > 1 { arguments.long(1) } else { 0 };
+    let millis = u64::try_from(millis)
+        .map_err(|_| thread.throw("java/lang/IllegalArgumentException", "timeout value is negative"))?;
+    thread.wait(arguments.object(0)?, (millis > 0).then(|| millis.saturating_mul(1_000_000))).and(Ok(0))
+}
+
+fn sleep(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
+    let nanos = arguments.long(0).max(0) as u64;
+    if nanos == 0 {
+        thread.yield_now();
+    } else if !thread.is_interrupted() {
+        park_in_state(thread, ParkReason::Sleep, Blocker::Time, Some(nanos));
+    }
+    if thread.take_interrupt() {
+        Err(thread.throw("java/lang/InterruptedException", "sleep interrupted"))
+    } else {
+        Ok(0)
+    }
+}
+
+fn park(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
+    let nanos = arguments.long(0);
+    if nanos >= 0 && !thread.is_interrupted() {
+        park_in_state(thread, ParkReason::LockSupport, Blocker::Synchronizer, (nanos > 0).then_some(nanos as u64));
+    }
+    Ok(0)
+}
+
+fn park_in_state(thread: Thread, reason: ParkReason, blocker: Blocker, timeout_nanos: Option<u64>) {
+    thread.set_state(
+        thread.control,
+        if timeout_nanos.is_some() { ThreadState::TimedWaiting } else { ThreadState::Waiting },
+        None,
+    );
+    thread.park(reason, blocker, timeout_nanos);
+    thread.set_state(thread.control, ThreadState::Runnable, None);
+}
+
+/// Atomic, because threads switch only before it.
+fn compare_and_set(thread: Thread, arguments: Arguments, basic_type: BasicType) -> JavaResult<u64> {
+    thread.poll();
+    let address = arguments.object(0)?.field(arguments.bits(1));
+    let (expected, value) = (arguments.bits(3), arguments.bits(3 + basic_type.kind().slots()));
+    let matches = (thread.memory().load(basic_type, address) ^ expected) << (64 - 8 * basic_type.size()) == 0;
+    match basic_type {
+        _ if !matches => {}
+        BasicType::Reference => thread.vm.store_reference(address, value),
+        _ => thread.memory().store(basic_type, address, value),
+    }
+    Ok(matches.into())
+}

@@ -1,0 +1,15 @@
+//! Objects, and the classes and methods that describe them. ("Oop" is HotSpot's word for a pointer to an object.)
+
+mod indy;
+pub mod klass;
+mod link;
+mod metaspace;
+pub mod method;
+pub mod oop;
+mod verifier;
+
+pub use self::klass::{Field, Klass, KlassId, KlassOrigin, Shape};
+pub use self::link::LinkError;
+pub use self::metaspace::Metaspace;
+pub use self::method::{Body, Method};
+pub use self::oop::Oop;

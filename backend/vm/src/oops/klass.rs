@@ -1,0 +1,145 @@
+//! A loaded class. What generated code needs of it is also laid out in the VM's memory, at the offsets below.
+
+use hotglass_shared::ids::MethodId;
+
+use crate::classfile::{BasicType, ClassAccessFlags, Constant, dotted, source_name};
+use crate::memory::{Address, map};
+
+/// As in HotSpot with compact headers, where the address must fit in 22 bits.
+pub const KLASS_SIZE: u64 = 1024;
+/// An [`InitState`], in the first of four bytes.
+pub const INIT_STATE_OFFSET: i32 = 0;
+/// The `java.lang.Class` object, or null before its first use.
+const MIRROR_OFFSET: i32 = 8;
+/// For an array of references, the class of its elements.
+pub const COMPONENT_OFFSET: i32 = 16;
+/// The offset at which a subtype holds this class's address: in its display, or in its cache.
+pub const SUPER_CHECK_OFFSET: i32 = 20;
+/// The interface, array class or deep superclass against which this class was last checked with success.
+pub const SUPER_CACHE_OFFSET: i32 = 24;
+/// The first superclasses, from `Object` down, four bytes each.
+pub const DISPLAY_OFFSET: i32 = 32;
+pub const DISPLAY_LENGTH: usize = 8;
+/// Pairs of 32-bit method addresses: the method a call site names, and the one that this class runs for it.
+const DISPATCH_CACHE_OFFSET: i32 = 512;
+const DISPATCH_CACHE_LENGTH: u32 = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct KlassId(pub u32);
+
+#[derive(Debug)]
+pub struct Klass {
+    pub id: KlassId,
+    /// With slashes; a descriptor for an array; a keyword for a primitive type.
+    pub name: String,
+    pub simple_name: String,
+    pub origin: KlassOrigin,
+    pub shape: Shape,
+    pub flags: ClassAccessFlags,
+    pub superclass: Option<KlassId>,
+    /// From `Object` down to this class.
+    pub lineage: Vec<KlassId>,
+    /// Direct and inherited, each after its own superinterfaces.
+    pub interfaces: Vec<KlassId>,
+    pub fields: Vec<Field>,
+    pub methods: Vec<MethodId>,
+    /// Where a subclass's fields start.
+    pub fields_end: u64,
+    /// The offsets of an instance's references, inherited ones included.
+    pub reference_offsets: Vec<u64>,
+    pub source_file: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KlassOrigin {
+    Program,
+    Library,
+    /// Made for an `invokedynamic` site. Like HotSpot's hidden classes, it stays out of stack traces.
+    Hidden,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Instance,
+    Array { element: BasicType, component: KlassId },
+    Primitive(BasicType),
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub holder: KlassId,
+    pub name: String,
+    pub descriptor: String,
+    pub basic_type: BasicType,
+    pub is_static: bool,
+    /// From the start of the object; for a static field, from address 0.
+    pub offset: u64,
+    pub constant: Option<Constant>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum InitState {
+    /// Before this, the state is 0.
+    BeingInitialized = 1,
+    Initialized,
+    Failed,
+}
+
+impl KlassId {
+    #[inline(always)]
+    pub fn at(address: Address) -> Self {
+        Self((address.0.wrapping_sub(map::KLASSES.start.0) / KLASS_SIZE) as u32)
+    }
+
+    #[inline(always)]
+    pub fn address(self) -> Address {
+        map::KLASSES.start + u64::from(self.0) * KLASS_SIZE
+    }
+
+    pub fn mirror_slot(self) -> Address {
+        self.address().offset(MIRROR_OFFSET)
+    }
+}
+
+impl Klass {
+    pub fn is_interface(&self) -> bool {
+        self.flags.contains(ClassAccessFlags::INTERFACE)
+    }
+
+    pub fn is_instantiable(&self) -> bool {
+        self.shape == Shape::Instance
+            && !self.flags.intersects(ClassAccessFlags::INTERFACE | ClassAccessFlags::ABSTRACT)
+    }
+
+    #[inline]
+    pub fn instance_size(&self) -> u64 {
+        self.fields_end.next_multiple_of(super::oop::ALIGNMENT)
+    }
+
+    /// Where a subtype holds this class's address.
+    pub fn super_check_offset(&self) -> i32 {
+        let in_display = self.shape == Shape::Instance && !self.is_interface() && self.lineage.len() <= DISPLAY_LENGTH;
+        if in_display { DISPLAY_OFFSET + 4 * (self.lineage.len() as i32 - 1) } else { SUPER_CACHE_OFFSET }
+    }
+
+    /// What `Class.getName` answers.
+    pub fn java_name(&self) -> String {
+        dotted(&self.name)
+    }
+
+    /// A name for people: the simple name, or for an anonymous class its binary name without the package.
+    pub fn display_name(&self) -> String {
+        if self.simple_name.is_empty() { source_name(&self.name) } else { self.simple_name.clone() }
+    }
+
+    pub fn package(&self) -> &str {
+        self.name.rsplit_once('/').map_or("", |(package, _)| package)
+    }
+}
+
+/// Where in a class's dispatch cache the entry for calls to `method` is.
+#[inline]
+pub fn dispatch_cache_offset(method: MethodId) -> i32 {
+    DISPATCH_CACHE_OFFSET + 8 * (method.0 % DISPATCH_CACHE_LENGTH) as i32
+}

@@ -1,0 +1,80 @@
+//! Describes threads, methods and compiled code, each before the first event that mentions it.
+
+use hotglass_shared::ids::MethodId;
+use hotglass_shared::trace::{Bytecode, CodeInfo, Definition, MethodInfo, Record, ThreadInfo};
+
+use crate::jit::NMethod;
+use crate::runtime::thread::ThreadKind;
+use crate::runtime::{Outgoing, ThreadControl, Vm};
+
+/// HotSpot's level for C1 code that gathers no profile.
+const BASELINE_LEVEL: u8 = 1;
+
+impl Vm {
+    pub(super) fn define(&self, definition: impl FnOnce() -> Definition) {
+        if self.recorder.is_some() {
+            let definition = Box::new(definition());
+            self.outbox.borrow_mut().push(Outgoing::Record(Record::Definition(definition)));
+        }
+    }
+
+    pub fn define_thread(&self, thread: &ThreadControl) {
+        self.define(|| {
+            Definition::Thread(ThreadInfo {
+                id: thread.id,
+                name: thread.name.borrow().clone(),
+                daemon: thread.kind != ThreadKind::User,
+                system: thread.kind == ThreadKind::System,
+                address: thread.address.into(),
+                stack_low: thread.stack.start.into(),
+                stack_high: thread.stack.end.into(),
+            })
+        });
+    }
+
+    pub(super) fn define_method(&self, id: MethodId) {
+        if !self.recorder.as_ref().is_some_and(|recorder| recorder.defined_methods.borrow_mut().insert(id)) {
+            return;
+        }
+        let method = self.metaspace.method(id);
+        let (klass, code) = (self.metaspace.klass(method.holder), &method.code);
+        let bytecode = (0..).zip(code.listing()).map(|(index, text)| Bytecode {
+            bci: code.bci(index),
+            line: code.line(index).map(u32::from),
+            text,
+        });
+        self.define(|| {
+            Definition::Method(MethodInfo {
+                id,
+                class: klass.java_name(),
+                name: method.name.clone(),
+                descriptor: method.descriptor.clone(),
+                source_file: klass.source_file.clone(),
+                library: self.is_internal(method),
+                synchronized: method.is_synchronized(),
+                bytecode: bytecode.collect(),
+            })
+        });
+    }
+
+    pub fn define_code(&self, nmethod: &NMethod) {
+        self.define_method(nmethod.method);
+        let (source, code) = (&self.metaspace.method(nmethod.method).code, &nmethod.code);
+        self.define(|| {
+            Definition::Code(CodeInfo {
+                id: nmethod.id,
+                method: nmethod.method,
+                level: BASELINE_LEVEL,
+                address: nmethod.start.into(),
+                bytes: code.bytes.clone(),
+                bcis: code
+                    .origins
+                    .iter()
+                    .map(|&(offset, index)| (offset, index.map(|index| source.bci(index))))
+                    .collect(),
+                roles: code.roles.clone(),
+                symbols: code.symbols.iter().map(|(address, name)| ((*address).into(), name.clone())).collect(),
+            })
+        });
+    }
+}

@@ -1,0 +1,16 @@
+//! What ties the VM together: its state, its threads, and calls, exceptions and class initialisation.
+
+mod calls;
+mod class_init;
+mod exceptions;
+pub mod frame;
+mod launch;
+mod objects;
+pub mod thread;
+mod vm;
+
+pub use self::calls::Transfer;
+pub use self::exceptions::{JavaResult, Thrown};
+pub use self::launch::launch;
+pub use self::thread::{Thread, ThreadControl};
+pub use self::vm::{Ending, Outgoing, Vm};

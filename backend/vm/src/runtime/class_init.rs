@@ -1,0 +1,110 @@
+//! Class initialisation (JVMS 5.5).
+
+use hotglass_shared::event::ParkReason;
+
+use super::{JavaResult, Thread};
+use crate::classfile::{BasicType, Constant};
+use crate::memory::Address;
+use crate::oops::klass::{INIT_STATE_OFFSET, InitState};
+use crate::oops::{Klass, KlassOrigin};
+use crate::scheduler::Blocker;
+
+impl<'a> Thread<'a> {
+    #[inline(always)]
+    pub fn initialize(self, klass: &'a Klass) -> JavaResult<()> {
+        if self.vm.has_init_state(klass, InitState::Initialized) { Ok(()) } else { self.initialize_slowly(klass) }
+    }
+
+    #[cold]
+    fn initialize_slowly(self, klass: &'a Klass) -> JavaResult<()> {
+        loop {
+            let initializer = self.vm.initializers.borrow().get(&klass.id).copied();
+            match initializer {
+                Some(thread) if thread == self.control.id => return Ok(()),
+                Some(_) => self.park(ParkReason::ClassInitialization, Blocker::ClassInitialization(klass.id), None),
+                None => break,
+            }
+        }
+        if self.vm.has_init_state(klass, InitState::Initialized) {
+            return Ok(());
+        } else if self.vm.has_init_state(klass, InitState::Failed) {
+            let message = format!("Could not initialize class {}", klass.java_name());
+            return Err(self.throw("java/lang/NoClassDefFoundError", &message));
+        }
+
+        self.vm.initializers.borrow_mut().insert(klass.id, self.control.id);
+        self.set_init_state(klass, InitState::BeingInitialized);
+        let result = self.run_initializers(klass);
+        self.set_init_state(klass, if result.is_ok() { InitState::Initialized } else { InitState::Failed });
+        self.vm.initializers.borrow_mut().remove(&klass.id);
+        for thread in self.vm.threads.live() {
+            if thread.scheduling.blocker() == Some(Blocker::ClassInitialization(klass.id)) {
+                self.wake(thread);
+            }
+        }
+        result
+    }
+
+    fn run_initializers(self, klass: &'a Klass) -> JavaResult<()> {
+        let metaspace = self.metaspace();
+        let locks_mirror = klass
+            .methods
+            .iter()
+            .map(|&id| metaspace.method(id))
+            .any(|method| method.is_static() && method.is_synchronized());
+        if klass.origin == KlassOrigin::Program {
+            // Since JDK 9, HotSpot hashes a class's mirror when it verifies the class.
+            self.identity_hash(self.mirror(klass)?);
+        } else if locks_mirror {
+            self.mirror(klass)?;
+        }
+        for field in klass.fields.iter().filter(|field| field.is_static) {
+            let value = match (&field.constant, field.basic_type) {
+                (Some(Constant::String(text)), BasicType::Reference) => self.intern(text)?.bits(),
+                (Some(Constant::Number(kind, bits)), basic_type) if *kind == basic_type.kind() => *bits,
+                _ => continue,
+            };
+            self.memory().store(field.basic_type, Address(field.offset), value);
+        }
+
+        if !klass.is_interface() {
+            let has_default_method = |interface: &&Klass| {
+                interface
+                    .methods
+                    .iter()
+                    .map(|&id| metaspace.method(id))
+                    .any(|method| !method.is_abstract() && !method.is_static())
+            };
+            let interfaces = klass.interfaces.iter().map(|&id| metaspace.klass(id)).filter(has_default_method);
+            klass
+                .superclass
+                .map(|id| metaspace.klass(id))
+                .into_iter()
+                .chain(interfaces)
+                .try_for_each(|parent| self.initialize(parent))?;
+        }
+
+        let initializer = metaspace.declared_method(klass, "<clinit>", "()V").filter(|method| method.is_static());
+        let Some(Err(thrown)) = initializer.map(|initializer| self.call(initializer, &[])) else { return Ok(()) };
+        let exception = self.take_exception(thrown);
+        if metaspace.is_instance(exception, metaspace.library_klass("java/lang/Error")) {
+            return Err(self.throw_object(exception));
+        }
+        Err(self.throw_constructed(
+            "java/lang/ExceptionInInitializerError",
+            "(Ljava/lang/Throwable;)V",
+            Some(exception),
+        ))
+    }
+
+    fn set_init_state(self, klass: &Klass, state: InitState) {
+        self.memory().write(klass.id.address().offset(INIT_STATE_OFFSET), state as u8);
+    }
+}
+
+impl super::Vm {
+    #[inline(always)]
+    pub fn has_init_state(&self, klass: &Klass, state: InitState) -> bool {
+        self.memory.read::<u8>(klass.id.address().offset(INIT_STATE_OFFSET)) == state as u8
+    }
+}

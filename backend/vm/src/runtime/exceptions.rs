@@ -1,0 +1,108 @@
+//! Throwing, and finding the handler.
+
+use hotglass_shared::event::Site;
+
+use super::frame::Frame;
+use super::thread::{STACK_RESERVE, offsets};
+use super::{Ending, Thread, Transfer};
+use crate::classfile::Handler;
+use crate::interpreter::Activation;
+use crate::oops::{LinkError, Oop};
+
+/// An exception is pending in the thread, where the collector can see it.
+#[derive(Debug)]
+pub struct Thrown;
+
+pub type JavaResult<T> = Result<T, Thrown>;
+
+impl<'a> Thread<'a> {
+    /// Throws a new exception of a library class. An empty message is none.
+    #[cold]
+    pub fn throw(self, class: &str, message: &str) -> Thrown {
+        let message = (!message.is_empty()).then(|| self.new_string_from(message));
+        match message.transpose() {
+            Ok(message) => self.throw_constructed(class, "(Ljava/lang/String;)V", message),
+            Err(thrown) => thrown,
+        }
+    }
+
+    pub(super) fn throw_constructed(self, class: &str, constructor: &str, argument: Option<Oop>) -> Thrown {
+        let argument = argument.map(|argument| self.handle(argument));
+        let construct = || {
+            let klass = self.metaspace().library_klass(class);
+            self.initialize(klass)?;
+            let exception = self.handle(self.new_instance(klass)?);
+            let arguments = [exception.get().bits(), argument.as_ref().map_or(0, |argument| argument.get().bits())];
+            self.call(self.metaspace().library_method(klass, "<init>", constructor), &arguments)?;
+            Ok(exception.get())
+        };
+        construct().map_or_else(|thrown| thrown, |exception| self.throw_object(exception))
+    }
+
+    pub fn throw_object(self, exception: Oop) -> Thrown {
+        self.control.pending_exception.set(Some(exception));
+        Thrown
+    }
+
+    pub fn take_exception(self, _: Thrown) -> Oop {
+        self.control.pending_exception.take().expect("an exception is pending")
+    }
+
+    #[inline(always)]
+    pub fn non_null(self, reference: u64) -> JavaResult<Oop> {
+        Oop::from_bits(reference).ok_or_else(|| self.throw("java/lang/NullPointerException", ""))
+    }
+
+    #[cold]
+    pub fn throw_stack_overflow(self) -> Thrown {
+        assert!(!self.is_using_stack_reserve(), "the stack's reserve has room for making a StackOverflowError");
+        let limit = self.control.address.offset(offsets::STACK_LIMIT);
+        self.memory().write(limit, self.control.stack.start.0);
+        let thrown = self.throw("java/lang/StackOverflowError", "");
+        self.memory().write(limit, (self.control.stack.start + STACK_RESERVE).0);
+        thrown
+    }
+
+    pub(super) fn is_using_stack_reserve(self) -> bool {
+        self.memory().address_at(self.control.address.offset(offsets::STACK_LIMIT)) == self.control.stack.start
+    }
+
+    /// A program that cannot be linked is bad input rather than a Java error, so no handler can hide the cause.
+    #[inline(always)]
+    pub fn linked<T>(self, result: Result<T, LinkError>) -> T {
+        result.unwrap_or_else(|error| self.reject(&error))
+    }
+
+    #[cold]
+    pub fn reject(self, error: &LinkError) -> ! {
+        let location = self.vm.program_location(self.control).map(|location| format!("\n    at {location}"));
+        self.halt(Ending::Rejected(format!("{error}{}", location.unwrap_or_default())))
+    }
+
+    /// Continues at a handler in the top frame, or else releases the frame's locks and pops it.
+    pub(super) fn unwind(self) -> Transfer<'a> {
+        let frame = self.vm.frame_at(self.registers().fp(), self.registers().pc());
+        let Some(handler) = self.handler_in(frame) else {
+            for record in frame.lock_records().rev().filter(|record| record.object(self.memory()).is_some()) {
+                self.unlock(record, Site::Runtime);
+            }
+            self.pop_frame(frame.fp);
+            return Transfer::Throw;
+        };
+        let activation = Activation::at(self.memory(), frame.method, frame.fp, handler.target);
+        self.memory().write(activation.sp, self.take_exception(Thrown).bits());
+        match frame.code {
+            Some(code) => self.continue_in(code, &activation),
+            None => Transfer::Interpret(activation),
+        }
+    }
+
+    fn handler_in(self, frame: Frame<'a>) -> Option<&'a Handler> {
+        let exception = self.control.pending_exception.get().expect("an exception is pending");
+        // Nothing can be an instance of a class that does not load.
+        let catches = |class: &String| {
+            self.metaspace().load(class).is_ok_and(|class| self.metaspace().is_instance(exception, class))
+        };
+        frame.method.code.handlers_at(frame.index).find(|handler| handler.catches.as_ref().is_none_or(catches))
+    }
+}

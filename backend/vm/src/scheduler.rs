@@ -1,0 +1,173 @@
+//! Every thread is a coroutine on one OS thread, and this module makes every choice between them.
+//!
+//! Time is virtual. Running code spends ticks from a budget in r14, at its polls and at each shared access inside the
+//! VM's protocols, and is preempted when the budget is gone. The seed decides the budgets and who runs next.
+
+mod deadlock;
+mod driver;
+mod parking;
+mod safepoint;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+
+use hotglass_shared::event::{EventKind, Register, SwitchReason};
+use hotglass_shared::ids::ThreadId;
+use oorandom::Rand32;
+
+pub use self::driver::run;
+pub use self::parking::{Blocker, Permit};
+use crate::flags::Flags;
+use crate::runtime::thread::ThreadKind;
+use crate::runtime::{Thread, ThreadControl, Vm};
+
+/// The register that holds the ticks left in a time slice.
+pub const TICKS: Register = Register::R14;
+const NANOS_PER_TICK: u64 = 20;
+/// A thread with no rival still comes back this often, so that the host can stop the run.
+const LONGEST_SLICE: u64 = 1 << 16;
+/// A yield is expensive, as it is for real. That also keeps loops that poll with it short.
+const NANOS_PER_YIELD: u64 = 10_000;
+
+type ThreadBody = Box<dyn FnOnce(Thread<'_>)>;
+
+pub struct Scheduler {
+    random: RefCell<Rand32>,
+    /// A contested slice lasts about two to the power of a number in this range, in ticks.
+    slice_exponents: std::ops::Range<u32>,
+    /// Threads that could run, the running one aside.
+    ready: RefCell<Vec<ThreadId>>,
+    timers: RefCell<BTreeSet<(u64, ThreadId)>>,
+    running: Cell<Option<ThreadId>>,
+    /// When the running thread's budget will be gone; between slices, the time.
+    slice_end: Cell<u64>,
+    /// The thread for which the others are being stopped.
+    safepoint: Cell<Option<ThreadId>>,
+    unstarted: RefCell<Vec<(ThreadId, ThreadBody)>>,
+}
+
+/// The scheduler's part of a thread.
+#[derive(Default)]
+pub struct Scheduling {
+    parked: Cell<Option<parking::Parked>>,
+    permits: [Cell<bool>; 2],
+    /// Switched out inside a protocol, perhaps with references in registers or Rust variables.
+    between_safepoints: Cell<bool>,
+}
+
+/// Why a coroutine comes back to the scheduler.
+pub enum Suspension {
+    Switch(SwitchReason),
+    /// Only to have the outbox emptied: the thread carries on in the same slice.
+    Flush,
+}
+
+impl Scheduler {
+    pub fn new(seed: u64, flags: &Flags) -> Self {
+        Self {
+            random: RefCell::new(Rand32::new(seed)),
+            slice_exponents: if flags.stress_thread_switches { 0..4 } else { 5..15 },
+            ready: RefCell::default(),
+            timers: RefCell::default(),
+            running: Cell::default(),
+            slice_end: Cell::default(),
+            safepoint: Cell::default(),
+            unstarted: RefCell::default(),
+        }
+    }
+
+    fn draw(&self, range: std::ops::Range<u32>) -> u32 {
+        self.random.borrow_mut().rand_range(range)
+    }
+
+    fn contested_slice(&self) -> u64 {
+        let longest = 2 << self.draw(self.slice_exponents.clone());
+        self.draw(longest / 2 - 1..longest).into()
+    }
+}
+
+impl Vm {
+    /// Nanoseconds since the VM started.
+    pub fn now(&self) -> u64 {
+        let ticks_left =
+            self.scheduler.running.get().map_or(0, |id| self.threads.get(id).registers(&self.memory).get(TICKS) as i64);
+        self.scheduler.slice_end.get().wrapping_add_signed(-ticks_left * NANOS_PER_TICK as i64)
+    }
+
+    /// Gives a new thread its work. The VM's own threads start parked, and run when there is something to do.
+    pub fn spawn(&self, thread: &ThreadControl, parent: ThreadId, body: impl FnOnce(Thread<'_>) + 'static) {
+        self.scheduler.unstarted.borrow_mut().push((thread.id, Box::new(body)));
+        let system = thread.kind == ThreadKind::System;
+        self.emit(parent, system, || EventKind::ThreadStarted { started: thread.id });
+        if system {
+            self.start_idle(thread);
+        } else {
+            self.make_ready(thread);
+        }
+    }
+
+    fn make_ready(&self, thread: &ThreadControl) {
+        self.scheduler.ready.borrow_mut().push(thread.id);
+        self.shorten_slice(self.scheduler.contested_slice());
+    }
+
+    fn shorten_slice(&self, ticks: u64) {
+        let Some(running) = self.scheduler.running.get() else { return };
+        if (ticks as i64) < self.threads.get(running).registers(&self.memory).get(TICKS) as i64 {
+            self.begin_slice(running, ticks);
+        }
+    }
+
+    fn begin_slice(&self, thread: ThreadId, ticks: u64) {
+        self.scheduler.slice_end.set(self.now() + ticks * NANOS_PER_TICK);
+        self.scheduler.running.set(Some(thread));
+        self.threads.get(thread).registers(&self.memory).set(TICKS, ticks);
+    }
+}
+
+impl Thread<'_> {
+    /// A point in Java code where the thread can be preempted. It is a safepoint: objects may move.
+    #[inline(always)]
+    pub fn poll(self) {
+        if self.spend_tick() {
+            self.preempt();
+        }
+    }
+
+    pub fn preempt(self) {
+        self.switch(SwitchReason::Preempted, false);
+    }
+
+    /// A point inside one of the VM's protocols where the thread can be preempted. No object moves meanwhile.
+    #[inline]
+    pub fn switch_point(self) {
+        if self.spend_tick() {
+            self.switch(SwitchReason::Preempted, true);
+        }
+    }
+
+    /// `Thread.yield`; a safepoint.
+    pub fn yield_now(self) {
+        let scheduler = &self.vm.scheduler;
+        scheduler.slice_end.set(scheduler.slice_end.get() + NANOS_PER_YIELD);
+        self.switch(SwitchReason::Yielded, false);
+    }
+
+    /// Lets another thread finish a step of a protocol that this one is waiting for. No object moves meanwhile.
+    pub fn spin_yield(self) {
+        self.switch(SwitchReason::Yielded, true);
+    }
+
+    #[inline(always)]
+    fn spend_tick(self) -> bool {
+        let ticks = self.registers().get(TICKS).wrapping_sub(1);
+        self.registers().set(TICKS, ticks);
+        (ticks as i64) < 0
+    }
+
+    #[inline(never)]
+    fn switch(self, reason: SwitchReason, between_safepoints: bool) {
+        self.control.scheduling.between_safepoints.set(between_safepoints);
+        self.yielder.suspend(Suspension::Switch(reason));
+    }
+}
