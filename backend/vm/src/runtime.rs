@@ -6,6 +6,7 @@ mod exceptions;
 pub mod frame;
 mod launch;
 mod objects;
+mod roots;
 pub mod thread;
 mod vm;
 
