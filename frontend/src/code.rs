@@ -1,0 +1,59 @@
+//! The right of the screen: where the current thread is, in source, bytecode and machine code.
+
+mod bytecode;
+mod machine;
+mod registers;
+mod sequence;
+mod source;
+
+use hotglass_shared::event::Frame;
+use hotglass_shared::ids::ThreadId;
+use hotglass_shared::say;
+use yew::prelude::*;
+
+use self::machine::MachineCode;
+use crate::player::use_player;
+use crate::scene::Scene;
+
+#[component]
+pub fn Code() -> Html {
+    let player = use_player();
+    let scene = player.scene();
+    let Some(thread) = scene.state.running() else { return Html::default() };
+    let frame = current_frame(&scene, thread);
+    html! {
+        <aside class="code">
+            { source::pane(&scene, thread) }
+            if let Some(frame) = frame {
+                { bytecode::pane(&scene, frame) }
+                <MachineCode {thread} frame={*frame} />
+                { registers::pane(&scene, thread) }
+            } else {
+                { without_frame(&scene, thread) }
+            }
+        </aside>
+    }
+}
+
+/// The innermost frame that has bytecode and is not hidden.
+fn current_frame<'a>(scene: &'a Scene, thread: ThreadId) -> Option<&'a Frame> {
+    if !scene.index.show_internal && sequence::current(scene, thread).is_none() {
+        return scene.program_frame(thread);
+    }
+    let has_bytecode =
+        |frame: &&Frame| scene.recording.method(frame.method).is_some_and(|method| !method.bytecode.is_empty());
+    scene.state.thread(thread)?.frames.iter().rfind(has_bytecode)
+}
+
+fn without_frame(scene: &Scene, thread: ThreadId) -> Html {
+    let explanation = match scene.is_system_thread(thread) {
+        true => say![thread, " is part of the VM. It runs no bytecode and no generated code."],
+        false => say![thread, " is not in any of the program's methods at this moment."],
+    };
+    html! {
+        <section class="pane no-frame">
+            <h2 class="caption">{ "Bytecode and machine code" }</h2>
+            <p class="note">{ scene.say(&explanation) }</p>
+        </section>
+    }
+}

@@ -1,0 +1,134 @@
+//! The machine code of the current frame, decoded from the bytes that ran.
+
+use hotglass_shared::event::Frame;
+use hotglass_shared::ids::ThreadId;
+use hotglass_shared::say;
+use hotglass_shared::trace::Role;
+use hotglass_shared::x86::{self, Execution, Instruction, Syntax, Verdict};
+use yew::prelude::*;
+
+use super::sequence::{self, Sequence};
+use crate::player::use_player;
+use crate::scene::Scene;
+use crate::widgets::{Choice, Scroller, excerpt};
+
+const SYNTAXES: [(Syntax, &str); 2] = [(Syntax::Intel, "Intel"), (Syntax::Att, "AT&T")];
+const EXTENTS: [(Extent, &str); 3] =
+    [(Extent::Current, "current part"), (Extent::Method, "whole method"), (Extent::Probes, "with probes")];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    /// The lock sequence as executed so far, or else the code of the current bytecode.
+    Current,
+    Method,
+    Probes,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct MachineCodeProps {
+    pub thread: ThreadId,
+    pub frame: Frame,
+}
+
+#[component]
+pub fn MachineCode(&MachineCodeProps { thread, frame }: &MachineCodeProps) -> Html {
+    let player = use_player();
+    let scene = player.scene();
+    let (syntax, extent) = (use_state(|| 0), use_state(|| 0));
+    let listing = use_memo((frame.code, SYNTAXES[*syntax].0), |(code, syntax)| {
+        code.and_then(|code| scene.recording.code(code)).map(|code| x86::disassemble(code, *syntax))
+    });
+    let Some(listing) = &*listing else { return interpreted(&scene, thread) };
+
+    let sequence = sequence::current(&scene, thread);
+    let (title, rows) = match (EXTENTS[*extent].0, &sequence) {
+        (Extent::Current, Some(sequence)) => ("x86-64, as executed", as_executed(listing, sequence)),
+        (extent, _) => ("x86-64", in_order(listing, extent, frame.bci, sequence.as_ref())),
+    };
+    let choice = |label: &'static str, options: Vec<String>, state: &UseStateHandle<usize>| {
+        let setter = state.setter();
+        html! { <Choice class="small" {label} {options} chosen={**state} choose={move |chosen| setter.set(chosen)} /> }
+    };
+    html! {
+        <section class="pane machine">
+            <div class="pane-title">
+                <h2 class="caption">{ title }</h2>
+                { choice("How much code", EXTENTS.map(|(_, name)| name.to_owned()).to_vec(), &extent) }
+                { choice("Assembly syntax", SYNTAXES.map(|(_, name)| name.to_owned()).to_vec(), &syntax) }
+            </div>
+            <Scroller follow={scene.seq * EXTENTS.len() as u64 + *extent as u64}>{ rows }</Scroller>
+        </section>
+    }
+}
+
+fn interpreted(scene: &Scene, thread: ThreadId) -> Html {
+    let explanation = say![
+        thread,
+        " is running this method in the interpreter, so there is no machine code for it. \
+        The interpreter locks in the same way, with the same lock records."
+    ];
+    html! {
+        <section class="pane machine">
+            <h2 class="caption">{ "x86-64" }</h2>
+            <p class="note">{ scene.say(&explanation) }</p>
+        </section>
+    }
+}
+
+fn as_executed(listing: &[Instruction], sequence: &Sequence) -> Html {
+    let rows = sequence.executed.iter().enumerate().filter_map(|(number, (offset, execution))| {
+        let instruction = &listing[listing.binary_search_by_key(offset, |instruction| instruction.offset).ok()?];
+        let class =
+            classes!((number + 1 == sequence.executed.len()).then_some("current"), execution.taken.then_some("jumped"));
+        Some(row(instruction, Some(*execution), class))
+    });
+    rows.collect()
+}
+
+/// The code in address order. What is current is the last instruction executed, or else the bytecode's first.
+fn in_order(listing: &[Instruction], extent: Extent, bci: u32, sequence: Option<&Sequence>) -> Html {
+    let wanted = |instruction: &&Instruction| extent == Extent::Probes || instruction.role != Some(Role::Probe);
+    let mut instructions: Vec<&Instruction> = listing.iter().filter(wanted).collect();
+    let of_bytecode = |instruction: &&Instruction| instruction.bci == Some(bci);
+    if extent == Extent::Current && instructions.iter().any(of_bytecode) {
+        instructions.retain(of_bytecode);
+    }
+    let executed = sequence.map_or(&[][..], |sequence| &sequence.executed);
+    let current = match executed.last() {
+        Some((offset, _)) => instructions.iter().position(|instruction| instruction.offset == *offset),
+        None => instructions.iter().position(of_bytecode),
+    };
+    excerpt(&instructions, current.unwrap_or_default(), |index, instruction| {
+        let execution =
+            executed.iter().find(|(offset, _)| *offset == instruction.offset).map(|(_, execution)| *execution);
+        let elsewhere = if sequence.is_some() { execution.is_none() } else { !of_bytecode(instruction) };
+        // Without a recorded instruction, the trace says only which bytecode the thread is in.
+        let is_current =
+            (Some(index) == current).then_some(if sequence.is_some() { "current" } else { "current unlit" });
+        html! {
+            <>
+                if let Some(label) = &instruction.label { <div class="row label">{ label }{ ":" }</div> }
+                { row(instruction, execution, classes!(is_current, elsewhere.then_some("muted"))) }
+            </>
+        }
+    })
+}
+
+fn row(instruction: &Instruction, execution: Option<Execution>, class: Classes) -> Html {
+    let bytes: Vec<String> = instruction.bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+    let verdict = execution.and_then(Execution::verdict).map(|verdict| {
+        let class = classes!(
+            (verdict == Verdict::Failed).then_some("failed"),
+            (verdict == Verdict::Swapped).then_some("swapped")
+        );
+        html! { <b {class}>{ verdict.to_string() }</b> }
+    });
+    html! {
+        <div class={classes!("row", "instruction", class)} title={format!("+{:#x}: {}", instruction.offset, bytes.join(" "))}>
+            <span class="text">{ format!("{:4} {}", instruction.mnemonic, instruction.operands) }</span>
+            if let Some(role) = instruction.role {
+                <span class="purpose">{ x86::purpose(role) }{ " " }{ verdict }</span>
+            }
+        </div>
+    }
+}

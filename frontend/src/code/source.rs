@@ -1,0 +1,68 @@
+//! The Java source, with a marker where each thread is.
+
+use std::collections::BTreeMap;
+
+use hotglass_shared::event::Frame;
+use hotglass_shared::ids::ThreadId;
+use yew::prelude::*;
+
+use crate::scene::Scene;
+use crate::widgets::{Scroller, excerpt};
+
+/// How many of the threads on one line are named.
+const MAX_MARKERS: usize = 2;
+
+pub fn pane(scene: &Scene, running: ThreadId) -> Html {
+    let file_of = |frame: &Frame| scene.recording.method(frame.method)?.source_file.as_deref();
+    let frame = scene.program_frame(running);
+    let sources = scene.recording.header().map_or(&[][..], |header| &header.program.sources);
+    let source = match frame {
+        Some(frame) => sources.iter().find(|source| Some(&*source.name) == file_of(frame)),
+        None => sources.first(),
+    };
+    let Some(source) = source else {
+        return html! {
+            <section class="pane no-source">
+                <h2 class="caption">{ frame.and_then(file_of).unwrap_or("Source") }</h2>
+                <p class="note">{ "The trace holds no source for this code, which came as a class file." }</p>
+            </section>
+        };
+    };
+
+    let mut markers: BTreeMap<u32, Vec<ThreadId>> = BTreeMap::new();
+    let others = scene.state.threads().map(|(id, _)| id).filter(|id| *id != running);
+    for id in std::iter::once(running).chain(others) {
+        let in_file = scene.program_frame(id).filter(|frame| file_of(frame) == Some(&source.name));
+        if let Some(line) = in_file.and_then(|frame| scene.line_of(frame)) {
+            markers.entry(line).or_default().push(id);
+        }
+    }
+    let current = frame.and_then(|frame| scene.line_of(frame));
+    let lines: Vec<&str> = source.text.lines().collect();
+    let row = |index: usize, text: &&str| {
+        let number = index as u32 + 1;
+        html! {
+            <div class={classes!("row", (Some(number) == current).then_some("current"))}>
+                <span class="number">{ number }</span>
+                <span class="text">{ *text }</span>
+                { markers.get(&number).map(|threads| marker(scene, threads)) }
+            </div>
+        }
+    };
+    html! {
+        <section class="pane source">
+            <h2 class="caption">{ &source.name }</h2>
+            <Scroller follow={scene.seq}>{ excerpt(&lines, current.unwrap_or_default() as usize, row) }</Scroller>
+        </section>
+    }
+}
+
+fn marker(scene: &Scene, threads: &[ThreadId]) -> Html {
+    let named = |id: &ThreadId| html! { <span class={classes!("marker", scene.thread_tone(*id))}>{ scene.thread_name(*id) }</span> };
+    html! {
+        <span class="markers">
+            { for threads.iter().take(MAX_MARKERS).map(named) }
+            if threads.len() > MAX_MARKERS { <span class="muted">{ format!("+{}", threads.len() - MAX_MARKERS) }</span> }
+        </span>
+    }
+}

@@ -1,0 +1,28 @@
+//! The viewer. It knows traces and the REST API, and nothing of how the VM works inside.
+//!
+//! `load` brings records to the `player`, a reducer that holds the trace and the place in it. Everything on the
+//! `screen` is drawn from the player's current `scene`: the `story` or `report` on the left, one of the `views` in the
+//! middle, `code` on the right, and the `transport` and `timeline` below.
+
+mod app;
+mod code;
+mod dom;
+mod home;
+mod load;
+mod player;
+mod provenance;
+mod report;
+mod scene;
+mod screen;
+mod story;
+mod timeline;
+mod transport;
+mod views;
+mod widgets;
+
+use wasm_bindgen::prelude::wasm_bindgen;
+
+#[wasm_bindgen(start)]
+pub fn start() {
+    yew::Renderer::<app::App>::new().render();
+}

@@ -1,0 +1,40 @@
+//! The requests that the viewer makes. An error is a message for the reader.
+
+use gloo::net::http::{Request, Response};
+use hotglass_shared::api::{Problem, RunRequest, RunStatus};
+use hotglass_shared::walkthrough::{Summary, Walkthrough};
+use serde::de::DeserializeOwned;
+
+pub const API: &str = "/api/v1";
+
+pub async fn walkthroughs() -> Result<Vec<Summary>, String> {
+    get("walkthroughs").await
+}
+
+pub async fn walkthrough(id: &str) -> Result<Walkthrough, String> {
+    get(&format!("walkthroughs/{id}")).await
+}
+
+pub async fn run(id: &str) -> Result<RunStatus, String> {
+    get(&format!("runs/{id}")).await
+}
+
+pub async fn start_walkthrough(id: &str) -> Result<RunStatus, String> {
+    let request = Request::post(&format!("{API}/runs")).json(&RunRequest::walkthrough(id));
+    read(request.map_err(|error| error.to_string())?.send().await).await
+}
+
+async fn get<T: DeserializeOwned>(path: &str) -> Result<T, String> {
+    read(Request::get(&format!("{API}/{path}")).send().await).await
+}
+
+async fn read<T: DeserializeOwned>(response: Result<Response, gloo::net::Error>) -> Result<T, String> {
+    let response = response.map_err(|_| "The Hotglass server cannot be reached. Is it still running?")?;
+    if response.ok() {
+        return response.json().await.map_err(|error| format!("The server's answer cannot be read: {error}"));
+    }
+    Err(match response.json::<Problem>().await {
+        Ok(problem) => problem.detail,
+        Err(_) => format!("The server answered {} {}.", response.status(), response.status_text()),
+    })
+}

@@ -1,0 +1,183 @@
+//! The viewer's state, and every change to it.
+
+mod activity;
+mod index;
+mod step;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use hotglass_shared::ids::ObjectId;
+use hotglass_shared::recording::Recording;
+use hotglass_shared::state::State;
+use hotglass_shared::trace::{Outcome, Record};
+use hotglass_shared::walkthrough::Walkthrough;
+use yew::prelude::*;
+
+pub use self::activity::Activity;
+pub use self::index::{Index, Lane};
+pub use self::step::{Direction, StepBy};
+use crate::scene::Scene;
+
+#[derive(Clone, Default)]
+pub struct Player {
+    // These two are too large to copy, so all versions of a player share them and `revision` tells that they changed.
+    recording: Rc<RefCell<Recording>>,
+    index: Rc<RefCell<Index>>,
+    pub revision: u32,
+    /// `None` while records are still to come.
+    pub loaded: Option<Result<(), String>>,
+    pub walkthrough: Option<Rc<Walkthrough>>,
+    /// The `seq` of each step of the walkthrough, once its run has ended.
+    pub chapters: Rc<[u64]>,
+    /// The picture shows the `state` after this event.
+    pub seq: u64,
+    state: State,
+    pub playing: bool,
+    pub step_by: StepBy,
+    /// The object to show, instead of the one that the latest event was about.
+    pub pinned: Option<ObjectId>,
+}
+
+pub enum Action {
+    Tell(Box<Walkthrough>),
+    Receive(Vec<Record>),
+    LoadEnded(Result<(), String>),
+    Seek(u64),
+    Step(Direction),
+    /// To the nearest step of the walkthrough in that direction.
+    TurnPage(Direction),
+    TogglePlay,
+    /// Playback moves on.
+    Tick,
+    SetStepBy(StepBy),
+    ShowInternal(bool),
+    Pin(Option<ObjectId>),
+}
+
+pub type PlayerHandle = UseReducerHandle<Player>;
+
+/// The player of the screen that the component is on.
+#[hook]
+pub fn use_player() -> PlayerHandle {
+    use_context().expect("the screen provides a player")
+}
+
+/// A listener that dispatches what `action` makes of its argument.
+pub fn on<T: 'static>(player: &PlayerHandle, action: impl Fn(T) -> Action + 'static) -> Callback<T> {
+    let player = player.dispatcher();
+    Callback::from(move |argument| player.dispatch(action(argument)))
+}
+
+impl Reducible for Player {
+    type Action = Action;
+
+    fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
+        let mut player = Self::clone(&self);
+        player.apply(action);
+        Rc::new(player)
+    }
+}
+
+/// Each action makes a new player, so identity is all that Yew needs to compare.
+impl PartialEq for Player {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Player {
+    pub fn scene(&self) -> Scene<'_> {
+        Scene { recording: self.recording.borrow(), index: self.index.borrow(), state: &self.state, seq: self.seq }
+    }
+
+    /// The object that views of one object show.
+    pub fn object(&self) -> Option<ObjectId> {
+        self.pinned.or_else(|| self.index.borrow().object_in_focus(self.seq))
+    }
+
+    /// Whether there is a picture to draw. A walkthrough has none until its steps are located.
+    pub fn has_picture(&self) -> bool {
+        !self.index.borrow().shown().is_empty() && (self.walkthrough.is_none() || self.loaded.is_some())
+    }
+
+    /// The event that a step would lead to.
+    pub fn next_stop(&self, direction: Direction) -> Option<u64> {
+        self.step_by.next_stop(&self.recording.borrow(), self.index.borrow().shown(), self.seq, direction)
+    }
+
+    /// The event of the nearest step of the walkthrough in `direction`.
+    pub fn next_chapter(&self, direction: Direction) -> Option<u64> {
+        direction.beyond(&self.chapters, self.seq).next()
+    }
+
+    fn apply(&mut self, action: Action) {
+        match action {
+            Action::Tell(walkthrough) => self.walkthrough = Some(walkthrough.into()),
+            Action::Receive(records) => {
+                records.into_iter().for_each(|record| self.recording.borrow_mut().push(record));
+                self.update_index();
+            }
+            Action::LoadEnded(result) => self.loaded = Some(result.and_then(|()| self.open_walkthrough())),
+            Action::Seek(seq) => self.pause_at(Some(seq)),
+            Action::Step(direction) => self.pause_at(self.next_stop(direction)),
+            Action::TurnPage(direction) => self.pause_at(self.next_chapter(direction)),
+            Action::TogglePlay => {
+                self.playing = !self.playing;
+                if self.playing && self.loaded.is_some() && self.next_stop(Direction::Forward).is_none() {
+                    self.seek_nearest_shown(0);
+                }
+            }
+            Action::Tick if !self.playing => {}
+            Action::Tick => {
+                if let Some(seq) = self.next_stop(Direction::Forward) {
+                    self.seek(seq);
+                }
+                self.playing = self.loaded.is_none() || self.next_stop(Direction::Forward).is_some();
+            }
+            Action::SetStepBy(step_by) => self.step_by = step_by,
+            Action::ShowInternal(show) => {
+                self.index.replace(Index::new(show));
+                self.update_index();
+                self.pinned = self.pinned.filter(|object| self.index.borrow().object(*object).is_some());
+            }
+            Action::Pin(object) => self.pinned = object,
+        }
+    }
+
+    fn update_index(&mut self) {
+        self.index.borrow_mut().catch_up(&self.recording.borrow());
+        self.revision += 1;
+        self.seek_nearest_shown(self.seq);
+    }
+
+    fn open_walkthrough(&mut self) -> Result<(), String> {
+        let Some(walkthrough) = &self.walkthrough else { return Ok(()) };
+        if let Some(Outcome::Rejected { message } | Outcome::Stopped { message }) = self.recording.borrow().outcome() {
+            return Err(message.clone());
+        }
+        self.chapters = walkthrough.locate_steps(&self.recording.borrow()).map_err(|error| error.to_string())?.into();
+        self.pause_at(self.chapters.first().copied());
+        Ok(())
+    }
+
+    fn pause_at(&mut self, seq: Option<u64>) {
+        self.playing = false;
+        if let Some(seq) = seq {
+            self.seek(seq);
+        }
+    }
+
+    fn seek_nearest_shown(&mut self, seq: u64) {
+        let nearest = {
+            let index = self.index.borrow();
+            index.shown().get(index.position(seq)).copied()
+        };
+        self.seek(nearest.unwrap_or(seq));
+    }
+
+    fn seek(&mut self, seq: u64) {
+        self.seq = seq;
+        self.state = self.recording.borrow().state_at(seq);
+    }
+}

@@ -1,0 +1,154 @@
+//! What the screen needs to know about the trace as a whole, gathered once as events arrive.
+
+use std::collections::BTreeMap;
+
+use hotglass_shared::event::{Event, EventKind};
+use hotglass_shared::ids::{ObjectId, ThreadId};
+use hotglass_shared::recording::Recording;
+use hotglass_shared::state::State;
+use hotglass_shared::word::Word;
+
+use super::Activity;
+
+/// A *position* counts shown events only. It is the timeline's axis.
+#[derive(Default)]
+pub struct Index {
+    pub show_internal: bool,
+    /// How many events have been read, and the state after them.
+    read: usize,
+    state: State,
+    shown: Vec<u64>,
+    /// From each `seq` on, the shown events are about that object.
+    focus: Vec<(u64, ObjectId)>,
+    threads: BTreeMap<ThreadId, ThreadEntry>,
+    /// Only the objects that a shown event is about.
+    objects: BTreeMap<ObjectId, ObjectEntry>,
+    program_threads: usize,
+    /// The `seq` of each `Output` event.
+    pub output: Vec<u64>,
+    /// The `seq` of each `Finding` event.
+    pub findings: Vec<u64>,
+}
+
+pub struct ThreadEntry {
+    /// Its rank among the threads that the program started; `None` for `main` and the VM's own.
+    pub rank: Option<usize>,
+    pub lane: Lane<Activity>,
+}
+
+#[derive(Default)]
+pub struct ObjectEntry {
+    /// The threads that ever lock it, each with its rank in order of arrival.
+    pub users: BTreeMap<ThreadId, usize>,
+    pub lane: Lane<Word>,
+}
+
+/// Ascending positions, each with the value that holds from there on.
+pub type Lane<T> = Vec<(usize, T)>;
+
+impl Index {
+    pub fn new(show_internal: bool) -> Self {
+        Self { show_internal, ..Self::default() }
+    }
+
+    pub fn catch_up(&mut self, recording: &Recording) {
+        recording.events()[self.read..].iter().for_each(|event| self.add(recording, event));
+        self.read = recording.events().len();
+    }
+
+    /// The `seq` of the event at each position.
+    pub fn shown(&self) -> &[u64] {
+        &self.shown
+    }
+
+    /// The position of the last shown event up to `seq`, or 0.
+    pub fn position(&self, seq: u64) -> usize {
+        self.shown.partition_point(|shown| *shown <= seq).saturating_sub(1)
+    }
+
+    /// The object that the latest event up to `seq` was about, or else the first that any will be about.
+    pub fn object_in_focus(&self, seq: u64) -> Option<ObjectId> {
+        let latest = self.focus.partition_point(|(since, _)| *since <= seq).saturating_sub(1);
+        self.focus.get(latest).map(|(_, object)| *object)
+    }
+
+    pub fn threads(&self) -> &BTreeMap<ThreadId, ThreadEntry> {
+        &self.threads
+    }
+
+    pub fn objects(&self) -> &BTreeMap<ObjectId, ObjectEntry> {
+        &self.objects
+    }
+
+    pub fn object(&self, id: ObjectId) -> Option<&ObjectEntry> {
+        self.objects.get(&id)
+    }
+
+    fn add(&mut self, recording: &Recording, event: &Event) {
+        let position = self.shown.len();
+        let previous = self.state.running();
+        self.state.apply(event);
+
+        let mut affected = None;
+        let mut shown = self.show_internal || !event.internal;
+        match event.kind {
+            EventKind::ThreadStarted { started } => self.add_thread(recording, *affected.insert(started), event.thread),
+            EventKind::ThreadStateChanged { subject, .. } => affected = Some(subject),
+            EventKind::Unparked { target } => affected = Some(target),
+            // It only brings a stack up to date for the event that follows.
+            EventKind::StackChanged { .. } => shown = false,
+            EventKind::Output { .. } => self.output.push(event.seq),
+            EventKind::Finding { .. } => {
+                self.findings.push(event.seq);
+                shown = true;
+            }
+            _ => {}
+        }
+        for id in [previous, Some(event.thread), affected].into_iter().flatten() {
+            if let (Some(entry), Some(activity)) = (self.threads.get_mut(&id), Activity::of(&self.state, id)) {
+                extend(&mut entry.lane, position, activity);
+            }
+        }
+        if let Some(object) = recording.object_of(event) {
+            self.add_to_object(object, event, shown);
+        }
+        if shown {
+            self.shown.push(event.seq);
+        }
+    }
+
+    fn add_thread(&mut self, recording: &Recording, id: ThreadId, starter: ThreadId) {
+        let of_program = id != starter && recording.thread(id).is_some_and(|thread| !thread.system);
+        let rank = of_program.then_some(self.program_threads);
+        self.program_threads += usize::from(of_program);
+        self.threads.insert(id, ThreadEntry { rank, lane: Lane::new() });
+    }
+
+    fn add_to_object(&mut self, id: ObjectId, event: &Event, shown: bool) {
+        if shown {
+            self.objects.entry(id).or_default();
+            if self.focus.last().is_none_or(|(_, latest)| *latest != id) {
+                self.focus.push((event.seq, id));
+            }
+        }
+        let Some(entry) = self.objects.get_mut(&id) else { return };
+        if let Some(object) = self.state.object(id) {
+            extend(&mut entry.lane, self.shown.len(), object.mark);
+        }
+        let user = match event.kind {
+            EventKind::LockRequested { .. } => event.thread,
+            EventKind::LockObserved { holder, .. } => holder,
+            _ => return,
+        };
+        let rank = entry.users.len();
+        entry.users.entry(user).or_insert(rank);
+    }
+}
+
+fn extend<T: PartialEq>(lane: &mut Lane<T>, position: usize, value: T) {
+    // What came and went among hidden events has no width.
+    lane.pop_if(|(start, _)| *start == position);
+    if lane.last().is_none_or(|(_, latest)| *latest != value) {
+        lane.push((position, value));
+    }
+}

@@ -1,0 +1,101 @@
+//! Where stepping and playback stop.
+
+use hotglass_shared::event::{Event, EventKind, MonitorField, Site, ThreadState};
+use hotglass_shared::recording::Recording;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Back,
+    Forward,
+}
+
+impl Direction {
+    /// Those of the ascending `seqs` that lie in this direction from `seq`, nearest first.
+    pub fn beyond(self, seqs: &[u64], seq: u64) -> Box<dyn Iterator<Item = u64> + '_> {
+        match self {
+            Self::Back => Box::new(seqs[..seqs.partition_point(|other| *other < seq)].iter().rev().copied()),
+            Self::Forward => Box::new(seqs[seqs.partition_point(|other| *other <= seq)..].iter().copied()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum StepBy {
+    #[default]
+    StateChange,
+    Event,
+    Instruction,
+}
+
+impl StepBy {
+    pub const ALL: [Self; 3] = [Self::StateChange, Self::Event, Self::Instruction];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::StateChange => "Step by state change",
+            Self::Event => "Step by event",
+            Self::Instruction => "Step by instruction",
+        }
+    }
+
+    /// How long playback rests at each stop: the finer the step, the less there is to take in.
+    pub fn dwell_millis(self) -> u32 {
+        match self {
+            Self::StateChange => 1100,
+            Self::Event => 800,
+            Self::Instruction => 600,
+        }
+    }
+
+    /// The first and the last of the `shown` events are always stops.
+    pub fn next_stop(self, recording: &Recording, shown: &[u64], seq: u64, direction: Direction) -> Option<u64> {
+        let is_end = |seq| [shown.first(), shown.last()].contains(&Some(&seq));
+        let stops = |seq| recording.event(seq).is_some_and(|event| self.stops_at(recording, event));
+        direction.beyond(shown, seq).find(|seq| is_end(*seq) || stops(*seq))
+    }
+
+    fn stops_at(self, recording: &Recording, event: &Event) -> bool {
+        let is_instruction = matches!(event.kind, EventKind::Instruction { .. });
+        match self {
+            Self::StateChange => changes_state(&event.kind),
+            Self::Event => !is_instruction,
+            // An instruction that writes memory is shown together with the write.
+            Self::Instruction => {
+                !is_instruction || !recording.event(event.seq + 1).is_some_and(|next| is_inline_effect(&next.kind))
+            }
+        }
+    }
+}
+
+/// Whether a header, an owner or a queue changed, or something that the program itself could notice.
+fn changes_state(kind: &EventKind) -> bool {
+    use EventKind::*;
+    matches!(
+        kind,
+        ThreadStarted { .. }
+            | ThreadStateChanged { state: ThreadState::Terminated, .. }
+            | ThreadStateChanged { object: Some(_), .. }
+            | ObjectObserved { .. }
+            | MarkChanged { .. }
+            | MarkCasFailed { .. }
+            | LockAcquired { .. }
+            | LockReleased { .. }
+            | MonitorChanged { field: MonitorField::Owner, .. }
+            | MonitorQueueChanged { .. }
+            | WaitEnded { .. }
+            | Notified { .. }
+            | Output { .. }
+            | Finding { .. }
+    )
+}
+
+fn is_inline_effect(kind: &EventKind) -> bool {
+    use EventKind::*;
+    match *kind {
+        LockRecordWritten { site, .. }
+        | MarkChanged { site, .. }
+        | MarkCasFailed { site, .. }
+        | MonitorChanged { site, .. } => site == Site::Compiled,
+        _ => false,
+    }
+}

@@ -1,0 +1,35 @@
+//! Says where the picture comes from, and how that differs from a real JVM.
+
+use hotglass_shared::trace::Origin;
+use yew::prelude::*;
+
+use crate::player::use_player;
+
+const DIFFERENCES: [&str; 5] = [
+    "All threads take turns on one OS thread, and time is virtual: a sleep costs nothing.",
+    "Memory is sequentially consistent. No store is ever delayed or reordered.",
+    "The baseline compiler emits the lock sequence of HotSpot's optimizing compiler, C2.",
+    "A contending thread spins much less before it parks.",
+    "Objects have no names. Those shown are inferred from variables that refer to them.",
+];
+
+#[component]
+pub fn Provenance() -> Html {
+    let player = use_player();
+    let scene = player.scene();
+    let Some(header) = scene.recording.header() else { return Html::default() };
+    let Origin::Vm { version } = &header.origin else { return Html::default() };
+    let profile = header.settings.profile.title();
+    html! {
+        <details class="provenance">
+            <summary>{ "Recorded from the Hotglass VM · " }<u>{ "how it differs from HotSpot" }</u></summary>
+            <div class="card popover">
+                <p>
+                    { format!("The program really ran, and every value here was in memory. But it ran on the Hotglass VM \
+                        {version}, a small JVM that follows the rules of HotSpot in {profile}, with these differences:") }
+                </p>
+                <ul>{ for DIFFERENCES.iter().map(|difference| html! { <li>{ *difference }</li> }) }</ul>
+            </div>
+        </details>
+    }
+}

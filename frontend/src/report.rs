@@ -1,0 +1,89 @@
+//! What stands in for the story when a run has none: its outcome, findings and output.
+
+use hotglass_shared::event::{EventKind, Stream};
+use hotglass_shared::trace::Outcome;
+use yew::prelude::*;
+
+use crate::player::{Action, PlayerHandle, on, use_player};
+use crate::scene::Scene;
+use crate::widgets::{Scroller, excerpt};
+
+/// A program whose every thread throws would otherwise bury its output.
+const MAX_FINDINGS: usize = 5;
+
+#[component]
+pub fn Report() -> Html {
+    let player = use_player();
+    let scene = player.scene();
+    let printed = scene.index.output.partition_point(|seq| *seq <= scene.seq);
+    html! {
+        <aside class="side report">
+            <p class="caption">{ "A run of" }</p>
+            <h1>{ scene.recording.header().map_or("a program", |header| &header.program.main_class) }</h1>
+            <div class="verdict">
+                <p class="outcome" role="status">{ outcome(&scene, player.loaded.is_some()) }</p>
+                { findings(&player, &scene) }
+            </div>
+            <h2 class="caption">{ "Output" }</h2>
+            <Scroller follow={printed as u64}>{ output(&player, &scene, printed) }</Scroller>
+        </aside>
+    }
+}
+
+fn outcome(scene: &Scene, loaded: bool) -> String {
+    match scene.recording.outcome() {
+        None if loaded => "The trace stops before the run's end.".into(),
+        None => "Events are still arriving…".into(),
+        Some(Outcome::Completed { status: 0 }) => "It ran to its end, and nothing went wrong.".into(),
+        Some(Outcome::Completed { status }) => format!("It exited with status {status}."),
+        Some(Outcome::Failed { findings }) if findings.len() == 1 => "Something went wrong:".into(),
+        Some(Outcome::Failed { findings }) => format!("{} things went wrong:", findings.len()),
+        Some(Outcome::Rejected { message }) => format!("It could not be run to its end: {message}"),
+        Some(Outcome::Stopped { message }) => format!("It was stopped: {message}"),
+    }
+}
+
+fn findings(player: &PlayerHandle, scene: &Scene) -> Html {
+    let recorded = scene.index.findings.iter().filter_map(|seq| match &scene.recording.event(*seq)?.kind {
+        EventKind::Finding { finding } => Some((&**finding, Some(*seq))),
+        _ => None,
+    });
+    let mut findings: Vec<_> = recorded.take(MAX_FINDINGS).collect();
+    // A crash of the VM is in the outcome only.
+    if let Some(Outcome::Failed { findings: all }) = scene.recording.outcome() {
+        for finding in all {
+            if findings.len() < MAX_FINDINGS && findings.iter().all(|(listed, _)| *listed != finding) {
+                findings.push((finding, None));
+            }
+        }
+    }
+    html! {
+        for (finding, seq) in findings {
+            <div class="alert finding">
+                <p>{ &finding.message }</p>
+                if let Some(seq) = seq {
+                    <button class="button" onclick={on(player, move |_| Action::Seek(seq))}>{ "Show that moment" }</button>
+                }
+            </div>
+        }
+    }
+}
+
+/// The first `printed` pieces are in the past. The rest are pale, and a click on any goes to its moment.
+fn output(player: &PlayerHandle, scene: &Scene, printed: usize) -> Html {
+    if scene.index.output.is_empty() {
+        return html! { <p class="muted">{ "Nothing was printed." }</p> };
+    }
+    let piece = |number: usize, &seq: &u64| {
+        let Some(EventKind::Output { stream, text }) = scene.recording.event(seq).map(|event| &event.kind) else {
+            return Html::default();
+        };
+        let class = classes!(
+            (*stream == Stream::Stderr).then_some("stderr"),
+            (number >= printed).then_some("future"),
+            (number + 1 == printed).then_some("current"),
+        );
+        html! { <span {class} onclick={on(player, move |_| Action::Seek(seq))}>{ text }</span> }
+    };
+    html! { <pre class="output">{ excerpt(&scene.index.output, printed, piece) }</pre> }
+}

@@ -1,0 +1,94 @@
+//! One moment of the trace, and the names and colours that all parts of the screen share.
+
+use std::cell::Ref;
+
+use hotglass_shared::event::{Event, Frame};
+use hotglass_shared::ids::{ObjectId, ThreadId};
+use hotglass_shared::mark_word::{self, HeaderState};
+use hotglass_shared::narration::{Sentence, Span, object_name, thread_name};
+use hotglass_shared::recording::{Pointee, Recording};
+use hotglass_shared::state::State;
+use hotglass_shared::word::Word;
+use yew::prelude::*;
+
+use crate::player::Index;
+
+/// Classes that set the CSS variable `--tone`; see `theme.css`.
+const THREAD_TONES: [&str; 8] = ["tone-0", "tone-1", "tone-2", "tone-3", "tone-4", "tone-5", "tone-6", "tone-7"];
+pub const MONITOR_TONE: &str = "tone-monitor";
+const NEUTRAL_TONE: &str = "tone-neutral";
+
+pub struct Scene<'a> {
+    pub recording: Ref<'a, Recording>,
+    pub index: Ref<'a, Index>,
+    /// As it is after event `seq`.
+    pub state: &'a State,
+    pub seq: u64,
+}
+
+impl Scene<'_> {
+    pub fn event(&self) -> Option<&Event> {
+        self.recording.event(self.seq)
+    }
+
+    pub fn say(&self, sentence: &Sentence) -> Html {
+        let span = |span: &Span| match span {
+            Span::Text(text) => html! { text },
+            Span::Code(text) => html! { <code>{ text }</code> },
+            Span::Thread(id) => self.thread_name(*id),
+            Span::Object(id) => self.object_name(*id),
+        };
+        sentence.spans().iter().map(span).collect()
+    }
+
+    pub fn thread_name(&self, id: ThreadId) -> Html {
+        let name = thread_name(&self.recording, id);
+        html! { <b class={classes!("name", self.thread_tone(id))} title={name.clone()}>{ name }</b> }
+    }
+
+    pub fn object_name(&self, id: ObjectId) -> Html {
+        let name = object_name(&self.recording, id);
+        html! { <b class="name tone-ink" title={name.clone()}>{ name }</b> }
+    }
+
+    pub fn thread_tone(&self, id: ThreadId) -> &'static str {
+        match self.index.threads().get(&id).and_then(|entry| entry.rank) {
+            Some(rank) => THREAD_TONES[rank % THREAD_TONES.len()],
+            None if self.is_system_thread(id) => NEUTRAL_TONE,
+            None => "tone-main",
+        }
+    }
+
+    /// The colour of a header at the time of event `seq`. A stack lock has its holder's.
+    pub fn mark_tone(&self, mark: Word, seq: u64) -> &'static str {
+        match (self.recording.mark_layout().state(mark), self.recording.pointee(mark_word::pointer(mark), seq)) {
+            (HeaderState::Unlocked, _) => "tone-unlocked",
+            (HeaderState::StackLocked, Some(Pointee::Stack(holder))) => self.thread_tone(holder),
+            (HeaderState::Inflating, _) => "tone-inflating",
+            (HeaderState::Inflated, _) => MONITOR_TONE,
+            _ => NEUTRAL_TONE,
+        }
+    }
+
+    pub fn pointee(&self, address: Word) -> Option<Pointee> {
+        self.recording.pointee(address, self.seq)
+    }
+
+    pub fn is_system_thread(&self, id: ThreadId) -> bool {
+        self.recording.thread(id).is_some_and(|thread| thread.system)
+    }
+
+    pub fn is_library(&self, frame: &Frame) -> bool {
+        self.recording.method(frame.method).is_none_or(|method| method.library)
+    }
+
+    /// The innermost frame of the program's own code on a thread's stack.
+    pub fn program_frame(&self, thread: ThreadId) -> Option<&Frame> {
+        self.state.thread(thread)?.frames.iter().rfind(|frame| !self.is_library(frame))
+    }
+
+    pub fn line_of(&self, frame: &Frame) -> Option<u32> {
+        let bytecode = &self.recording.method(frame.method)?.bytecode;
+        bytecode[..bytecode.partition_point(|bytecode| bytecode.bci <= frame.bci)].last()?.line
+    }
+}

@@ -1,0 +1,84 @@
+//! A walkthrough's steps. The one that is open is the last whose event has happened.
+
+use hotglass_shared::walkthrough::{Block, Inline, Step};
+use yew::prelude::*;
+
+use crate::player::{Action, Direction, on, use_player};
+use crate::scene::Scene;
+use crate::widgets::Scroller;
+
+#[component]
+pub fn Story() -> Html {
+    let player = use_player();
+    let Some(walkthrough) = &player.walkthrough else { return Html::default() };
+    let scene = player.scene();
+    let open = player.chapters.partition_point(|seq| *seq <= player.seq).saturating_sub(1);
+
+    let step = |(number, (step, &seq)): (usize, (&Step, &u64))| {
+        let go = on(&player, move |_| Action::Seek(seq));
+        html! {
+            <li class={classes!((number == open).then_some("current"))} aria-current={(number == open).then_some("step")}>
+                <button class="step-title" onclick={&go}><span>{ number + 1 }</span>{ &step.title }</button>
+                if number == open {
+                    { blocks(&scene, &step.body) }
+                    if seq != player.seq {
+                        <p class="elsewhere">
+                            { "The picture is at another moment. " }
+                            <button class="link" onclick={go}>{ "Show this step" }</button>
+                        </p>
+                    }
+                }
+            </li>
+        }
+    };
+    let turn = |direction| on(&player, move |_| Action::TurnPage(direction));
+
+    html! {
+        <aside class="side story">
+            <p class="caption">{ format!("{} · step {} of {}", walkthrough.topic, open + 1, walkthrough.steps.len()) }</p>
+            <h1>{ &walkthrough.title }</h1>
+            <Scroller follow={open as u64}>
+                <ol class="steps">{ for walkthrough.steps.iter().zip(player.chapters.iter()).enumerate().map(step) }</ol>
+                if !walkthrough.references.is_empty() {
+                    <details class="references">
+                        <summary>{ "Sources" }</summary>
+                        { blocks(&scene, &walkthrough.references) }
+                    </details>
+                }
+            </Scroller>
+            <nav class="page-turn" aria-label="Steps">
+                <button class="button back" title="Page Up" onclick={turn(Direction::Back)}
+                    disabled={player.next_chapter(Direction::Back).is_none()}>{ "← Back" }</button>
+                if player.next_chapter(Direction::Forward).is_some() {
+                    <button class="button primary next" title="Page Down" onclick={turn(Direction::Forward)}>
+                        { "Next →" }
+                    </button>
+                } else {
+                    <a class="button" href="/">{ "All walkthroughs" }</a>
+                }
+            </nav>
+        </aside>
+    }
+}
+
+fn blocks(scene: &Scene, blocks: &[Block]) -> Html {
+    let line = |inlines: &[Inline]| inlines.iter().map(|each| inline(scene, each)).collect::<Html>();
+    let block = |block: &Block| match block {
+        Block::Paragraph(inlines) => html! { <p>{ line(inlines) }</p> },
+        Block::List(items) => html! { <ul>{ for items.iter().map(|item| html! { <li>{ line(item) }</li> }) }</ul> },
+    };
+    blocks.iter().map(block).collect()
+}
+
+fn inline(scene: &Scene, inline: &Inline) -> Html {
+    match inline {
+        Inline::Text(text) => html! { text },
+        Inline::Code(text) => html! { <code>{ text }</code> },
+        Inline::Emphasis(text) => html! { <em>{ text }</em> },
+        Inline::Strong(text) => match scene.recording.threads().find(|thread| thread.name == *text) {
+            Some(thread) => scene.thread_name(thread.id),
+            None => html! { <strong>{ text }</strong> },
+        },
+        Inline::Link { text, url } => html! { <a href={url.clone()} rel="noreferrer">{ text }</a> },
+    }
+}

@@ -1,0 +1,69 @@
+//! One object's lock: its header, the threads that use it, its monitor, and the pointers between them.
+
+mod arrows;
+mod cast;
+mod diagram;
+mod header;
+mod monitor;
+mod stack;
+mod subject;
+mod thread;
+
+use hotglass_shared::event::EventKind;
+use hotglass_shared::say;
+use hotglass_shared::trace::WaitEdge;
+use yew::prelude::*;
+
+use self::arrows::Arrows;
+use self::cast::Cast;
+use self::subject::Subject;
+use super::motion::use_motion;
+use crate::player::use_player;
+use crate::scene::Scene;
+
+#[component]
+pub fn Locks() -> Html {
+    let player = use_player();
+    let picture = use_node_ref();
+    use_motion(&picture);
+
+    let scene = player.scene();
+    let subject = Subject::new(&scene, player.object());
+    let cast = Cast::new(&scene, &subject);
+    let column =
+        |side: usize| cast.columns[side].iter().map(|id| thread::card(&scene, &subject, *id)).collect::<Html>();
+    html! {
+        <div class="locks">
+            <div class="picture" ref={&picture}>
+                { deadlock(&scene) }
+                { header::card(&player, &scene, &subject) }
+                <div class="stage">
+                    <div class="column">{ column(0) }</div>
+                    <div class="column centre">{ monitor::cards(&scene, &subject) }</div>
+                    <div class="column">{ column(1) }</div>
+                </div>
+                { thread::bystanders(&scene, &cast.bystanders) }
+                <Arrows picture={picture.clone()} arrows={subject.arrows(&scene)} />
+            </div>
+            { diagram::card(&scene, &subject) }
+        </div>
+    }
+}
+
+/// The cycle of the latest deadlock found so far.
+fn deadlock(scene: &Scene) -> Option<Html> {
+    let past = scene.index.findings.iter().rev().filter(|seq| **seq <= scene.seq);
+    let cycle = past.filter_map(|seq| scene.recording.event(*seq)).find_map(|event| match &event.kind {
+        EventKind::Finding { finding } if !finding.cycle.is_empty() => Some(&finding.cycle),
+        _ => None,
+    })?;
+    let edge = |edge: &WaitEdge| match edge.object {
+        Some(object) => say![edge.waiter, " wants ", object, ", which ", edge.holder, " holds. "],
+        None => say![edge.waiter, " waits for ", edge.holder, ". "],
+    };
+    Some(html! {
+        <p class="alert deadlock">
+            <strong>{ "Deadlock. " }</strong>{ for cycle.iter().map(|each| scene.say(&edge(each))) }
+        </p>
+    })
+}

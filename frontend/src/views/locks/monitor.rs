@@ -1,0 +1,151 @@
+//! An ObjectMonitor's fields and queues.
+
+use hotglass_shared::event::{EventKind, MonitorField, Queue};
+use hotglass_shared::ids::{MonitorId, ThreadId};
+use hotglass_shared::mark_word::DEFLATER_MARKER;
+use hotglass_shared::recording::Pointee;
+use hotglass_shared::say;
+use hotglass_shared::state::Monitor;
+use hotglass_shared::word::Word;
+use yew::prelude::*;
+
+use super::arrows::Anchor;
+use super::subject::Subject;
+use super::thread;
+use crate::scene::{MONITOR_TONE, Scene};
+
+/// How many threads of a queue are named, from its head.
+const MAX_QUEUED: usize = 6;
+/// Many threads can be racing to inflate.
+const MAX_CARDS: usize = 2;
+
+pub fn cards(scene: &Scene, subject: &Subject) -> Html {
+    if subject.monitors.is_empty() {
+        return html! {
+            <section class="card monitor vacant">
+                <p><strong>{ "No monitor" }</strong></p>
+                <p>{ "An object gets one only when its header is not enough." }</p>
+            </section>
+        };
+    }
+    subject.monitors.iter().take(MAX_CARDS).map(|(id, monitor)| card(scene, subject, *id, monitor)).collect()
+}
+
+fn card(scene: &Scene, subject: &Subject, id: MonitorId, monitor: &Monitor) -> Html {
+    let (changed_field, changed_queues) = match scene.event().map(|event| &event.kind) {
+        Some(&EventKind::MonitorChanged { monitor, field, .. }) if monitor == id => (Some(field), [None; 2]),
+        Some(&EventKind::MonitorQueueChanged { monitor, from, to, .. }) if monitor == id => (None, [from, to]),
+        _ => (None, [None; 2]),
+    };
+    let field = |field: MonitorField, value: Html| {
+        let anchor = (field == MonitorField::Owner).then_some(Anchor::Owner(id));
+        row(field_words(field), value, changed_field == Some(field), anchor)
+    };
+    let queue = |queue: Queue, threads| {
+        row(queue_words(queue), queued(scene, threads), changed_queues.contains(&Some(queue)), None)
+    };
+    let number = |word: Word| html! { <code>{ word.0.cast_signed() }</code> };
+
+    let place = Anchor::At(monitor.address);
+    let header =
+        html! { <code class="value" data-moves={subject.header_key(place)}>{ monitor.header.to_string() }</code> };
+    let published = subject.target == Some(monitor.address);
+    let note = if monitor.contentions.0.cast_signed() < 0 { "deflated" } else { "not in use yet" };
+    html! {
+        <section key={id.0} class={classes!("card", "monitor", MONITOR_TONE, (!published).then_some("detached"))}
+            data-anchor={place.name()}>
+            <div class="card-title" title={format!("ObjectMonitor at {}", monitor.address)}>
+                <h2 class="name">{ scene.say(&say![id]) }</h2>
+                if !published { <span class="muted">{ note }</span> }
+            </div>
+            <dl>
+                { field(MonitorField::Header, header) }
+                { field(MonitorField::Owner, owner(scene, monitor)) }
+                { field(MonitorField::Recursions, number(monitor.recursions)) }
+                { queue(Queue::Cxq, &monitor.cxq) }
+                { queue(Queue::EntryList, &monitor.entry_list) }
+                { queue(Queue::WaitSet, &monitor.wait_set) }
+                { field(MonitorField::Successor, pointer(scene, monitor.successor)) }
+                { field(MonitorField::Responsible, pointer(scene, monitor.responsible)) }
+                { field(MonitorField::Contentions, number(monitor.contentions)) }
+                { field(MonitorField::Waiters, number(monitor.waiters)) }
+            </dl>
+        </section>
+    }
+}
+
+fn row((name, meaning): (&'static str, &'static str), value: Html, changed: bool, anchor: Option<Anchor>) -> Html {
+    html! {
+        <div class={classes!(changed.then_some("changed"))} data-field={name} data-anchor={anchor.map(Anchor::name)}>
+            <dt title={meaning}>{ name }</dt>
+            <dd>{ value }</dd>
+        </div>
+    }
+}
+
+fn owner(scene: &Scene, monitor: &Monitor) -> Html {
+    match scene.pointee(monitor.owner) {
+        Some(Pointee::Thread(owner)) => {
+            // For a moment a thread can be both queued and the owner, but it can only be moving to one place.
+            let is_queued =
+                [&monitor.cxq, &monitor.entry_list, &monitor.wait_set].iter().any(|queue| queue.contains(&owner));
+            chip(scene, owner, !is_queued)
+        }
+        _ => pointer(scene, monitor.owner),
+    }
+}
+
+fn pointer(scene: &Scene, address: Word) -> Html {
+    match (address, scene.pointee(address)) {
+        (Word(0), _) => nothing(),
+        (DEFLATER_MARKER, _) => html! { "deflater's marker" },
+        (_, Some(Pointee::Thread(thread))) => scene.thread_name(thread),
+        (_, Some(Pointee::Stack(thread))) => html! { <span>{ scene.say(&say![thread, "'s record"]) }</span> },
+        _ => scene.say(&say![address]),
+    }
+}
+
+fn queued(scene: &Scene, threads: &[ThreadId]) -> Html {
+    if threads.is_empty() {
+        return nothing();
+    }
+    html! {
+        <>
+            { for threads.iter().take(MAX_QUEUED).map(|id| chip(scene, *id, true)) }
+            if threads.len() > MAX_QUEUED { <span class="muted">{ format!("+{}", threads.len() - MAX_QUEUED) }</span> }
+        </>
+    }
+}
+
+fn chip(scene: &Scene, id: ThreadId, moves: bool) -> Html {
+    html! {
+        <span key={id.0} class={classes!("chip", scene.thread_tone(id))} data-moves={moves.then(|| thread::key(id))}>
+            { scene.thread_name(id) }
+        </span>
+    }
+}
+
+fn nothing() -> Html {
+    html! { <span class="muted">{ "–" }</span> }
+}
+
+/// HotSpot's name, and what it means.
+fn field_words(field: MonitorField) -> (&'static str, &'static str) {
+    match field {
+        MonitorField::Header => ("header", "The object's own header, kept here while it points to the monitor"),
+        MonitorField::Owner => ("owner", "The thread that holds the lock, or its lock record"),
+        MonitorField::Recursions => ("recursions", "Entries by the owner beyond the first"),
+        MonitorField::Successor => ("succ", "A thread that is awake already, so that an unlock need wake nobody"),
+        MonitorField::Responsible => ("Responsible", "The one queued thread that parks with a timeout"),
+        MonitorField::Contentions => ("contentions", "Threads blocked on entry; negative once deflation is certain"),
+        MonitorField::Waiters => ("waiters", "Threads inside wait, notified or not"),
+    }
+}
+
+fn queue_words(queue: Queue) -> (&'static str, &'static str) {
+    match queue {
+        Queue::Cxq => ("cxq", "Threads that arrived to find the lock held, newest first"),
+        Queue::EntryList => ("EntryList", "Threads next in line; an unlock wakes the first"),
+        Queue::WaitSet => ("WaitSet", "Threads that wait to be notified, oldest first"),
+    }
+}

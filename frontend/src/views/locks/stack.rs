@@ -1,0 +1,94 @@
+//! A thread's frames, innermost on top, with their lock records.
+
+use hotglass_shared::event::Frame;
+use hotglass_shared::mark_word::{HeaderState, RECURSIVE_MARK, UNUSED_MARK};
+use hotglass_shared::narration::method_name;
+use hotglass_shared::state::{LockRecord, RecordPhase, Thread};
+use yew::prelude::*;
+
+use super::arrows::Anchor;
+use super::subject::Subject;
+use crate::scene::Scene;
+
+/// Below this many frames, only those that something points into are drawn.
+const TOP_FRAMES: usize = 4;
+
+pub fn frames(scene: &Scene, subject: &Subject, thread: &Thread) -> Html {
+    let outermost_record = thread.records.iter().find(|record| Some(record.object) == subject.id);
+    let is_key = |record: &LockRecord| {
+        Some(record) == outermost_record || subject.pointers().any(|pointer| pointer == record.address)
+    };
+    // The library method that the program is calling, such as `wait`, says what the thread is doing.
+    let called = thread.frames.iter().rposition(|frame| !scene.is_library(frame)).map(|index| index + 1);
+
+    let mut rows = Vec::new();
+    let (mut drawn, mut folded) = (0, 0);
+    for (index, frame) in thread.frames.iter().enumerate().rev() {
+        let shown = |record: &&LockRecord| scene.index.object(record.object).is_some();
+        let records: Vec<&LockRecord> = thread.records_in_frame(index).filter(shown).collect();
+        if !scene.index.show_internal && scene.is_library(frame) && records.is_empty() && Some(index) != called {
+            continue;
+        }
+        if drawn >= TOP_FRAMES && !records.iter().any(|record| is_key(record)) {
+            folded += 1;
+            continue;
+        }
+        rows.extend(fold(std::mem::take(&mut folded), false));
+        rows.push(frame_row(scene, frame));
+        rows.extend(records.iter().rev().map(|record| record_box(scene, subject, record)));
+        drawn += 1;
+    }
+    rows.extend(fold(folded, thread.truncated));
+
+    if rows.is_empty() {
+        return html! { <p class="muted">{ "Not in the program's code." }</p> };
+    }
+    rows.into_iter().collect()
+}
+
+fn fold(frames: usize, truncated: bool) -> Option<Html> {
+    let text = match (frames, truncated) {
+        (_, true) => "… many more frames".to_owned(),
+        (0, _) => return None,
+        (1, _) => "… 1 more frame".to_owned(),
+        _ => format!("… {frames} more frames"),
+    };
+    Some(html! { <p class="muted">{ text }</p> })
+}
+
+fn frame_row(scene: &Scene, frame: &Frame) -> Html {
+    let full_name = method_name(&scene.recording, frame.method);
+    let library = scene.is_library(frame);
+    let name = scene.recording.method(frame.method).filter(|_| !library).map_or(&full_name, |method| &method.name);
+    let line = scene.line_of(frame).filter(|_| !library).map(|line| format!(":{line}"));
+    html! {
+        <p class={classes!("frame", library.then_some("muted"))} title={format!("{full_name}, frame at {}", frame.address)}>
+            <span class="clipped">{ name }</span>{ line }
+        </p>
+    }
+}
+
+fn record_box(scene: &Scene, subject: &Subject, record: &LockRecord) -> Html {
+    let place = Anchor::At(record.address);
+    let is_header = scene.recording.mark_layout().state(record.displaced) == HeaderState::Unlocked;
+    let in_use = scene.state.object(record.object).is_some_and(|object| object.mark == record.address);
+    let meaning = match record.displaced {
+        _ if !record.written => "left over",
+        RECURSIVE_MARK => "recursive",
+        UNUSED_MARK => "unused mark",
+        _ if is_header && record.phase == RecordPhase::Locking && !in_use => "expected header",
+        _ if is_header => "saved header",
+        _ => "not recursive",
+    };
+    let other = Some(record.object) != subject.id;
+    html! {
+        <div class={classes!("record", other.then_some("other"))} data-anchor={place.name()}
+            title={format!("Lock record at {}", record.address)}>
+            <p class="muted clipped">{ "lock record" }if other { { " for " }{ scene.object_name(record.object) } }</p>
+            <p>
+                <span>{ meaning }</span>{ " " }
+                <code class="value" data-moves={subject.header_key(place)}>{ record.displaced.to_string() }</code>
+            </p>
+        </div>
+    }
+}

@@ -1,0 +1,72 @@
+//! A thread's card, and the line of threads that have none.
+
+use hotglass_shared::ids::ThreadId;
+use hotglass_shared::say;
+use hotglass_shared::state::Thread;
+use yew::prelude::*;
+
+use super::arrows::Anchor;
+use super::stack;
+use super::subject::Subject;
+use crate::player::Activity;
+use crate::scene::Scene;
+
+const MAX_BYSTANDERS: usize = 24;
+
+pub fn card(scene: &Scene, subject: &Subject, id: ThreadId) -> Html {
+    let Some(thread) = scene.state.thread(id) else { return Html::default() };
+    let activity = Activity::of(scene.state, id);
+    let anchor = scene.recording.thread(id).map(|info| Anchor::At(info.address).name());
+    let elsewhere =
+        thread.waits_on.filter(|object| Some(*object) != subject.id && scene.index.object(*object).is_some());
+    let class =
+        classes!("card", "thread", scene.thread_tone(id), (activity == Some(Activity::Running)).then_some("running"));
+    html! {
+        <section key={id.0} {class}>
+            <div class="card-title" data-anchor={anchor}>
+                <h2 data-origin={key(id)}>{ scene.thread_name(id) }</h2>
+                <span class="muted status">
+                    { activity.map(|activity| status(thread, activity)) }
+                    { elsewhere.map(|object| scene.say(&say![" on ", object])) }
+                </span>
+            </div>
+            if scene.is_system_thread(id) {
+                <p class="muted">{ "One of the VM's own threads. It runs no Java code." }</p>
+            } else {
+                { stack::frames(scene, subject, thread) }
+            }
+        </section>
+    }
+}
+
+pub fn bystanders(scene: &Scene, threads: &[ThreadId]) -> Option<Html> {
+    let chip = |id: &ThreadId| {
+        let activity = Activity::of(scene.state, *id).map(Activity::word);
+        html! { <span data-origin={key(*id)}>{ scene.thread_name(*id) }{ " " }{ activity }</span> }
+    };
+    let left_out = threads.len().saturating_sub(MAX_BYSTANDERS);
+    (!threads.is_empty()).then(|| {
+        html! {
+            <p class="bystanders muted">
+                <span>{ "Other threads:" }</span>
+                { for threads.iter().take(MAX_BYSTANDERS).map(chip) }
+                if left_out > 0 { <span>{ format!("and {left_out} more") }</span> }
+            </p>
+        }
+    })
+}
+
+/// The key under which a thread moves about the picture.
+pub fn key(id: ThreadId) -> String {
+    format!("thread-{}", id.0)
+}
+
+fn status(thread: &Thread, activity: Activity) -> &'static str {
+    let in_runtime = thread.operation.as_ref().is_some_and(|operation| operation.slow && !operation.finished);
+    match (activity, thread.parked) {
+        (Activity::Running, _) if in_runtime => "in the slow path",
+        (Activity::Blocked, Some(_)) => "blocked, parked",
+        (Activity::Blocked, None) => "blocked, awake",
+        _ => activity.word(),
+    }
+}

@@ -1,0 +1,84 @@
+//! Small parts that know nothing of traces.
+
+use web_sys::{HtmlElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use crate::dom::{self, Rect};
+
+/// How many rows of a long list are drawn on either side of the one that matters.
+const EXCERPT_REACH: usize = 150;
+
+#[derive(Properties, PartialEq)]
+pub struct ChoiceProps {
+    #[prop_or_default]
+    pub class: Classes,
+    pub label: AttrValue,
+    pub options: Vec<String>,
+    pub chosen: usize,
+    pub choose: Callback<usize>,
+}
+
+/// A drop-down list.
+#[component]
+pub fn Choice(props: &ChoiceProps) -> Html {
+    let node = use_node_ref();
+    // Once the reader has chosen, the browser ignores the `selected` attribute.
+    use_effect_with((node.clone(), props.chosen, props.options.len()), |(node, chosen, _)| {
+        if let Some(select) = node.cast::<HtmlSelectElement>() {
+            select.set_selected_index(*chosen as i32);
+        }
+    });
+    let onchange = props.choose.filter_reform(|event: Event| {
+        usize::try_from(event.target_unchecked_into::<HtmlSelectElement>().selected_index()).ok()
+    });
+    html! {
+        <select ref={node} class={props.class.clone()} aria-label={&props.label} onchange={move |event| _ = onchange.emit(event)}>
+            { for props.options.iter().map(|option| html! { <option>{ option }</option> }) }
+        </select>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct ScrollerProps {
+    /// The area scrolls when this changes, and is otherwise left to the reader.
+    pub follow: u64,
+    pub children: Html,
+}
+
+/// A scrolling area that keeps its element of class `current` in sight.
+#[component]
+pub fn Scroller(props: &ScrollerProps) -> Html {
+    let node = use_node_ref();
+    use_effect_with((node.clone(), props.follow), |(node, _)| {
+        if let Some(area) = node.cast::<HtmlElement>()
+            && let Some(current) = dom::find(&area, ".current")
+        {
+            reveal(&area, Rect::within(&area, &current));
+        }
+    });
+    html! { <div ref={node} class="scroller" tabindex="0">{ props.children.clone() }</div> }
+}
+
+fn reveal(area: &HtmlElement, target: Rect) {
+    let (top, height) = (area.scroll_top(), area.client_height());
+    // A row at the very edge has no context.
+    let margin = target.height.min(20);
+    if target.top - margin < top || target.bottom() + margin > top + height {
+        area.set_scroll_top(target.top - (height - target.height).max(0) / 2);
+    }
+}
+
+/// Draws the `items` around `centre`, and says how many are left out at either end.
+pub fn excerpt<T>(items: &[T], centre: usize, draw: impl Fn(usize, &T) -> Html) -> Html {
+    // Moving in strides keeps the rows still from one step to the next.
+    let stride = centre.min(items.len()) / EXCERPT_REACH * EXCERPT_REACH;
+    let (start, end) = (stride.saturating_sub(EXCERPT_REACH), items.len().min(stride + 2 * EXCERPT_REACH));
+    let gap = |count: usize| (count > 0).then(|| html! { <span class="gap">{ format!("… {count} more") }</span> });
+    html! {
+        <>
+            { gap(start) }
+            { for (start..end).map(|index| draw(index, &items[index])) }
+            { gap(items.len() - end) }
+        </>
+    }
+}
