@@ -53,7 +53,7 @@ pub fn run(job: &Job, trace_path: Option<&Path>) -> Result<ExitCode> {
         Outcome::Stopped { .. } if pipe_closed => PIPE_CLOSED,
         Outcome::Stopped { message } => {
             note(message);
-            INTERRUPTED
+            if terminal.interrupted.load(Ordering::Relaxed) { INTERRUPTED } else { BAD_INPUT }
         }
     }))
 }
