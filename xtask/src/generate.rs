@@ -3,7 +3,6 @@
 mod bundle;
 mod java;
 mod stamp;
-mod wasm_toolchain;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};

@@ -3,7 +3,10 @@
 #![forbid(unsafe_code)]
 
 mod generate;
+mod same_traces;
+mod setup;
 mod tools;
+mod wasm_toolchain;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -11,11 +14,17 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
+use crate::wasm_toolchain::Toolchain;
+
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
     /// Rebuild the committed artefacts, which let Hotglass build with only Rust installed
     Generate(generate::Options),
+    /// Install what the tests need, then run them all, the browser's included
+    Test,
+    /// Check formatting and lints, for the host and for the browser
+    Lint,
 }
 
 fn main() -> ExitCode {
@@ -31,7 +40,30 @@ fn main() -> ExitCode {
 fn run(task: Task) -> Result<()> {
     match task {
         Task::Generate(options) => generate::run(&options),
+        Task::Test => test(),
+        Task::Lint => lint(),
     }
+}
+
+fn test() -> Result<()> {
+    setup::install_missing()?;
+    tools::run(tools::cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]))?;
+    same_traces::check()
+}
+
+fn lint() -> Result<()> {
+    tools::run(tools::cargo().args(["fmt", "--all", "--check"]))?;
+    tools::run(tools::cargo().args([
+        "clippy",
+        "--workspace",
+        "--all-targets",
+        "--locked",
+        "--",
+        "--deny",
+        "warnings",
+    ]))?;
+    let mut cargo = Toolchain::find_or_install()?.cargo();
+    tools::run(cargo.args(["check", "--package", "hotglass-frontend", "--locked", "--target", wasm_toolchain::TARGET]))
 }
 
 /// The root of the checkout.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 
 use super::stamp::{Stamp, files_under};
-use super::wasm_toolchain::{self, TARGET, Toolchain};
+use crate::wasm_toolchain::{self, TARGET, Toolchain};
 use crate::{root, tools};
 
 const FOLDER: &str = "static/generated";

@@ -1,0 +1,50 @@
+//! A debug and a release build must record the same bytes. No one test binary can check that.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Result, ensure};
+
+use crate::{root, tools};
+
+/// Between them: stack locks, inflation, queues, hashes, deflation, tier-up, exceptions and stack overflow.
+const PROGRAMS: [&str; 7] = [
+    "Contention",
+    "NotifyOrder",
+    "HashWhileLocked",
+    "HotLoopLock",
+    "ExceptionUnlocks",
+    "ProducerConsumer",
+    "StackOverflowCaught",
+];
+const SETTINGS: [&[&str]; 3] = [&["--seed", "1"], &["--tier", "interpreter"], &["--tier", "baseline", "--seed", "2"]];
+
+pub fn check() -> Result<()> {
+    // `cargo test --workspace` has left the debug binary up to date.
+    tools::run(tools::cargo().args(["build", "--release", "--locked", "--package", "hotglass"]))?;
+    let [debug, release] = ["debug", "release"].map(|profile| tools::target_folder().join(profile).join("hotglass"));
+
+    let listing = tools::read(Command::new(&release).arg("walkthrough"))?;
+    let ids = listing.lines().filter_map(|line| line.split_whitespace().next());
+    let mut runs: Vec<Vec<&str>> = ids.map(|id| vec!["walkthrough", id]).collect();
+    ensure!(!runs.is_empty(), "the release build has no walkthroughs");
+    for program in PROGRAMS {
+        runs.extend(
+            SETTINGS.map(|settings| [&["run", "tests/jars/javac25.jar", "--main", program], settings].concat()),
+        );
+    }
+    for arguments in &runs {
+        let same = record(&debug, arguments)? == record(&release, arguments)?;
+        ensure!(same, "debug and release builds record different traces for `hotglass {}`", arguments.join(" "));
+    }
+    eprintln!("Debug and release builds recorded the same bytes in {} runs", runs.len());
+    Ok(())
+}
+
+fn record(hotglass: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
+    let trace = tempfile::NamedTempFile::new()?;
+    let mut command = Command::new(hotglass);
+    tools::run(command.current_dir(root()).args(arguments).arg("--trace").arg(trace.path()).stdout(Stdio::null()))?;
+    Ok(fs::read(trace.path())?)
+}
