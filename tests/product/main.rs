@@ -1,0 +1,13 @@
+//! Tests of the `hotglass` binary and its VM, from the outside. `tests/README.md` describes the data.
+
+#![allow(clippy::unwrap_used, reason = "a test's helpers should fail it by panicking")]
+
+mod api;
+mod bad_input;
+mod cli;
+mod conformance;
+mod reducer;
+mod server;
+mod support;
+mod traces;
+mod workers;

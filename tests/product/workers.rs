@@ -1,0 +1,148 @@
+//! A worker that dies, loops or floods ends its own run, with a message and a readable trace, and nothing else.
+
+use std::thread;
+use std::time::Duration;
+
+use hotglass_shared::api::RunState;
+use hotglass_shared::event::{Event, EventKind};
+use hotglass_shared::file::DecodeError;
+use hotglass_shared::recording::Recording;
+use hotglass_shared::trace::{FindingKind, Outcome, Record};
+use serde_json::{Value, json};
+
+use crate::server::{Server, process_field};
+use crate::support::{decode, sample, send_signal, stdout_of, whole_trace};
+
+/// So that only the test ends a run, however slow the machine.
+const PATIENT: &str = "--max-seconds 3600";
+
+#[test]
+fn a_killed_worker_is_a_crash_finding() {
+    let server = Server::start(PATIENT);
+    let (run, rest) = start_spinning(&server);
+    send_signal("KILL", server.children()[0]);
+
+    let Some(Record::End(outcome)) = rest.last() else { panic!("the stream has no end") };
+    let Outcome::Failed { findings } = *outcome else { panic!("{outcome:?}") };
+    assert!(findings[0].kind == FindingKind::Crash && findings[0].message.contains("SIGKILL"), "{findings:?}");
+    assert_eq!(stdout_of(&whole_trace(&server.file(&run))), "started\n");
+    assert_healthy(&server);
+}
+
+#[test]
+fn a_loop_meets_the_time_limit() {
+    let server = Server::start("--max-seconds 3");
+    assert_stopped(&server.record(&endless("spin")), "time limit of 3 s");
+    assert_eq!(server.children(), [0; 0]);
+    server.get("/api/v1/walkthroughs").bytes(200);
+}
+
+#[test]
+fn floods_meet_the_event_and_output_limits() {
+    let server = Server::start(&format!("{PATIENT} --max-events 5000 --max-output 2000"));
+    let locking = server.record(&endless("lock"));
+    assert_stopped(&locking, "limit of 5000 events");
+    assert_eq!(locking.events().len(), 5000);
+
+    let printing = server.record(&endless("print"));
+    assert_stopped(&printing, "limit of 2000 bytes");
+    assert!((1900..=2000).contains(&stdout_of(&printing).len()));
+    assert_healthy(&server);
+}
+
+#[test]
+fn a_run_can_be_read_and_cancelled_while_it_runs() {
+    let server = Server::start(PATIENT);
+    let (run, rest) = start_spinning(&server);
+    assert_eq!(server.get(&run).run_status(200).state, RunState::Running);
+    assert!(matches!(decode(&server.file(&run)).1, Err(DecodeError::CutShort { events: 1.. })));
+
+    let cancelled = server.send("DELETE", &run, &[], "").run_status(200);
+    assert_eq!(rest.last(), cancelled.outcome.clone().map(|outcome| Record::End(Box::new(outcome))));
+    assert_eq!(server.send("DELETE", &run, &[], "").run_status(200), cancelled);
+    assert_stopped(&whole_trace(&server.file(&run)), "cancelled");
+    assert_healthy(&server);
+}
+
+#[test]
+fn runs_wait_for_a_worker_and_too_many_are_refused() {
+    let server = Server::start(&format!("{PATIENT} --workers 1"));
+    let (spinning, _) = start_spinning(&server);
+    let waiting: Vec<_> = (1..256).map(|_| server.start_run(&walkthrough())).collect();
+    let refused = server.post_run(&walkthrough());
+    assert_eq!(refused.header("retry-after"), "1");
+    refused.problem(429, "too many runs");
+    assert_eq!(server.children().len(), 1);
+
+    for run in &waiting[1..] {
+        assert_eq!(server.send("DELETE", run, &[], "").run_status(200).events, 0);
+    }
+    server.send("DELETE", &spinning, &[], "").run_status(200);
+    assert_eq!(server.follow(&waiting[0]).last(), Some(Record::End(Box::new(Outcome::Completed { status: 0 }))));
+}
+
+#[test]
+fn the_oldest_ended_run_is_forgotten() {
+    let server = Server::start(&format!("{PATIENT} --keep-runs 2"));
+    let (spinning, _) = start_spinning(&server);
+    let ended = server.start_run(&walkthrough());
+    server.follow(&ended).for_each(drop);
+    let newest = server.start_run(&walkthrough());
+    server.get(&ended).problem(404, "only recent runs");
+    server.get(&spinning).run_status(200);
+    server.get(&newest).run_status(200);
+}
+
+#[test]
+fn shutting_down_ends_the_runs_and_their_workers() {
+    let mut server = Server::start(PATIENT);
+    let (_, rest) = start_spinning(&server);
+    let worker = server.children()[0];
+    send_signal("TERM", server.process.id());
+    let message = "the server is shutting down".to_owned();
+    assert_eq!(rest.last(), Some(Record::End(Box::new(Outcome::Stopped { message }))));
+    assert!(server.process.wait().unwrap().success());
+    assert_eq!(process_field(worker, "State"), None);
+}
+
+#[test]
+fn a_worker_does_not_outlive_a_killed_server() {
+    let server = Server::start(PATIENT);
+    let _ = start_spinning(&server);
+    let worker = server.children()[0];
+    drop(server);
+    // Reaping an orphan is up to the system, so a zombie counts as gone. The bound only keeps a failure from hanging.
+    let is_gone = || process_field(worker, "State").is_none_or(|state| state.starts_with('Z'));
+    assert!((0..6000).any(|_| {
+        thread::sleep(Duration::from_millis(10));
+        is_gone()
+    }));
+}
+
+fn walkthrough() -> Value {
+    json!({"walkthrough": "uncontended-lock"})
+}
+
+fn endless(activity: &str) -> Value {
+    json!({"source": sample("Endless"), "settings": {"arguments": [activity]}})
+}
+
+/// Returns the run and the rest of its stream once it has printed, which also shows that events arrive live.
+fn start_spinning(server: &Server) -> (String, impl Iterator<Item = Record> + use<>) {
+    let run = server.start_run(&endless("spin"));
+    let mut records = server.follow(&run);
+    assert!(records.any(|record| matches!(record, Record::Event(Event { kind: EventKind::Output { .. }, .. }))));
+    (run, records)
+}
+
+#[track_caller]
+fn assert_stopped(recording: &Recording, phrase: &str) {
+    let outcome = recording.outcome();
+    assert!(matches!(outcome, Some(Outcome::Stopped { message }) if message.contains(phrase)), "{outcome:?}");
+}
+
+#[track_caller]
+fn assert_healthy(server: &Server) {
+    assert_eq!(server.children(), [0; 0]);
+    assert_eq!(server.record(&walkthrough()).outcome(), Some(&Outcome::Completed { status: 0 }));
+}
