@@ -47,7 +47,7 @@ pub fn narrate(recording: &Recording, event: &Event) -> Sentence {
         Unparked { target } => say![actor, " unparked ", target],
         Interrupted { target } => say![actor, " interrupted ", target],
         StackChanged { ref frames, .. } => thread::stack_changed(recording, actor, frames.last()),
-        TimePassed { nanos } => say!["No thread could run, so the clock jumped ahead by ", duration(nanos)],
+        TimePassed { nanos } => say!["No thread could run, so the clock jumped ahead to ", duration(nanos)],
         Output { stream, ref text } => thread::printed(actor, stream, text),
         Finding { ref finding } => say![finding.message.lines().next().unwrap_or("Something went wrong")],
 

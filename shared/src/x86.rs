@@ -5,7 +5,7 @@ mod meaning;
 use std::collections::BTreeMap;
 
 use iced_x86::{
-    Decoder, DecoderOptions, Formatter, GasFormatter, IntelFormatter, MemorySizeOptions, OpKind, SymbolResolver,
+    Decoder, DecoderOptions, Formatter, GasFormatter, NasmFormatter, MemorySizeOptions, OpKind, SymbolResolver,
     SymbolResult,
 };
 
@@ -76,7 +76,7 @@ pub fn disassemble(code: &CodeInfo, syntax: Syntax) -> Vec<Instruction> {
 
 fn formatter(syntax: Syntax, names: Names) -> Box<dyn Formatter> {
     let mut formatter: Box<dyn Formatter> = match syntax {
-        Syntax::Intel => Box::new(IntelFormatter::with_options(Some(Box::new(names)), None)),
+        Syntax::Intel => Box::new(NasmFormatter::with_options(Some(Box::new(names)), None)),
         Syntax::Att => Box::new(GasFormatter::with_options(Some(Box::new(names)), None)),
     };
     let options = formatter.options_mut();

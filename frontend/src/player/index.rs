@@ -93,7 +93,11 @@ impl Index {
         let mut shown = self.show_internal || !event.internal;
         match event.kind {
             EventKind::ThreadStarted { started } => self.add_thread(recording, *affected.insert(started), event.thread),
-            EventKind::ThreadStateChanged { subject, .. } => affected = Some(subject),
+            EventKind::ThreadStateChanged { subject, object, .. } => {
+                affected = Some(subject);
+                // `join`, for one, waits on an object that only the library locks.
+                shown &= self.show_internal || object.is_none_or(|object| self.objects.contains_key(&object));
+            }
             EventKind::Unparked { target } => affected = Some(target),
             // It only brings a stack up to date for the event that follows.
             EventKind::StackChanged { .. } => shown = false,

@@ -6,9 +6,7 @@ public class Contention {
         alice.start();
         Thread.sleep(10); // alice gets there first
         bob.start();
-        alice.join();
-        bob.join();
-        Thread.sleep(90_000); // the lock lies idle
+        Thread.sleep(90_000); // they finish, and the lock lies idle
     }
 }
 

@@ -39,6 +39,10 @@ pub fn frames(scene: &Scene, subject: &Subject, thread: &Thread) -> Html {
         drawn += 1;
     }
     rows.extend(fold(folded, thread.truncated));
+    // These lie in frames that the trace leaves out, or belong to the VM, which locks a thread as it ends.
+    let outside = |record: &&LockRecord| thread.frames.first().is_none_or(|frame| record.address >= frame.address);
+    let outer_records = thread.records.iter().rev().filter(outside).filter(|record| is_key(record));
+    rows.extend(outer_records.map(|record| record_box(scene, subject, record)));
 
     if rows.is_empty() {
         return html! { <p class="muted">{ "Not in the program's code." }</p> };
