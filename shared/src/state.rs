@@ -74,9 +74,13 @@ impl State {
             EventKind::LockObserved { holder, .. } => holder,
             _ => event.thread,
         };
-        // A thread that acts is not parked, whether it was unparked or its timeout passed.
+        // A thread that acts is not parked, whether it was unparked or its timeout passed. These are not its acts.
+        let passive = matches!(
+            event.kind,
+            EventKind::StackChanged { .. } | EventKind::TimePassed { .. } | EventKind::Finding { .. }
+        );
         if let Some(thread) = self.threads.get_mut(&event.thread)
-            && !matches!(event.kind, EventKind::StackChanged { .. } | EventKind::TimePassed { .. })
+            && !passive
         {
             thread.parked = None;
         }

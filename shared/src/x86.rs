@@ -5,7 +5,7 @@ mod meaning;
 use std::collections::BTreeMap;
 
 use iced_x86::{
-    Decoder, DecoderOptions, Formatter, GasFormatter, NasmFormatter, MemorySizeOptions, OpKind, SymbolResolver,
+    Decoder, DecoderOptions, Formatter, GasFormatter, MemorySizeOptions, NasmFormatter, OpKind, SymbolResolver,
     SymbolResult,
 };
 

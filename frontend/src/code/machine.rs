@@ -64,8 +64,8 @@ pub fn MachineCode(&MachineCodeProps { thread, frame }: &MachineCodeProps) -> Ht
 fn interpreted(scene: &Scene, thread: ThreadId) -> Html {
     let explanation = say![
         thread,
-        " is running this method in the interpreter, so there is no machine code for it. \
-        The interpreter locks in the same way, with the same lock records."
+        "'s frame is interpreted, so it has no machine code of its own. The interpreter takes locks \
+        with the same headers and lock records."
     ];
     html! {
         <section class="pane machine">

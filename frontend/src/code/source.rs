@@ -32,7 +32,8 @@ pub fn pane(scene: &Scene, running: ThreadId) -> Html {
     let mut markers: BTreeMap<u32, Vec<ThreadId>> = BTreeMap::new();
     let others = scene.state.threads().map(|(id, _)| id).filter(|id| *id != running);
     for id in std::iter::once(running).chain(others) {
-        let in_file = (if id == running { frame } else { locking_frame(scene, id) }).filter(|frame| file_of(frame) == Some(&source.name));
+        let in_file = (if id == running { frame } else { locking_frame(scene, id) })
+            .filter(|frame| file_of(frame) == Some(&source.name));
         if let Some(line) = in_file.and_then(|frame| scene.line_of(frame)) {
             markers.entry(line).or_default().push(id);
         }
@@ -44,8 +45,7 @@ pub fn pane(scene: &Scene, running: ThreadId) -> Html {
         html! {
             <div class={classes!("row", (Some(number) == current).then_some("current"))}>
                 <span class="number">{ number }</span>
-                <span class="text">{ *text }</span>
-                { markers.get(&number).map(|threads| marker(scene, threads)) }
+                <span class="text">{ *text }{ markers.get(&number).map(|threads| marker(scene, threads)) }</span>
             </div>
         }
     };
@@ -61,7 +61,8 @@ pub fn pane(scene: &Scene, running: ThreadId) -> Html {
 /// running; or else just the innermost.
 fn locking_frame<'a>(scene: &'a Scene, id: ThreadId) -> Option<&'a Frame> {
     let thread = scene.state.thread(id)?;
-    let locks = |(index, frame): &(usize, &Frame)| !scene.is_library(frame) && thread.records_in_frame(*index).next().is_some();
+    let locks =
+        |(index, frame): &(usize, &Frame)| !scene.is_library(frame) && thread.records_in_frame(*index).next().is_some();
     thread.frames.iter().enumerate().rfind(locks).map(|(_, frame)| frame).or_else(|| scene.program_frame(id))
 }
 

@@ -188,10 +188,9 @@ impl Metaspace {
         let declared = subclasses
             .iter()
             .filter_map(|&id| self.declared_method(self.klass(id), &resolved.name, &resolved.descriptor));
-        let selected =
-            declared
-                .filter(|method| !method.is_static() && !method.is_private())
-                .fold(resolved, |selected, method| if overrides(method, selected) { method } else { selected });
+        let selected = declared
+            .filter(|method| !method.is_static() && !method.is_private())
+            .fold(resolved, |selected, method| if overrides(method, selected) { method } else { selected });
         if self.klass(selected.holder).is_interface() {
             return self.most_specific(receiver, &resolved.name, &resolved.descriptor);
         }

@@ -27,7 +27,9 @@ impl Cast {
         // The most involved first.
         threads.sort_by_cached_key(|(id, thread)| {
             let has_record = thread.records.iter().any(|record| Some(record.object) == subject.id);
-            (!holders.contains(id), Some(*id) != running, !has_record, scene.is_system_thread(*id))
+            let address = scene.recording.thread(*id).map(|info| info.address);
+            let is_successor = subject.monitors.iter().any(|(_, monitor)| Some(monitor.successor) == address);
+            (!holders.contains(id), Some(*id) != running, !is_successor, !has_record, scene.is_system_thread(*id))
         });
 
         let mut columns = [Vec::new(), Vec::new()];

@@ -20,7 +20,7 @@ const MAX_QUEUED: usize = 6;
 const MAX_CARDS: usize = 2;
 
 pub fn cards(scene: &Scene, subject: &Subject) -> Html {
-    if subject.monitors.is_empty() {
+    if subject.id.is_some() && subject.monitors.is_empty() {
         return html! {
             <section class="card monitor vacant">
                 <p><strong>{ "No monitor" }</strong></p>

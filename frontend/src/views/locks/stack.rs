@@ -10,8 +10,8 @@ use super::arrows::Anchor;
 use super::subject::Subject;
 use crate::scene::Scene;
 
-/// Below this many frames, only those that something points into are drawn.
-const TOP_FRAMES: usize = 4;
+/// After this many frames and lock records, only the frames that something points into are drawn.
+const TOP_ROWS: usize = 5;
 
 pub fn frames(scene: &Scene, subject: &Subject, thread: &Thread) -> Html {
     let outermost_record = thread.records.iter().find(|record| Some(record.object) == subject.id);
@@ -22,21 +22,20 @@ pub fn frames(scene: &Scene, subject: &Subject, thread: &Thread) -> Html {
     let called = thread.frames.iter().rposition(|frame| !scene.is_library(frame)).map(|index| index + 1);
 
     let mut rows = Vec::new();
-    let (mut drawn, mut folded) = (0, 0);
+    let mut folded = 0;
     for (index, frame) in thread.frames.iter().enumerate().rev() {
         let shown = |record: &&LockRecord| scene.index.object(record.object).is_some();
         let records: Vec<&LockRecord> = thread.records_in_frame(index).filter(shown).collect();
         if !scene.index.show_internal && scene.is_library(frame) && records.is_empty() && Some(index) != called {
             continue;
         }
-        if drawn >= TOP_FRAMES && !records.iter().any(|record| is_key(record)) {
+        if rows.len() >= TOP_ROWS && !records.iter().any(|record| is_key(record)) {
             folded += 1;
             continue;
         }
         rows.extend(fold(std::mem::take(&mut folded), false));
         rows.push(frame_row(scene, frame));
         rows.extend(records.iter().rev().map(|record| record_box(scene, subject, record)));
-        drawn += 1;
     }
     rows.extend(fold(folded, thread.truncated));
     // These lie in frames that the trace leaves out, or belong to the VM, which locks a thread as it ends.
@@ -75,13 +74,16 @@ fn frame_row(scene: &Scene, frame: &Frame) -> Html {
 fn record_box(scene: &Scene, subject: &Subject, record: &LockRecord) -> Html {
     let place = Anchor::At(record.address);
     let is_header = scene.recording.mark_layout().state(record.displaced) == HeaderState::Unlocked;
-    let in_use = scene.state.object(record.object).is_some_and(|object| object.mark == record.address);
+    let mark = scene.state.object(record.object).map(|object| object.mark);
+    // The fast path saves the header with its unlocked bit forced on, which is a true copy only if the lock is free.
+    let is_copy =
+        record.phase != RecordPhase::Locking || [Some(record.address), Some(record.displaced)].contains(&mark);
     let meaning = match record.displaced {
         _ if !record.written => "left over",
         RECURSIVE_MARK => "recursive",
         UNUSED_MARK => "unused mark",
-        _ if is_header && record.phase == RecordPhase::Locking && !in_use => "expected header",
-        _ if is_header => "saved header",
+        _ if is_header && is_copy => "saved header",
+        _ if is_header => "expected header",
         _ => "not recursive",
     };
     let other = Some(record.object) != subject.id;

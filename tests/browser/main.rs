@@ -1,0 +1,7 @@
+//! The viewer in headless Chromium, against a live server. Needs `chromedriver` on PATH.
+
+#![allow(clippy::unwrap_used, reason = "a helper that fails is a failed test")]
+
+mod page;
+mod programs;
+mod walkthroughs;

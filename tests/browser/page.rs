@@ -1,0 +1,158 @@
+//! A browser window and the server that it talks to, both on free loopback ports.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use fantoccini::actions::{InputSource, KeyAction, KeyActions};
+use fantoccini::elements::Element;
+use fantoccini::{Client, ClientBuilder, Locator};
+use hyper_util::client::legacy::connect::HttpConnector;
+use serde_json::{Value, json};
+use ureq::Agent;
+
+/// Only bounds how long a failing test hangs.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Page {
+    client: Client,
+    agent: Agent,
+    /// The WebDriver session's address.
+    session: String,
+    origin: String,
+    server: Option<Process>,
+    _driver: Process,
+}
+
+impl Page {
+    pub async fn new() -> Self {
+        let (server, origin) = Process::start(hotglass().args(["serve", "--listen", "127.0.0.1:0"]), |line| {
+            line.split(' ').find(|word| word.starts_with("http://")).map(str::to_owned)
+        });
+        let chromedriver =
+            which::which("chromedriver").expect("chromedriver is missing; `cargo xtask test` installs it");
+        let (driver, driver_origin) = Process::start(Command::new(chromedriver).arg("--port=0"), |line| {
+            Some(format!("http://127.0.0.1:{}", line.split_once("successfully on port ")?.1.trim_end_matches('.')))
+        });
+        let client = ClientBuilder::new(HttpConnector::new())
+            .capabilities(capabilities())
+            .connect(&driver_origin)
+            .await
+            .unwrap();
+        let session = format!("{driver_origin}/session/{}", client.session_id().await.unwrap().unwrap());
+        let agent = Agent::config_builder().proxy(None).build().into();
+        Self { client, agent, session, origin, server: Some(server), _driver: driver }
+    }
+
+    pub async fn open(&self, path: &str) {
+        self.client.goto(&format!("{}{path}", self.origin)).await.unwrap();
+    }
+
+    /// Starts a run of `source` and opens its page.
+    pub async fn open_run(&self, source: &str) {
+        let run = self.post(&format!("{}/api/v1/runs", self.origin), &json!({"source": source}));
+        self.open(&format!("/r/{}", run["id"].as_str().unwrap())).await;
+    }
+
+    pub fn stop_server(&mut self) {
+        self.server = None;
+    }
+
+    /// Waits for the element to appear.
+    pub async fn find(&self, selector: &str) -> Element {
+        let found = self.client.wait().at_most(PATIENCE).for_element(Locator::Css(selector)).await;
+        found.unwrap_or_else(|error| panic!("no {selector}: {error}; the console has {:?}", self.console_errors()))
+    }
+
+    pub async fn click(&self, selector: &str) {
+        self.find(selector).await.click().await.unwrap();
+    }
+
+    pub async fn press(&self, key: impl Into<char>) {
+        let value = key.into();
+        let keys = KeyActions::new("keys".into()).then(KeyAction::Down { value }).then(KeyAction::Up { value });
+        self.client.perform_actions(keys).await.unwrap();
+    }
+
+    pub async fn text(&self, selector: &str) -> String {
+        self.find(selector).await.prop("textContent").await.unwrap().unwrap()
+    }
+
+    /// The text of every match there is now.
+    pub async fn texts(&self, selector: &str) -> Vec<String> {
+        self.properties(selector, "textContent").await
+    }
+
+    pub async fn properties(&self, selector: &str, property: &str) -> Vec<String> {
+        let script = "return [...document.querySelectorAll(arguments[0])].map(element => element[arguments[1]])";
+        serde_json::from_value(self.client.execute(script, vec![json!(selector), json!(property)]).await.unwrap())
+            .unwrap()
+    }
+
+    pub async fn has(&self, selector: &str) -> bool {
+        !self.texts(selector).await.is_empty()
+    }
+
+    /// The event that the picture shows.
+    pub async fn seq(&self) -> u64 {
+        self.find(".counter").await.attr("data-seq").await.unwrap().unwrap().parse().unwrap()
+    }
+
+    /// The errors since the last call.
+    pub fn console_errors(&self) -> Vec<Value> {
+        let log = self.post(&format!("{}/se/log", self.session), &json!({"type": "browser"}));
+        log["value"].as_array().unwrap().clone()
+    }
+
+    fn post(&self, url: &str, body: &Value) -> Value {
+        let mut response = self.agent.post(url).content_type("application/json").send(body.to_string()).unwrap();
+        serde_json::from_reader(response.body_mut().as_reader()).unwrap()
+    }
+}
+
+impl Drop for Page {
+    /// Chromium would outlive its driver.
+    fn drop(&mut self) {
+        let _ = self.agent.delete(&self.session).call();
+    }
+}
+
+pub fn hotglass() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_hotglass"))
+}
+
+fn capabilities() -> fantoccini::wd::Capabilities {
+    let mut arguments = vec![
+        "--headless",
+        "--window-size=1280,860",
+        "--disable-gpu",
+        "--disable-dev-shm-usage",
+        "--disable-background-networking",
+        "--disable-component-update",
+    ];
+    // Chromium's sandbox refuses to run as root.
+    if Command::new("id").arg("-u").output().is_ok_and(|output| output.stdout == b"0\n") {
+        arguments.push("--no-sandbox");
+    }
+    let capabilities = json!({"goog:chromeOptions": {"args": arguments}, "goog:loggingPrefs": {"browser": "SEVERE"}});
+    serde_json::from_value(capabilities).unwrap()
+}
+
+struct Process(Child);
+
+impl Process {
+    /// Waits until the process prints a line from which `origin` can tell where it listens.
+    fn start(command: &mut Command, origin: impl Fn(&str) -> Option<String>) -> (Self, String) {
+        let mut process = Self(command.stdout(Stdio::piped()).spawn().unwrap());
+        let mut lines = BufReader::new(process.0.stdout.as_mut().unwrap()).lines();
+        let origin = lines.find_map(|line| origin(&line.unwrap())).expect("it ended before it listened");
+        (process, origin)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
