@@ -47,8 +47,8 @@ fn run(task: Task) -> Result<()> {
 
 fn test() -> Result<()> {
     setup::install_missing()?;
-    tools::run(tools::cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]))?;
-    same_traces::check()
+    let tested = tools::run(tools::cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]));
+    same_traces::check().and(tested)
 }
 
 fn lint() -> Result<()> {
