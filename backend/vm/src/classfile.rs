@@ -6,9 +6,10 @@ mod descriptor;
 pub mod library;
 mod listing;
 mod parse;
+mod pool;
 
-pub use cafebabe::constant_pool::ReferenceKind;
-pub use cafebabe::{ClassAccessFlags, FieldAccessFlags, MethodAccessFlags};
+pub use noak::reader::cpool::MethodKind as ReferenceKind;
+pub use noak::{AccessFlags as ClassAccessFlags, AccessFlags as FieldAccessFlags, AccessFlags as MethodAccessFlags};
 
 pub use self::bytecode::{BinaryOp, Condition, InvokeKind, Op, Shuffle, SwitchTable};
 pub use self::descriptor::{BasicType, Kind, Signature, array_of, class_of, source_name};
@@ -116,6 +117,13 @@ pub enum Constant {
     Class(String),
     MethodType(String),
     MethodHandle(ReferenceKind, Member),
+    /// An enum constant as the label of a pattern switch.
+    Enum {
+        class: String,
+        name: String,
+    },
+    /// Any other dynamic constant. The VM computes none.
+    Dynamic,
 }
 
 impl ClassFile {
@@ -144,9 +152,9 @@ impl ClassFile {
                             Signature::parse(&site.descriptor).and_then(|signature| signature.result).map(class_of),
                         );
                         names.extend(site.arguments.iter().filter_map(|argument| match argument {
-                            Constant::Class(name) | Constant::MethodHandle(_, Member { class: name, .. }) => {
-                                Some(name.as_str())
-                            }
+                            Constant::Class(name)
+                            | Constant::Enum { class: name, .. }
+                            | Constant::MethodHandle(_, Member { class: name, .. }) => Some(name.as_str()),
                             _ => None,
                         }));
                     }

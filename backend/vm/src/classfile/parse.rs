@@ -1,10 +1,11 @@
 //! From the bytes of a class file to a [`ClassFile`].
 
-use cafebabe::attributes::{AttributeData, AttributeInfo, BootstrapMethodEntry};
-use cafebabe::constant_pool::{BootstrapArgument, LiteralConstant, MethodHandle};
+use noak::reader::attributes::{BootstrapMethods, ConstantValue, InnerClasses, SourceFile};
+use noak::reader::{Class, Field, Method};
 
 use super::decode::decode;
-use super::{ClassFile, Constant, FieldDefinition, Kind, Member, MethodAccessFlags, MethodDefinition};
+use super::pool::{Parsed, Pool};
+use super::{ClassFile, FieldDefinition, MethodAccessFlags, MethodDefinition};
 
 const MAGIC: [u8; 4] = [0xca, 0xfe, 0xba, 0xbe];
 const NEWEST_JAVA: u16 = 25;
@@ -13,104 +14,101 @@ const VERSION_BASE: u16 = 44;
 
 /// The error is the reason, as the end of a sentence.
 pub fn parse(bytes: &[u8]) -> Result<ClassFile, String> {
+    parse_class(bytes).map_err(|reason| reason.to_string())
+}
+
+fn parse_class(bytes: &[u8]) -> Parsed<ClassFile> {
     if !bytes.starts_with(&MAGIC) {
-        return Err("it does not start with 0xCAFEBABE".to_owned());
+        return Err("it does not start with 0xCAFEBABE".into());
     }
-    let class = cafebabe::parse_class(bytes).map_err(|error| error.to_string())?;
-    let release = class.major_version.saturating_sub(VERSION_BASE);
+    let class = Class::new(bytes)?;
+    let release = class.version().major.saturating_sub(VERSION_BASE);
     if release > NEWEST_JAVA {
-        return Err(format!("it is for Java {release}, and the newest that Hotglass runs is {NEWEST_JAVA}"));
+        return Err(format!("it is for Java {release}, and the newest that Hotglass runs is {NEWEST_JAVA}").into());
+    } else if class.buffer_size() < bytes.len() {
+        return Err("there are bytes after its end".into());
     }
 
-    let name = class.this_class.to_string();
+    let (items, attributes) = (class.pool(), class.attributes());
+    let bootstraps = attributes.find_attribute::<BootstrapMethods>(items)?;
+    let bootstraps = bootstraps.iter().flat_map(BootstrapMethods::methods).collect::<Result<_, _>>()?;
+    let pool = Pool { items, bootstraps };
+
+    let name = pool.instance_class(class.this_class())?;
     let mut simple_name = name.rsplit('/').next().unwrap_or_default().to_owned();
-    let mut source_file = None;
-    let mut bootstraps: &[BootstrapMethodEntry] = &[];
-    for attribute in &class.attributes {
-        match &attribute.data {
-            AttributeData::SourceFile(file) => source_file = Some(file.to_string()),
-            AttributeData::BootstrapMethods(entries) => bootstraps = entries,
-            AttributeData::InnerClasses(entries) => {
-                if let Some(entry) = entries.iter().find(|entry| entry.inner_class_info == name) {
-                    simple_name = entry.inner_name.as_deref().unwrap_or_default().to_owned();
-                }
-            }
-            _ => {}
+    for inner in attributes.find_attribute::<InnerClasses>(items)?.iter().flat_map(InnerClasses::classes) {
+        let inner = inner?;
+        if pool.class(inner.inner_class())? == name {
+            simple_name = inner.inner_name().map(|name| pool.name(name)).transpose()?.unwrap_or_default();
         }
     }
-
-    let fields = class.fields.iter().map(|field| FieldDefinition {
-        name: field.name.to_string(),
-        descriptor: field.descriptor.to_string(),
-        flags: field.access_flags,
-        constant: constant_value(&field.attributes),
-    });
-    let methods = class.methods.iter().map(|method| parse_method(method, bootstraps));
+    let source_file = attributes.find_attribute::<SourceFile>(items)?;
     Ok(ClassFile {
         name,
         simple_name,
-        flags: class.access_flags,
-        superclass: class.super_class.as_ref().map(ToString::to_string),
-        interfaces: class.interfaces.iter().map(ToString::to_string).collect(),
-        fields: fields.collect(),
-        methods: methods.collect::<Result<_, _>>()?,
-        source_file,
+        flags: class.access_flags(),
+        superclass: class.super_class().map(|parent| pool.instance_class(parent)).transpose()?,
+        interfaces: class.interfaces().iter().map(|name| pool.instance_class(name?)).collect::<Parsed<_>>()?,
+        fields: class.fields().iter().map(|field| parse_field(&field?, &pool)).collect::<Parsed<_>>()?,
+        methods: class.methods().iter().map(|method| parse_method(&method?, &pool)).collect::<Parsed<_>>()?,
+        source_file: source_file.map(|file| pool.name(file.source_file())).transpose()?,
     })
 }
 
-fn parse_method(
-    method: &cafebabe::MethodInfo,
-    bootstraps: &[BootstrapMethodEntry],
-) -> Result<MethodDefinition, String> {
-    let code = method.attributes.iter().find_map(|attribute| match &attribute.data {
-        AttributeData::Code(code) => Some(decode(code, bootstraps)),
-        _ => None,
-    });
-    let code = code.transpose().map_err(|reason| format!("in the method {}, {reason}", method.name))?;
-    if code.is_some() == method.access_flags.intersects(MethodAccessFlags::NATIVE | MethodAccessFlags::ABSTRACT) {
-        return Err(format!("the method {} must have code exactly if it is neither native nor abstract", method.name));
-    }
-    let (name, descriptor) = (method.name.to_string(), method.descriptor.to_string());
-    Ok(MethodDefinition { name, descriptor, flags: method.access_flags, code })
-}
-
-fn constant_value(attributes: &[AttributeInfo]) -> Option<Constant> {
-    attributes.iter().find_map(|attribute| match &attribute.data {
-        AttributeData::ConstantValue(value) => Some(literal(value)),
-        _ => None,
+fn parse_field<'a>(field: &Field<'a>, pool: &Pool<'a>) -> Parsed<FieldDefinition> {
+    let constant = field.attributes().find_attribute::<ConstantValue>(pool.items)?;
+    Ok(FieldDefinition {
+        name: pool.name(field.name())?,
+        descriptor: pool.field_descriptor(field.descriptor())?,
+        flags: field.access_flags(),
+        constant: constant.map(|constant| pool.constant(constant.value())).transpose()?,
     })
 }
 
-pub fn literal(constant: &LiteralConstant) -> Constant {
-    match constant {
-        LiteralConstant::Integer(value) => Constant::Number(Kind::Int, u64::from(*value as u32)),
-        LiteralConstant::Long(value) => Constant::Number(Kind::Long, *value as u64),
-        LiteralConstant::Float(value) => Constant::Number(Kind::Float, value.to_bits().into()),
-        LiteralConstant::Double(value) => Constant::Number(Kind::Double, value.to_bits()),
-        LiteralConstant::String(text) => Constant::String(text.encode_utf16().collect()),
-        LiteralConstant::StringBytes(bytes) => Constant::String(utf16_units(bytes)),
+fn parse_method<'a>(method: &Method<'a>, pool: &Pool<'a>) -> Parsed<MethodDefinition> {
+    let (name, flags) = (pool.name(method.name())?, method.access_flags());
+    let mut code = None;
+    for attribute in method.attributes() {
+        let attribute = attribute?;
+        if pool.name(attribute.name())? == "Code" {
+            code = Some(decode(&attribute, pool).map_err(|reason| format!("in the method {name}, {reason}"))?);
+        }
     }
-}
-
-/// A string with an unpaired surrogate is not Rust text, so it arrives as modified UTF-8: one sequence a unit.
-fn utf16_units(bytes: &[u8]) -> Vec<u16> {
-    let sequences = bytes.chunk_by(|_, next| next & 0xc0 == 0x80);
-    let unit = |sequence: &[u8]| {
-        let lead = u16::from(sequence[0]) & (0x7f >> sequence[0].leading_ones().min(7));
-        sequence[1..].iter().fold(lead, |unit, byte| unit << 6 | u16::from(byte & 0x3f))
-    };
-    sequences.map(unit).collect()
-}
-
-pub fn bootstrap_argument(argument: &BootstrapArgument) -> Constant {
-    match argument {
-        BootstrapArgument::LiteralConstant(constant) => literal(constant),
-        BootstrapArgument::ClassInfo(name) => Constant::Class(name.to_string()),
-        BootstrapArgument::MethodType(descriptor) => Constant::MethodType(descriptor.to_string()),
-        BootstrapArgument::MethodHandle(handle) => Constant::MethodHandle(handle.kind, handle_member(handle)),
+    if code.is_some() == flags.intersects(MethodAccessFlags::NATIVE | MethodAccessFlags::ABSTRACT) {
+        return Err(format!("the method {name} must have code exactly if it is neither native nor abstract").into());
     }
+    Ok(MethodDefinition { name, descriptor: pool.method_descriptor(method.descriptor())?, flags, code })
 }
 
-pub fn handle_member(handle: &MethodHandle) -> Member {
-    Member::new(&handle.class_name, &handle.member_ref.name, &handle.member_ref.descriptor)
+#[cfg(test)]
+mod tests {
+    use super::parse;
+    use crate::classfile::library;
+
+    /// Between them: both kinds of switch, handlers, wide constants and inner classes.
+    const CLASSES: [&str; 3] = ["java/util/FormatSpecifier", "java/util/regex/Parser", "java/lang/Thread"];
+
+    #[test]
+    fn damage_never_panics() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for name in CLASSES {
+            let class = library::class_file(name).unwrap();
+            let refused = (0..3000).filter(|_| {
+                let mut damaged = class.clone();
+                for _ in 0..random.u8(1..3) {
+                    damaged[random.usize(..class.len())] ^= 1 << random.u8(..8);
+                }
+                parse(&damaged).is_err()
+            });
+            assert!((1..3000).contains(&refused.count()));
+        }
+    }
+
+    #[test]
+    fn a_name_with_half_a_surrogate_pair_is_refused() {
+        let mut class = library::class_file("java/lang/Runnable").unwrap();
+        let name = class.windows(3).position(|bytes| bytes == b"run").unwrap();
+        class[name..name + 3].copy_from_slice(&[0xed, 0xa0, 0x80]);
+        assert_eq!(parse(&class).unwrap_err(), "a name is not valid Unicode");
+    }
 }

@@ -1,7 +1,7 @@
 //! Pattern switches: given a value and the case to restart from, the number of the first label that matches.
 
 use super::writer::{Branch, CodeWriter};
-use crate::classfile::{CallSite, Condition, Constant, InvokeKind, Kind, Op, Symbol};
+use crate::classfile::{CallSite, Condition, Constant, InvokeKind, Kind, Member, Op, Symbol};
 
 pub fn write(target: &mut CodeWriter, site: &CallSite, on_enum: bool) -> Option<()> {
     target.load_argument(0)?;
@@ -31,6 +31,10 @@ fn branch_unless_matching(target: &mut CodeWriter, label: &Constant, on_enum: bo
             }
             target.with_symbol(Op::LoadString, Symbol::String(text.clone()));
             target.invoke(InvokeKind::Virtual, "java/lang/Object", "equals", "(Ljava/lang/Object;)Z");
+        }
+        Constant::Enum { class, name } => {
+            target.with_symbol(Op::GetStatic, Symbol::Field(Member::new(class, name, &format!("L{class};"))));
+            return Some(target.branch(Op::IfCompare(Kind::Reference, Condition::NotEqual, 0)));
         }
         Constant::Number(Kind::Int, value) => {
             // The value is a Character, Byte, Short or Integer, each of which hashes to itself.
