@@ -63,7 +63,8 @@ fn lint() -> Result<()> {
         "warnings",
     ]))?;
     let mut cargo = Toolchain::find_or_install()?.cargo();
-    tools::run(cargo.args(["check", "--package", "hotglass-frontend", "--locked", "--target", wasm_toolchain::TARGET]))
+    cargo.args(["clippy", "--package", "hotglass-frontend", "--locked", "--target", wasm_toolchain::TARGET]);
+    tools::run(cargo.args(["--", "--deny", "warnings"]))
 }
 
 /// The root of the checkout.

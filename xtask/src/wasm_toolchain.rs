@@ -1,5 +1,6 @@
 //! A Rust toolchain that can build for the browser.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -47,6 +48,10 @@ impl Toolchain {
             Self::Conda { prefix } => {
                 let mut command = Command::new(prefix.join("bin/cargo"));
                 command.current_dir(root()).env("RUSTC", prefix.join("bin/rustc"));
+                // cargo looks for clippy on the PATH, and another toolchain's has no wasm library.
+                let path = env::var_os("PATH").unwrap_or_default();
+                let folders = [prefix.join("bin")].into_iter().chain(env::split_paths(&path));
+                command.env("PATH", env::join_paths(folders).unwrap_or(path.clone()));
                 command
             }
         }

@@ -18,6 +18,7 @@ mod heap;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod interpreter;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[allow(clippy::useless_conversion, reason = "dynasm! converts every register number")]
 mod jit;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod locks;

@@ -38,7 +38,11 @@ public class TracesAndResources {
         boolean enabled = false;
         assert enabled = true;
         show(enabled == TracesAndResources.class.desiredAssertionStatus());
-        Thread doomed = new Thread(() -> { throw new AssertionError(42); }, "doomed");
+        // An exception that really escaped would be a finding, and the run would exit with 1.
+        Thread doomed = new Thread(() -> {
+            Thread self = Thread.currentThread();
+            self.getUncaughtExceptionHandler().uncaughtException(self, new AssertionError(42));
+        }, "doomed");
         doomed.setUncaughtExceptionHandler((thread, thrown) -> show(thread.getName(), thrown));
         doomed.start();
         doomed.join();

@@ -70,7 +70,10 @@ impl Thread<'_> {
         let klass = metaspace.klass(self.vm.well_known.thread);
         let object = self.handle(self.new_instance(klass)?);
         self.bind(self.control, object.get());
-        self.initialize(klass)?;
+        // The VM makes strings and mirrors without running `new`, which would have initialised their classes.
+        for name in ["java/lang/String", "java/lang/Class", THREAD] {
+            self.initialize(metaspace.library_klass(name))?;
+        }
         let name = self.new_string_from("main")?;
         self.call(
             metaspace.library_method(klass, "<init>", "(Ljava/lang/String;)V"),

@@ -224,6 +224,10 @@ public class Thread implements Runnable {
         defaultHandler = handler;
     }
 
+    public UncaughtExceptionHandler getUncaughtExceptionHandler() {
+        return handler;
+    }
+
     public void setUncaughtExceptionHandler(UncaughtExceptionHandler handler) {
         this.handler = handler;
     }
