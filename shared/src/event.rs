@@ -3,6 +3,7 @@
 //! The binary encoding follows the declarations in this module and its children. A released variant therefore keeps
 //! its position and its fields for good: new variants go at the end of their enum.
 
+mod code;
 mod lock;
 mod machine;
 mod thread;
@@ -11,6 +12,10 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
+pub use self::code::{
+    AotCandidate, AotMismatch, CodeCause, CodeState, CompileTask, Compiler, DeoptCause, RebuiltFrame, RebuiltValue,
+    Thresholds, TrapAction, TrapReason, ValueSource,
+};
 pub use self::lock::{
     InflationCause, LockPath, MarkCause, MonitorCause, MonitorField, Queue, QueueCause, Site, WaitEnd,
 };
@@ -215,6 +220,7 @@ pub enum EventKind {
         waiters: u32,
     },
 
+    /// The code is installed and in use. The counts are those when it was asked for.
     MethodCompiled {
         method: MethodId,
         code: CodeId,
@@ -235,6 +241,98 @@ pub enum EventKind {
         registers: Vec<RegisterValue>,
         flags: u32,
         taken: bool,
+    },
+
+    /// The method's counters were compared with the thresholds, as happens every so many calls or back edges.
+    /// From `level` 3 the counts are those of the profile, which start at zero.
+    MethodCounted {
+        method: MethodId,
+        level: u8,
+        invocations: u32,
+        back_edges: u32,
+        thresholds: Thresholds,
+    },
+    /// A task joins the tail of its queue. With a forced tier, or without background compilation, there is no queue:
+    /// the thread that wants the code goes straight to `CompileStarted`.
+    CompileQueued {
+        task: CompileTask,
+        reason: CompileReason,
+    },
+    /// The task leaves its queue, and will take this much virtual time. It ends in `MethodCompiled` or
+    /// `CompileAbandoned` by the same thread.
+    CompileStarted {
+        task: CompileTask,
+        nanos: u64,
+    },
+    /// The method is too large for the optimizing compiler, or the code cache is full.
+    CompileAbandoned {
+        task: CompileTask,
+    },
+    CodeStateChanged {
+        code: CodeId,
+        state: CodeState,
+        cause: CodeCause,
+    },
+    /// The sweeper has scanned the stacks and stamped the code found there; its changes of state follow.
+    CodeSwept {
+        traversal: u32,
+        on_stack: Vec<CodeId>,
+    },
+    /// An assumption failed at `bci` of `method`, which may be inlined in `code`. `action` is the one taken.
+    UncommonTrap {
+        code: CodeId,
+        method: MethodId,
+        bci: u32,
+        reason: TrapReason,
+        action: TrapAction,
+    },
+    /// `code` assumed that calls to `target` had no other target, and the dotted `class`, which has one, is about to
+    /// be initialised.
+    DependencyBroken {
+        code: CodeId,
+        target: MethodId,
+        class: String,
+    },
+    /// One optimized frame became these interpreter frames, outermost first.
+    Deoptimized {
+        code: CodeId,
+        cause: DeoptCause,
+        frames: Vec<RebuiltFrame>,
+    },
+    DecompileCounted {
+        method: MethodId,
+        count: u32,
+    },
+
+    /// Production begins with the cache that the trace defines.
+    AotCacheOpened {},
+    /// The program runs without the cache.
+    AotCacheRefused {
+        reason: String,
+    },
+    /// Assembly, after the program's end, wrote this entry of the cache that the trace defines.
+    AotStored {
+        entry: u32,
+    },
+    /// The last class that a trained method needs is initialised, so it is requested at its trained level.
+    AotReplayed {
+        method: MethodId,
+        level: u8,
+    },
+    /// A request looks in the cache. `decompile_count` is the live count, if the key has one. `candidates` are the
+    /// entries with this id, in the order tried. `AotLoaded` follows a hit and `CompileQueued` a miss.
+    AotLookup {
+        method: MethodId,
+        id: u32,
+        level: u8,
+        decompile_count: Option<u32>,
+        candidates: Vec<AotCandidate>,
+    },
+    /// Stored code was copied into the code cache, had `relocations` addresses rewritten, and is in use.
+    AotLoaded {
+        entry: u32,
+        code: CodeId,
+        relocations: u32,
     },
 }
 

@@ -1,11 +1,15 @@
 //! Every event as a sentence, with names before addresses.
 
+mod aot;
+mod compiler;
 mod lock;
 mod monitor;
 mod thread;
 
 use std::fmt;
 
+pub use self::aot::aot_mismatch;
+pub use self::compiler::{code_cause, nmethod_name, trap_assumption, trap_consequence, trap_failure};
 pub use self::lock::{header_reading, mark_cause, site};
 use crate::event::{Event, EventKind};
 use crate::ids::{MethodId, MonitorId, ObjectId, ThreadId};
@@ -92,15 +96,35 @@ pub fn narrate(recording: &Recording, event: &Event) -> Sentence {
         WaitEnded { object, end } => monitor::wait_ended(actor, object, end),
         Notified { object, all, waiters } => monitor::notified(actor, object, all, waiters),
 
-        MethodCompiled { method, reason, invocations, back_edges, .. } => {
-            thread::compiled(method_name(recording, method), reason, invocations, back_edges)
+        MethodCompiled { method, code, reason, invocations, back_edges } => {
+            compiler::compiled(recording, code, compiler::method(recording, method), reason, (invocations, back_edges))
         }
-        OnStackReplacement { bci, .. } => {
-            say![actor, format!(" moved from the interpreter into compiled code, in the loop at bytecode {bci}")]
-        }
+        OnStackReplacement { code, bci } => compiler::replaced_on_stack(recording, actor, code, bci),
         Instruction { code, offset, flags, taken, .. } => {
             lock::executed(actor, recording.role(code, offset), flags, taken)
         }
+
+        MethodCounted { method, level, invocations, back_edges, thresholds } => {
+            compiler::counted(compiler::method(recording, method), level, invocations, back_edges, thresholds)
+        }
+        CompileQueued { task, reason } => compiler::queued(recording, actor, task, reason),
+        CompileStarted { task, nanos } => compiler::started(recording, actor, task, nanos),
+        CompileAbandoned { task } => compiler::abandoned(recording, actor, task),
+        CodeStateChanged { code, state, cause } => compiler::state_changed(recording, code, state, cause),
+        CodeSwept { traversal, ref on_stack } => compiler::swept(actor, traversal, on_stack.len()),
+        UncommonTrap { method, bci, reason, .. } => compiler::trapped(recording, actor, method, bci, reason),
+        DependencyBroken { code, target, ref class } => compiler::dependency_broken(recording, code, target, class),
+        Deoptimized { code, cause, ref frames } => compiler::deoptimized(recording, actor, code, cause, frames),
+        DecompileCounted { method, count } => {
+            say!["The decompile count of ", compiler::method(recording, method), format!(" rose to {count}")]
+        }
+
+        AotCacheOpened {} => aot::opened(recording),
+        AotCacheRefused { ref reason } => say!["The program runs without the AOT cache: ", reason.as_str()],
+        AotStored { entry } => aot::stored(recording, entry),
+        AotReplayed { method, level } => aot::replayed(recording, actor, method, level),
+        AotLookup { method, level, ref candidates, .. } => aot::looked_up(recording, method, level, candidates),
+        AotLoaded { entry, code, relocations } => aot::loaded(recording, actor, entry, code, relocations),
     }
 }
 

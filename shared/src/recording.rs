@@ -11,7 +11,9 @@ use crate::ids::{CodeId, MethodId, MonitorId, ObjectId, ThreadId};
 use crate::mark_word::MarkLayout;
 use crate::profile::Profile;
 use crate::state::State;
-use crate::trace::{CodeInfo, Definition, Header, MethodInfo, ObjectInfo, Outcome, Record, Role, ThreadInfo};
+use crate::trace::{
+    AotCacheInfo, CodeInfo, Definition, Header, MethodInfo, ObjectInfo, Outcome, Record, Role, ThreadInfo,
+};
 use crate::word::Word;
 
 /// The most events that a seek has to fold.
@@ -26,6 +28,7 @@ pub struct Recording {
     objects: BTreeMap<ObjectId, ObjectInfo>,
     methods: BTreeMap<MethodId, MethodInfo>,
     code: BTreeMap<CodeId, CodeInfo>,
+    aot_cache: Option<AotCacheInfo>,
     monitor_objects: BTreeMap<MonitorId, ObjectId>,
     addresses: AddressBook,
     /// Entry `n` is the state before event `n * CHECKPOINT_INTERVAL`.
@@ -106,6 +109,11 @@ impl Recording {
         self.code.get(&id)
     }
 
+    /// The AOT cache that the run opened or wrote.
+    pub fn aot_cache(&self) -> Option<&AotCacheInfo> {
+        self.aot_cache.as_ref()
+    }
+
     /// What the instruction at `offset` is for.
     pub fn role(&self, code: CodeId, offset: u32) -> Option<Role> {
         let roles = &self.code(code)?.roles;
@@ -153,6 +161,7 @@ impl Recording {
             Definition::Object(object) => drop(self.objects.insert(object.id, object)),
             Definition::Method(method) => drop(self.methods.insert(method.id, method)),
             Definition::Code(code) => drop(self.code.insert(code.id, code)),
+            Definition::AotCache(cache) => self.aot_cache = Some(cache),
         }
     }
 

@@ -1,5 +1,6 @@
 //! A trace: a header, then definitions and events as they arose, then how the run ended.
 
+mod aot;
 mod definition;
 mod header;
 mod outcome;
@@ -7,7 +8,8 @@ mod role;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::definition::{Bytecode, CodeInfo, Definition, MethodInfo, ObjectInfo, ThreadInfo};
+pub use self::aot::{AotCacheInfo, AotEntry, TrainedMethod};
+pub use self::definition::{Annotation, Bytecode, CodeInfo, Definition, MethodInfo, ObjectInfo, ThreadInfo};
 pub use self::header::{Header, Origin, ProgramInfo, SourceFile};
 pub use self::outcome::{Finding, FindingKind, Outcome, WaitEdge};
 pub use self::role::Role;

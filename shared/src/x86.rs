@@ -121,6 +121,11 @@ mod tests {
             bcis: vec![(0, None), (5, Some(3))],
             roles: vec![(0, Role::LockCasMark), (5, Role::LockBranchDone)],
             symbols: vec![(Word(0x200c), "monitor_enter".into())],
+            size: bytes.len() as u32,
+            osr_bci: None,
+            inlined: Vec::new(),
+            dependencies: Vec::new(),
+            annotations: Vec::new(),
         }
     }
 

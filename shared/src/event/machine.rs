@@ -10,6 +10,8 @@ encoded! {
         Invocations,
         /// A loop was hot.
         BackEdges,
+        /// The training run had compiled it.
+        Replay,
     }
 
     /// In x86-64's own numbering.

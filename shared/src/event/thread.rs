@@ -34,6 +34,8 @@ encoded! {
         Idle,
         /// The thread waits for the others to reach a safepoint, or for the work done there to end.
         Safepoint,
+        /// A compiler thread waits out its task's modelled duration.
+        Compiling,
     }
 
     pub enum Stream {

@@ -1,7 +1,7 @@
 //! Sentences about what threads do apart from locking.
 
-use super::{Sentence, code, count, duration, limit, method_name};
-use crate::event::{CompileReason, Frame, ParkReason, Stream, SwitchReason, ThreadState};
+use super::{Sentence, code, duration, limit, method_name};
+use crate::event::{Frame, ParkReason, Stream, SwitchReason, ThreadState};
 use crate::ids::{ObjectId, ThreadId};
 use crate::recording::Recording;
 use crate::say;
@@ -36,6 +36,7 @@ pub fn state_changed(subject: ThreadId, state: ThreadState, object: Option<Objec
 pub fn parked(actor: ThreadId, reason: ParkReason, timeout_nanos: Option<u64>) -> Sentence {
     let reason = match (reason, timeout_nanos) {
         (ParkReason::Sleep, Some(nanos)) => return say![actor, " went to sleep for ", duration(nanos)],
+        (ParkReason::Compiling, _) => return say![actor, " is busy compiling, and the program runs on meanwhile"],
         (ParkReason::Sleep, None) => say![" to sleep"],
         (ParkReason::MonitorEnter, _) => say![" to wait for the lock"],
         (ParkReason::ObjectWait, _) => say![" inside ", code("wait")],
@@ -62,13 +63,4 @@ pub fn printed(actor: ThreadId, stream: Stream, text: &str) -> Sentence {
     }
     let quote: String = text.chars().take_while(|character| *character != '\n').take(QUOTE_LENGTH).collect();
     say![actor, " printed ", code(&quote), if quote.len() < text.len() { "…" } else { "" }, target]
-}
-
-pub fn compiled(method: String, reason: CompileReason, invocations: u32, back_edges: u32) -> Sentence {
-    let reason = match reason {
-        CompileReason::Forced => ", as every method is in this run".to_owned(),
-        CompileReason::Invocations => format!(" after {}", count(invocations.into(), "call", "calls")),
-        CompileReason::BackEdges => format!(" after {}", count(back_edges.into(), "turn of a loop", "turns of a loop")),
-    };
-    say![code(&method), " was compiled", reason]
 }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Role;
+use super::{AotCacheInfo, Role};
+use crate::event::TrapReason;
 use crate::ids::{CodeId, MethodId, ObjectId, ThreadId};
 use crate::word::Word;
 
@@ -13,6 +14,7 @@ pub enum Definition {
     Object(ObjectInfo),
     Method(MethodInfo),
     Code(CodeInfo),
+    AotCache(AotCacheInfo),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +56,13 @@ pub struct MethodInfo {
     pub bytecode: Vec<Bytecode>,
 }
 
+impl MethodInfo {
+    /// The source line of the bytecode at `bci`.
+    pub fn line(&self, bci: u32) -> Option<u32> {
+        self.bytecode.iter().find(|bytecode| bytecode.bci == bci)?.line
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bytecode {
     pub bci: u32,
@@ -78,4 +87,43 @@ pub struct CodeInfo {
     pub roles: Vec<(u32, Role)>,
     /// Names for the addresses outside `bytes` that the code calls or reads, such as `monitor_enter`.
     pub symbols: Vec<(Word, String)>,
+    /// The bytes it takes in the code cache, from `address`.
+    #[serde(default)]
+    pub size: u32,
+    /// The loop header, if the code is for on-stack replacement only.
+    #[serde(default)]
+    pub osr_bci: Option<u32>,
+    /// The methods inlined in it. A frame of one has this code too, and `bcis` gives the bci of the outermost call.
+    #[serde(default)]
+    pub inlined: Vec<MethodId>,
+    /// The methods that it takes to be the only target of their calls, by the class hierarchy.
+    #[serde(default)]
+    pub dependencies: Vec<MethodId>,
+    /// Ascending (offset, annotation), on the first instruction of what is annotated.
+    #[serde(default)]
+    pub annotations: Vec<(u32, Annotation)>,
+}
+
+/// What a compiler decided at one place in its code.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, borsh::BorshSerialize, borsh::BorshDeserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Annotation {
+    /// The top of a loop.
+    Loop,
+    /// A field is read; if `hoisted`, once before a loop whose bytecode reads it each time round.
+    Load { field: String, volatile: bool, hoisted: bool },
+    /// A test whose failure leads to an uncommon trap.
+    Guard { reason: TrapReason },
+    /// The call that deoptimizes the frame.
+    Trap { reason: TrapReason },
+    /// The address of an object of this class is part of the instruction.
+    EmbeddedObject { class: String },
+    /// Here the thread can be preempted and stopped at a safepoint.
+    Poll,
+    /// Makes sure that this class is initialised.
+    InitBarrier { class: String },
+    /// Counts a call or a back edge.
+    Count,
+    /// Notes a branch's direction or a receiver's class in the profile.
+    Profile,
 }

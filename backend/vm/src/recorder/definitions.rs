@@ -74,6 +74,11 @@ impl Vm {
                     .collect(),
                 roles: code.roles.clone(),
                 symbols: code.symbols.iter().map(|(address, name)| ((*address).into(), name.clone())).collect(),
+                size: code.bytes.len() as u32,
+                osr_bci: None,
+                inlined: Vec::new(),
+                dependencies: Vec::new(),
+                annotations: Vec::new(),
             })
         });
     }
