@@ -1,6 +1,6 @@
 //! The top bar, and the page that the address or an opened file asks for.
 
-use web_sys::HtmlInputElement;
+use web_sys::{HtmlInputElement, Location};
 use yew::prelude::*;
 
 use crate::home::Home;
@@ -9,7 +9,7 @@ use crate::screen::Screen;
 
 #[component]
 pub fn App() -> Html {
-    let source = use_state(|| source_at(&gloo::utils::window().location().pathname().unwrap_or_default()));
+    let source = use_state(|| source_at(&gloo::utils::window().location()));
     // A new key gives the screen a new player.
     let attempt = use_state(|| 0_u32);
 
@@ -51,9 +51,10 @@ pub fn App() -> Html {
     }
 }
 
-fn source_at(path: &str) -> Option<Source> {
-    match path.trim_matches('/').split_once('/')? {
-        ("w", id) => Some(Source::Walkthrough(id.to_owned())),
+fn source_at(location: &Location) -> Option<Source> {
+    let run = location.search().ok()?.strip_prefix("?run=").map(str::to_owned);
+    match location.pathname().ok()?.trim_matches('/').split_once('/')? {
+        ("w", id) => Some(Source::Walkthrough { id: id.to_owned(), run }),
         ("r", id) => Some(Source::Run(id.to_owned())),
         _ => None,
     }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use gloo::timers::future::TimeoutFuture;
 use hotglass_shared::file::Decoder;
+use hotglass_shared::walkthrough::run_name;
 use yew::prelude::*;
 
 use crate::player::{Action, Player};
@@ -16,8 +17,11 @@ const FILE_SLICE: usize = 64 * 1024;
 
 #[derive(Clone, PartialEq)]
 pub enum Source {
-    /// Starts a run of the walkthrough with this id.
-    Walkthrough(String),
+    /// Starts a run of a walkthrough: its own, or the one with this name.
+    Walkthrough {
+        id: String,
+        run: Option<String>,
+    },
     Run(String),
     File(web_sys::File),
 }
@@ -42,9 +46,16 @@ pub fn start(source: Source, player: UseReducerDispatcher<Player>) -> Loading {
 
 async fn load(source: Source, destination: &Destination) -> Result<(), String> {
     match source {
-        Source::Walkthrough(id) => {
-            send(destination, Action::Tell(Box::new(rest::walkthrough(&id).await?)));
-            stream::follow(&rest::start_walkthrough(&id).await?.id, destination).await
+        Source::Walkthrough { id, run } => {
+            let whole = rest::walkthrough(&id).await?;
+            let runs = whole.runs();
+            let named = |name: String| {
+                let found = runs.iter().copied().find(|defect| run_name(*defect) == name);
+                found.ok_or_else(|| format!("This walkthrough has no run named {name}."))
+            };
+            let walkthrough = whole.of_run(run.map_or(Ok(whole.settings.defect), named)?);
+            send(destination, Action::Tell(Box::new(walkthrough.clone()), runs));
+            stream::follow(&rest::start_walkthrough(&walkthrough).await?.id, destination).await
         }
         // An event stream cannot say why it was refused, so ask first.
         Source::Run(id) => stream::follow(&rest::run(&id).await?.id, destination).await,

@@ -7,6 +7,7 @@ mod step;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use hotglass_shared::defect::Defect;
 use hotglass_shared::ids::ObjectId;
 use hotglass_shared::recording::Recording;
 use hotglass_shared::state::State;
@@ -28,6 +29,8 @@ pub struct Player {
     /// `None` while records are still to come.
     pub loaded: Option<Result<(), String>>,
     pub walkthrough: Option<Rc<Walkthrough>>,
+    /// The runs that the walkthrough tells of, by their defect.
+    pub runs: Rc<[Option<Defect>]>,
     /// The `seq` of each step of the walkthrough, once its run has ended.
     pub chapters: Rc<[u64]>,
     /// The picture shows the `state` after this event.
@@ -40,7 +43,7 @@ pub struct Player {
 }
 
 pub enum Action {
-    Tell(Box<Walkthrough>),
+    Tell(Box<Walkthrough>, Vec<Option<Defect>>),
     Receive(Vec<Record>),
     LoadEnded(Result<(), String>),
     Seek(u64),
@@ -113,7 +116,7 @@ impl Player {
 
     fn apply(&mut self, action: Action) {
         match action {
-            Action::Tell(walkthrough) => self.walkthrough = Some(walkthrough.into()),
+            Action::Tell(walkthrough, runs) => (self.walkthrough, self.runs) = (Some(walkthrough.into()), runs.into()),
             Action::Receive(records) => {
                 records.into_iter().for_each(|record| self.recording.borrow_mut().push(record));
                 self.update_index();

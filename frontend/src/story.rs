@@ -1,6 +1,7 @@
 //! A walkthrough's steps. The one that is open is the last whose event has happened.
 
-use hotglass_shared::walkthrough::{Block, Inline, Step};
+use hotglass_shared::defect::Defect;
+use hotglass_shared::walkthrough::{Block, Inline, Step, run_name};
 use yew::prelude::*;
 
 use crate::player::{Action, Direction, on, use_player};
@@ -32,11 +33,23 @@ pub fn Story() -> Html {
         }
     };
     let turn = |direction| on(&player, move |_| Action::TurnPage(direction));
+    let defect = walkthrough.settings.defect;
+    let run_link = |run: &Option<Defect>| {
+        html! {
+            <a href={run_address(*run)} aria-current={(*run == defect).then_some("page")} title={run.map(Defect::description)}>
+                { run_title(*run) }
+            </a>
+        }
+    };
+    let next_run = player.runs.iter().skip_while(|run| **run != defect).nth(1);
 
     html! {
         <aside class="side story">
             <p class="caption">{ format!("{} · step {} of {}", walkthrough.topic, open + 1, walkthrough.steps.len()) }</p>
             <h1>{ &walkthrough.title }</h1>
+            if player.runs.len() > 1 {
+                <nav class="runs" aria-label="Runs">{ for player.runs.iter().map(run_link) }</nav>
+            }
             <Scroller follow={open as u64}>
                 <ol class="steps">{ for walkthrough.steps.iter().zip(player.chapters.iter()).enumerate().map(step) }</ol>
                 if !walkthrough.references.is_empty() {
@@ -53,12 +66,22 @@ pub fn Story() -> Html {
                     <button class="button primary next" title="Page Down" onclick={turn(Direction::Forward)}>
                         { "Next →" }
                     </button>
+                } else if let Some(&run) = next_run {
+                    <a class="button primary" href={run_address(run)}>{ format!("{} →", run_title(run)) }</a>
                 } else {
                     <a class="button" href="/">{ "All walkthroughs" }</a>
                 }
             </nav>
         </aside>
     }
+}
+
+fn run_title(run: Option<Defect>) -> &'static str {
+    run.map_or("After the fix", Defect::title)
+}
+
+fn run_address(run: Option<Defect>) -> String {
+    format!("?run={}", run_name(run))
 }
 
 fn blocks(scene: &Scene, blocks: &[Block]) -> Html {

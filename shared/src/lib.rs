@@ -3,8 +3,10 @@
 #![forbid(unsafe_code)]
 
 pub mod api;
+pub mod defect;
 pub mod event;
 pub mod file;
+pub mod heap;
 pub mod ids;
 pub mod mark_word;
 pub mod narration;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
+use crate::defect::Defect;
 use crate::profile::Profile;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +16,8 @@ pub struct Settings {
     /// Runs every method in one tier. Without it, methods tier up as they get hot.
     pub tier: Option<Tier>,
     pub detail: Detail,
+    /// A mistake that the VM is to make on purpose.
+    pub defect: Option<Defect>,
     /// JVM options as `java` takes them: `-ea`, `-Xmx64m`, `-XX:Tier3InvocationThreshold=10`.
     pub flags: Vec<String>,
     /// The arguments of `main`.

@@ -7,9 +7,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::markdown::{Block, Inline};
 pub use self::query::Query;
+use crate::defect::Defect;
 use crate::recording::Recording;
 use crate::settings::Settings;
 use crate::trace::SourceFile;
+
+/// The name of the run without a defect.
+pub const FIXED: &str = "fixed";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -48,6 +52,8 @@ pub struct Step {
     pub title: String,
     /// The event at which the picture stands while the step is read.
     pub query: Query,
+    /// The runs that have this step, by their defect; all if empty.
+    pub runs: Vec<Option<Defect>>,
     pub body: Vec<Block>,
 }
 
@@ -90,7 +96,27 @@ impl Walkthrough {
         Ok(Self { id: id.to_owned(), title, topic, order, summary, main_class, settings, sources, steps, references })
     }
 
-    /// The `seq` of each step's event in a run of the program.
+    /// The runs that it tells of, by their defect: its own, any others that steps name, and last the fixed one.
+    pub fn runs(&self) -> Vec<Option<Defect>> {
+        let mut runs = Vec::new();
+        let named = self.steps.iter().flat_map(|step| step.runs.iter().flatten().copied());
+        for run in self.settings.defect.into_iter().chain(named).map(Some).chain([None]) {
+            if !runs.contains(&run) {
+                runs.push(run);
+            }
+        }
+        runs
+    }
+
+    /// The walkthrough with the settings and the steps of one of its runs.
+    pub fn of_run(&self, defect: Option<Defect>) -> Self {
+        let mut walkthrough = self.clone();
+        walkthrough.settings.defect = defect;
+        walkthrough.steps.retain(|step| step.is_in(defect));
+        walkthrough
+    }
+
+    /// The `seq` of each step's event in a run of the program. Leave out other runs' steps with [`Self::of_run`].
     pub fn locate_steps(&self, recording: &Recording) -> Result<Vec<u64>, WalkthroughError> {
         let mut located: Vec<u64> = Vec::new();
         for step in &self.steps {
@@ -115,18 +141,33 @@ impl Walkthrough {
             topic: self.topic.clone(),
             order: self.order,
             summary: self.summary.clone(),
-            steps: self.steps.len(),
+            steps: self.steps.iter().filter(|step| step.is_in(self.settings.defect)).count(),
         }
     }
+}
+
+impl Step {
+    fn is_in(&self, run: Option<Defect>) -> bool {
+        self.runs.is_empty() || self.runs.contains(&run)
+    }
+}
+
+pub fn run_name(defect: Option<Defect>) -> String {
+    defect.map_or_else(|| FIXED.to_owned(), |defect| defect.to_string())
 }
 
 impl TryFrom<markdown::Section> for Step {
     type Error = String;
 
-    fn try_from(markdown::Section { title, query, body }: markdown::Section) -> Result<Self, String> {
+    fn try_from(markdown::Section { title, query, runs, body }: markdown::Section) -> Result<Self, String> {
         let query = query.ok_or_else(|| format!("step \"{title}\" has no ```event block"))?;
         let query = Query::parse(&query).map_err(|reason| format!("step \"{title}\": {reason}"))?;
-        Ok(Self { title, query, body })
+        let run = |name: &String| {
+            let unknown = |_| format!("step \"{title}\": {name} is neither a defect nor \"{FIXED}\"");
+            (name != FIXED).then(|| name.parse().map_err(unknown)).transpose()
+        };
+        let runs = runs.iter().map(run).collect::<Result<_, _>>()?;
+        Ok(Self { title, query, runs, body })
     }
 }
 
@@ -157,6 +198,7 @@ mod tests {
             ("", "no step"),
             ("text", "before the first"),
             ("## One\ntext", "no ```event block"),
+            ("## One\n```event broken\nfirst parked\n```", "neither a defect"),
             ("## One\n```event\n41\n```", "first, next or last"),
             ("## One\n```event\nfirst parked: reason\n```", "field = value"),
             ("## One\n```event\nfirst parked\n```\n<b>x</b>", "not supported"),

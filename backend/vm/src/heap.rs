@@ -1,5 +1,7 @@
 //! The Java heap: one space, filled from the bottom.
 
+pub mod cards;
+
 use hotglass_shared::mark_word::PROTOTYPE;
 
 use crate::flags::Flags;
@@ -55,4 +57,13 @@ impl Vm {
     pub fn copy_references(&self, from: Address, to: Address, bytes: u64) {
         self.memory.copy(from, to, bytes);
     }
+}
+
+impl Vm {
+    /// Whether generated code should report its card marks. This heap has no old generation, whose cards would count.
+    pub fn records_card_marks(&self) -> bool {
+        false
+    }
+
+    pub fn record_card_mark(&self, _slot: Address, _site: hotglass_shared::event::Site) {}
 }

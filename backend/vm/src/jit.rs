@@ -11,6 +11,7 @@
 //! | rax | the result of a call |
 
 mod baseline;
+mod card_mark;
 mod code_cache;
 mod entries;
 mod fast_lock;

@@ -19,8 +19,9 @@ pub async fn run(id: &str) -> Result<RunStatus, String> {
     get(&format!("runs/{id}")).await
 }
 
-pub async fn start_walkthrough(id: &str) -> Result<RunStatus, String> {
-    let request = Request::post(&format!("{API}/runs")).json(&RunRequest::walkthrough(id));
+pub async fn start_walkthrough(walkthrough: &Walkthrough) -> Result<RunStatus, String> {
+    let run = RunRequest { settings: Some(walkthrough.settings.clone()), ..RunRequest::walkthrough(&walkthrough.id) };
+    let request = Request::post(&format!("{API}/runs")).json(&run);
     read(request.map_err(|error| error.to_string())?.send().await).await
 }
 

@@ -119,4 +119,11 @@ pub enum Role {
     UnlockSlowCall,
     /// `mov qword [rbx+8], 0`: the last instruction of an unlock.
     UnlockFreeRecord,
+
+    /// `lea rax, [slot]`: the first instruction of the card mark that follows a store of a reference.
+    CardSlotAddress,
+    /// `shr rax, 9`
+    CardNumber,
+    /// `mov byte [rax+card_table], 0`
+    CardDirty,
 }

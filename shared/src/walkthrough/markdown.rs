@@ -28,6 +28,8 @@ pub enum Inline {
 pub(super) struct Section {
     pub title: String,
     pub query: Option<String>,
+    /// The words after `event` on the query's fence.
+    pub runs: Vec<String>,
     pub body: Vec<Block>,
 }
 
@@ -36,12 +38,13 @@ pub(super) fn sections(markdown: &str) -> Result<Vec<Section>, String> {
     let mut sections = Vec::new();
     while let Some(event) = parser.next() {
         if let Event::Start(Tag::Heading { level: HeadingLevel::H2, .. }) = event {
-            sections.push(Section { title: plain_text(&mut parser)?, query: None, body: Vec::new() });
+            sections.push(Section { title: plain_text(&mut parser)?, query: None, runs: Vec::new(), body: Vec::new() });
             continue;
         }
         let section = sections.last_mut().ok_or("there is text before the first ## heading")?;
         match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))) if &*language == "event" => {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(fence))) if fence.split(' ').next() == Some("event") => {
+                section.runs = fence.split_whitespace().skip(1).map(str::to_owned).collect();
                 section.query = Some(plain_text(&mut parser)?);
             }
             Event::Start(Tag::Paragraph) => section.body.push(Block::Paragraph(inlines(&mut parser)?)),

@@ -56,6 +56,9 @@ pub fn purpose(role: Role) -> &'static str {
         UnlockExpectRecord => "expect my record's address",
         UnlockCasMark => "swap the header back",
         UnlockFreeRecord => "free the record",
+        CardSlotAddress => "barrier: the slot's address",
+        CardNumber => "÷ 512: its card",
+        CardDirty => "0 makes the card dirty",
     }
 }
 

@@ -8,6 +8,7 @@ use std::str::FromStr;
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hotglass_shared::defect::Defect;
 use hotglass_shared::profile::Profile;
 use hotglass_shared::settings::{Detail, Settings, Tier};
 use strum::VariantArray;
@@ -30,6 +31,9 @@ pub struct Options {
     /// Run every method in this tier [default: tier up as methods get hot]
     #[arg(long, value_parser = one_of::<Tier>())]
     tier: Option<Tier>,
+    /// Have the VM make this mistake
+    #[arg(long, value_name = "NAME", value_parser = one_of::<Defect>())]
+    defect: Option<Defect>,
     /// The class to start, if the program has several with a main method
     #[arg(long, value_name = "CLASS")]
     main: Option<String>,
@@ -50,6 +54,7 @@ pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
     settings.seed = options.seed;
     settings.tier = options.tier;
     settings.detail = options.detail;
+    settings.defect = options.defect;
     settings.flags = jvm_flags;
     settings.arguments = options.arguments;
     // A mistyped flag should not have to wait for javac.

@@ -14,6 +14,9 @@ use crate::walkthroughs::{self, Walkthroughs};
 pub struct Options {
     /// The walkthrough whose program to run [default: list them all]
     id: Option<String>,
+    /// Run a case without its defect
+    #[arg(long, requires = "id")]
+    fixed: bool,
     /// Record the run in this .hgt file
     #[arg(long, value_name = "OUT", requires = "id")]
     trace: Option<PathBuf>,
@@ -27,7 +30,8 @@ pub fn run(options: Options) -> Result<ExitCode> {
     };
     let unknown = || format!("there is no walkthrough {id}; `hotglass walkthrough` lists them");
     let walkthrough = walkthroughs.get(&id).with_context(unknown)?;
-    terminal::run(&walkthroughs::job(walkthrough, None)?, options.trace.as_deref())
+    let walkthrough = walkthrough.of_run(walkthrough.settings.defect.filter(|_| !options.fixed));
+    terminal::run(&walkthroughs::job(&walkthrough, None)?, options.trace.as_deref())
 }
 
 fn list(walkthroughs: &Walkthroughs) -> io::Result<()> {

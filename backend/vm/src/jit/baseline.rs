@@ -150,8 +150,9 @@ impl Compiler<'_> {
             Op::MonitorEnter => {
                 let slow = self.interpreter_path();
                 self.load_non_null(Rsi, 0, slow);
-                self.drop_slots(1);
+                // The slow path is a safepoint, at which the frame's map still has the operand.
                 self.masm.fast_lock(self.layout.lock_record(self.method.body().map(index).locks));
+                self.drop_slots(1);
             }
             Op::MonitorExit => {
                 let (slow, record) =

@@ -1,6 +1,6 @@
 //! What the runtime does for compiled code.
 
-use hotglass_shared::event::Register;
+use hotglass_shared::event::{Register, Site};
 
 use super::{NMethod, RuntimeEntry};
 use crate::interpreter::Activation;
@@ -39,6 +39,10 @@ impl<'a> Thread<'a> {
                 RuntimeEntry::MonitorExit => {
                     self.record_slow_call();
                     self.record_unlock_path(self.complete_unlocking(LockRecord(argument)));
+                    continue;
+                }
+                RuntimeEntry::CardProbe => {
+                    self.vm.record_card_mark(Address(registers.get(Register::Rax)), Site::Compiled);
                     continue;
                 }
                 RuntimeEntry::Probe => {

@@ -38,6 +38,8 @@ pub enum RuntimeEntry {
     MonitorExit,
     /// Records what an instruction did, and changes no register or flag.
     Probe,
+    /// Records the card mark that follows, for the slot in rax. It changes no register either.
+    CardProbe,
 }
 
 impl RuntimeEntry {

@@ -28,6 +28,9 @@ impl Compiler<'_> {
         self.pop(field.basic_type.kind(), Rax);
         self.drop_slots((!is_static).into());
         self.masm.store(field.basic_type, place, Rax);
+        if field.basic_type == BasicType::Reference && !is_static {
+            self.masm.card_mark(self.vm, place);
+        }
         Ok(())
     }
 
@@ -62,6 +65,9 @@ impl Compiler<'_> {
         }
         self.drop_slots(slots + 2);
         self.masm.store(element, place, Rax);
+        if element == BasicType::Reference {
+            self.masm.card_mark(self.vm, place);
+        }
     }
 
     /// Leaves the array in rsi and the checked index in rcx. The index has `above` slots on top of it.
@@ -129,7 +135,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// Takes an object from eden, which is already zero, into rax. `end` is its end in terms of rax, before aligning.
+    /// Takes an object from eden, which is zero up to `eden_end`, into rax. `end` is its end in terms of rax, before aligning.
     /// No thread can be switched in here, so no thread needs a buffer of its own.
     fn allocate(&mut self, klass: &Klass, end: Mem, slow: Label) {
         let top = Mem::Absolute(self.masm.name(map::EDEN_TOP, || "eden_top".to_owned()));

@@ -1,0 +1,28 @@
+//! The write barrier of generated code.
+
+use dynasmrt::{DynasmApi, dynasm};
+use hotglass_shared::event::Register::Rax;
+use hotglass_shared::heap::CARD_SHIFT;
+use hotglass_shared::trace::Role;
+
+use super::RuntimeEntry;
+use super::masm::{MacroAssembler, Mem, emit};
+use crate::heap::cards::{CARD_BASE, DIRTY};
+use crate::runtime::Vm;
+
+impl MacroAssembler {
+    /// Follows each store of a reference into a field or an element, with no safepoint in between. `slot` is where
+    /// the reference went. Clobbers rax and the flags.
+    pub fn card_mark(&mut self, vm: &Vm, slot: Mem) {
+        self.role(Role::CardSlotAddress);
+        self.lea(Rax, slot);
+        if vm.records_card_marks() {
+            self.role(Role::Probe);
+            self.call_runtime(RuntimeEntry::CardProbe);
+        }
+        self.role(Role::CardNumber);
+        emit!(self; shr rax, CARD_SHIFT as i8);
+        self.role(Role::CardDirty);
+        emit!(self; mov BYTE [rax + CARD_BASE.absolute()], DIRTY as i8);
+    }
+}

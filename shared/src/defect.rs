@@ -1,0 +1,39 @@
+//! Mistakes that a run can be asked to make. Each is a switch at the one place in the VM where it belongs.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Defect {
+    #[serde(rename = "jdk-8155257")]
+    #[strum(serialize = "jdk-8155257")]
+    Jdk8155257,
+    NoPromotionTracking,
+}
+
+impl Defect {
+    /// What a run with it is called, beside "After the fix".
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Jdk8155257 => "Before the fix",
+            Self::NoPromotionTracking => "Injected fault",
+        }
+    }
+
+    /// What it does, and whether HotSpot ever did.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Jdk8155257 => {
+                "Promotion tracking stays on for longer, as in HotSpot before JDK-8155257. That change was a clean-up, \
+                 so nothing fails."
+            }
+            Self::NoPromotionTracking => {
+                "The GC workers do not track what they promote. Hotglass injects this fault to show what tracking \
+                 prevents; HotSpot never had it."
+            }
+        }
+    }
+}
