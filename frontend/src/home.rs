@@ -28,7 +28,7 @@ pub fn Home() -> Html {
             { list }
             <h2 class="caption">{ "Your own program" }</h2>
             <p>
-                { "Record it with " }<code>{ "hotglass run Main.java --trace main.hgt" }</code>
+                { "Record it with " }<code>{ "hotglass run Main.java --tier baseline --trace main.hgt" }</code>
                 { ", then choose “Open a trace” above." }
             </p>
         </main>

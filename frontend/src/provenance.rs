@@ -5,11 +5,12 @@ use yew::prelude::*;
 
 use crate::player::use_player;
 
-const DIFFERENCES: [&str; 5] = [
+const DIFFERENCES: [&str; 6] = [
     "All threads take turns on one OS thread, and time is virtual: a sleep costs nothing.",
     "Memory is sequentially consistent. No store is ever delayed or reordered.",
     "The baseline compiler emits the lock sequence of HotSpot's optimizing compiler, C2.",
-    "A contending thread spins much less before it parks.",
+    "A contending thread spins much less before it parks, and joins a queue in one atomic step.",
+    "References are not compressed, and virtual calls go through a cache, not a vtable.",
     "Objects have no names. Those shown are inferred from variables that refer to them.",
 ];
 
@@ -29,6 +30,7 @@ pub fn Provenance() -> Html {
                         {version}, a small JVM that follows the rules of HotSpot in {profile}, with these differences:") }
                 </p>
                 <ul>{ for DIFFERENCES.iter().map(|difference| html! { <li>{ *difference }</li> }) }</ul>
+                <p class="muted">{ "The full list is in " }<code>{ "docs/fidelity.md" }</code>{ "." }</p>
             </div>
         </details>
     }

@@ -60,7 +60,7 @@ fn findings(player: &PlayerHandle, scene: &Scene) -> Html {
     html! {
         for (finding, seq) in findings {
             <div class="alert finding">
-                <p>{ &finding.message }</p>
+                <div class="message">{ for finding.message.lines().map(|line| html! { <p>{ line.trim_start() }</p> }) }</div>
                 if let Some(seq) = seq {
                     <button class="button" onclick={on(player, move |_| Action::Seek(seq))}>{ "Show that moment" }</button>
                 }

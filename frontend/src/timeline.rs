@@ -1,6 +1,6 @@
 //! A lane for each thread and each object, over which the reader can scrub. The axis counts events, not time.
 
-use hotglass_shared::ids::ObjectId;
+use hotglass_shared::ids::{ObjectId, ThreadId};
 use hotglass_shared::narration::object_name;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -44,19 +44,21 @@ pub fn Timeline() -> Html {
     }
 }
 
-/// The object on show comes first, so that it stays in sight however many threads there are.
+/// The object on show comes first, so that it stays in sight however many threads there are. The VM's own come last.
 fn lanes(player: &PlayerHandle, scene: &Scene, on_show: Option<ObjectId>) -> Html {
     let (threads, objects) = (scene.index.threads(), scene.index.objects());
     let shown = scene.index.shown();
-    let thread_lanes = threads.iter().take(MAX_THREAD_LANES).map(|(id, entry)| {
+    let (system_threads, program_threads): (Vec<_>, Vec<_>) =
+        threads.iter().take(MAX_THREAD_LANES).partition(|(id, _)| scene.is_system_thread(**id));
+    let thread_lane = |id: &ThreadId, lane: &Lane<Activity>| {
         let look = |_, activity: Activity| (activity.word(), scene.thread_tone(*id));
         html! {
             <div class="lane">
                 <span class="lane-name">{ scene.thread_name(*id) }</span>
-                { track(&entry.lane, shown.len(), look) }
+                { track(lane, shown.len(), look) }
             </div>
         }
-    });
+    };
     let object_lane = |id: ObjectId| {
         let look = |position: usize, mark| {
             let seq = shown.get(position).copied().unwrap_or(u64::MAX);
@@ -77,8 +79,9 @@ fn lanes(player: &PlayerHandle, scene: &Scene, on_show: Option<ObjectId>) -> Htm
     html! {
         <>
             { on_show.map(object_lane) }
-            { for thread_lanes }
+            { for program_threads.iter().map(|(id, entry)| thread_lane(id, &entry.lane)) }
             { for others.map(object_lane) }
+            { for system_threads.iter().map(|(id, entry)| thread_lane(id, &entry.lane)) }
             if left_out > 0 { <p class="muted">{ format!("{left_out} more lanes are not drawn.") }</p> }
         </>
     }

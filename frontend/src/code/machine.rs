@@ -71,6 +71,7 @@ fn interpreted(scene: &Scene, thread: ThreadId) -> Html {
         <section class="pane machine">
             <h2 class="caption">{ "x86-64" }</h2>
             <p class="note">{ scene.say(&explanation) }</p>
+            <p class="note">{ "To see every lock as machine code, record with " }<code>{ "--tier baseline" }</code>{ "." }</p>
         </section>
     }
 }

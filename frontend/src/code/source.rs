@@ -11,6 +11,7 @@ use crate::widgets::{Scroller, excerpt};
 
 /// How many of the threads on one line are named.
 const MAX_MARKERS: usize = 2;
+const TAB_SIZE: usize = 4;
 
 pub fn pane(scene: &Scene, running: ThreadId) -> Html {
     let file_of = |frame: &Frame| scene.recording.method(frame.method)?.source_file.as_deref();
@@ -42,8 +43,16 @@ pub fn pane(scene: &Scene, running: ThreadId) -> Html {
     let lines: Vec<&str> = source.text.lines().collect();
     let row = |index: usize, text: &&str| {
         let number = index as u32 + 1;
+        let indent: usize = text
+            .chars()
+            .map_while(|blank| match blank {
+                ' ' => Some(1),
+                '\t' => Some(TAB_SIZE),
+                _ => None,
+            })
+            .sum();
         html! {
-            <div class={classes!("row", (Some(number) == current).then_some("current"))}>
+            <div style={format!("--indent:{indent}ch")} class={classes!("row", (Some(number) == current).then_some("current"))}>
                 <span class="number">{ number }</span>
                 <span class="text">{ *text }{ markers.get(&number).map(|threads| marker(scene, threads)) }</span>
             </div>
