@@ -65,7 +65,7 @@ fn check(classes: &Path, folders: &[&str]) {
     assert!(failures.is_empty(), "{} runs failed:\n{}", failures.len(), failures.join("\n"));
 }
 
-fn describe(finished: &Finished, expected: &str) -> String {
+pub fn describe(finished: &Finished, expected: &str) -> String {
     let line = finished.stdout.lines().zip(expected.lines()).take_while(|(found, wanted)| found == wanted).count();
     let [found, wanted] = [&finished.stdout, expected].map(|text| text.lines().nth(line));
     let stderr: Vec<_> = finished.stderr.lines().take(4).collect();

@@ -6,6 +6,8 @@ mod api;
 mod bad_input;
 mod cli;
 mod conformance;
+mod differential;
+mod generator;
 mod reducer;
 mod server;
 mod support;

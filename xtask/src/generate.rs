@@ -4,6 +4,7 @@ mod bundle;
 mod java;
 mod stamp;
 
+pub use self::stamp::files_under;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 

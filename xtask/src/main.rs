@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod bench;
 mod generate;
 mod same_traces;
 mod setup;
@@ -25,6 +26,8 @@ enum Task {
     Test,
     /// Check formatting and lints, for the host and for the browser
     Lint,
+    /// Time a release build beside the installed HotSpot
+    Bench(bench::Options),
 }
 
 fn main() -> ExitCode {
@@ -42,6 +45,7 @@ fn run(task: Task) -> Result<()> {
         Task::Generate(options) => generate::run(&options),
         Task::Test => test(),
         Task::Lint => lint(),
+        Task::Bench(options) => bench::run(&options),
     }
 }
 

@@ -1,0 +1,59 @@
+//! Times a release build beside the installed HotSpot. To add a group of benchmarks, add a line to [`GROUPS`].
+
+mod comparison;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use clap::builder::PossibleValuesParser;
+
+use self::comparison::Comparison;
+use crate::tools;
+
+struct Group {
+    name: &'static str,
+    /// Measures, and prints a table.
+    run: fn(&Contenders) -> Result<()>,
+}
+
+const GROUPS: &[Group] = &[
+    Group { name: "throughput", run: |contenders| against_each_tier("tests/bench/throughput", 3).run(contenders) },
+    Group { name: "startup", run: |contenders| against_each_tier("tests/bench/startup", 20).run(contenders) },
+];
+
+fn against_each_tier(folder: &'static str, repeats: usize) -> Comparison {
+    let peers: &[(_, &[_])] = &[("-Xint", &["-Xint"]), ("C1", &["-XX:TieredStopAtLevel=1"]), ("default", &[])];
+    Comparison { folder, repeats, options: &[], peers }
+}
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The groups to run; all by default
+    #[arg(value_parser = PossibleValuesParser::new(GROUPS.iter().map(|group| group.name)))]
+    groups: Vec<String>,
+}
+
+/// The programs that a group can start.
+struct Contenders {
+    hotglass: PathBuf,
+    java: PathBuf,
+    javac: PathBuf,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let javac = tools::javac().context("javac is not in JAVA_HOME or on PATH; install JDK 17")?;
+    tools::run(tools::cargo().args(["build", "--release", "--locked", "--package", "hotglass"]))?;
+    let hotglass = tools::target_folder().join("release/hotglass");
+    let contenders = Contenders { hotglass, java: javac.with_file_name("java"), javac };
+
+    let version = Command::new(&contenders.java).arg("-version").output().context("cannot start java")?;
+    println!("HotSpot is {}", String::from_utf8_lossy(&version.stderr).lines().last().unwrap_or_default());
+    for group in GROUPS {
+        if options.groups.is_empty() || options.groups.iter().any(|name| name == group.name) {
+            println!("\n{}", group.name);
+            (group.run)(&contenders)?;
+        }
+    }
+    Ok(())
+}
