@@ -4,28 +4,43 @@ mod events;
 mod locks;
 mod motion;
 
+use hotglass_shared::event::Event;
+use hotglass_shared::recording::Recording;
 use yew::prelude::*;
 
+use crate::player::{Player, use_player};
 use crate::provenance::Provenance;
 
 struct View {
     title: &'static str,
+    /// Whether an event is best seen in this view. Of several that say so, the last has it.
+    shows: fn(&Recording, &Event) -> bool,
     /// The component, which reads what it needs from `use_player`.
     draw: fn() -> Html,
 }
 
 const VIEWS: &[View] = &[
-    View { title: "Locks", draw: || html! { <locks::Locks /> } },
-    View { title: "Events", draw: || html! { <events::Events /> } },
+    View {
+        title: "Locks",
+        shows: |recording, event| recording.object_of(event).is_some(),
+        draw: || html! { <locks::Locks /> },
+    },
+    View { title: "Events", shows: |_, _| false, draw: || html! { <events::Events /> } },
 ];
 
 #[component]
 pub fn Views() -> Html {
-    let open = use_state(|| 0);
+    let player = use_player();
+    let of_run = use_memo(player.loaded.is_some(), |_| view_of_run(&player));
+    let natural = view_of_step(&player).or(*of_run).unwrap_or_default();
+    // The reader's choice holds until a walkthrough moves on to a step of another view.
+    let chosen = use_state(|| None);
+    let open = chosen.filter(|(_, instead_of)| *instead_of == natural || player.chapters.is_empty());
+    let open = open.map_or(natural, |(chosen, _)| chosen);
     let tab = |(number, view): (usize, &View)| {
-        let (selected, open) = (number == *open, open.setter());
+        let (selected, chosen) = (number == open, chosen.setter());
         html! {
-            <button role="tab" aria-selected={selected.to_string()} onclick={move |_| open.set(number)}>
+            <button role="tab" aria-selected={selected.to_string()} onclick={move |_| chosen.set(Some((number, natural)))}>
                 { view.title }
             </button>
         }
@@ -36,7 +51,24 @@ pub fn Views() -> Html {
                 <div role="tablist">{ for VIEWS.iter().enumerate().map(tab) }</div>
                 <Provenance />
             </div>
-            <div class="view" role="tabpanel">{ (VIEWS[*open].draw)() }</div>
+            <div class="view" role="tabpanel">{ (VIEWS[open].draw)() }</div>
         </section>
     }
+}
+
+fn view_of(recording: &Recording, seq: u64) -> Option<usize> {
+    let event = recording.event(seq)?;
+    VIEWS.iter().rposition(|view| (view.shows)(recording, event))
+}
+
+/// The view of the walkthrough's open step, or else of the nearest step that has one.
+fn view_of_step(player: &Player) -> Option<usize> {
+    let (past, future) = player.chapters.split_at(player.chapters.partition_point(|seq| *seq <= player.seq));
+    past.iter().rev().chain(future).find_map(|seq| view_of(&player.scene().recording, *seq))
+}
+
+/// The first view that has anything to show.
+fn view_of_run(player: &Player) -> Option<usize> {
+    let scene = player.scene();
+    scene.index.shown().iter().filter_map(|seq| view_of(&scene.recording, *seq)).min()
 }

@@ -203,7 +203,7 @@ fn code(text: &str) -> Span {
     Span::Code(text.to_owned())
 }
 
-fn count(number: u64, one: &str, many: &str) -> String {
+pub fn count(number: u64, one: &str, many: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { many })
 }
 
@@ -212,7 +212,7 @@ fn limit(timeout_nanos: Option<u64>) -> String {
 }
 
 /// Rounded to a tenth of the largest unit that fits.
-fn duration(nanos: u64) -> String {
+pub fn duration(nanos: u64) -> String {
     let units = [(1_000_000_000, "s"), (1_000_000, "ms"), (1_000, "µs")];
     let (size, unit) = units.into_iter().find(|(size, _)| nanos >= *size).unwrap_or((1, "ns"));
     match (u128::from(nanos) * 10 + u128::from(size) / 2) / u128::from(size) {

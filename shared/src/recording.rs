@@ -1,6 +1,7 @@
 //! A trace in memory, which can be read while it is still arriving.
 
 mod addresses;
+mod code;
 
 use std::collections::BTreeMap;
 

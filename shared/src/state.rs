@@ -2,12 +2,16 @@
 //!
 //! Traces come from files, so no sequence of events may panic. An event about something unknown is ignored.
 
+mod aot;
+mod compilation;
 mod monitor;
 mod object;
 mod thread;
 
 use rpds::RedBlackTreeMapSync;
 
+pub use self::aot::{Aot, Lookup};
+pub use self::compilation::{ActiveTask, Compilation, Counters, Method, NMethod, StateChange};
 pub use self::monitor::Monitor;
 pub use self::object::{MarkWrite, Object};
 pub use self::thread::{LockOperation, LockRecord, RecordPhase, Thread};
@@ -21,6 +25,8 @@ pub struct State {
     threads: RedBlackTreeMapSync<ThreadId, Thread>,
     objects: RedBlackTreeMapSync<ObjectId, Object>,
     monitors: RedBlackTreeMapSync<MonitorId, Monitor>,
+    compilation: Compilation,
+    aot: Aot,
 }
 
 impl State {
@@ -29,6 +35,8 @@ impl State {
         self.apply_to_threads(event);
         self.apply_to_objects(event);
         self.apply_to_monitors(event);
+        self.compilation.apply(event);
+        self.aot.apply(event);
     }
 
     /// The thread that has the processor.
@@ -61,6 +69,14 @@ impl State {
     /// The monitors that are allocated and not yet freed, by id.
     pub fn monitors(&self) -> impl Iterator<Item = (MonitorId, &Monitor)> {
         self.monitors.iter().map(|(id, monitor)| (*id, monitor))
+    }
+
+    pub fn compilation(&self) -> &Compilation {
+        &self.compilation
+    }
+
+    pub fn aot(&self) -> &Aot {
+        &self.aot
     }
 
     fn apply_to_threads(&mut self, event: &Event) {

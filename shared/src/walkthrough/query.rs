@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::event::{Event, EventKind};
 use crate::ids::ThreadId;
-use crate::narration::{object_name, thread_name};
+use crate::narration::{method_name, object_name, thread_name};
 use crate::recording::Recording;
 
 /// The fields of events that hold a thread's id, which a query gives by name.
@@ -71,6 +71,19 @@ impl Query {
 fn field(recording: &Recording, event: &Event, name: &str) -> Option<String> {
     let value = match (name, &event.kind) {
         ("object", _) => return Some(object_name(recording, recording.object_of(event)?)),
+        ("method", EventKind::UncommonTrap { method, .. })
+        | ("target", EventKind::DependencyBroken { target: method, .. }) => {
+            return Some(method_name(recording, *method));
+        }
+        ("method", _) => return Some(method_name(recording, recording.method_of(event)?)),
+        ("level", _) if let Some((level, _)) = compilation_of(recording, event) => level.into(),
+        ("osr", _) => compilation_of(recording, event)?.1.is_some().into(),
+        ("hit", EventKind::AotLookup { candidates, .. }) => {
+            candidates.iter().any(|candidate| candidate.mismatch.is_none()).into()
+        }
+        ("preload", EventKind::AotStored { entry } | EventKind::AotLoaded { entry, .. }) => {
+            recording.aot_cache()?.entry(*entry)?.0.preload.into()
+        }
         ("header", EventKind::MarkChanged { after, .. }) => {
             return Some(recording.mark_layout().state(*after).to_string());
         }
@@ -84,4 +97,15 @@ fn field(recording: &Recording, event: &Event, name: &str) -> Option<String> {
         id if THREAD_FIELDS.contains(&name) => thread_name(recording, ThreadId(id.as_u64()?.try_into().ok()?)),
         other => other.to_string(),
     })
+}
+
+/// The level and the OSR bci of the event's task or nmethod.
+fn compilation_of(recording: &Recording, event: &Event) -> Option<(u8, Option<u32>)> {
+    use EventKind::*;
+    match event.kind {
+        CompileQueued { task, .. } | CompileStarted { task, .. } | CompileAbandoned { task } => {
+            Some((task.level, task.osr_bci))
+        }
+        _ => recording.code_of(event).map(|code| (code.level, code.osr_bci)),
+    }
 }
