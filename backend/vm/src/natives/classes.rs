@@ -53,6 +53,11 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         },
         ("java/lang/Class", "enumValues") => enum_values,
         ("java/lang/Throwable", "captureBacktrace") => capture_backtrace,
+        ("java/lang/Thread", "backtrace") => |thread, arguments| {
+            let Some(subject) = arguments.live_thread()? else { return Ok(0) };
+            let own_frames = usize::from(subject.id == thread.control.id);
+            backtrace(thread, thread.vm.visible_frames(subject).skip(own_frames))
+        },
         ("java/lang/Throwable", "frameClass") => {
             |thread, arguments| interned(thread, &thread.metaspace().klass(arguments.frame_method().holder).java_name())
         }
@@ -102,7 +107,10 @@ fn capture_backtrace(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
         matches!(frame.method.name.as_str(), "captureBacktrace" | "fillInStackTrace" | "<init>")
             && throwable.lineage.contains(&frame.method.holder)
     };
-    let frames = thread.vm.visible_frames(thread.control).skip_while(is_making_it).take(MAX_BACKTRACE_DEPTH);
+    backtrace(thread, thread.vm.visible_frames(thread.control).skip_while(is_making_it))
+}
+
+fn backtrace<'a>(thread: Thread, frames: impl Iterator<Item = Frame<'a>>) -> JavaResult<u64> {
     let line = |frame: Frame| {
         if frame.method.is_native() {
             NATIVE_LINE
@@ -110,8 +118,9 @@ fn capture_backtrace(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
             frame.method.code.line(frame.index).map_or(UNKNOWN_LINE, i32::from)
         }
     };
-    let values: Vec<u32> = frames.flat_map(|frame| [frame.method.id.0, line(frame) as u32]).collect();
-    let array = thread.new_array(metaspace.library_klass("[I"), values.len() as i32)?;
+    let values: Vec<u32> =
+        frames.take(MAX_BACKTRACE_DEPTH).flat_map(|frame| [frame.method.id.0, line(frame) as u32]).collect();
+    let array = thread.new_array(thread.metaspace().library_klass("[I"), values.len() as i32)?;
     (0..).zip(values).for_each(|(index, value)| thread.memory().write(array.element(BasicType::Int, index), value));
     Ok(array.bits())
 }

@@ -23,7 +23,7 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("java/lang/System", "nanoTime") => |thread, _| Ok(read_clock(thread)),
         ("java/lang/System", "currentTimeMillis") => |thread, _| Ok(START_MILLIS + read_clock(thread) / 1_000_000),
         ("java/lang/System", "gc") => |_, _| Ok(0),
-        ("java/lang/System", "exit") => |thread, arguments| thread.halt(Ending::Exit(arguments.int(0))),
+        ("java/lang/Runtime", "halt") => |thread, arguments| thread.halt(Ending::Exit(arguments.int(1))),
         ("java/lang/Runtime", "availableProcessors") => |_, _| Ok(PROCESSORS),
         ("java/lang/Runtime", "totalMemory" | "maxMemory") => |thread, _| Ok(thread.vm.heap.capacity),
         ("java/lang/Runtime", "freeMemory") => |thread, _| Ok(thread.vm.heap.capacity - thread.vm.heap_used()),
@@ -35,6 +35,10 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("jdk/internal/misc/VM", "toLowerCase") => {
             |thread, arguments| string(thread, &arguments.text(0)?.to_lowercase())
         }
+        ("jdk/internal/misc/VM", "decodeUtf8") => |thread, arguments| {
+            let bytes: Vec<u8> = arguments.text(0)?.chars().map(|byte| byte as u8).collect();
+            string(thread, &String::from_utf8_lossy(&bytes))
+        },
         ("jdk/internal/misc/VM", "characterClass") => {
             |_, arguments| Ok(char::from_u32(arguments.int(0) as u32).map_or(0, character_class))
         }

@@ -28,6 +28,7 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
                 subject.name.replace(name);
             })
         },
+        ("java/lang/Thread", "liveThreads") => live_threads,
         ("java/lang/Thread", "isAlive") => |_, arguments| Ok(arguments.live_thread()?.is_some().into()),
         // `Thread.State` has NEW first, and then the rest in our order.
         ("java/lang/Thread", "state0") => |thread, arguments| {
@@ -55,7 +56,7 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
 
 impl<'a> Arguments<'a> {
     /// The thread that the first argument stands for, between its start and its end.
-    fn live_thread(self) -> JavaResult<Option<&'a ThreadControl>> {
+    pub(super) fn live_thread(self) -> JavaResult<Option<&'a ThreadControl>> {
         Ok(self.thread.vm.thread_of(self.object(0)?).filter(|thread| thread.state.get() != ThreadState::Terminated))
     }
 
@@ -65,6 +66,16 @@ impl<'a> Arguments<'a> {
         }
         Ok(0)
     }
+}
+
+fn live_threads(thread: Thread, _: Arguments) -> JavaResult<u64> {
+    let length = thread.vm.threads.live_count() as i32;
+    let array = thread.new_array(thread.metaspace().library_klass("[Ljava/lang/Thread;"), length)?;
+    let live = thread.vm.threads.live().into_iter().filter(|live| live.state.get() != ThreadState::Terminated);
+    for (index, object) in (0..length as u32).zip(live.filter_map(|live| live.object.get())) {
+        thread.vm.store_reference(array.element(BasicType::Reference, index), object.bits());
+    }
+    Ok(array.bits())
 }
 
 fn wait(thread: Thread, arguments: Arguments) -> JavaResult<u64> {

@@ -68,10 +68,14 @@ impl Metaspace {
         self.klasses.iter()
     }
 
+    pub fn loaded(&self, name: &str) -> Option<&Klass> {
+        self.by_name.borrow().get(name).map(|&id| self.klass(id))
+    }
+
     /// `name` has slashes, or is an array's descriptor.
     pub fn load(&self, name: &str) -> Result<&Klass, LinkError> {
-        if let Some(&id) = self.by_name.borrow().get(name) {
-            return Ok(self.klass(id));
+        if let Some(klass) = self.loaded(name) {
+            return Ok(klass);
         }
         if self.loading.borrow().iter().any(|loading| loading == name)
             || self.loading.borrow().len() > MAX_HIERARCHY_DEPTH

@@ -9,6 +9,7 @@ use hotglass_shared::trace::{Finding, FindingKind, Outcome};
 use super::thread::ThreadKind;
 use super::{Ending, JavaResult, Thread, ThreadControl, Thrown, Vm};
 use crate::classfile::{BasicType, Member};
+use crate::memory::Address;
 use crate::oops::{LinkError, Oop};
 use crate::{Host, LaunchError, Program, Report, scheduler};
 
@@ -123,6 +124,24 @@ impl Thread<'_> {
             self.set_state(self.control, ThreadState::Terminated, None);
             self.notify(object, true).expect("the thread holds its own lock");
         });
+        self.start_shutdown_hooks();
+    }
+
+    /// If the program has hooks and its last user thread has ended, starts the library's thread that runs them.
+    fn start_shutdown_hooks(self) {
+        let Some(shutdown) = self.metaspace().loaded("java/lang/Shutdown") else { return };
+        let is_over =
+            |thread: &&ThreadControl| thread.kind != ThreadKind::User || thread.state.get() == ThreadState::Terminated;
+        let field = shutdown.fields.iter().find(|field| field.name == "destroyer").expect("the library has the field");
+        let slot = Address(field.offset);
+        if let Some(destroyer) = self.memory().oop_at(slot)
+            && self.vm.threads.live().iter().all(is_over)
+        {
+            self.memory().write(slot, 0u64);
+            if let Err(thrown) = self.start(destroyer) {
+                self.take_exception(thrown);
+            }
+        }
     }
 
     fn report_uncaught(self, thrown: Thrown) {

@@ -1,5 +1,7 @@
 package java.lang;
 
+import java.util.stream.IntStream;
+
 /** Readable text. */
 public interface CharSequence {
     int length();
@@ -12,5 +14,9 @@ public interface CharSequence {
 
     default boolean isEmpty() {
         return length() == 0;
+    }
+
+    default IntStream chars() {
+        return IntStream.range(0, length()).map(this::charAt);
     }
 }

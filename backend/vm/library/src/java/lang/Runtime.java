@@ -25,4 +25,14 @@ public class Runtime {
     public void exit(int status) {
         System.exit(status);
     }
+
+    public native void halt(int status);
+
+    public void addShutdownHook(Thread hook) {
+        Shutdown.add(hook);
+    }
+
+    public boolean removeShutdownHook(Thread hook) {
+        return Shutdown.remove(hook);
+    }
 }

@@ -1,6 +1,8 @@
 package java.lang;
 
 import java.io.Serializable;
+import java.io.UnsupportedEncodingException;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Formatter;
@@ -9,6 +11,9 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jdk.internal.misc.VM;
 
 /** Immutable text as UTF-16 code units. */
@@ -45,6 +50,23 @@ public final class String implements Serializable, Comparable<String>, CharSeque
                     "offset " + offset + ", count " + count + ", length " + chars.length);
         value = new char[count];
         System.arraycopy(chars, offset, value, 0, count);
+    }
+
+    public String(byte[] bytes) {
+        this(bytes, Charset.defaultCharset());
+    }
+
+    public String(byte[] bytes, int offset, int count) {
+        checkRange(offset, offset + count, bytes.length);
+        value = new String(Arrays.copyOfRange(bytes, offset, offset + count)).value;
+    }
+
+    public String(byte[] bytes, Charset charset) {
+        this(charset.toText(bytes));
+    }
+
+    public String(byte[] bytes, String charset) throws UnsupportedEncodingException {
+        this(bytes, Charset.named(charset));
     }
 
     /** The second parameter only tells this constructor from the one that copies. */
@@ -98,6 +120,35 @@ public final class String implements Serializable, Comparable<String>, CharSeque
     public void getChars(int begin, int end, char[] target, int targetBegin) {
         checkRange(begin, end, value.length);
         System.arraycopy(value, begin, target, targetBegin, end - begin);
+    }
+
+    public byte[] getBytes() {
+        return getBytes(Charset.defaultCharset());
+    }
+
+    public byte[] getBytes(Charset charset) {
+        return charset.toBytes(this);
+    }
+
+    public byte[] getBytes(String charset) throws UnsupportedEncodingException {
+        return getBytes(Charset.named(charset));
+    }
+
+    public IntStream codePoints() {
+        return IntStream.iterate(0, i -> i < length(), i -> i + Character.charCount(codePointAt(i)))
+                .map(this::codePointAt);
+    }
+
+    public Stream<String> lines() {
+        String[] lines = split("\r\n|\r|\n", -1);
+        return Stream.of(lines).limit(lines.length - (lines[lines.length - 1].isEmpty() ? 1 : 0));
+    }
+
+    public String indent(int columns) {
+        return lines().map(line -> {
+            int removed = Math.min(Math.max(-columns, 0), line.length() - line.stripLeading().length());
+            return " ".repeat(Math.max(columns, 0)) + line.substring(removed) + "\n";
+        }).collect(Collectors.joining());
     }
 
     public char[] toCharArray() {

@@ -6,6 +6,7 @@ import java.io.PrintStream;
 public final class System {
     public static final PrintStream out = new StandardStream(1);
     public static final PrintStream err = new StandardStream(2);
+    static volatile boolean hasHooks;
 
     private System() {}
 
@@ -19,7 +20,10 @@ public final class System {
 
     public static native void gc();
 
-    public static native void exit(int status);
+    public static void exit(int status) {
+        if (hasHooks) Shutdown.runHooks();
+        Runtime.getRuntime().halt(status);
+    }
 
     public static String lineSeparator() {
         return "\n";

@@ -1,7 +1,11 @@
 package java.lang;
 
 import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jdk.internal.misc.Unsafe;
 
 /** A thread of execution, run by the VM's scheduler. */
@@ -23,6 +27,8 @@ public class Thread implements Runnable {
 
     private final Runnable task;
     private final long id;
+    /** Null stands for the main group, which most programs never make. */
+    private final ThreadGroup group;
     private int priority = NORM_PRIORITY;
     private volatile int started;
     private volatile UncaughtExceptionHandler handler;
@@ -52,10 +58,27 @@ public class Thread implements Runnable {
     }
 
     public Thread(String name) {
-        this(null, name);
+        this(null, null, name);
     }
 
     public Thread(Runnable task, String name) {
+        this(null, task, name);
+    }
+
+    public Thread(ThreadGroup group, Runnable task) {
+        this(group, task, "Thread-" + Shared.NEXT_NUMBER.getAndIncrement());
+    }
+
+    public Thread(ThreadGroup group, String name) {
+        this(group, null, name);
+    }
+
+    /** Every stack has the same size. */
+    public Thread(ThreadGroup group, Runnable task, String name, long stackSize) {
+        this(group, task, name);
+    }
+
+    public Thread(ThreadGroup group, Runnable task, String name) {
         if (name == null) throw new NullPointerException("name cannot be null");
         this.name = name;
         this.task = task;
@@ -64,7 +87,9 @@ public class Thread implements Runnable {
             // Only the main thread runs its own constructor.
             id = 1;
             started = 1;
+            this.group = null;
         } else {
+            this.group = group != null ? group : parent.group;
             id = Shared.NEXT_ID.getAndIncrement();
             daemon = parent.daemon;
             priority = parent.priority;
@@ -89,6 +114,11 @@ public class Thread implements Runnable {
     public final native boolean isAlive();
 
     private native int state0();
+
+    private native int[] backtrace();
+
+    /** May end in nulls. */
+    private static native Thread[] liveThreads();
 
     public void start() {
         if (!Unsafe.compareAndSetInt(this, Shared.STARTED, 0, 1)) throw new IllegalThreadStateException();
@@ -212,6 +242,31 @@ public class Thread implements Runnable {
         return false;
     }
 
+    public final ThreadGroup getThreadGroup() {
+        if (vmThread != 0 && !isAlive()) return null;
+        return group != null ? group : ThreadGroup.MAIN;
+    }
+
+    public static int activeCount() {
+        return currentThread().getThreadGroup().activeCount();
+    }
+
+    public static int enumerate(Thread[] threads) {
+        return currentThread().getThreadGroup().enumerate(threads);
+    }
+
+    static Stream<Thread> live() {
+        return Stream.of(liveThreads()).filter(Objects::nonNull);
+    }
+
+    public StackTraceElement[] getStackTrace() {
+        return Throwable.decode(backtrace());
+    }
+
+    public static Map<Thread, StackTraceElement[]> getAllStackTraces() {
+        return live().collect(Collectors.toMap(thread -> thread, Thread::getStackTrace));
+    }
+
     public static void dumpStack() {
         new Exception("Stack trace").printStackTrace();
     }
@@ -225,7 +280,7 @@ public class Thread implements Runnable {
     }
 
     public UncaughtExceptionHandler getUncaughtExceptionHandler() {
-        return handler;
+        return handler != null ? handler : getThreadGroup();
     }
 
     public void setUncaughtExceptionHandler(UncaughtExceptionHandler handler) {
@@ -234,17 +289,11 @@ public class Thread implements Runnable {
 
     /** Called by the VM when run ends with a throwable. */
     private void dispatchUncaughtException(Throwable thrown) {
-        UncaughtExceptionHandler chosen = handler != null ? handler : defaultHandler;
-        if (chosen != null) {
-            chosen.uncaughtException(this, thrown);
-        } else {
-            System.err.print("Exception in thread \"" + name + "\" ");
-            thrown.printStackTrace(System.err);
-        }
+        getUncaughtExceptionHandler().uncaughtException(this, thrown);
     }
 
     public String toString() {
-        String group = vmThread != 0 && !isAlive() ? "" : "main";
-        return "Thread[" + name + "," + priority + "," + group + "]";
+        ThreadGroup current = getThreadGroup();
+        return "Thread[" + name + "," + priority + "," + (current == null ? "" : current.getName()) + "]";
     }
 }

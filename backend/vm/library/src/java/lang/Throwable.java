@@ -1,6 +1,7 @@
 package java.lang;
 
 import java.io.PrintStream;
+import java.io.PrintWriter;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Objects;
@@ -92,15 +93,17 @@ public class Throwable implements Serializable {
     }
 
     private StackTraceElement[] frames() {
-        if (stackTrace != null) return stackTrace;
-        int[] raw = backtrace;
+        if (stackTrace == null) stackTrace = decode(backtrace);
+        return stackTrace;
+    }
+
+    static StackTraceElement[] decode(int[] raw) {
         StackTraceElement[] frames = new StackTraceElement[raw == null ? 0 : raw.length / 2];
         for (int i = 0; i < frames.length; i++) {
             int method = raw[2 * i];
             frames[i] =
                     new StackTraceElement(frameClass(method), frameMethod(method), frameFile(method), raw[2 * i + 1]);
         }
-        stackTrace = frames;
         return frames;
     }
 
@@ -132,9 +135,17 @@ public class Throwable implements Serializable {
     }
 
     public void printStackTrace(PrintStream stream) {
+        stream.print(describe());
+    }
+
+    public void printStackTrace(PrintWriter writer) {
+        writer.print(describe());
+    }
+
+    private String describe() {
         StringBuilder text = new StringBuilder();
         describe(text, "", "", new StackTraceElement[0], new ArrayList<Throwable>());
-        stream.print(text.toString());
+        return text.toString();
     }
 
     private void describe(StringBuilder text, String indent, String caption, StackTraceElement[] enclosing,

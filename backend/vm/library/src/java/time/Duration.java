@@ -1,6 +1,7 @@
 package java.time;
 
 import java.io.Serializable;
+import java.time.temporal.Temporal;
 
 /** A length of time, up to 292 years either way. */
 public final class Duration implements Comparable<Duration>, Serializable {
@@ -34,6 +35,10 @@ public final class Duration implements Comparable<Duration>, Serializable {
 
     public static Duration ofHours(long amount) {
         return new Duration(Math.multiplyExact(amount, HOUR));
+    }
+
+    public static Duration between(Temporal start, Temporal end) {
+        return ofMillis(((Instant) end).toEpochMilli() - ((Instant) start).toEpochMilli());
     }
 
     public long toNanos() {

@@ -5,6 +5,10 @@ import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Sorting, searching, copying, comparing and printing of arrays. */
 public final class Arrays {
@@ -774,5 +778,33 @@ public final class Arrays {
             if (!sameContent(elementAt(a, i), elementAt(b, i))) return false;
         }
         return true;
+    }
+
+    public static IntStream stream(int[] array) {
+        return stream(array, 0, array.length);
+    }
+
+    public static IntStream stream(int[] array, int from, int to) {
+        return IntStream.range(from, to).map(i -> array[i]);
+    }
+
+    public static LongStream stream(long[] array) {
+        return stream(array, 0, array.length);
+    }
+
+    public static LongStream stream(long[] array, int from, int to) {
+        return IntStream.range(from, to).mapToLong(i -> array[i]);
+    }
+
+    public static DoubleStream stream(double[] array) {
+        return stream(array, 0, array.length);
+    }
+
+    public static DoubleStream stream(double[] array, int from, int to) {
+        return IntStream.range(from, to).mapToDouble(i -> array[i]);
+    }
+
+    public static <T> Stream<T> stream(T[] array) {
+        return Stream.of(array);
     }
 }

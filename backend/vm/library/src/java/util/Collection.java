@@ -2,6 +2,8 @@ package java.util;
 
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.stream.Pipeline;
+import java.util.stream.Stream;
 
 /** A group of elements. */
 public interface Collection<E> extends Iterable<E> {
@@ -42,5 +44,13 @@ public interface Collection<E> extends Iterable<E> {
             }
         }
         return changed;
+    }
+
+    default Stream<E> stream() {
+        return Pipeline.over(this);
+    }
+
+    default Stream<E> parallelStream() {
+        return stream().parallel();
     }
 }

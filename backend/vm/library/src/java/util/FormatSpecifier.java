@@ -1,5 +1,6 @@
 package java.util;
 
+import java.math.BigInteger;
 import jdk.internal.misc.Decimal;
 
 /** One "%[argument$][flags][width][.precision]conversion" of a format string. */
@@ -113,10 +114,13 @@ final class FormatSpecifier {
 
     private String integral(Object argument) {
         int bits = bitsOf(argument);
+        if (conversion == 'd' && (bits != 0 || argument instanceof BigInteger)) {
+            String text = argument.toString();
+            boolean negative = text.startsWith("-");
+            return signed(negative, group(text.substring(negative ? 1 : 0)), true);
+        }
         if (bits == 0) throw mismatch(argument);
-        long value = ((Number) argument).longValue();
-        if (conversion == 'd') return signed(value < 0, group(Long.toString(value).substring(value < 0 ? 1 : 0)), true);
-        long unsigned = value & (-1L >>> (Long.SIZE - bits));
+        long unsigned = ((Number) argument).longValue() & (-1L >>> (Long.SIZE - bits));
         if (conversion == 'x') return padWithZeros(has('#') ? "0x" : "", Long.toHexString(unsigned));
         return padWithZeros(has('#') ? "0" : "", Long.toOctalString(unsigned));
     }

@@ -2,6 +2,8 @@ package java.util;
 
 import java.io.Serializable;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import jdk.internal.misc.VM;
 
 /** The 48-bit linear congruential generator that the Java specification fixes. */
@@ -147,5 +149,18 @@ public class Random implements Serializable {
 
     private static void checkRange(boolean valid) {
         if (!valid) throw new IllegalArgumentException("bound must be greater than origin");
+    }
+
+    public IntStream ints(int origin, int bound) {
+        checkRange(origin < bound);
+        return IntStream.generate(() -> nextInt(origin, bound));
+    }
+
+    public IntStream ints(long count, int origin, int bound) {
+        return ints(origin, bound).limit(count);
+    }
+
+    public DoubleStream doubles(long count) {
+        return DoubleStream.generate(this::nextDouble).limit(count);
     }
 }

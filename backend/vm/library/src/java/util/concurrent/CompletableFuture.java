@@ -357,4 +357,37 @@ public class CompletableFuture<T> implements Future<T>, CompletionStage<T> {
             }
         });
     }
+
+    public <U> CompletableFuture<Void> thenAcceptBoth(
+            CompletionStage<? extends U> other, BiConsumer<? super T, ? super U> action) {
+        return thenCombine(other, (first, second) -> {
+            action.accept(first, second);
+            return null;
+        });
+    }
+
+    public <U> CompletableFuture<U> applyToEither(CompletionStage<? extends T> other, Function<? super T, U> action) {
+        return anyOf(this, other.toCompletableFuture()).thenApply(value -> action.apply((T) value));
+    }
+
+    public CompletableFuture<T> orTimeout(long time, TimeUnit unit) {
+        return onTimeout(time, unit, () -> completeExceptionally(new TimeoutException()));
+    }
+
+    public CompletableFuture<T> completeOnTimeout(T value, long time, TimeUnit unit) {
+        return onTimeout(time, unit, () -> complete(value));
+    }
+
+    private CompletableFuture<T> onTimeout(long time, TimeUnit unit, Runnable action) {
+        CountDownLatch done = new CountDownLatch(1);
+        whenComplete((value, failure) -> done.countDown());
+        runAsync(() -> {
+            try {
+                if (!done.await(time, unit)) action.run();
+            } catch (InterruptedException interrupt) {
+                action.run();
+            }
+        });
+        return this;
+    }
 }

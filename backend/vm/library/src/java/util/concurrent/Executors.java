@@ -76,4 +76,12 @@ public class Executors {
             }
         };
     }
+
+    public static ExecutorService newWorkStealingPool() {
+        return new ForkJoinPool();
+    }
+
+    public static ExecutorService newWorkStealingPool(int parallelism) {
+        return new ForkJoinPool(parallelism);
+    }
 }

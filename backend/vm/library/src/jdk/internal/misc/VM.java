@@ -26,4 +26,7 @@ public final class VM {
 
     /** Bits: 1 alphabetic, 2 upper case, 4 lower case, 8 numeric. */
     public static native int characterClass(int codePoint);
+
+    /** Each char of the argument is one byte. What is malformed becomes U+FFFD. */
+    public static native String decodeUtf8(String bytes);
 }

@@ -1,0 +1,4 @@
+package java.lang.invoke;
+
+/** Only for the signature of {@link LambdaMetafactory}. */
+public final class MethodType {}

@@ -1,0 +1,4 @@
+package java.time.temporal;
+
+/** A point in time. */
+public interface Temporal {}
