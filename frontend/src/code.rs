@@ -2,9 +2,11 @@
 
 mod bytecode;
 mod machine;
+mod nmethod;
 mod registers;
 mod sequence;
 mod source;
+mod subject;
 
 use hotglass_shared::event::Frame;
 use hotglass_shared::ids::ThreadId;
@@ -12,6 +14,7 @@ use hotglass_shared::say;
 use yew::prelude::*;
 
 use self::machine::MachineCode;
+use self::subject::Subject;
 use crate::player::use_player;
 use crate::scene::Scene;
 
@@ -20,14 +23,15 @@ pub fn Code() -> Html {
     let player = use_player();
     let scene = player.scene();
     let Some(thread) = scene.state.running() else { return Html::default() };
-    let frame = current_frame(&scene, thread);
+    let of_event = Subject::of(&player, &scene);
+    let subject = of_event.or_else(|| current_frame(&scene, thread).map(Subject::at));
     html! {
         <aside class="code">
-            { source::pane(&scene, thread) }
-            if let Some(frame) = frame {
-                { bytecode::pane(&scene, frame) }
-                <MachineCode {thread} frame={*frame} />
-                { registers::pane(&scene, thread) }
+            { source::pane(&scene, thread, of_event) }
+            if let Some(subject) = subject {
+                { bytecode::pane(&scene, subject) }
+                <MachineCode thread={of_event.is_none().then_some(thread)} {subject} />
+                if of_event.is_none() { { registers::pane(&scene, thread) } }
             } else {
                 { without_frame(&scene, thread) }
             }

@@ -2,13 +2,14 @@
 
 mod activity;
 mod index;
+mod methods;
 mod step;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use hotglass_shared::defect::Defect;
-use hotglass_shared::ids::ObjectId;
+use hotglass_shared::ids::{CodeId, MethodId, ObjectId};
 use hotglass_shared::recording::Recording;
 use hotglass_shared::state::State;
 use hotglass_shared::trace::{Outcome, Record};
@@ -17,6 +18,7 @@ use yew::prelude::*;
 
 pub use self::activity::Activity;
 pub use self::index::{Index, Lane};
+pub use self::methods::{Level, level_tone};
 pub use self::step::{Direction, StepBy};
 use crate::scene::Scene;
 
@@ -40,6 +42,9 @@ pub struct Player {
     pub step_by: StepBy,
     /// The object to show, instead of the one that the latest event was about.
     pub pinned: Option<ObjectId>,
+    pub pinned_method: Option<MethodId>,
+    /// The nmethod that the reader asked to see, until the picture moves.
+    pub chosen_code: Option<CodeId>,
 }
 
 pub enum Action {
@@ -56,6 +61,8 @@ pub enum Action {
     SetStepBy(StepBy),
     ShowInternal(bool),
     Pin(Option<ObjectId>),
+    PinMethod(Option<MethodId>),
+    ChooseCode(CodeId),
 }
 
 pub type PlayerHandle = UseReducerHandle<Player>;
@@ -97,6 +104,12 @@ impl Player {
     /// The object that views of one object show.
     pub fn object(&self) -> Option<ObjectId> {
         self.pinned.or_else(|| self.index.borrow().object_in_focus(self.seq))
+    }
+
+    /// The method that views of one method show.
+    pub fn method(&self) -> Option<MethodId> {
+        let chosen = self.chosen_code.and_then(|code| Some(self.recording.borrow().code(code)?.method));
+        chosen.or(self.pinned_method).or_else(|| self.index.borrow().methods.in_focus(self.seq))
     }
 
     /// Whether there is a picture to draw. A walkthrough has none until its steps are located.
@@ -143,8 +156,11 @@ impl Player {
                 self.index.replace(Index::new(show));
                 self.update_index();
                 self.pinned = self.pinned.filter(|object| self.index.borrow().object(*object).is_some());
+                self.pinned_method.take_if(|method| !self.index.borrow().methods.entries().contains_key(method));
             }
             Action::Pin(object) => self.pinned = object,
+            Action::PinMethod(method) => (self.pinned_method, self.chosen_code) = (method, None),
+            Action::ChooseCode(code) => self.chosen_code = Some(code),
         }
     }
 
@@ -180,6 +196,7 @@ impl Player {
     }
 
     fn seek(&mut self, seq: u64) {
+        self.chosen_code.take_if(|_| seq != self.seq);
         self.seq = seq;
         self.state = self.recording.borrow().state_at(seq);
     }

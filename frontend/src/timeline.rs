@@ -1,17 +1,19 @@
 //! A lane for each thread and each object, over which the reader can scrub. The axis counts events, not time.
 
 use hotglass_shared::ids::{ObjectId, ThreadId};
-use hotglass_shared::narration::object_name;
+use hotglass_shared::narration::{method_name, object_name};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::player::{Action, Activity, Lane, PlayerHandle, on, use_player};
+use crate::player::{Action, Activity, Lane, Level, PlayerHandle, on, use_player};
 use crate::scene::Scene;
+use crate::widgets::percent;
 
 /// A lane is drawn in at most this many pieces, however long the trace.
 const RESOLUTION: usize = 400;
 const MAX_THREAD_LANES: usize = 40;
 const MAX_OBJECT_LANES: usize = 12;
+const MAX_METHOD_LANES: usize = 6;
 
 #[component]
 pub fn Timeline() -> Html {
@@ -81,9 +83,26 @@ fn lanes(player: &PlayerHandle, scene: &Scene, on_show: Option<ObjectId>) -> Htm
             { on_show.map(object_lane) }
             { for program_threads.iter().map(|(id, entry)| thread_lane(id, &entry.lane)) }
             { for others.map(object_lane) }
+            { method_lanes(player, scene) }
             { for system_threads.iter().map(|(id, entry)| thread_lane(id, &entry.lane)) }
             if left_out > 0 { <p class="muted">{ format!("{left_out} more lanes are not drawn.") }</p> }
         </>
+    }
+}
+
+/// The first few methods that move between tiers.
+fn method_lanes(player: &PlayerHandle, scene: &Scene) -> Html {
+    let forced = scene.recording.header().is_some_and(|header| header.settings.tier.is_some());
+    let moving = scene.index.methods.entries().iter().filter(|(_, entry)| !forced && !entry.nmethods.is_empty());
+    html! {
+        for (&id, entry) in moving.take(MAX_METHOD_LANES) {
+            <div class="lane object-lane">
+                <button class="lane-name" title="Show this method" onclick={on(player, move |_| Action::PinMethod(Some(id)))}>
+                    { method_name(&scene.recording, id) }
+                </button>
+                { track(&entry.lane, scene.index.shown().len(), |_, level: Level| (level.words(), level.tone())) }
+            </div>
+        }
     }
 }
 
@@ -116,11 +135,6 @@ fn pieces<T: Copy>(lane: &Lane<T>, length: usize) -> Vec<(usize, usize, T)> {
         start = end;
     }
     pieces
-}
-
-fn percent(part: usize, whole: usize) -> String {
-    let hundredths = part as u64 * 10_000 / whole.max(1) as u64;
-    format!("{}.{:02}%", hundredths / 100, hundredths % 100)
 }
 
 #[cfg(test)]

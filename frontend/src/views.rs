@@ -1,5 +1,7 @@
 //! The middle of the screen: one view of the current moment at a time.
 
+mod aot;
+mod compiled;
 mod events;
 mod locks;
 mod motion;
@@ -25,6 +27,8 @@ const VIEWS: &[View] = &[
         shows: |recording, event| recording.object_of(event).is_some(),
         draw: || html! { <locks::Locks /> },
     },
+    View { title: "Compiled code", shows: compiled::shows, draw: || html! { <compiled::CompiledCode /> } },
+    View { title: "AOT cache", shows: aot::shows, draw: || html! { <aot::AotCache /> } },
     View { title: "Events", shows: |_, _| false, draw: || html! { <events::Events /> } },
 ];
 
@@ -71,4 +75,14 @@ fn view_of_step(player: &Player) -> Option<usize> {
 fn view_of_run(player: &Player) -> Option<usize> {
     let scene = player.scene();
     scene.index.shown().iter().filter_map(|seq| view_of(&scene.recording, *seq)).min()
+}
+
+/// A view's footnote on what the VM does differently.
+fn simplifications(title: &'static str, items: &[&'static str]) -> Html {
+    html! {
+        <details class="simplifications">
+            <summary>{ title }</summary>
+            <ul>{ for items.iter().map(|item| html! { <li>{ *item }</li> }) }</ul>
+        </details>
+    }
 }

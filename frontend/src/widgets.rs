@@ -82,3 +82,17 @@ pub fn excerpt<T>(items: &[T], centre: usize, draw: impl Fn(usize, &T) -> Html) 
         </>
     }
 }
+
+/// For a CSS length.
+pub fn percent(part: usize, whole: usize) -> String {
+    let hundredths = part as u64 * 10_000 / whole.max(1) as u64;
+    format!("{}.{:02}%", hundredths / 100, hundredths % 100)
+}
+
+/// Such as `60,000`.
+pub fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}

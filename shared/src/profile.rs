@@ -22,6 +22,13 @@ impl Profile {
         }
     }
 
+    /// Whether retired code becomes a zombie and is freed by the sweeper, as up to JDK 19, and not by the collector.
+    pub fn has_sweeper(self) -> bool {
+        match self {
+            Self::Jdk17 => true,
+        }
+    }
+
     pub fn mark_layout(self) -> MarkLayout {
         match self {
             Self::Jdk17 => MarkLayout { hash_shift: 8 },

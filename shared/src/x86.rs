@@ -1,5 +1,6 @@
 //! Generated code as people read it: decoded from the bytes that ran, with what each lock instruction is for.
 
+mod annotation;
 mod meaning;
 
 use std::collections::BTreeMap;
@@ -9,8 +10,9 @@ use iced_x86::{
     SymbolResult,
 };
 
+pub use self::annotation::remark;
 pub use self::meaning::{Execution, Verdict, purpose, register_meanings};
-use crate::trace::{CodeInfo, Role};
+use crate::trace::{Annotation, CodeInfo, Role};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Syntax {
@@ -33,6 +35,7 @@ pub struct Instruction {
     pub role: Option<Role>,
     /// The bytecode it implements; `None` in the prologue.
     pub bci: Option<u32>,
+    pub annotations: Vec<Annotation>,
 }
 
 /// Decodes all of an nmethod. Calls out of it are named by its symbols, and branches within it by labels.
@@ -61,6 +64,8 @@ pub fn disassemble(code: &CodeInfo, syntax: Syntax) -> Vec<Instruction> {
         formatter.format_mnemonic(instruction, &mut mnemonic);
         formatter.format_all_operands(instruction, &mut operands);
         let regions = code.bcis.partition_point(|(start, _)| u64::from(*start) <= offset);
+        let earlier = code.annotations.partition_point(|(at, _)| u64::from(*at) < offset);
+        let annotations = code.annotations[earlier..].iter().take_while(|(at, _)| u64::from(*at) == offset);
         Instruction {
             offset: offset as u32,
             bytes: code.bytes.iter().skip(offset as usize).take(instruction.len()).copied().collect(),
@@ -69,6 +74,7 @@ pub fn disassemble(code: &CodeInfo, syntax: Syntax) -> Vec<Instruction> {
             label: labels.get(&instruction.ip()).cloned(),
             role: roles.get(&offset).copied(),
             bci: code.bcis[..regions].last().and_then(|(_, bci)| *bci),
+            annotations: annotations.map(|(_, annotation)| annotation.clone()).collect(),
         }
     };
     decoded.iter().map(describe).collect()

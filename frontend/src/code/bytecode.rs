@@ -1,31 +1,33 @@
 //! The bytecode of the current method.
 
-use hotglass_shared::event::Frame;
 use hotglass_shared::narration::method_name;
 use hotglass_shared::trace::Bytecode;
 use yew::prelude::*;
 
+use super::subject::Subject;
 use crate::scene::Scene;
 use crate::widgets::{Scroller, excerpt};
 
-pub fn pane(scene: &Scene, frame: &Frame) -> Option<Html> {
-    let method = scene.recording.method(frame.method)?;
+pub fn pane(scene: &Scene, subject: Subject) -> Option<Html> {
+    let method = scene.recording.method(subject.method)?;
+    let host = subject.code.and_then(|code| scene.recording.code(code)).filter(|code| code.method != subject.method);
     let row = |_, bytecode: &Bytecode| {
         html! {
-            <div class={classes!("row", (bytecode.bci == frame.bci).then_some("current"))}>
+            <div class={classes!("row", (Some(bytecode.bci) == subject.bci).then_some("current"))}>
                 <span class="number">{ bytecode.bci }</span>
                 <span class="text">{ &bytecode.text }</span>
             </div>
         }
     };
-    let current = method.bytecode.partition_point(|bytecode| bytecode.bci < frame.bci);
+    let current = method.bytecode.partition_point(|bytecode| Some(bytecode.bci) < subject.bci);
     Some(html! {
         <section class="pane bytecode">
             <h2 class="caption">
                 { "Bytecode" }
                 <span class="detail clipped">
-                    { method_name(&scene.recording, frame.method) }
+                    { method_name(&scene.recording, subject.method) }
                     if method.synchronized { { ", locked on entry" } }
+                    { host.map(|code| format!(", inlined in {}", method_name(&scene.recording, code.method))) }
                 </span>
             </h2>
             <Scroller follow={scene.seq}>{ excerpt(&method.bytecode, current, row) }</Scroller>

@@ -1,13 +1,14 @@
 //! The machine code of the current frame, decoded from the bytes that ran.
 
-use hotglass_shared::event::Frame;
 use hotglass_shared::ids::ThreadId;
 use hotglass_shared::say;
-use hotglass_shared::trace::Role;
+use hotglass_shared::trace::{CodeInfo, Role};
 use hotglass_shared::x86::{self, Execution, Instruction, Syntax, Verdict};
 use yew::prelude::*;
 
+use super::nmethod;
 use super::sequence::{self, Sequence};
+use super::subject::Subject;
 use crate::player::use_player;
 use crate::scene::Scene;
 use crate::widgets::{Choice, Scroller, excerpt};
@@ -26,24 +27,36 @@ enum Extent {
 
 #[derive(Properties, PartialEq)]
 pub struct MachineCodeProps {
-    pub thread: ThreadId,
-    pub frame: Frame,
+    /// The thread that is running it, unless the subject is the code as a whole.
+    pub thread: Option<ThreadId>,
+    pub subject: Subject,
 }
 
 #[component]
-pub fn MachineCode(&MachineCodeProps { thread, frame }: &MachineCodeProps) -> Html {
+pub fn MachineCode(&MachineCodeProps { thread, subject }: &MachineCodeProps) -> Html {
     let player = use_player();
     let scene = player.scene();
     let (syntax, extent) = (use_state(|| 0), use_state(|| 0));
-    let listing = use_memo((frame.code, SYNTAXES[*syntax].0), |(code, syntax)| {
+    let listing = use_memo((subject.code, SYNTAXES[*syntax].0), |(code, syntax)| {
         code.and_then(|code| scene.recording.code(code)).map(|code| x86::disassemble(code, *syntax))
     });
-    let Some(listing) = &*listing else { return interpreted(&scene, thread) };
+    let (Some(listing), Some(code)) = (&*listing, subject.code.and_then(|code| scene.recording.code(code))) else {
+        return thread.map_or_else(not_compiled, |thread| interpreted(&scene, thread));
+    };
 
-    let sequence = sequence::current(&scene, thread);
-    let (title, rows) = match (EXTENTS[*extent].0, &sequence) {
-        (Extent::Current, Some(sequence)) => ("x86-64, as executed", as_executed(listing, sequence)),
-        (extent, _) => ("x86-64", in_order(listing, extent, frame.bci, sequence.as_ref())),
+    let sequence = thread.and_then(|thread| sequence::current(&scene, thread));
+    let wanted =
+        |instruction: &&Instruction| EXTENTS[*extent].0 == Extent::Probes || instruction.role != Some(Role::Probe);
+    let instructions = listing.iter().filter(wanted).collect();
+    let (title, rows) = match (EXTENTS[*extent].0, &sequence, thread) {
+        (Extent::Current, Some(sequence), _) => ("x86-64, as executed".to_owned(), as_executed(listing, sequence)),
+        (extent, _, Some(thread)) => {
+            let bci = outermost_bci(&scene, thread, code).or(subject.bci).unwrap_or_default();
+            (format!("x86-64, level {}", code.level), in_order(instructions, extent, bci, sequence.as_ref()))
+        }
+        (.., None) => {
+            (format!("x86-64, nmethod {}", code.id.0), nmethod::listing(&scene, code, &instructions, subject.trap))
+        }
     };
     let choice = |label: &'static str, options: Vec<String>, state: &UseStateHandle<usize>| {
         let setter = state.setter();
@@ -56,22 +69,38 @@ pub fn MachineCode(&MachineCodeProps { thread, frame }: &MachineCodeProps) -> Ht
                 { choice("How much code", EXTENTS.map(|(_, name)| name.to_owned()).to_vec(), &extent) }
                 { choice("Assembly syntax", SYNTAXES.map(|(_, name)| name.to_owned()).to_vec(), &syntax) }
             </div>
-            <Scroller follow={scene.seq * EXTENTS.len() as u64 + *extent as u64}>{ rows }</Scroller>
+            <Scroller follow={(scene.seq * EXTENTS.len() as u64 + *extent as u64) << 16 ^ u64::from(code.id.0)}>{ rows }</Scroller>
+        </section>
+    }
+}
+
+/// Machine code is attributed to the bytecode of the nmethod's own method, whatever is inlined there.
+fn outermost_bci(scene: &Scene, thread: ThreadId, code: &CodeInfo) -> Option<u32> {
+    let frames = &scene.state.thread(thread)?.frames;
+    frames.iter().rfind(|frame| frame.code == Some(code.id) && frame.method == code.method).map(|frame| frame.bci)
+}
+
+fn not_compiled() -> Html {
+    html! {
+        <section class="pane machine">
+            <h2 class="caption">{ "x86-64" }</h2>
+            <p class="note">{ "Machine code appears here when an nmethod is installed, or when you click on one." }</p>
         </section>
     }
 }
 
 fn interpreted(scene: &Scene, thread: ThreadId) -> Html {
-    let explanation = say![
-        thread,
-        "'s frame is interpreted, so it has no machine code of its own. The interpreter takes locks \
-        with the same headers and lock records."
-    ];
+    let explanation = say![thread, "'s frame is interpreted, so it has no machine code of its own."];
     html! {
         <section class="pane machine">
             <h2 class="caption">{ "x86-64" }</h2>
             <p class="note">{ scene.say(&explanation) }</p>
-            <p class="note">{ "To see every lock as machine code, record with " }<code>{ "--tier baseline" }</code>{ "." }</p>
+            if scene.event().is_some_and(|event| scene.recording.object_of(event).is_some()) {
+                <p class="note">
+                    { "The interpreter takes locks with the same headers and lock records. To see every lock as \
+                        machine code, record with " }<code>{ "--tier baseline" }</code>{ "." }
+                </p>
+            }
         </section>
     }
 }
@@ -87,9 +116,7 @@ fn as_executed(listing: &[Instruction], sequence: &Sequence) -> Html {
 }
 
 /// The code in address order. What is current is the last instruction executed, or else the bytecode's first.
-fn in_order(listing: &[Instruction], extent: Extent, bci: u32, sequence: Option<&Sequence>) -> Html {
-    let wanted = |instruction: &&Instruction| extent == Extent::Probes || instruction.role != Some(Role::Probe);
-    let mut instructions: Vec<&Instruction> = listing.iter().filter(wanted).collect();
+fn in_order(mut instructions: Vec<&Instruction>, extent: Extent, bci: u32, sequence: Option<&Sequence>) -> Html {
     let of_bytecode = |instruction: &&Instruction| instruction.bci == Some(bci);
     if extent == Extent::Current && instructions.iter().any(of_bytecode) {
         instructions.retain(of_bytecode);
@@ -115,7 +142,7 @@ fn in_order(listing: &[Instruction], extent: Extent, bci: u32, sequence: Option<
     })
 }
 
-fn row(instruction: &Instruction, execution: Option<Execution>, class: Classes) -> Html {
+pub fn row(instruction: &Instruction, execution: Option<Execution>, class: Classes) -> Html {
     let bytes: Vec<String> = instruction.bytes.iter().map(|byte| format!("{byte:02x}")).collect();
     let verdict = execution.and_then(Execution::verdict).map(|verdict| {
         let class = classes!(
@@ -129,6 +156,8 @@ fn row(instruction: &Instruction, execution: Option<Execution>, class: Classes) 
             <span class="text">{ format!("{:4} {}", instruction.mnemonic, instruction.operands) }</span>
             if let Some(role) = instruction.role {
                 <span class="purpose">{ x86::purpose(role) }{ " " }{ verdict }</span>
+            } else if !instruction.annotations.is_empty() {
+                <span class="purpose">{ instruction.annotations.iter().map(x86::remark).collect::<Vec<_>>().join("; ") }</span>
             }
         </div>
     }

@@ -6,6 +6,7 @@ use hotglass_shared::event::Frame;
 use hotglass_shared::ids::ThreadId;
 use yew::prelude::*;
 
+use super::subject::Subject;
 use crate::scene::Scene;
 use crate::widgets::{Scroller, excerpt};
 
@@ -13,18 +14,21 @@ use crate::widgets::{Scroller, excerpt};
 const MAX_MARKERS: usize = 2;
 const TAB_SIZE: usize = 4;
 
-pub fn pane(scene: &Scene, running: ThreadId) -> Html {
+/// With a `subject`, that method is marked and kept in sight instead of the running thread.
+pub fn pane(scene: &Scene, running: ThreadId, subject: Option<Subject>) -> Html {
     let file_of = |frame: &Frame| scene.recording.method(frame.method)?.source_file.as_deref();
     let frame = scene.program_frame(running);
     let sources = scene.recording.header().map_or(&[][..], |header| &header.program.sources);
-    let source = match frame {
-        Some(frame) => sources.iter().find(|source| Some(&*source.name) == file_of(frame)),
+    let method = subject.and_then(|subject| scene.recording.method(subject.method)).filter(|method| !method.library);
+    let file = method.map(|method| method.source_file.as_deref()).or(frame.map(file_of));
+    let source = match file {
+        Some(file) => sources.iter().find(|source| Some(&*source.name) == file),
         None => sources.first(),
     };
     let Some(source) = source else {
         return html! {
             <section class="pane no-source">
-                <h2 class="caption">{ frame.and_then(file_of).unwrap_or("Source") }</h2>
+                <h2 class="caption">{ file.flatten().unwrap_or("Source") }</h2>
                 <p class="note">{ "The trace holds no source for this code, which came as a class file." }</p>
             </section>
         };
@@ -39,7 +43,15 @@ pub fn pane(scene: &Scene, running: ThreadId) -> Html {
             markers.entry(line).or_default().push(id);
         }
     }
-    let current = frame.and_then(|frame| scene.line_of(frame));
+    let of_method = || method.into_iter().flat_map(|method| &method.bytecode).filter_map(|bytecode| bytecode.line);
+    let span = of_method().min().unwrap_or(1)..=of_method().max().unwrap_or(0);
+    let (current, look) = match (method, subject.and_then(|subject| subject.bci)) {
+        (Some(method), Some(bci)) => (method.line(bci), "current"),
+        (Some(_), None) => {
+            (Some(span.start().midpoint(*span.end()).min(span.start().saturating_add(2))), "current unlit")
+        }
+        (None, _) => (frame.and_then(|frame| scene.line_of(frame)), "current"),
+    };
     let lines: Vec<&str> = source.text.lines().collect();
     let row = |index: usize, text: &&str| {
         let number = index as u32 + 1;
@@ -51,8 +63,10 @@ pub fn pane(scene: &Scene, running: ThreadId) -> Html {
                 _ => None,
             })
             .sum();
+        let class =
+            classes!("row", (Some(number) == current).then_some(look), span.contains(&number).then_some("of-method"));
         html! {
-            <div style={format!("--indent:{indent}ch")} class={classes!("row", (Some(number) == current).then_some("current"))}>
+            <div style={format!("--indent:{indent}ch")} {class}>
                 <span class="number">{ number }</span>
                 <span class="text">{ *text }{ markers.get(&number).map(|threads| marker(scene, threads)) }</span>
             </div>
@@ -61,7 +75,7 @@ pub fn pane(scene: &Scene, running: ThreadId) -> Html {
     html! {
         <section class="pane source">
             <h2 class="caption">{ &source.name }</h2>
-            <Scroller follow={scene.seq}>{ excerpt(&lines, current.unwrap_or_default() as usize, row) }</Scroller>
+            <Scroller follow={scene.seq << 16 ^ u64::from(current.unwrap_or_default())}>{ excerpt(&lines, current.unwrap_or_default() as usize, row) }</Scroller>
         </section>
     }
 }

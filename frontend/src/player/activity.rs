@@ -13,6 +13,7 @@ pub enum Activity {
     Waiting,
     Sleeping,
     Idle,
+    Compiling,
     Ended,
 }
 
@@ -25,6 +26,7 @@ impl Activity {
             (_, None) if state.running() == Some(id) => Self::Running,
             (_, Some(ParkReason::Sleep)) => Self::Sleeping,
             (_, Some(ParkReason::Idle)) => Self::Idle,
+            (_, Some(ParkReason::Compiling)) => Self::Compiling,
             (ThreadState::Blocked, _) => Self::Blocked,
             (ThreadState::Runnable, None) => Self::Ready,
             _ => Self::Waiting,
@@ -39,6 +41,7 @@ impl Activity {
             Self::Waiting => "waiting",
             Self::Sleeping => "sleeping",
             Self::Idle => "idle",
+            Self::Compiling => "compiling",
             Self::Ended => "ended",
         }
     }

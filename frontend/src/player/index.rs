@@ -9,6 +9,7 @@ use hotglass_shared::state::State;
 use hotglass_shared::word::Word;
 
 use super::Activity;
+use super::methods::Methods;
 
 /// A *position* counts shown events only. It is the timeline's axis.
 #[derive(Default)]
@@ -24,6 +25,7 @@ pub struct Index {
     /// Only the objects that a shown event is about.
     objects: BTreeMap<ObjectId, ObjectEntry>,
     program_threads: usize,
+    pub methods: Methods,
     /// The `seq` of each `Output` event.
     pub output: Vec<u64>,
     /// The `seq` of each `Finding` event.
@@ -116,6 +118,7 @@ impl Index {
         if let Some(object) = recording.object_of(event) {
             self.add_to_object(object, event, shown);
         }
+        self.methods.add(recording, &self.state, event, position, shown);
         if shown {
             self.shown.push(event.seq);
         }
@@ -149,7 +152,7 @@ impl Index {
     }
 }
 
-fn extend<T: PartialEq>(lane: &mut Lane<T>, position: usize, value: T) {
+pub(super) fn extend<T: PartialEq>(lane: &mut Lane<T>, position: usize, value: T) {
     // What came and went among hidden events has no width.
     lane.pop_if(|(start, _)| *start == position);
     if lane.last().is_none_or(|(_, latest)| *latest != value) {

@@ -1,6 +1,6 @@
 //! Where stepping and playback stop.
 
-use hotglass_shared::event::{Event, EventKind, MonitorField, Site, ThreadState};
+use hotglass_shared::event::{CompileReason, Event, EventKind, MonitorField, Site, ThreadState};
 use hotglass_shared::recording::Recording;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +57,7 @@ impl StepBy {
     fn stops_at(self, recording: &Recording, event: &Event) -> bool {
         let is_instruction = matches!(event.kind, EventKind::Instruction { .. });
         match self {
-            Self::StateChange => changes_state(&event.kind),
+            Self::StateChange => changes_state(&event.kind) || changes_code(&event.kind),
             Self::Event => !is_instruction,
             // An instruction that writes memory is shown together with the write.
             Self::Instruction => {
@@ -86,6 +86,32 @@ fn changes_state(kind: &EventKind) -> bool {
             | Notified { .. }
             | Output { .. }
             | Finding { .. }
+    )
+}
+
+/// Whether a method or an nmethod moved on in its life. A loop is counted too often to stop at each time.
+fn changes_code(kind: &EventKind) -> bool {
+    use EventKind::*;
+    matches!(
+        kind,
+        MethodCounted { back_edges: 0, .. }
+            | CompileQueued { .. }
+            | CompileStarted { nanos: 1.., .. }
+            | CompileAbandoned { .. }
+            | MethodCompiled {
+                reason: CompileReason::Invocations | CompileReason::BackEdges | CompileReason::Replay,
+                ..
+            }
+            | OnStackReplacement { .. }
+            | CodeStateChanged { .. }
+            | UncommonTrap { .. }
+            | DependencyBroken { .. }
+            | Deoptimized { .. }
+            | AotCacheOpened {}
+            | AotCacheRefused { .. }
+            | AotStored { .. }
+            | AotLookup { .. }
+            | AotLoaded { .. }
     )
 }
 

@@ -27,9 +27,13 @@ encoded! {
     }
 
     /// An nmethod starts in use, with `MethodCompiled` or `AotLoaded`.
+    #[derive(strum::Display)]
+    #[strum(serialize_all = "lowercase")]
     pub enum CodeState {
+        #[strum(to_string = "in use")]
         InUse,
         /// No new call enters it; frames may still be running it.
+        #[strum(to_string = "not entrant")]
         NotEntrant,
         /// An object that it embeds has died.
         Unloaded,
@@ -55,6 +59,8 @@ encoded! {
     }
 
     /// What optimized code had assumed, under HotSpot's names.
+    #[derive(strum::Display)]
+    #[strum(serialize_all = "snake_case")]
     pub enum TrapReason {
         /// That a branch never goes one way.
         UnstableIf,
@@ -75,6 +81,8 @@ encoded! {
         Stress,
     }
 
+    #[derive(strum::Display)]
+    #[strum(serialize_all = "snake_case")]
     pub enum TrapAction {
         None,
         /// The code is kept, until the trap has been taken too often.

@@ -1,5 +1,7 @@
 //! The unchanging facts about the things that events mention by id.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::{AotCacheInfo, Role};
@@ -102,6 +104,17 @@ pub struct CodeInfo {
     /// Ascending (offset, annotation), on the first instruction of what is annotated.
     #[serde(default)]
     pub annotations: Vec<(u32, Annotation)>,
+}
+
+impl CodeInfo {
+    /// The bytes it takes in the code cache, also in a trace that does not say.
+    pub fn size(&self) -> u32 {
+        self.size.max(self.bytes.len() as u32)
+    }
+
+    pub fn extent(&self) -> Range<u64> {
+        self.address.0..self.address.0.saturating_add(self.size().into())
+    }
 }
 
 /// What a compiler decided at one place in its code.

@@ -61,7 +61,7 @@ impl Comparison {
         let (began, mut best) = (Instant::now(), Duration::MAX);
         for _ in (0..self.repeats).take_while(|_| began.elapsed() < PATIENCE) {
             let start = Instant::now();
-            let printed = tools::read(command)?;
+            let printed = tools::read(command).with_context(|| format!("{command:?}"))?;
             best = best.min(start.elapsed());
             ensure!(printed == expected.trim_end(), "{command:?} printed {printed:?}, not {expected:?}");
         }
