@@ -23,7 +23,7 @@ pub fn Provenance() -> Html {
     let profile = header.settings.profile.title();
     html! {
         <details class="provenance">
-            <summary>{ "Recorded from the Hotglass VM · " }<u>{ "how it differs from HotSpot" }</u></summary>
+            <summary title="How it differs"><span>{ "Recorded from the " }</span>{ "Hotglass VM, " }<u>{ "not HotSpot" }</u></summary>
             <div class="card popover">
                 <p>
                     { format!("The program really ran, and every value here was in memory. But it ran on the Hotglass VM \

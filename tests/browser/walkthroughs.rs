@@ -103,7 +103,7 @@ async fn playing_scrubbing_and_the_event_list_move_the_picture() {
     page.click(".scrubber input").await;
     assert_eq!(page.text(".header .pill").await, "inflated");
 
-    page.click("[role=tab]:nth-child(2)").await;
+    page.click("[role=tab]:last-child").await;
     assert!(page.text(".event.current").await.ends_with(&page.text(".sentence").await));
     page.click(".event:first-child").await;
     assert_eq!((page.seq().await, page.text(".sentence").await.as_str()), (0, "main started"));

@@ -11,9 +11,13 @@ use crate::widgets::{Scroller, excerpt};
 pub fn pane(scene: &Scene, subject: Subject) -> Option<Html> {
     let method = scene.recording.method(subject.method)?;
     let host = subject.code.and_then(|code| scene.recording.code(code)).filter(|code| code.method != subject.method);
-    let row = |_, bytecode: &Bytecode| {
+    let row = |index, bytecode: &Bytecode| {
+        let current = match subject.bci {
+            Some(bci) => (bytecode.bci == bci).then_some("current"),
+            None => (index == 0).then_some("current unlit"),
+        };
         html! {
-            <div class={classes!("row", (Some(bytecode.bci) == subject.bci).then_some("current"))}>
+            <div class={classes!("row", current)}>
                 <span class="number">{ bytecode.bci }</span>
                 <span class="text">{ &bytecode.text }</span>
             </div>
