@@ -4,6 +4,7 @@
 //! its position and its fields for good: new variants go at the end of their enum.
 
 mod code;
+mod heap;
 mod lock;
 mod machine;
 mod thread;
@@ -16,11 +17,13 @@ pub use self::code::{
     AotCandidate, AotMismatch, CodeCause, CodeState, CompileTask, Compiler, DeoptCause, RebuiltFrame, RebuiltValue,
     Thresholds, TrapAction, TrapReason, ValueSource,
 };
+pub use self::heap::{CardCause, Collection, CollectionCause, CollectionPhase, MoveCause, Reach, TrackingCause};
 pub use self::lock::{
     InflationCause, LockPath, MarkCause, MonitorCause, MonitorField, Queue, QueueCause, Site, WaitEnd,
 };
 pub use self::machine::{CompileReason, Register, RegisterValue};
 pub use self::thread::{Frame, ParkReason, Stream, SwitchReason, ThreadState};
+use crate::heap::{AgeTable, HeapLayout, HeapUsage, Work};
 use crate::ids::{CodeId, MethodId, MonitorId, ObjectId, ThreadId};
 use crate::trace::Finding;
 use crate::word::Word;
@@ -333,6 +336,150 @@ pub enum EventKind {
         entry: u32,
         code: CodeId,
         relocations: u32,
+    },
+
+    /// Comes before the first allocation. If the heap is `itemized`, the trace has every object and card.
+    HeapMapped {
+        layout: Box<HeapLayout>,
+        threshold: u8,
+        itemized: bool,
+    },
+    /// From here on the trace takes up no new objects, and has only the totals of cards.
+    ItemizingEnded {},
+    /// Stands for the allocations of a heap that is not itemized.
+    EdenFilled {
+        used: u64,
+    },
+    /// The first mention of an object in an itemized heap.
+    ObjectAllocated {
+        object: ObjectId,
+        address: Word,
+        mark: Word,
+        size: u64,
+    },
+    /// The first mention of an object that is followed because a variable holds it as a collection begins.
+    ObjectSampled {
+        object: ObjectId,
+        address: Word,
+        mark: Word,
+    },
+    /// A clean card of the old generation, named by its first byte. A field of `object` on it now holds `target`.
+    CardDirtied {
+        card: Word,
+        object: Option<ObjectId>,
+        target: Option<ObjectId>,
+        cause: CardCause,
+    },
+    /// The event's thread is the VM thread. Collections are numbered from 0.
+    CollectionStarted {
+        number: u32,
+        collection: Collection,
+        cause: CollectionCause,
+        requester: ThreadId,
+        workers: Vec<ThreadId>,
+        usage: Box<HeapUsage>,
+    },
+    CollectionPhaseEntered {
+        phase: CollectionPhase,
+    },
+    /// Promotion tracking for the lists of `owners`. Without `changed`, it already was as it is now.
+    TrackingSwitched {
+        owners: Vec<ThreadId>,
+        on: bool,
+        changed: bool,
+        cause: TrackingCause,
+    },
+    /// A worker begins to walk the objects on a card that was dirty.
+    CardScanned {
+        card: Word,
+    },
+    /// The walk scans the object's fields, or skips it because its header says "promoted".
+    ObjectMetOnCard {
+        object: ObjectId,
+        skipped: bool,
+    },
+    /// `mark` is the header at `to`. `age` is the new one in a survivor space, and else the one it had reached.
+    /// Unless it was compacted, the copy joins the thread's work, and `reach` and `holder` say what led to it.
+    ObjectMoved {
+        object: ObjectId,
+        from: Word,
+        to: Word,
+        mark: Word,
+        age: u8,
+        cause: MoveCause,
+        reach: Option<Reach>,
+        holder: Option<ObjectId>,
+    },
+    /// The object is locked, so its age went up in the lock record or monitor that holds its header.
+    DisplacedHeaderAged {
+        object: ObjectId,
+        header: Word,
+    },
+    /// A reference led to an original that is forwarded, and now leads to the copy.
+    ForwardingFollowed {
+        object: ObjectId,
+        reach: Reach,
+        holder: Option<ObjectId>,
+        lost_race: bool,
+    },
+    /// It joins the tail of the thread's promotion list. `spooled` is its own header, if that had to be kept.
+    ObjectListed {
+        object: ObjectId,
+        mark: Word,
+        spooled: Option<Word>,
+    },
+    /// It leaves the head of the list of `owner`.
+    ObjectUnlisted {
+        object: ObjectId,
+        owner: ThreadId,
+        mark: Word,
+        spooled: bool,
+    },
+    /// The collector linked a listed object to the next, forwarded one to itself or undid that, or reset its age.
+    HeaderRewritten {
+        object: ObjectId,
+        mark: Word,
+    },
+    /// The thread takes a copy from the work of `owner`, to scan its fields.
+    ObjectDequeued {
+        object: ObjectId,
+        owner: ThreadId,
+    },
+    /// The worker found nothing to do or to steal. `offers` counts it and the others that wait.
+    TerminationOffered {
+        offers: u32,
+    },
+    /// All the threads of a phase have run out of work.
+    WorkerFinished {
+        work: Box<Work>,
+    },
+    /// The list of `owner` is empty again.
+    ListTornDown {
+        owner: ThreadId,
+        objects: u64,
+        spooled: u64,
+    },
+    /// The first object of a collection for which the old generation had no room.
+    PromotionFailed {
+        object: Option<ObjectId>,
+        size: u64,
+    },
+    /// `object` is a `java.lang.ref.Reference`.
+    ReferenceCleared {
+        object: ObjectId,
+        referent: Option<ObjectId>,
+    },
+    /// The last mention of these objects.
+    ObjectsReclaimed {
+        objects: Vec<ObjectId>,
+    },
+    /// `ages` follows a young collection that succeeded. `dirty_cards` is empty unless the heap is itemized.
+    CollectionEnded {
+        number: u32,
+        usage: Box<HeapUsage>,
+        ages: Option<Box<AgeTable>>,
+        threshold: u8,
+        dirty_cards: Vec<Word>,
     },
 }
 

@@ -75,6 +75,9 @@ pub enum FieldMeaning {
     Forwarding,
     #[strum(to_string = "all zero")]
     Inflating,
+    #[strum(to_string = "next promoted object")]
+    NextPromoted,
+    Spooled,
 }
 
 impl MarkLayout {

@@ -2,6 +2,7 @@
 
 mod aot;
 mod compiler;
+pub mod heap;
 mod lock;
 mod monitor;
 mod thread;
@@ -125,6 +126,87 @@ pub fn narrate(recording: &Recording, event: &Event) -> Sentence {
         AotReplayed { method, level } => aot::replayed(recording, actor, method, level),
         AotLookup { method, level, ref candidates, .. } => aot::looked_up(recording, method, level, candidates),
         AotLoaded { entry, code, relocations } => aot::loaded(recording, actor, entry, code, relocations),
+
+        HeapMapped { ref layout, .. } => {
+            let [eden, survivor, old] =
+                [layout.eden, layout.survivors[0], layout.old].map(|space| heap::bytes(space.size));
+            say![format!(
+                "The heap has an eden of {eden}, two survivor spaces of {survivor} and an old generation of {old}"
+            )]
+        }
+        ItemizingEnded {} => say!["There are now too many objects to record each, so the trace goes on with totals"],
+        EdenFilled { used } => say![actor, " has filled eden up to ", heap::bytes(used)],
+        ObjectAllocated { object, address, size, .. } => {
+            say![actor, " allocated ", object, " (", heap::bytes(size), ") in ", heap::space(recording, address)]
+        }
+        ObjectSampled { object, address, .. } => {
+            say!["The trace follows ", object, ", which is in ", heap::space(recording, address)]
+        }
+        CardDirtied { card, object, target, cause } => {
+            heap::card_dirtied(actor, heap::card(recording, card), object, target, cause)
+        }
+        CollectionStarted { number, collection, cause, .. } => {
+            say![
+                actor,
+                format!(
+                    " began GC({number}), a {}: {}",
+                    heap::collection_name(collection),
+                    heap::collection_cause(cause)
+                )
+            ]
+        }
+        CollectionPhaseEntered { phase } => heap::phase(actor, phase),
+        TrackingSwitched { ref owners, on, changed, cause } => heap::tracking(actor, owners, on, changed, cause),
+        CardScanned { card } => say![actor, " began to walk the objects on ", heap::card(recording, card)],
+        ObjectMetOnCard { object, skipped: true } => {
+            say![actor, " skipped ", object, " on the card: it is marked as just promoted"]
+        }
+        ObjectMetOnCard { object, .. } => say![actor, " scans the fields that ", object, " has on the card"],
+        ObjectMoved { object, to, age, cause, .. } => {
+            heap::moved(actor, object, heap::space(recording, to), cause, age)
+        }
+        DisplacedHeaderAged { object, .. } => {
+            say![object, " is locked, so its age went up in the header that the lock keeps"]
+        }
+        ForwardingFollowed { object, lost_race: true, .. } => {
+            say![actor, " lost the race for ", object, ", and uses the winner's copy"]
+        }
+        ForwardingFollowed { object, reach, holder, .. } => {
+            say![
+                actor,
+                " found ",
+                object,
+                " forwarded already, and pointed ",
+                heap::referrer(reach, holder),
+                " at the copy"
+            ]
+        }
+        ObjectListed { object, spooled, .. } => {
+            say![
+                actor,
+                " linked ",
+                object,
+                " into its promotion list",
+                if spooled.is_some() { ", and spooled its header" } else { "" }
+            ]
+        }
+        ObjectUnlisted { object, spooled, .. } => heap::unlisted(actor, object, spooled),
+        HeaderRewritten { object, mark } => say![actor, " set the header of ", object, " to ", mark],
+        ObjectDequeued { object, owner } if owner == actor => say![actor, " took up ", object, " to scan its fields"],
+        ObjectDequeued { object, owner } => say![actor, " stole ", object, " from the queue of ", owner],
+        TerminationOffered { .. } => say![actor, " found no more work, and offered termination"],
+        WorkerFinished { ref work } => heap::finished(actor, work),
+        ListTornDown { owner, objects, spooled } => heap::torn_down(actor, owner, objects, spooled),
+        PromotionFailed { object, size } => {
+            let object = object.map_or_else(|| say!["an object"], Sentence::from);
+            say![actor, " found no room to promote ", object, " (", heap::bytes(size), "), and forwarded it to itself"]
+        }
+        ReferenceCleared { object, referent } => {
+            let referent = referent.map_or_else(|| say!["its referent"], Sentence::from);
+            say![actor, " cleared the reference ", object, ": nothing stronger leads to ", referent]
+        }
+        ObjectsReclaimed { ref objects } => heap::reclaimed(objects),
+        CollectionEnded { number, ref usage, .. } => heap::ended(number, usage),
     }
 }
 

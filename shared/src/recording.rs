@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use self::addresses::AddressBook;
 pub use self::addresses::Pointee;
 use crate::event::{Event, EventKind};
+use crate::heap::HeapLayout;
 use crate::ids::{CodeId, MethodId, MonitorId, ObjectId, ThreadId};
 use crate::mark_word::MarkLayout;
 use crate::profile::Profile;
@@ -62,6 +63,10 @@ impl Recording {
 
     pub fn mark_layout(&self) -> MarkLayout {
         self.profile().mark_layout()
+    }
+
+    pub fn heap_layout(&self) -> Option<HeapLayout> {
+        self.latest.heap().layout
     }
 
     /// Each event's `seq` is its index.
@@ -170,7 +175,10 @@ impl Recording {
         // Only a damaged trace has gaps, but everything here indexes by `seq`.
         event.seq = self.events.len() as u64;
         match event.kind {
-            EventKind::ObjectObserved { object, address, .. } => {
+            EventKind::ObjectObserved { object, address, .. }
+            | EventKind::ObjectAllocated { object, address, .. }
+            | EventKind::ObjectSampled { object, address, .. }
+            | EventKind::ObjectMoved { object, to: address, .. } => {
                 self.addresses.add(address, Pointee::Object(object), event.seq);
             }
             EventKind::MonitorAllocated { monitor, address, object, .. } => {

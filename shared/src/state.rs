@@ -4,6 +4,7 @@
 
 mod aot;
 mod compilation;
+mod heap;
 mod monitor;
 mod object;
 mod thread;
@@ -12,11 +13,14 @@ use rpds::RedBlackTreeMapSync;
 
 pub use self::aot::{Aot, Lookup};
 pub use self::compilation::{ActiveTask, Compilation, Counters, Method, NMethod, StateChange};
+pub use self::heap::{ActiveCollection, Heap, Worker};
 pub use self::monitor::Monitor;
 pub use self::object::{MarkWrite, Object};
 pub use self::thread::{LockOperation, LockRecord, RecordPhase, Thread};
 use crate::event::{Event, EventKind};
 use crate::ids::{MonitorId, ObjectId, ThreadId};
+use crate::mark_word;
+use crate::word::Word;
 
 /// Cloning takes constant time, and clones share what they have in common. That is what makes checkpoints cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,6 +31,7 @@ pub struct State {
     monitors: RedBlackTreeMapSync<MonitorId, Monitor>,
     compilation: Compilation,
     aot: Aot,
+    heap: Heap,
 }
 
 impl State {
@@ -37,6 +42,7 @@ impl State {
         self.apply_to_monitors(event);
         self.compilation.apply(event);
         self.aot.apply(event);
+        self.heap.apply(event);
     }
 
     /// The thread that has the processor.
@@ -57,7 +63,7 @@ impl State {
         self.objects.get(&id)
     }
 
-    /// Every object observed so far, by id.
+    /// Every object observed so far and not reclaimed, by id.
     pub fn objects(&self) -> impl Iterator<Item = (ObjectId, &Object)> {
         self.objects.iter().map(|(id, object)| (*id, object))
     }
@@ -77,6 +83,10 @@ impl State {
 
     pub fn aot(&self) -> &Aot {
         &self.aot
+    }
+
+    pub fn heap(&self) -> &Heap {
+        &self.heap
     }
 
     fn apply_to_threads(&mut self, event: &Event) {
@@ -107,8 +117,27 @@ impl State {
 
     fn apply_to_objects(&mut self, event: &Event) {
         match event.kind {
-            EventKind::ObjectObserved { object, address, mark } => {
+            EventKind::ObjectObserved { object, address, mark }
+            | EventKind::ObjectAllocated { object, address, mark, .. }
+            | EventKind::ObjectSampled { object, address, mark } => {
                 self.objects.insert_mut(object, Object::new(address, mark));
+            }
+            EventKind::ObjectMoved { object, to, mark, .. } => {
+                if let Some(object) = self.objects.get_mut(&object) {
+                    object.address = to;
+                    object.collector_wrote(mark);
+                }
+            }
+            EventKind::ObjectListed { object, mark, .. }
+            | EventKind::ObjectUnlisted { object, mark, .. }
+            | EventKind::HeaderRewritten { object, mark } => {
+                if let Some(object) = self.objects.get_mut(&object) {
+                    object.collector_wrote(mark);
+                }
+            }
+            EventKind::DisplacedHeaderAged { object, header } => self.set_displaced_header(object, header),
+            EventKind::ObjectsReclaimed { ref objects } => {
+                objects.iter().for_each(|id| _ = self.objects.remove_mut(id))
             }
             EventKind::MarkChanged { object, before, after, cause, site } => {
                 if let Some(object) = self.objects.get_mut(&object) {
@@ -129,6 +158,31 @@ impl State {
             }
             _ => {}
         }
+    }
+
+    /// What the lock record or monitor that `object`'s header points to holds in its place.
+    pub fn displaced_header(&self, object: ObjectId) -> Option<Word> {
+        let (monitor, holder, address) = self.lock_of(object)?;
+        let record = || self.thread(holder?)?.records.iter().find(|record| record.address == address);
+        monitor.and_then(|id| self.monitor(id)).map(|monitor| monitor.header).or_else(|| Some(record()?.displaced))
+    }
+
+    fn set_displaced_header(&mut self, object: ObjectId, header: Word) {
+        let Some((monitor, holder, address)) = self.lock_of(object) else { return };
+        if let Some(monitor) = monitor.and_then(|id| self.monitors.get_mut(&id)) {
+            monitor.header = header;
+        } else if let Some(thread) = holder.and_then(|id| self.threads.get_mut(&id)) {
+            thread.update_record(address, |record| record.displaced = header);
+        }
+    }
+
+    /// The address in an object's header, and the monitor that is there or the thread that has a lock record there.
+    fn lock_of(&self, object: ObjectId) -> Option<(Option<MonitorId>, Option<ThreadId>, Word)> {
+        let object = self.object(object)?;
+        let address = mark_word::pointer(object.mark);
+        let is_there = |id: &MonitorId| self.monitor(*id).is_some_and(|monitor| monitor.address == address);
+        let holder = self.threads().find(|(_, thread)| thread.records.iter().any(|record| record.address == address));
+        Some((object.monitors.iter().copied().find(is_there), holder.map(|(id, _)| id), address))
     }
 
     fn apply_to_monitors(&mut self, event: &Event) {

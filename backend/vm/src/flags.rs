@@ -1,5 +1,7 @@
 //! JVM options, under HotSpot's names and with its defaults.
 
+mod heap;
+
 use crate::LaunchError;
 
 macro_rules! flags {
@@ -38,12 +40,30 @@ flags! {
     guaranteed_async_deflation_interval: u64 = 60_000, "GuaranteedAsyncDeflationInterval";
     monitor_used_deflation_threshold: u64 = 90, "MonitorUsedDeflationThreshold";
     avg_monitors_per_thread_estimate: u64 = 1024, "AvgMonitorsPerThreadEstimate";
-    max_heap_size: u64 = 256 << 20, "MaxHeapSize";
+    max_heap_size: Option<u64> = None, "MaxHeapSize";
+    initial_heap_size: u64 = 0, "InitialHeapSize";
+    /// The young generation's size, which never changes.
+    new_size: Option<u64> = None, "NewSize";
+    new_ratio: u64 = 2, "NewRatio";
+    survivor_ratio: u64 = 8, "SurvivorRatio";
+    target_survivor_ratio: u64 = 50, "TargetSurvivorRatio";
+    max_tenuring_threshold: u64 = 6, "MaxTenuringThreshold";
+    parallel_gc_threads: u64 = 2, "ParallelGCThreads";
+    parallel_ref_proc_enabled: bool = false, "ParallelRefProcEnabled";
+    cms_initiating_occupancy_fraction: u64 = 92, "CMSInitiatingOccupancyFraction";
+    explicit_gc_invokes_concurrent: bool = false, "ExplicitGCInvokesConcurrent";
+    disable_explicit_gc: bool = false, "DisableExplicitGC";
+    scavenge_a_lot: bool = false, "ScavengeALot";
+    /// In allocations, as is the next interval.
+    scavenge_a_lot_interval: u64 = 1, "ScavengeALotInterval";
+    full_gc_a_lot: bool = false, "FullGCALot";
+    full_gc_a_lot_interval: u64 = 1, "FullGCALotInterval";
+    verify_before_gc: bool = false, "VerifyBeforeGC";
+    verify_during_gc: bool = false, "VerifyDuringGC";
+    verify_after_gc: bool = false, "VerifyAfterGC";
     /// Ours: time slices of a few steps, which can also end between the instructions of an inline lock sequence.
     stress_thread_switches: bool = false, "StressThreadSwitches";
 }
-
-const HEAP_SIZES: std::ops::RangeInclusive<u64> = (256 << 10)..=(4 << 30);
 
 impl Flags {
     pub fn parse(options: &[String]) -> Result<Self, LaunchError> {
@@ -65,19 +85,21 @@ impl Flags {
             return self.set(name, value);
         } else if let Some(size) = option.strip_prefix("-Xmx") {
             return self.set("MaxHeapSize", size);
+        } else if let Some(size) = option.strip_prefix("-Xms") {
+            return self.set("InitialHeapSize", size);
+        } else if let Some(size) = option.strip_prefix("-Xmn") {
+            return self.set("NewSize", size);
         }
         self.assertions = match option {
             "-ea" | "-enableassertions" => true,
             "-da" | "-disableassertions" => false,
-            _ => return Err("Hotglass has no such option; it has -ea, -da, -Xmx and -XX: flags".to_owned()),
+            _ => return Err("Hotglass has no such option; it has -ea, -da, -Xmx, -Xms, -Xmn and -XX: flags".to_owned()),
         };
         Ok(())
     }
 
     fn check(&self) -> Result<(), String> {
-        if !HEAP_SIZES.contains(&self.max_heap_size) {
-            return Err("the heap size (-Xmx) must be between 256k and 4g".to_owned());
-        }
+        self.check_heap()?;
         if self.tier0_invoke_notify_freq_log.max(self.tier0_backedge_notify_freq_log) > 30 {
             return Err("a NotifyFreqLog flag must be between 0 and 30".to_owned());
         }
@@ -96,6 +118,12 @@ impl FlagValue for bool {
             "-" => Ok(false),
             _ => Err("this flag is a switch: write -XX:+Name or -XX:-Name".to_owned()),
         }
+    }
+}
+
+impl FlagValue for Option<u64> {
+    fn parse(value: &str) -> Result<Self, String> {
+        u64::parse(value).map(Some)
     }
 }
 

@@ -1,42 +1,139 @@
-//! The Java heap: one space, filled from the bottom.
+//! The Java heap, in the style of ParNew and CMS. See `docs/heap.md`.
+//!
+//! - `space`, `old` and `cards` are the memory; `header` is all that the collector knows of an object's layout.
+//! - `allocation` hands out objects, and asks `collection` for room.
+//! - `young` copies; `marking` finds what is alive for `sweep` and `compact`. All start from `roots`.
+//! - `verify` checks the result.
 
+mod allocation;
 pub mod cards;
+mod code_roots;
+mod collection;
+mod compact;
+mod header;
+mod marking;
+mod old;
+mod promotion_info;
+mod references;
+mod roots;
+mod space;
+mod sweep;
+mod verify;
+mod young;
 
-use hotglass_shared::mark_word::PROTOTYPE;
+use std::cell::{Cell, OnceCell};
 
+use hotglass_shared::event::CardCause;
+use hotglass_shared::heap::{HeapLayout, HeapUsage, Region};
+
+use self::allocation::Allocator;
+use self::cards::Card;
+use self::collection::Collector;
+use self::old::OldSpace;
+use self::references::PendingReferences;
+use self::space::Space;
+pub use self::young::Referrer;
 use crate::flags::Flags;
 use crate::memory::{Address, Memory, map};
-use crate::oops::oop::KLASS_OFFSET;
-use crate::oops::{Klass, Oop};
-use crate::runtime::{JavaResult, Thread, Vm};
+use crate::runtime::Vm;
 
+/// In address order: eden, the two survivor spaces, the old generation.
 pub struct Heap {
-    pub capacity: u64,
+    memory: Memory,
+    eden: Space,
+    survivors: [Space; 2],
+    /// Which of the survivor spaces is from-space.
+    from: Cell<usize>,
+    pub old: OldSpace,
+    pub tenuring_threshold: Cell<u8>,
+    allocator: Allocator,
+    pending: PendingReferences,
+    /// Made by the first collection, which most short runs never reach.
+    collector: OnceCell<Collector>,
 }
 
 impl Heap {
     pub fn new(memory: &Memory, flags: &Flags) -> Self {
-        memory.write(map::EDEN_TOP, map::HEAP.start.0);
-        memory.write(map::EDEN_END, (map::HEAP.start + flags.max_heap_size).0);
-        Self { capacity: flags.max_heap_size }
-    }
-}
-
-impl Thread<'_> {
-    /// An object with its header set and all else zero.
-    #[inline]
-    pub fn allocate(self, klass: &Klass, size: u64) -> JavaResult<Oop> {
-        let memory = self.memory();
-        let start = memory.address_at(map::EDEN_TOP);
-        if start + size > memory.address_at(map::EDEN_END) {
-            return Err(
-                self.throw_object(self.vm.out_of_memory_error.get().expect("start-up fits in the smallest heap"))
-            );
+        let sizes = flags.heap_sizes();
+        let eden = Space::new(memory, map::HEAP.start, sizes.eden, map::EDEN_TOP);
+        let first = Space::new(memory, eden.end, sizes.survivor, map::SURVIVOR_TOPS);
+        let second = Space::new(memory, first.end, sizes.survivor, map::SURVIVOR_TOPS + 8);
+        Self {
+            memory: memory.clone(),
+            eden,
+            survivors: [first, second],
+            from: Cell::new(0),
+            old: OldSpace::new(memory, second.end..second.end + sizes.old),
+            tenuring_threshold: Cell::new(flags.max_tenuring_threshold as u8),
+            allocator: Allocator::new(eden),
+            pending: PendingReferences::default(),
+            collector: OnceCell::new(),
         }
-        memory.write(map::EDEN_TOP, (start + size).0);
-        memory.write(start, PROTOTYPE.0);
-        memory.write(start.offset(KLASS_OFFSET), klass.id.address().0 as u32);
-        Ok(Oop::at(start))
+    }
+
+    /// False for null too.
+    #[inline(always)]
+    pub fn is_young(&self, address: Address) -> bool {
+        address.0.wrapping_sub(map::HEAP.start.0) < self.young_size()
+    }
+
+    #[inline(always)]
+    pub fn young_size(&self) -> u64 {
+        self.old.start - map::HEAP.start
+    }
+
+    fn occupied_survivor(&self) -> Space {
+        self.survivors[self.from.get()]
+    }
+
+    fn empty_survivor(&self) -> Space {
+        self.survivors[1 - self.from.get()]
+    }
+
+    /// Eden, from-space and to-space.
+    fn young_spaces(&self) -> [Space; 3] {
+        [self.eden, self.occupied_survivor(), self.empty_survivor()]
+    }
+
+    /// `Runtime.maxMemory`. As in HotSpot it leaves out to-space, which the program cannot fill.
+    pub fn max_memory(&self) -> u64 {
+        self.old.end - map::HEAP.start - self.empty_survivor().capacity()
+    }
+
+    /// `Runtime.totalMemory`: the initial size, until the old generation has grown past it.
+    pub fn total_memory(&self, flags: &Flags) -> u64 {
+        (self.old.frontier() - map::HEAP.start).max(flags.initial_heap_size).min(self.old.end - map::HEAP.start)
+            - self.empty_survivor().capacity()
+    }
+
+    pub fn used(&self) -> u64 {
+        self.young_spaces().iter().map(|space| space.used(&self.memory)).sum::<u64>() + self.old.used()
+    }
+
+    pub fn layout(&self) -> HeapLayout {
+        let region = |start: Address, end: Address| Region { start: start.into(), size: end - start };
+        HeapLayout {
+            eden: region(self.eden.start, self.eden.end),
+            survivors: self.survivors.map(|space| region(space.start, space.end)),
+            old: region(self.old.start, self.old.end),
+        }
+    }
+
+    pub fn usage(&self) -> HeapUsage {
+        HeapUsage {
+            eden: self.eden.used(&self.memory),
+            survivors: self.survivors.map(|space| space.used(&self.memory)),
+            from: self.from.get() as u8,
+            old: self.old.used(),
+            old_extent: self.old.frontier() - self.old.start,
+            old_slices: self.old.occupancy(),
+            dirty_cards: self.dirty_cards().len() as u32,
+        }
+    }
+
+    /// Those of the old generation, in address order. The young generation's are dirtied too, and never read.
+    pub fn dirty_cards(&self) -> Vec<Card> {
+        cards::dirty_in(&self.memory, self.old.start..self.old.frontier())
     }
 }
 
@@ -45,25 +142,20 @@ impl Vm {
     #[inline]
     pub fn store_reference(&self, slot: Address, reference: u64) {
         self.memory.write(slot, reference);
+        self.dirty_card(slot, CardCause::Store);
     }
 
-    pub fn heap_used(&self) -> u64 {
-        self.memory.address_at(map::EDEN_TOP) - map::HEAP.start
-    }
-}
-
-impl Vm {
     /// Copies a part of an object that may hold references.
     pub fn copy_references(&self, from: Address, to: Address, bytes: u64) {
         self.memory.copy(from, to, bytes);
-    }
-}
-
-impl Vm {
-    /// Whether generated code should report its card marks. This heap has no old generation, whose cards would count.
-    pub fn records_card_marks(&self) -> bool {
-        false
+        if !self.heap.is_young(to) {
+            Card::covering(to..to + bytes).for_each(|card| self.dirty_card(card.start().max(to), CardCause::Copy));
+        }
     }
 
-    pub fn record_card_mark(&self, _slot: Address, _site: hotglass_shared::event::Site) {}
+    #[inline]
+    fn dirty_card(&self, slot: Address, cause: CardCause) {
+        self.record_card_mark(slot, cause);
+        Card::of(slot).dirty(&self.memory);
+    }
 }

@@ -1,6 +1,8 @@
 //! Turns what the VM does into events. With recording off, each call here costs one test.
 
 mod definitions;
+mod followed;
+mod heap;
 mod naming;
 mod objects;
 mod probes;
@@ -25,7 +27,8 @@ const BATCH: usize = 2048;
 pub struct Recorder {
     next_seq: Cell<u64>,
     defined_methods: RefCell<FxHashSet<MethodId>>,
-    objects: RefCell<objects::Observations>,
+    objects: RefCell<followed::Observations>,
+    heap: heap::HeapRecording,
 }
 
 /// The recorder's part of a thread.

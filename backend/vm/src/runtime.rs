@@ -7,6 +7,7 @@ pub mod frame;
 mod launch;
 mod objects;
 mod roots;
+mod string_table;
 pub mod thread;
 mod vm;
 

@@ -5,6 +5,7 @@
 
 mod deadlock;
 mod driver;
+mod gang;
 mod parking;
 mod safepoint;
 
@@ -16,6 +17,7 @@ use hotglass_shared::ids::ThreadId;
 use oorandom::Rand32;
 
 pub use self::driver::run;
+pub use self::gang::Gang;
 pub use self::parking::{Blocker, Permit};
 use crate::flags::Flags;
 use crate::runtime::thread::ThreadKind;
@@ -53,6 +55,8 @@ pub struct Scheduling {
     permits: [Cell<bool>; 2],
     /// Switched out inside a protocol, perhaps with references in registers or Rust variables.
     between_safepoints: Cell<bool>,
+    /// It belongs to a gang, and so runs while the world is stopped.
+    works_at_safepoints: Cell<bool>,
 }
 
 /// Why a coroutine comes back to the scheduler.
@@ -92,6 +96,11 @@ impl Vm {
         let ticks_left =
             self.scheduler.running.get().map_or(0, |id| self.threads.get(id).registers(&self.memory).get(TICKS) as i64);
         self.scheduler.slice_end.get().wrapping_add_signed(-ticks_left * NANOS_PER_TICK as i64)
+    }
+
+    /// For code that has no [`Thread`] at hand.
+    pub fn running_thread(&self) -> &ThreadControl {
+        self.threads.get(self.scheduler.running.get().expect("a thread is running"))
     }
 
     /// Gives a new thread its work. The VM's own threads start parked, and run when there is something to do.

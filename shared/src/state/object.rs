@@ -9,7 +9,7 @@ use crate::word::Word;
 pub struct Object {
     pub address: Word,
     pub mark: Word,
-    /// `None` while the header is as it was first observed.
+    /// `None` while the header is as it was first observed, or as a collection left it.
     pub last_write: Option<MarkWrite>,
     /// The live monitors allocated for it, oldest first. The header points to one at most: the others are being
     /// built, lost a race to inflate, or are deflated and not yet freed.
@@ -29,5 +29,10 @@ pub struct MarkWrite {
 impl Object {
     pub(super) fn new(address: Word, mark: Word) -> Self {
         Self { address, mark, last_write: None, monitors: Vec::new() }
+    }
+
+    pub(super) fn collector_wrote(&mut self, mark: Word) {
+        self.last_write.take_if(|_| mark != self.mark);
+        self.mark = mark;
     }
 }

@@ -130,7 +130,7 @@ impl Thread {
         self.records.push(record);
     }
 
-    fn update_record(&mut self, address: Word, update: impl FnOnce(&mut LockRecord)) {
+    pub(super) fn update_record(&mut self, address: Word, update: impl FnOnce(&mut LockRecord)) {
         if let Some(record) = self.records.iter_mut().rfind(|record| record.address == address) {
             update(record);
         }

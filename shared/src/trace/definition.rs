@@ -40,7 +40,11 @@ pub struct ObjectInfo {
     pub class: String,
     /// Unique in the trace. Taken from a variable or field that referred to the object at its first mention
     /// (`account`, `forks[2]`, `Account.class`), or else from its class (`Account#2`).
+    /// A new object is in no variable yet, so a second definition may rename it.
     pub name: String,
+    /// In bytes.
+    #[serde(default)]
+    pub size: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

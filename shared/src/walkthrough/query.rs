@@ -9,7 +9,7 @@ use crate::narration::{method_name, object_name, thread_name};
 use crate::recording::Recording;
 
 /// The fields of events that hold a thread's id, which a query gives by name.
-const THREAD_FIELDS: [&str; 6] = ["thread", "started", "previous", "subject", "target", "holder"];
+const THREAD_FIELDS: [&str; 8] = ["thread", "started", "previous", "subject", "target", "holder", "owner", "requester"];
 
 /// Such as `first mark_changed: object = account, header = inflated`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,7 +70,7 @@ impl Query {
 /// A field as `hotglass events` prints it, with names for ids, or one of the few that are derived.
 fn field(recording: &Recording, event: &Event, name: &str) -> Option<String> {
     let value = match (name, &event.kind) {
-        ("object", _) => return Some(object_name(recording, recording.object_of(event)?)),
+        ("object", _) => return Some(object_name(recording, recording.object_of(event).or(event.kind.heap_object())?)),
         ("method", EventKind::UncommonTrap { method, .. })
         | ("target", EventKind::DependencyBroken { target: method, .. }) => {
             return Some(method_name(recording, *method));
@@ -83,6 +83,10 @@ fn field(recording: &Recording, event: &Event, name: &str) -> Option<String> {
         }
         ("preload", EventKind::AotStored { entry } | EventKind::AotLoaded { entry, .. }) => {
             recording.aot_cache()?.entry(*entry)?.0.preload.into()
+        }
+        ("target", EventKind::CardDirtied { target: holder, .. })
+        | ("holder", EventKind::ObjectMoved { holder, .. } | EventKind::ForwardingFollowed { holder, .. }) => {
+            return Some(object_name(recording, (*holder)?));
         }
         ("header", EventKind::MarkChanged { after, .. }) => {
             return Some(recording.mark_layout().state(*after).to_string());

@@ -1,6 +1,6 @@
 //! What the runtime does for compiled code.
 
-use hotglass_shared::event::{Register, Site};
+use hotglass_shared::event::{CardCause, Register};
 
 use super::{NMethod, RuntimeEntry};
 use crate::interpreter::Activation;
@@ -42,7 +42,7 @@ impl<'a> Thread<'a> {
                     continue;
                 }
                 RuntimeEntry::CardProbe => {
-                    self.vm.record_card_mark(Address(registers.get(Register::Rax)), Site::Compiled);
+                    self.vm.record_card_mark(Address(registers.get(Register::Rax)), CardCause::CompiledStore);
                     continue;
                 }
                 RuntimeEntry::Probe => {

@@ -56,6 +56,10 @@ impl Monitor {
         self.0.offset(OBJECT_OFFSET)
     }
 
+    pub fn header_slot(self) -> Address {
+        self.0.offset(field_offset(MonitorField::Header))
+    }
+
     pub fn object(self, memory: &Memory) -> Oop {
         Oop::at(memory.address_at(self.object_slot()))
     }
@@ -95,6 +99,21 @@ impl Thread<'_> {
             inflation,
         });
         monitor
+    }
+
+    /// Monitors refer to their objects weakly. `survivor` says where an object is now, unless it is dead.
+    pub fn update_monitors(self, survivor: impl Fn(Oop) -> Option<Oop>) {
+        let (memory, mut orphans) = (self.memory(), Vec::new());
+        for &monitor in self.vm.monitors.in_use.borrow().iter() {
+            let is_deflated = (monitor.inspect(memory, MonitorField::Contentions).0 as i64) < 0;
+            match memory.oop_at(monitor.object_slot()).and_then(&survivor) {
+                Some(object) => memory.write(monitor.object_slot(), object.bits()),
+                // The deflater is waiting for its turn to free this one.
+                None if is_deflated => memory.write(monitor.object_slot(), 0u64),
+                None => orphans.push(monitor),
+            }
+        }
+        self.free_monitors(&orphans, true);
     }
 
     /// No thread may still have a pointer to any of them.

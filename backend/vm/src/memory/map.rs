@@ -18,12 +18,16 @@ pub const RUNTIME_TABLE: Address = Address(0x2000_0000);
 /// The next free byte of eden, and how far code may allocate before it must ask the runtime.
 pub const EDEN_TOP: Address = Address(0x2000_1000);
 pub const EDEN_END: Address = Address(0x2000_1008);
+/// The next free byte of each survivor space.
+pub const SURVIVOR_TOPS: Address = Address(0x2000_1010);
 pub const METHODS: Range<Address> = region(0x2010_0000, 0x2400_0000);
 /// Static fields and string constants, a word each.
 pub const STATICS: Range<Address> = region(0x2400_0000, 0x2800_0000);
 pub const KLASSES: Range<Address> = region(0x2800_0000, 0x3000_0000);
 pub const THREADS: Address = Address(0x3000_0000);
 pub const CARD_TABLE: Address = Address(0x4380_0000);
+/// Four bytes for each card.
+pub const BLOCK_OFFSETS: Address = Address(0x4400_0000);
 
 pub const HIGH_DATA: Range<Address> = region(0x5_0000_0000, 0x8_0000_0000);
 pub const MONITORS: Range<Address> = region(0x5_0000_0000, 0x5_4000_0000);

@@ -22,11 +22,18 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("java/lang/String", "intern") => |thread, arguments| Ok(thread.intern_string(arguments.object(0)?).bits()),
         ("java/lang/System", "nanoTime") => |thread, _| Ok(read_clock(thread)),
         ("java/lang/System", "currentTimeMillis") => |thread, _| Ok(START_MILLIS + read_clock(thread) / 1_000_000),
-        ("java/lang/System", "gc") => |_, _| Ok(0),
+        ("java/lang/System", "gc") => |thread, _| {
+            thread.collect_explicitly();
+            Ok(0)
+        },
+        ("java/lang/ref/ReferenceQueue", "awaitPending") => |thread, _| Ok(thread.await_pending_reference().bits()),
         ("java/lang/Runtime", "halt") => |thread, arguments| thread.halt(Ending::Exit(arguments.int(1))),
         ("java/lang/Runtime", "availableProcessors") => |_, _| Ok(PROCESSORS),
-        ("java/lang/Runtime", "totalMemory" | "maxMemory") => |thread, _| Ok(thread.vm.heap.capacity),
-        ("java/lang/Runtime", "freeMemory") => |thread, _| Ok(thread.vm.heap.capacity - thread.vm.heap_used()),
+        ("java/lang/Runtime", "maxMemory") => |thread, _| Ok(thread.vm.heap.max_memory()),
+        ("java/lang/Runtime", "totalMemory") => |thread, _| Ok(thread.vm.heap.total_memory(&thread.vm.flags)),
+        ("java/lang/Runtime", "freeMemory") => {
+            |thread, _| Ok(thread.vm.heap.total_memory(&thread.vm.flags).saturating_sub(thread.vm.heap.used()))
+        }
         ("jdk/internal/misc/VM", "write") => write,
         ("jdk/internal/misc/VM", "nextSeed") => |thread, _| Ok(thread.vm.natives.entropy.borrow_mut().rand_u64()),
         ("jdk/internal/misc/VM", "toUpperCase") => {

@@ -54,6 +54,10 @@ impl Metaspace {
         &self.klasses[id.0 as usize]
     }
 
+    pub fn loaded_klass(&self, id: KlassId) -> Option<&Klass> {
+        self.klasses.get(id.0 as usize)
+    }
+
     #[inline(always)]
     pub fn klass_of(&self, object: Oop) -> &Klass {
         self.klass(self.memory.klass_id(object))

@@ -28,13 +28,25 @@ impl Vm {
         } else if self.metaspace.is_subtype(klass, self.metaspace.klass(self.well_known.thread)) {
             return Some(format!("Thread \"{}\"", self.thread_name(object)));
         }
+        self.scopes().find_map(|scope| (0..=MAX_DEPTH).find_map(|depth| self.name_in(&scope, object, depth)))
+    }
+
+    /// The objects that the program's static fields and named locals hold.
+    pub(super) fn objects_in_variables(&self) -> Vec<Oop> {
+        self.scopes()
+            .flatten()
+            .filter(|(name, _)| *name != "this" && !name.contains('$'))
+            .map(|(_, object)| object)
+            .collect()
+    }
+
+    /// The variables of each scope, from the outermost in.
+    fn scopes(&self) -> impl Iterator<Item = Vec<(&str, Oop)>> {
         let frames = self.threads.live().into_iter().take(MAX_THREADS).flat_map(|thread| {
             let innermost: Vec<Frame> = self.frames(thread).take(MAX_FRAMES).collect();
             innermost.into_iter().rev().filter(|frame| !self.is_internal(frame.method))
         });
-        let mut scopes =
-            std::iter::once(self.static_variables()).chain(frames.map(|frame| self.local_variables(frame)));
-        scopes.find_map(|scope| (0..=MAX_DEPTH).find_map(|depth| self.name_in(&scope, object, depth)))
+        std::iter::once(self.static_variables()).chain(frames.map(|frame| self.local_variables(frame)))
     }
 
     fn static_variables(&self) -> Vec<(&str, Oop)> {

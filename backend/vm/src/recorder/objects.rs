@@ -1,34 +1,13 @@
-//! Which objects a trace follows, and the events about their locks.
+//! The events about the locks of the objects that a trace follows.
 
 use hotglass_shared::event::{EventKind, LockPath, MonitorField, Queue, Site};
 use hotglass_shared::ids::{MonitorId, ObjectId};
 use hotglass_shared::settings::Detail;
-use hotglass_shared::trace::{Definition, ObjectInfo};
-use rustc_hash::FxHashMap;
 
-use super::Recorder;
 use crate::locks::{LockRecord, Monitor};
 use crate::oops::Oop;
 use crate::runtime::{Thread, Vm};
 use crate::{MemorySnapshot, MonitorSnapshot};
-
-/// Past this many objects nobody reads the names, and looking for them would only slow the run.
-const MAX_NAMED_OBJECTS: u32 = 2000;
-
-#[derive(Default)]
-pub struct Observations {
-    by_address: FxHashMap<Oop, Observed>,
-    /// How often each name has been asked for.
-    name_uses: FxHashMap<String, u32>,
-    names: Vec<String>,
-}
-
-#[derive(Clone, Copy)]
-struct Observed {
-    id: ObjectId,
-    /// So far only the library has used it.
-    internal: bool,
-}
 
 impl Thread<'_> {
     /// Records an event about an object, if the trace follows it.
@@ -42,7 +21,8 @@ impl Thread<'_> {
     #[inline]
     pub fn record_monitor(self, monitor: Monitor, kind: impl FnOnce(MonitorId) -> EventKind) {
         if self.vm.recorder.is_some() {
-            let internal = self.vm.observed(monitor.object(self.memory())).is_none_or(|observed| observed.internal);
+            let object = self.memory().oop_at(monitor.object_slot());
+            let internal = object.and_then(|object| self.vm.observed(object)).is_none_or(|observed| observed.internal);
             self.record_as(internal, || kind(monitor.id(self.memory())));
         }
     }
@@ -50,11 +30,16 @@ impl Thread<'_> {
     /// Has the trace follow `object` from here on.
     pub fn observe(self, object: Oop) {
         let (vm, Some(recorder)) = (self.vm, &self.vm.recorder) else { return };
-        if let Some(observed) = recorder.objects.borrow_mut().by_address.get_mut(&object) {
-            observed.internal = observed.internal && self.is_in_library();
+        let known = vm.observed(object);
+        if known.is_some_and(|observed| !observed.internal || self.is_in_library()) {
             return;
         }
-        let id = vm.introduce(recorder, object, self.is_in_library());
+        let id = known.map_or_else(|| vm.follow_named(object, false), |observed| observed.id);
+        let internal = self.is_in_library();
+        recorder.objects.borrow_mut().by_address.entry(object).and_modify(|observed| observed.internal = internal);
+        if known.is_some() {
+            return vm.try_to_name(object);
+        }
         self.record_about(object, |_| EventKind::ObjectObserved {
             object: id,
             address: object.address().into(),
@@ -145,41 +130,13 @@ impl Thread<'_> {
     }
 
     /// A native method such as `wait` acts for its caller.
-    fn is_in_library(self) -> bool {
+    pub(super) fn is_in_library(self) -> bool {
         let caller = self.vm.visible_frames(self.control).find(|frame| !frame.method.is_native());
         caller.is_none_or(|frame| self.vm.is_internal(frame.method))
     }
 }
 
 impl Vm {
-    pub fn object_id(&self, object: Oop) -> Option<ObjectId> {
-        self.observed(object).map(|observed| observed.id)
-    }
-
-    pub(super) fn recorded_name(&self, object: Oop) -> Option<String> {
-        let id = self.object_id(object)?;
-        Some(self.recorder.as_ref()?.objects.borrow().names[id.0 as usize].clone())
-    }
-
-    #[inline]
-    fn observed(&self, object: Oop) -> Option<Observed> {
-        self.recorder.as_ref()?.objects.borrow().by_address.get(&object).copied()
-    }
-
-    fn introduce(&self, recorder: &Recorder, object: Oop, internal: bool) -> ObjectId {
-        let id = ObjectId(recorder.objects.borrow().names.len() as u32);
-        let class = self.metaspace.klass_of(object).display_name();
-        let inferred = (id.0 < MAX_NAMED_OBJECTS).then(|| self.infer_name(object)).flatten();
-        let mut objects = recorder.objects.borrow_mut();
-        let stem = inferred.as_ref().unwrap_or(&class);
-        let uses = *objects.name_uses.entry(stem.clone()).and_modify(|uses| *uses += 1).or_insert(1);
-        let name = if uses == 1 && inferred.is_some() { stem.clone() } else { format!("{stem}#{uses}") };
-        objects.names.push(name.clone());
-        objects.by_address.insert(object, Observed { id, internal });
-        self.define(|| Definition::Object(ObjectInfo { id, class, name }));
-        id
-    }
-
     pub fn snapshot(&self) -> MemorySnapshot {
         let Some(recorder) = &self.recorder else { return MemorySnapshot::default() };
         let objects = recorder.objects.borrow();

@@ -67,6 +67,7 @@ impl Thread<'_> {
     }
 
     fn boot(self) -> JavaResult<()> {
+        self.record_heap_layout();
         let metaspace = self.metaspace();
         let klass = metaspace.klass(self.vm.well_known.thread);
         let object = self.handle(self.new_instance(klass)?);

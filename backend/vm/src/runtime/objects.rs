@@ -63,9 +63,7 @@ impl<'a> Thread<'a> {
     pub fn intern_string(self, string: Oop) -> Oop {
         let text = self.vm.string_units(string);
         self.vm.interned_string(&text).unwrap_or_else(|| {
-            let root = self.linked(self.metaspace().allocate_static(BasicType::Reference));
-            self.memory().write(root, string.bits());
-            self.vm.interned.borrow_mut().insert(text, root);
+            self.memory().write(self.linked(self.vm.interned.insert(self.metaspace(), text)), string.bits());
             string
         })
     }
@@ -102,6 +100,6 @@ impl Vm {
     }
 
     fn interned_string(&self, text: &[u16]) -> Option<Oop> {
-        self.memory.oop_at(*self.interned.borrow().get(text)?)
+        self.memory.oop_at(self.interned.slot(text)?)
     }
 }

@@ -5,7 +5,6 @@ use crate::memory::Address;
 
 impl Vm {
     /// Each once; a word may hold null. The thread must be at a safepoint.
-    #[expect(dead_code, reason = "nothing collects yet")]
     pub fn stack_roots(&self, thread: &ThreadControl) -> Vec<Address> {
         let mut roots = vec![thread.frameless_lock_record().object_slot()];
         for frame in self.frames(thread) {

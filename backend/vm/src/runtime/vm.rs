@@ -9,12 +9,13 @@ use hotglass_shared::settings::Settings;
 use hotglass_shared::trace::{Finding, Record};
 use rustc_hash::FxHashMap;
 
+use super::string_table::StringTable;
 use super::thread::Threads;
 use crate::flags::Flags;
 use crate::heap::Heap;
 use crate::jit::CodeCache;
 use crate::locks::Monitors;
-use crate::memory::{Address, Memory};
+use crate::memory::Memory;
 use crate::natives::Natives;
 use crate::oops::{KlassId, Metaspace, Oop};
 use crate::recorder::Recorder;
@@ -38,8 +39,7 @@ pub struct Vm {
     pub threads: Threads,
     pub scheduler: Scheduler,
     pub recorder: Option<Recorder>,
-    /// The root that holds each interned string.
-    pub interned: RefCell<FxHashMap<Vec<u16>, Address>>,
+    pub interned: StringTable,
     /// The thread that is running each unfinished static initialiser.
     pub initializers: RefCell<FxHashMap<KlassId, ThreadId>>,
     /// Made at start-up, since there may be no room for it when it is needed.
@@ -94,7 +94,7 @@ impl Vm {
             threads: Threads::default(),
             scheduler: Scheduler::new(settings.seed, &flags),
             recorder: records.then(Recorder::default),
-            interned: RefCell::default(),
+            interned: StringTable::default(),
             initializers: RefCell::default(),
             out_of_memory_error: Cell::default(),
             outbox: RefCell::default(),

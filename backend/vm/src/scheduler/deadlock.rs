@@ -45,7 +45,9 @@ impl DeadlockWatch {
 
     pub fn has_waited_enough(&mut self, vm: &Vm) -> bool {
         let Some(elapsed) = self.since.map(|since| vm.now() - since) else { return false };
-        if elapsed < GRACE_NANOS && elapsed - self.skipped < GRACE_BUSY_NANOS {
+        // In the middle of a collection, the locks could not be named.
+        if elapsed < GRACE_NANOS && elapsed - self.skipped < GRACE_BUSY_NANOS || vm.scheduler.safepoint.get().is_some()
+        {
             return false;
         }
         self.since = self.since.filter(|_| !vm.cycles().is_empty());

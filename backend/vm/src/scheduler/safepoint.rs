@@ -31,6 +31,7 @@ impl Vm {
     pub(super) fn may_run(&self, thread: &ThreadControl) -> bool {
         self.scheduler.safepoint.get().is_none_or(|requester| requester == thread.id)
             || thread.scheduling.between_safepoints.get()
+            || thread.scheduling.works_at_safepoints.get()
     }
 
     /// Whether the thread should stop at its very next poll.

@@ -1,0 +1,133 @@
+//! Finding room for a new object.
+
+use std::cell::Cell;
+
+use hotglass_shared::event::{Collection, CollectionCause};
+
+use super::space::Space;
+use crate::memory::{Address, map};
+use crate::oops::{Klass, Oop};
+use crate::runtime::{JavaResult, Thread, Vm};
+
+/// Eden is cleared this far ahead of allocation, so that the memory is still in the cache when it is used.
+const CLEARING_STEP: u64 = 32 << 10;
+
+pub struct Allocator {
+    /// From its top to here, eden is zero.
+    cleared: Cell<Address>,
+    /// From here on, eden has never been written.
+    untouched: Cell<Address>,
+    /// Counted only while collections are forced.
+    allocations: Cell<u64>,
+    /// Even a full collection left objects in eden, so another would soon follow.
+    crowded: Cell<bool>,
+}
+
+impl Allocator {
+    pub fn new(eden: Space) -> Self {
+        Self {
+            cleared: Cell::new(eden.start),
+            untouched: Cell::new(eden.start),
+            allocations: Cell::new(0),
+            crowded: Cell::new(false),
+        }
+    }
+}
+
+impl Thread<'_> {
+    /// An object with its header set and all else zero. A safepoint. The object may be in the old generation, so
+    /// even the first store into it needs its card mark.
+    #[inline]
+    pub fn allocate(self, klass: &Klass, size: u64) -> JavaResult<Oop> {
+        let memory = self.memory();
+        let start = memory.address_at(map::EDEN_TOP);
+        if start + size > memory.address_at(map::EDEN_END) {
+            return self.allocate_slowly(klass, size);
+        }
+        memory.write(map::EDEN_TOP, (start + size).0);
+        Ok(self.vm.initialize_header(start, klass))
+    }
+
+    /// Spends no ticks unless it collects, so a trace can send every allocation here and leave the schedule alone.
+    #[inline(never)]
+    fn allocate_slowly(self, klass: &Klass, size: u64) -> JavaResult<Oop> {
+        let vm = self.vm;
+        if let Some(collection) = vm.forced_collection() {
+            self.at_safepoint(|| self.collect(collection, CollectionCause::Forced));
+        }
+        let Some(start) = vm.find_room(size).or_else(|| self.make_room(size)) else {
+            return Err(self.throw_object(vm.out_of_memory_error.get().expect("start-up fits in the smallest heap")));
+        };
+        let object = vm.initialize_header(start, klass);
+        self.record_allocation(object, size);
+        Ok(object)
+    }
+
+    /// Tries ever more thorough collections.
+    fn make_room(self, size: u64) -> Option<Address> {
+        let (vm, heap) = (self.vm, &self.vm.heap);
+        if size > heap.eden.capacity().max(heap.old.capacity()) {
+            return None;
+        }
+        self.at_safepoint(|| {
+            let attempt = |collection, cause| {
+                self.collect(collection, cause);
+                vm.find_room(size)
+            };
+            let first = if size <= heap.eden.capacity() { Collection::Young } else { Collection::Full };
+            // Another thread may have collected while this one waited for its turn.
+            vm.find_room(size)
+                .or_else(|| attempt(first, CollectionCause::AllocationFailure))
+                .or_else(|| attempt(Collection::Full, CollectionCause::LastDitch))
+        })
+    }
+}
+
+impl Vm {
+    fn forced_collection(&self) -> Option<Collection> {
+        let (flags, allocations) = (&self.flags, &self.heap.allocator.allocations);
+        if !flags.forces_collections() {
+            return None;
+        }
+        allocations.set(allocations.get() + 1);
+        let is_due = |on: bool, interval| on && allocations.get().is_multiple_of(interval);
+        let full = is_due(flags.full_gc_a_lot, flags.full_gc_a_lot_interval).then_some(Collection::Full);
+        full.or(is_due(flags.scavenge_a_lot, flags.scavenge_a_lot_interval).then_some(Collection::Young))
+    }
+
+    fn find_room(&self, size: u64) -> Option<Address> {
+        let heap = &self.heap;
+        if let Some(start) = heap.eden.allocate(&self.memory, size) {
+            self.clear_eden_beyond(start + size);
+            return Some(start);
+        }
+        let start =
+            (size > heap.eden.capacity() || heap.allocator.crowded.get()).then(|| heap.old.allocate(size))??;
+        self.memory.fill(start..start + size, 0);
+        Some(start)
+    }
+
+    fn clear_eden_beyond(&self, top: Address) {
+        let (eden, allocator) = (self.heap.eden, &self.heap.allocator);
+        let (cleared, untouched) = (allocator.cleared.get(), allocator.untouched.get());
+        if top > cleared {
+            let end = eden.end.min(top + CLEARING_STEP);
+            self.memory.fill(cleared.min(untouched)..end.min(untouched), 0);
+            allocator.cleared.set(end);
+            allocator.untouched.set(untouched.max(end));
+            self.record_eden_filling(cleared - eden.start, top - eden.start, end - eden.start);
+        }
+        let sees_each_allocation = self.flags.forces_collections() || self.itemizes_heap();
+        self.memory.write(map::EDEN_END, if sees_each_allocation { 0 } else { allocator.cleared.get().0 });
+    }
+
+    /// After a collection, which left eden's objects below `top`.
+    pub(super) fn reset_eden(&self, top: Address) {
+        let (eden, allocator) = (self.heap.eden, &self.heap.allocator);
+        eden.set_top(&self.memory, top);
+        allocator.cleared.set(top);
+        allocator.untouched.set(allocator.untouched.get().max(top));
+        allocator.crowded.set(top > eden.start);
+        self.memory.write(map::EDEN_END, 0u64);
+    }
+}

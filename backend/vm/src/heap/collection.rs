@@ -1,0 +1,188 @@
+//! Choosing a collection, and what the VM thread does before and after each.
+
+use std::cell::Cell;
+
+use hotglass_shared::defect::Defect;
+use hotglass_shared::event::{Collection, CollectionCause, EventKind, TrackingCause};
+use hotglass_shared::heap::AgeTable;
+use hotglass_shared::ids::ThreadId;
+use hotglass_shared::trace::{Finding, FindingKind};
+
+use super::references::ReferenceClasses;
+use super::young::Worker;
+use crate::runtime::{Ending, Thread, Vm};
+use crate::scheduler::Gang;
+
+/// The collector's threads, and what it keeps from one collection to the next.
+pub struct Collector {
+    vm_thread: Gang,
+    pub(super) gang: Gang,
+    /// One for each thread of the gang.
+    pub(super) workers: Vec<Worker>,
+    /// The VM thread's, for serial reference processing. Its promotion list is the old space's own.
+    pub(super) serial: Worker,
+    pub(super) references: ReferenceClasses,
+    count: Cell<u32>,
+    /// How many bytes the next young collection is expected to promote.
+    pub(super) expected_promotion: Cell<u64>,
+    /// How much of the old generation was in use when it was last collected.
+    old_live: Cell<u64>,
+    /// An invariant was broken, so the program cannot go on.
+    broken: Cell<bool>,
+}
+
+impl Vm {
+    #[inline]
+    pub(super) fn collector(&self) -> &Collector {
+        self.heap.collector.get().expect("a collection has begun")
+    }
+}
+
+impl Thread<'_> {
+    /// `System.gc`.
+    pub fn collect_explicitly(self) {
+        let flags = &self.vm.flags;
+        let collection = if flags.explicit_gc_invokes_concurrent { Collection::Old } else { Collection::Full };
+        if !flags.disable_explicit_gc {
+            self.at_safepoint(|| self.collect(collection, CollectionCause::SystemGc));
+        }
+    }
+
+    /// Has the VM thread collect, and waits for it. The caller has stopped the world.
+    pub(super) fn collect(self, collection: Collection, cause: CollectionCause) {
+        let (collector, requester) = (self.vm.heap.collector.get_or_init(|| self.start_collector()), self.control.id);
+        collector.vm_thread.run(self, move |thread, _| thread.serve_request(collection, cause, requester));
+    }
+
+    fn start_collector(self) -> Collector {
+        let vm_thread = Gang::start(self, ["VM Thread".to_owned()]);
+        let gang =
+            Gang::start(self, (0..self.vm.flags.parallel_gc_threads).map(|number| format!("GC Thread#{number}")));
+        Collector {
+            workers: gang.threads().iter().map(|&thread| Worker::new(thread)).collect(),
+            serial: Worker::new(vm_thread.threads()[0]),
+            vm_thread,
+            gang,
+            references: ReferenceClasses::load(self.metaspace()),
+            count: Cell::new(0),
+            expected_promotion: Cell::new(0),
+            old_live: Cell::new(0),
+            broken: Cell::new(false),
+        }
+    }
+
+    /// One request can take two collections. The old generation is swept only after a young collection.
+    fn serve_request(self, wanted: Collection, cause: CollectionCause, requester: ThreadId) {
+        let run = |collection, cause| self.run_collection(collection, cause, requester);
+        if wanted == Collection::Full {
+            run(Collection::Full, cause);
+        } else if !self.vm.can_scavenge() {
+            run(Collection::Full, CollectionCause::OldGenerationFull);
+        } else if !run(Collection::Young, cause) {
+            run(Collection::Full, CollectionCause::PromotionFailure);
+        } else if wanted == Collection::Old {
+            run(Collection::Old, cause);
+        } else if self.vm.should_sweep() {
+            run(Collection::Old, CollectionCause::Occupancy);
+        }
+    }
+
+    /// False after a promotion failure.
+    fn run_collection(self, collection: Collection, cause: CollectionCause, requester: ThreadId) -> bool {
+        let (vm, collector) = (self.vm, self.vm.collector());
+        let before = (vm.flags.verify_before_gc || vm.flags.verify_after_gc).then(|| self.verify_heap("before"));
+        let number = collector.count.replace(collector.count.get() + 1);
+        self.name_heap_objects();
+        self.record(|| EventKind::CollectionStarted {
+            number,
+            collection,
+            cause,
+            requester,
+            workers: collector.gang.threads().to_vec(),
+            usage: Box::new(vm.heap.usage()),
+        });
+
+        // CMS's own cycle moves nothing, and has neither prologue nor epilogue.
+        let (mut ages, mut succeeded) = (None::<AgeTable>, true);
+        if collection == Collection::Old {
+            self.mark_and_sweep();
+        } else {
+            self.prologue();
+            self.save_marks();
+            if collection == Collection::Young {
+                ages = self.scavenge();
+                succeeded = ages.is_some();
+            } else {
+                self.mark_and_compact(cause == CollectionCause::LastDitch);
+                collector.expected_promotion.set(collector.expected_promotion.get() / 2);
+            }
+            self.epilogue();
+        }
+        if collection != Collection::Young {
+            collector.old_live.set(vm.heap.old.used());
+        }
+
+        self.record_collection_end(number, ages);
+        self.halt_if_broken();
+        if vm.flags.verify_after_gc && Some(self.verify_heap("after")) != before {
+            self.broken_invariant("the collection changed the reachable objects, their hashes or their locks".into());
+            self.halt_if_broken();
+        }
+        self.wake_reference_handler();
+        self.collection_ended(collection);
+        self.flush_if_full();
+        succeeded
+    }
+
+    fn prologue(self) {
+        if !matches!(self.vm.settings.defect, Some(Defect::Jdk8155257 | Defect::NoPromotionTracking)) {
+            self.set_tracking(&self.vm.collector().workers, true, TrackingCause::Prologue);
+        }
+    }
+
+    pub(super) fn save_marks(self) {
+        let collector = self.vm.collector();
+        if !collector.serial.promotion.is_tracking() {
+            self.set_tracking(std::slice::from_ref(&collector.serial), true, TrackingCause::SaveMarks);
+        }
+        if self.vm.settings.defect == Some(Defect::Jdk8155257) {
+            self.set_tracking(&collector.workers, true, TrackingCause::SaveMarks);
+        }
+    }
+
+    /// Stopping the workers' tracking looks redundant, but in a full collection no worker has run to do it.
+    fn epilogue(self) {
+        let (vm, collector) = (self.vm, self.vm.collector());
+        self.set_tracking(std::slice::from_ref(&collector.serial), false, TrackingCause::Epilogue);
+        self.set_tracking(&collector.workers, false, TrackingCause::Epilogue);
+        collector.workers.iter().chain([&collector.serial]).for_each(|worker| worker.release_memory(vm));
+    }
+
+    /// Reports the first one. The collection runs to its end, so that a trace shows the damage.
+    #[cold]
+    pub(super) fn broken_invariant(self, message: String) {
+        if !self.vm.collector().broken.replace(true) {
+            self.vm.report(self.control.id, Finding { kind: FindingKind::BrokenInvariant, message, cycle: Vec::new() });
+        }
+    }
+
+    pub(super) fn halt_if_broken(self) {
+        if self.vm.collector().broken.get() {
+            self.halt(Ending::Exit(1));
+        }
+    }
+}
+
+impl Vm {
+    fn can_scavenge(&self) -> bool {
+        self.heap.empty_survivor().used(&self.memory) == 0
+            && self.heap.old.available() >= self.collector().expected_promotion.get()
+    }
+
+    /// The second test keeps a generation that is full of live objects from being swept again and again.
+    fn should_sweep(&self) -> bool {
+        let (used, capacity) = (self.heap.old.used(), self.heap.old.capacity());
+        100 * used > self.flags.cms_initiating_occupancy_fraction * capacity
+            && used > self.collector().old_live.get() + capacity / 64
+    }
+}

@@ -1,0 +1,112 @@
+//! The full collection. It slides all live objects together, in their order: into the old generation and, once that
+//! is full, into the young spaces.
+
+use std::ops::Range;
+
+use hotglass_shared::event::{CollectionPhase, MoveCause};
+
+use super::cards::Card;
+use super::marking::LiveMap;
+use super::roots::WeakRoots;
+use crate::memory::Address;
+use crate::oops::Oop;
+use crate::runtime::{Thread, Vm};
+
+/// Where each live object is to go. Its place follows from how many live bytes come before it, its *offset*.
+struct Plan {
+    live: LiveMap,
+    /// For each card, the offset in words of the first live word on it.
+    card_offsets: Vec<u32>,
+    /// For the old generation and then each young space, the offset of its first object and what it will hold.
+    targets: Vec<(u64, Range<Address>)>,
+}
+
+impl Thread<'_> {
+    pub(super) fn mark_and_compact(self, clear_soft: bool) {
+        let (vm, heap) = (self.vm, &self.vm.heap);
+        let young = heap.young_spaces();
+        let mut sources = vec![heap.old.start..heap.old.frontier()];
+        sources.extend(young.map(|space| space.used_range(&vm.memory)));
+        let plan = Plan::new(vm, self.mark_live_objects(clear_soft), &sources);
+
+        self.enter_phase(CollectionPhase::Compaction);
+        for root in vm.root_sets(WeakRoots::Include).into_iter().flat_map(|set| set.roots) {
+            if let Some(object) = vm.read_root(root) {
+                vm.write_root(root, plan.new_place(object));
+            }
+        }
+        self.update_monitors(|object| Some(plan.new_place(object)));
+
+        let old = plan.targets[0].1.clone();
+        heap.old.reset(old.end);
+        Card::starting_in(old).for_each(|card| card.clean(&vm.memory));
+        for (object, size) in sources.into_iter().flat_map(|source| plan.live.objects(vm, source)) {
+            self.slide(&plan, object, size);
+        }
+        young.iter().zip(&plan.targets[1..]).for_each(|(space, (_, filled))| space.set_top(&vm.memory, filled.end));
+        vm.reset_eden(heap.eden.top(&vm.memory));
+    }
+
+    fn slide(self, plan: &Plan, object: Oop, size: u64) {
+        let (vm, moved, mark) = (self.vm, plan.new_place(object), self.vm.header(object));
+        let (klass, is_old) = (vm.metaspace.klass_of(object), !vm.heap.is_young(moved.address()));
+        if moved != object {
+            vm.memory.copy(object.address(), moved.address(), size);
+        }
+        if is_old {
+            vm.heap.old.note_block(moved.address()..moved.address() + size);
+        }
+        vm.each_slot(moved, klass, |slot| {
+            let Some(target) = vm.memory.oop_at(slot).map(|target| plan.new_place(target)) else { return };
+            vm.memory.write(slot, target.bits());
+            if is_old && vm.heap.is_young(target.address()) {
+                Card::of(slot).dirty(&vm.memory);
+            }
+        });
+        // HotSpot marks in the header and saves only those that it must, so the others lose their age.
+        if !vm.must_be_preserved(mark) && mark != vm.prototype(klass) {
+            vm.set_header(moved, vm.prototype(klass));
+            self.record_header_rewritten(object, vm.prototype(klass));
+        }
+        if moved != object {
+            self.record_move(object, moved, MoveCause::Compacted, vm.mark_layout.age(vm.undisplaced(mark)), None);
+        }
+    }
+}
+
+impl Plan {
+    fn new(vm: &Vm, live: LiveMap, sources: &[Range<Address>]) -> Self {
+        let heap = &vm.heap;
+        let (mut card_offsets, mut offset) = (vec![0; Card::of(heap.old.frontier()).0 as usize + 1], 0);
+        for card in sources.iter().flat_map(|source| Card::covering(source.clone())) {
+            card_offsets[card.0 as usize] = (offset / 8) as u32;
+            offset += live.bytes_on(card);
+        }
+
+        // An object fits in its own space at the latest, so none is left over and none overwrites one yet to move.
+        let mut sizes =
+            sources.iter().flat_map(|source| live.objects(vm, source.clone())).map(|(_, size)| size).peekable();
+        let spaces =
+            [heap.old.start..heap.old.end].into_iter().chain(heap.young_spaces().map(|space| space.start..space.end));
+        let (mut targets, mut offset) = (Vec::new(), 0);
+        for space in spaces {
+            let mut top = space.start;
+            while let Some(size) = sizes.next_if(|&size| top + size <= space.end) {
+                top = top + size;
+            }
+            targets.push((offset, space.start..top));
+            offset += top - space.start;
+        }
+        drop(sizes);
+        Self { live, card_offsets, targets }
+    }
+
+    #[inline]
+    fn new_place(&self, object: Oop) -> Oop {
+        let card_offset = 8 * u64::from(self.card_offsets[Card::of(object.address()).0 as usize]);
+        let offset = card_offset + self.live.bytes_before(object.address());
+        let holds = |(first, target): &&(u64, Range<Address>)| offset < first + (target.end - target.start);
+        let (first, target) = self.targets.iter().find(holds).expect("a live object has a place");
+        Oop::at(target.start + (offset - first))
+    }
+}

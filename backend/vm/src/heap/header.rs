@@ -1,0 +1,157 @@
+//! All that the collector knows of an object's layout: its size, its references, and what its header can hold.
+
+use std::ops::Range;
+
+use hotglass_shared::heap::{PROMOTED_TAG, SPOOLED_BIT};
+use hotglass_shared::mark_word::{self, HeaderState, MARKED_TAG, PROTOTYPE, TAG_MASK, UNLOCKED_TAG};
+use hotglass_shared::word::Word;
+
+use crate::classfile::BasicType;
+use crate::locks::Monitor;
+use crate::memory::{Address, map};
+use crate::oops::oop::{KLASS_OFFSET, array_size};
+use crate::oops::{Klass, Oop, Shape};
+use crate::runtime::Vm;
+
+/// Stands for a forwarding address while the worker that won the race is still promoting the object.
+pub const CLAIMED: Address = Address(0x4);
+/// CMS's bit, which no unlocked header has. The bits above it hold a free chunk's size.
+const FREE_CHUNK: u64 = 0x80 | UNLOCKED_TAG;
+const FREE_CHUNK_MASK: u64 = 0x87;
+const FREE_SIZE_SHIFT: u32 = 8;
+
+/// What the first word of a block in the old generation says that it is.
+pub enum Block {
+    Free { size: u64 },
+    Object(Oop),
+}
+
+/// The header of an original whose copy is at `copy`.
+#[inline(always)]
+pub fn forwarding(copy: Address) -> Word {
+    Word(copy.0 | MARKED_TAG)
+}
+
+/// For an object of the young generation.
+#[inline(always)]
+pub fn forwardee(mark: Word) -> Option<Address> {
+    (mark.0 & TAG_MASK == MARKED_TAG).then(|| mark_word::pointer(mark).into())
+}
+
+/// The header of the last object on a promotion list.
+pub fn promoted(spooled: bool) -> Word {
+    Word(PROMOTED_TAG | if spooled { SPOOLED_BIT } else { 0 })
+}
+
+/// For an object of the old generation.
+pub fn is_promoted(mark: Word) -> bool {
+    mark.0 & TAG_MASK == PROMOTED_TAG
+}
+
+pub fn is_spooled(mark: Word) -> bool {
+    mark.0 & SPOOLED_BIT != 0
+}
+
+pub fn with_next_promoted(mark: Word, next: Oop) -> Word {
+    Word(mark.0 | next.bits())
+}
+
+pub fn next_promoted(mark: Word) -> Option<Oop> {
+    Oop::from_bits(mark.0 & !(PROMOTED_TAG | SPOOLED_BIT))
+}
+
+pub fn free_chunk(size: u64) -> Word {
+    Word(size << FREE_SIZE_SHIFT | FREE_CHUNK)
+}
+
+impl Vm {
+    #[inline(always)]
+    pub(super) fn initialize_header(&self, start: Address, klass: &Klass) -> Oop {
+        self.memory.write(start, self.prototype(klass).0);
+        self.memory.write(start.offset(KLASS_OFFSET), klass.id.address().0 as u32);
+        Oop::at(start)
+    }
+
+    /// The header of a new object of the class.
+    #[inline(always)]
+    pub(super) fn prototype(&self, _klass: &Klass) -> Word {
+        PROTOTYPE
+    }
+
+    /// Whether the header holds more than an age, so that the class's prototype cannot replace it.
+    #[inline]
+    pub(super) fn must_be_preserved(&self, mark: Word) -> bool {
+        self.mark_layout.with_age(mark, 0) != PROTOTYPE
+    }
+
+    #[inline(always)]
+    pub(super) fn header(&self, object: Oop) -> Word {
+        self.memory.word_at(object.address())
+    }
+
+    #[inline(always)]
+    pub(super) fn set_header(&self, object: Oop, mark: Word) {
+        self.memory.write(object.address(), mark.0);
+    }
+
+    /// Where the age and the hash are while a lock has taken over the header: in a lock record or a monitor.
+    #[inline(always)]
+    pub(super) fn displaced_header_slot(&self, mark: Word) -> Option<Address> {
+        match self.mark_layout.state(mark) {
+            HeaderState::StackLocked => Some(mark.into()),
+            HeaderState::Inflated => Monitor::of(mark).map(Monitor::header_slot),
+            _ => None,
+        }
+    }
+
+    /// The header with the age and the hash, wherever it is.
+    #[inline(always)]
+    pub(super) fn undisplaced(&self, mark: Word) -> Word {
+        self.displaced_header_slot(mark).map_or(mark, |slot| self.memory.word_at(slot))
+    }
+
+    #[inline(always)]
+    pub fn size_of(&self, object: Oop) -> u64 {
+        let klass = self.metaspace.klass_of(object);
+        match klass.shape {
+            Shape::Array { element, .. } => array_size(element, self.memory.array_length(object)),
+            _ => klass.instance_size(),
+        }
+    }
+
+    /// Whether the class word names a class that can have instances. Only the verifier has reason to doubt it.
+    pub(super) fn has_valid_klass(&self, object: Oop) -> bool {
+        let klass = self.metaspace.loaded_klass(self.memory.klass_id(object));
+        klass.is_some_and(|klass| klass.is_instantiable() || matches!(klass.shape, Shape::Array { .. }))
+    }
+
+    /// Visits the fields or elements that hold references.
+    #[inline(always)]
+    pub(super) fn each_slot(&self, object: Oop, klass: &Klass, visit: impl FnMut(Address)) {
+        self.each_slot_within(object, klass, map::HEAP, visit);
+    }
+
+    #[inline(always)]
+    pub(super) fn each_slot_within(
+        &self,
+        object: Oop,
+        klass: &Klass,
+        within: Range<Address>,
+        visit: impl FnMut(Address),
+    ) {
+        if let Shape::Array { element: element @ BasicType::Reference, .. } = klass.shape {
+            let (first, end) = (object.element(element, 0), object.element(element, self.memory.array_length(object)));
+            (first.max(within.start).0..end.min(within.end).0).step_by(8).map(Address).for_each(visit);
+        } else {
+            let slots = klass.reference_offsets.iter().map(|&offset| object.field(offset));
+            slots.filter(|slot| within.contains(slot)).for_each(visit);
+        }
+    }
+
+    pub(super) fn block_at(&self, start: Address) -> Block {
+        match self.memory.read::<u64>(start) {
+            word if word & FREE_CHUNK_MASK == FREE_CHUNK => Block::Free { size: word >> FREE_SIZE_SHIFT },
+            _ => Block::Object(Oop::at(start)),
+        }
+    }
+}

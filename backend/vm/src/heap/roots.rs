@@ -1,0 +1,95 @@
+//! The references from outside the heap.
+
+use hotglass_shared::event::Reach;
+use hotglass_shared::ids::ThreadId;
+
+use crate::memory::Address;
+use crate::oops::Oop;
+use crate::runtime::{Thread, Vm};
+
+/// A place that holds a reference or null. It is named rather than borrowed, since a worker can be switched out.
+#[derive(Clone, Copy)]
+pub enum Root {
+    Slot(Address),
+    ThreadObject(ThreadId),
+    PendingException(ThreadId),
+    Handle(ThreadId, usize),
+    OutOfMemoryError,
+    PendingReference(usize),
+}
+
+/// The roots of one kind, which a worker claims together.
+pub struct RootSet {
+    pub reach: Reach,
+    pub roots: Vec<Root>,
+}
+
+/// What to do with the roots that keep an object alive only while it is young.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WeakRoots {
+    Include,
+    Omit,
+}
+
+impl Vm {
+    /// Each root once. Every thread must be at a safepoint.
+    pub(super) fn root_sets(&self, weak: WeakRoots) -> Vec<RootSet> {
+        let slots = |reach, slots: Vec<Address>| RootSet { reach, roots: slots.into_iter().map(Root::Slot).collect() };
+        let mirrors = self.metaspace.klasses().map(|klass| Root::Slot(klass.id.mirror_slot()));
+        let mut sets = vec![
+            slots(Reach::Static, self.metaspace.reference_slots.borrow().clone()),
+            RootSet { reach: Reach::Vm, roots: mirrors.chain([Root::OutOfMemoryError]).collect() },
+        ];
+        for thread in self.threads.live() {
+            let mut set = slots(Reach::Stack, self.stack_roots(thread));
+            set.roots.extend([Root::ThreadObject(thread.id), Root::PendingException(thread.id)]);
+            set.roots.extend((0..thread.handles.borrow().len()).map(|index| Root::Handle(thread.id, index)));
+            sets.push(set);
+        }
+        let pending = (0..self.heap.pending.references.borrow().len()).map(Root::PendingReference);
+        sets.push(RootSet { reach: Reach::PendingReference, roots: pending.collect() });
+        let code = self.code_roots().into_iter().filter(|root| root.strong || weak == WeakRoots::Include);
+        sets.push(slots(Reach::Code, code.map(|root| root.slot).collect()));
+        if weak == WeakRoots::Include {
+            sets.push(slots(Reach::StringTable, self.interned.slots()));
+        }
+        sets
+    }
+
+    #[inline]
+    pub(super) fn read_root(&self, root: Root) -> Option<Oop> {
+        match root {
+            Root::Slot(slot) => self.memory.oop_at(slot),
+            Root::ThreadObject(thread) => self.threads.get(thread).object.get(),
+            Root::PendingException(thread) => self.threads.get(thread).pending_exception.get(),
+            Root::Handle(thread, index) => Some(self.threads.get(thread).handles.borrow()[index]),
+            Root::OutOfMemoryError => self.out_of_memory_error.get(),
+            Root::PendingReference(index) => Some(self.heap.pending.references.borrow()[index]),
+        }
+    }
+
+    pub(super) fn write_root(&self, root: Root, object: Oop) {
+        match root {
+            Root::Slot(slot) => self.memory.write(slot, object.bits()),
+            Root::ThreadObject(thread) => self.threads.get(thread).object.set(Some(object)),
+            Root::PendingException(thread) => self.threads.get(thread).pending_exception.set(Some(object)),
+            Root::Handle(thread, index) => self.threads.get(thread).handles.borrow_mut()[index] = object,
+            Root::OutOfMemoryError => self.out_of_memory_error.set(Some(object)),
+            Root::PendingReference(index) => self.heap.pending.references.borrow_mut()[index] = object,
+        }
+    }
+}
+
+impl Thread<'_> {
+    /// Lets go of the dead objects that interned strings and compiled code refer to.
+    pub(super) fn clear_weak_roots(self, is_alive: impl Fn(Oop) -> bool) {
+        let vm = self.vm;
+        let holds_dead = |slot| vm.memory.oop_at(slot).is_some_and(|object| !is_alive(object));
+        vm.interned.remove_if(holds_dead);
+        let mut doomed: Vec<_> =
+            vm.code_roots().into_iter().filter(|root| holds_dead(root.slot)).map(|root| root.code).collect();
+        doomed.sort();
+        doomed.dedup();
+        doomed.into_iter().for_each(|code| self.code_referent_died(code));
+    }
+}

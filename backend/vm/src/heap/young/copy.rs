@@ -1,0 +1,127 @@
+//! Copying one object, for which several workers may be racing. Nothing else runs between a worker's last look at a
+//! header and its write, so that pair is a compare-and-swap.
+
+use hotglass_shared::event::{EventKind, MoveCause};
+use hotglass_shared::word::Word;
+
+use super::{Referrer, Scavenger};
+use crate::heap::header::{self, CLAIMED};
+use crate::memory::Address;
+use crate::oops::Oop;
+
+impl Scavenger<'_> {
+    /// Where a young object is to be from now on.
+    #[inline(always)]
+    pub(super) fn evacuate(&mut self, object: Oop, referrer: Referrer) -> Oop {
+        let vm = self.vm;
+        let mark = vm.header(object);
+        if header::forwardee(mark).is_some() {
+            return self.follow_forwarding(object, referrer, false);
+        }
+        let (size, age) = (vm.size_of(object), vm.mark_layout.age(vm.undisplaced(mark)));
+        let cause = if age >= self.threshold {
+            MoveCause::Tenured
+        } else if let Some(room) = self.to_space.allocate(&vm.memory, size) {
+            return self.copy_to_survivor(object, mark, Oop::at(room), size, referrer);
+        } else {
+            MoveCause::SurvivorOverflow
+        };
+        self.promote(object, mark, size, cause, referrer)
+    }
+
+    /// Copies first and races afterwards, since the loser can undo its allocation.
+    #[inline(always)]
+    fn copy_to_survivor(&mut self, object: Oop, mark: Word, copy: Oop, size: u64, referrer: Referrer) -> Oop {
+        let (vm, layout) = (self.vm, self.vm.mark_layout);
+        vm.memory.copy(object.address(), copy.address(), size);
+        self.thread.switch_point();
+        if vm.header(object) != mark {
+            self.to_space.undo_allocation(&vm.memory, copy.address(), size);
+            return self.follow_forwarding(object, referrer, true);
+        }
+        vm.set_header(object, header::forwarding(copy.address()));
+
+        let displaced = vm.displaced_header_slot(mark);
+        let age = layout.age(vm.undisplaced(mark)) + 1;
+        let aged = layout.with_age(vm.undisplaced(mark), age);
+        vm.memory.write(displaced.unwrap_or(copy.address()), aged.0);
+        self.ages.add(age, size);
+        self.work.copied += 1;
+        self.work.copied_bytes += size;
+        self.worker.queue.borrow_mut().push_back(copy);
+
+        self.record_copy(object, copy, MoveCause::Survived, age, referrer);
+        if displaced.is_some() {
+            self.thread.record_in_heap(copy, |object| EventKind::DisplacedHeaderAged { object, header: aged });
+        }
+        copy
+    }
+
+    /// Races first and allocates afterwards, since a chunk of the old generation cannot simply be given back.
+    #[inline(never)]
+    fn promote(&mut self, object: Oop, mark: Word, size: u64, cause: MoveCause, referrer: Referrer) -> Oop {
+        let (vm, thread, promotion) = (self.vm, self.thread, &self.worker.promotion);
+        thread.switch_point();
+        if vm.header(object) != mark {
+            return self.follow_forwarding(object, referrer, true);
+        }
+        vm.set_header(object, header::forwarding(CLAIMED));
+        thread.switch_point();
+
+        // No thread is switched in from here on, so a card scanner finds either a free chunk or a tracked object.
+        let Some(copy) = self.allocate_old(size).map(Oop::at) else { return self.fail_promotion(object, mark, size) };
+        vm.memory.copy(object.address(), copy.address(), size);
+        vm.set_header(copy, mark);
+        vm.set_header(object, header::forwarding(copy.address()));
+        self.work.promoted += 1;
+        self.work.promoted_bytes += size;
+        if !self.is_serial {
+            self.worker.queue.borrow_mut().push_back(copy);
+        }
+        self.record_copy(object, copy, cause, vm.mark_layout.age(vm.undisplaced(mark)), referrer);
+        if promotion.is_tracking() {
+            promotion.track(thread, copy);
+        }
+        copy
+    }
+
+    fn allocate_old(&self, size: u64) -> Option<Address> {
+        let (old, promotion) = (&self.vm.heap.old, &self.worker.promotion);
+        let has_spool_room = !promotion.is_tracking() || promotion.ensure_spool_room(old);
+        has_spool_room.then(|| old.allocate_cached(&mut self.worker.chunks.borrow_mut(), size))?
+    }
+
+    /// The object stays where it is, forwarded to itself, and the collection goes on around it.
+    #[cold]
+    fn fail_promotion(&self, object: Oop, mark: Word, size: u64) -> Oop {
+        self.thread.rewrite_header(object, header::forwarding(object.address()));
+        self.worker.queue.borrow_mut().push_back(object);
+        let mut failed = self.shared.failed.borrow_mut();
+        failed.push((object, mark));
+        if failed.len() == 1 {
+            self.thread.record(|| EventKind::PromotionFailed { object: self.vm.object_id(object), size });
+        }
+        object
+    }
+
+    #[inline]
+    fn follow_forwarding(&mut self, object: Oop, referrer: Referrer, lost_race: bool) -> Oop {
+        let copy = loop {
+            match header::forwardee(self.vm.header(object)).expect("the object is forwarded") {
+                CLAIMED => self.thread.spin_yield(),
+                copy => break Oop::at(copy),
+            }
+        };
+        self.work.races_lost += u64::from(lost_race);
+        self.thread.record_forwarding_followed(copy, referrer, lost_race);
+        copy
+    }
+
+    #[inline(always)]
+    fn record_copy(&self, object: Oop, copy: Oop, cause: MoveCause, age: u8, referrer: Referrer) {
+        if self.vm.recorder.is_some() {
+            let cause = if self.to_space.contains(object.address()) { MoveCause::Duplicated } else { cause };
+            self.thread.record_move(object, copy, cause, age, Some(referrer));
+        }
+    }
+}

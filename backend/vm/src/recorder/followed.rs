@@ -1,0 +1,123 @@
+//! Which objects a trace follows, where they are now, and what they are called.
+
+use hotglass_shared::ids::ObjectId;
+use hotglass_shared::trace::{Definition, ObjectInfo};
+use rustc_hash::FxHashMap;
+
+use crate::oops::Oop;
+use crate::runtime::Vm;
+
+/// Past this many objects nobody reads the names, and looking for them would only slow the run.
+const MAX_NAMED_OBJECTS: u32 = 2000;
+
+#[derive(Default)]
+pub struct Observations {
+    pub(super) by_address: FxHashMap<Oop, Observed>,
+    /// How often each name has been asked for.
+    name_uses: FxHashMap<String, u32>,
+    names: FxHashMap<ObjectId, String>,
+    count: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Observed {
+    pub id: ObjectId,
+    /// So far only the library has locked or hashed it, if anything has.
+    pub internal: bool,
+    /// The program made it, or holds it in a variable.
+    of_program: bool,
+    /// It is called after its class, for want of a variable.
+    nameless: bool,
+}
+
+impl Vm {
+    #[inline(always)]
+    pub fn object_id(&self, object: Oop) -> Option<ObjectId> {
+        self.observed(object).map(|observed| observed.id)
+    }
+
+    #[inline(always)]
+    pub(super) fn observed(&self, object: Oop) -> Option<Observed> {
+        self.recorder.as_ref()?.objects.borrow().by_address.get(&object).copied()
+    }
+
+    pub(super) fn is_shown_in_heap(&self, object: Oop) -> bool {
+        self.observed(object).is_some_and(|observed| observed.of_program || !observed.internal)
+    }
+
+    pub(super) fn recorded_name(&self, object: Oop) -> Option<String> {
+        self.recorder.as_ref()?.objects.borrow().names.get(&self.object_id(object)?).cloned()
+    }
+
+    /// The followed objects that pass a test, oldest first.
+    pub(super) fn followed(&self, passes: impl Fn(Oop) -> bool) -> Vec<(ObjectId, Oop)> {
+        let Some(recorder) = &self.recorder else { return Vec::new() };
+        let objects = recorder.objects.borrow();
+        let passing = objects.by_address.iter().filter(|(object, _)| passes(**object));
+        let mut followed: Vec<_> = passing.map(|(object, observed)| (observed.id, *object)).collect();
+        followed.sort_unstable();
+        followed
+    }
+
+    /// Takes up an object that nothing refers to yet.
+    pub(super) fn follow_new(&self, object: Oop, size: u64, of_program: bool) {
+        let id = self.add_followed(object, of_program);
+        self.define_object(id, object, size, None);
+    }
+
+    pub(super) fn follow_named(&self, object: Oop, of_program: bool) -> ObjectId {
+        let id = self.add_followed(object, of_program);
+        self.define_object(id, object, self.size_of(object), self.find_name(id, object));
+        id
+    }
+
+    pub(super) fn try_to_name(&self, object: Oop) {
+        if let Some(Observed { id, nameless: true, .. }) = self.observed(object)
+            && let Some(name) = self.find_name(id, object)
+        {
+            self.define_object(id, object, self.size_of(object), Some(name));
+        }
+    }
+
+    #[inline]
+    pub(super) fn follow_move(&self, from: Oop, to: Oop) {
+        self.update_observations(|objects| {
+            objects.by_address.remove(&from).map(|observed| objects.by_address.insert(to, observed))
+        });
+    }
+
+    pub(super) fn forget(&self, object: Oop) {
+        self.update_observations(|objects| objects.names.remove(&objects.by_address.remove(&object)?.id));
+    }
+
+    fn add_followed(&self, object: Oop, of_program: bool) -> ObjectId {
+        let add = |objects: &mut Observations| {
+            let id = ObjectId(objects.count);
+            objects.count += 1;
+            objects.by_address.insert(object, Observed { id, internal: true, of_program, nameless: true });
+            id
+        };
+        self.update_observations(add).unwrap_or_default()
+    }
+
+    fn find_name(&self, id: ObjectId, object: Oop) -> Option<String> {
+        (id.0 < MAX_NAMED_OBJECTS).then(|| self.infer_name(object))?
+    }
+
+    fn define_object(&self, id: ObjectId, object: Oop, size: u64, inferred: Option<String>) {
+        let class = self.metaspace.klass_of(object).display_name();
+        self.update_observations(|objects| {
+            let stem = inferred.as_ref().unwrap_or(&class);
+            let uses = *objects.name_uses.entry(stem.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+            let name = if uses == 1 && inferred.is_some() { stem.clone() } else { format!("{stem}#{uses}") };
+            objects.names.insert(id, name.clone());
+            objects.by_address.entry(object).and_modify(|observed| observed.nameless = inferred.is_none());
+            self.define(|| Definition::Object(ObjectInfo { id, class, name, size }));
+        });
+    }
+
+    #[inline]
+    fn update_observations<T>(&self, update: impl FnOnce(&mut Observations) -> T) -> Option<T> {
+        self.recorder.as_ref().map(|recorder| update(&mut recorder.objects.borrow_mut()))
+    }
+}
