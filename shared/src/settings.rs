@@ -31,6 +31,7 @@ pub struct Settings {
 pub enum Tier {
     Interpreter,
     Baseline,
+    Optimized,
 }
 
 /// How much a trace records. It never changes what the program does.

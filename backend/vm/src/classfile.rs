@@ -176,6 +176,17 @@ impl Code {
         self.origins.get(index as usize).map_or(index, |origin| origin.bci.into())
     }
 
+    /// About how many bytes it takes in the class file.
+    pub fn size(&self) -> u32 {
+        self.bci((self.ops.len() as u32).saturating_sub(1)) + 1
+    }
+
+    /// The name of a local at the op `index`, if javac kept it.
+    pub fn variable(&self, slot: u32, index: u32) -> Option<&str> {
+        let is_wanted = |variable: &&Variable| u32::from(variable.slot) == slot && variable.scope.contains(&index);
+        self.variables.iter().find(is_wanted).map(|variable| variable.name.as_str())
+    }
+
     pub fn line(&self, index: u32) -> Option<u16> {
         self.origins.get(index as usize)?.line
     }

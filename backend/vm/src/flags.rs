@@ -34,6 +34,30 @@ flags! {
     tier3_back_edge_threshold: u64 = 60_000, "Tier3BackEdgeThreshold";
     tier0_invoke_notify_freq_log: u64 = 7, "Tier0InvokeNotifyFreqLog";
     tier0_backedge_notify_freq_log: u64 = 10, "Tier0BackedgeNotifyFreqLog";
+    tier4_invocation_threshold: u64 = 5000, "Tier4InvocationThreshold";
+    tier4_min_invocation_threshold: u64 = 600, "Tier4MinInvocationThreshold";
+    tier4_compile_threshold: u64 = 15_000, "Tier4CompileThreshold";
+    tier4_back_edge_threshold: u64 = 40_000, "Tier4BackEdgeThreshold";
+    tier2_invoke_notify_freq_log: u64 = 11, "Tier2InvokeNotifyFreqLog";
+    tier2_backedge_notify_freq_log: u64 = 14, "Tier2BackedgeNotifyFreqLog";
+    tier3_invoke_notify_freq_log: u64 = 10, "Tier3InvokeNotifyFreqLog";
+    tier3_backedge_notify_freq_log: u64 = 13, "Tier3BackedgeNotifyFreqLog";
+    tier3_load_feedback: u64 = 5, "Tier3LoadFeedback";
+    tier4_load_feedback: u64 = 3, "Tier4LoadFeedback";
+    tier3_delay_on: u64 = 5, "Tier3DelayOn";
+    tier3_delay_off: u64 = 2, "Tier3DelayOff";
+    tiered_stop_at_level: u64 = 4, "TieredStopAtLevel";
+    background_compilation: bool = true, "BackgroundCompilation";
+    inline: bool = true, "Inline";
+    max_inline_size: u64 = 35, "MaxInlineSize";
+    freq_inline_size: u64 = 325, "FreqInlineSize";
+    max_inline_level: u64 = 15, "MaxInlineLevel";
+    per_bytecode_trap_limit: u64 = 4, "PerBytecodeTrapLimit";
+    per_method_trap_limit: u64 = 100, "PerMethodTrapLimit";
+    per_method_recompilation_cutoff: u64 = 400, "PerMethodRecompilationCutoff";
+    deoptimize_a_lot: bool = false, "DeoptimizeALot";
+    /// The most chances to deoptimize that are let pass between two that are taken.
+    deoptimize_a_lot_interval: u64 = 5, "DeoptimizeALotInterval";
     use_on_stack_replacement: bool = true, "UseOnStackReplacement";
     /// Milliseconds; 0 turns this trigger off, as it does the next one.
     async_deflation_interval: u64 = 250, "AsyncDeflationInterval";
@@ -100,7 +124,18 @@ impl Flags {
 
     fn check(&self) -> Result<(), String> {
         self.check_heap()?;
-        if self.tier0_invoke_notify_freq_log.max(self.tier0_backedge_notify_freq_log) > 30 {
+        if self.tiered_stop_at_level > 4 {
+            return Err("TieredStopAtLevel must be between 0 and 4".to_owned());
+        }
+        let frequency_logs = [
+            self.tier0_invoke_notify_freq_log,
+            self.tier0_backedge_notify_freq_log,
+            self.tier2_invoke_notify_freq_log,
+            self.tier2_backedge_notify_freq_log,
+            self.tier3_invoke_notify_freq_log,
+            self.tier3_backedge_notify_freq_log,
+        ];
+        if frequency_logs.iter().any(|&log| log > 30) {
             return Err("a NotifyFreqLog flag must be between 0 and 30".to_owned());
         }
         Ok(())

@@ -38,8 +38,11 @@ impl<'a> Thread<'a> {
                 Ok(Flow::Jump(target)) => {
                     let is_back_edge = target <= frame.index;
                     frame.index = target;
-                    if is_back_edge && let Some(code) = self.count_back_edge(frame.method, target) {
-                        return self.continue_in(code, &frame);
+                    if is_back_edge
+                        && let Some(code) = self.count_back_edge(frame.method, target)
+                        && self.replace_on_stack(code, &frame)
+                    {
+                        return Transfer::Compiled;
                     }
                 }
                 Ok(Flow::Call(callee)) => {
@@ -85,23 +88,25 @@ impl<'a> Thread<'a> {
     /// Takes the result of the call that the top frame made.
     #[inline]
     pub fn resume_after_call(self) -> Transfer<'a> {
-        let caller = self.vm.frame_at(self.registers().fp(), self.registers().pc());
+        let caller = self.top_frame();
         let Op::Invoke(kind, symbol) = caller.method.code.ops[caller.index as usize] else {
             unreachable!("the frame made a call")
         };
-        let frame = Activation::at(self.memory(), caller.method, caller.fp, caller.index + 1);
-        if let Some(result) = self.linked(self.metaspace().linked_method(caller.method, symbol, kind)).result {
-            self.memory().write(frame.operand(result.slots() - 1), self.registers().get(Register::Rax));
-        }
-        Transfer::Interpret(frame)
+        let result = self.linked(self.metaspace().linked_method(caller.method, symbol, kind)).result;
+        let value = self.registers().get(Register::Rax);
+        Transfer::Interpret(Activation::after(self.memory(), caller.method, caller.fp, caller.index, result, value))
     }
 
     /// Until an op can no longer throw or reach a safepoint, its operands stay where the frame's map says they are.
     #[inline(always)]
     fn step(self, frame: &mut Activation<'a>) -> JavaResult<Flow<'a>> {
         let memory = self.memory();
-        let branch = |taken: bool, target: u32| Ok(if taken { Flow::Jump(target) } else { Flow::Next });
-        match frame.method.code.ops[frame.index as usize] {
+        let (method, index) = (frame.method, frame.index);
+        let branch = |taken: bool, target: u32| {
+            self.vm.live_profile(method).inspect(|profile| profile.note_branch(index, taken));
+            Ok(if taken { Flow::Jump(target) } else { Flow::Next })
+        };
+        match method.code.ops[index as usize] {
             Op::Nop => {}
             Op::Constant(kind, bits) => frame.push(kind, bits),
             Op::Load(kind, slot) => frame.push(kind, memory.read(frame.local(slot))),
@@ -197,15 +202,14 @@ impl<'a> Thread<'a> {
     #[inline]
     fn callee(self, frame: &Activation<'a>, kind: InvokeKind, symbol: u32) -> JavaResult<&'a Method> {
         let resolved = self.linked(self.metaspace().linked_method(frame.method, symbol, kind));
-        if !kind.has_receiver() {
-            self.initialize(self.metaspace().klass(resolved.holder))?;
-            return Ok(resolved);
-        }
-        let receiver = self.non_null(self.memory().read(frame.operand(resolved.argument_slots - 1)))?;
-        if kind == InvokeKind::Virtual && resolved.is_virtual() {
-            self.select(receiver, resolved)
+        let receiver = if kind.has_receiver() {
+            Some(self.non_null(self.memory().read(frame.operand(resolved.argument_slots - 1)))?)
         } else {
-            Ok(resolved)
-        }
+            self.initialize(self.metaspace().klass(resolved.holder))?;
+            None
+        };
+        let dispatched = receiver.filter(|_| kind == InvokeKind::Virtual && resolved.is_virtual());
+        self.vm.live_profile(frame.method).inspect(|profile| profile.note_call(frame.index, dispatched));
+        dispatched.map_or(Ok(resolved), |receiver| self.select(receiver, resolved))
     }
 }

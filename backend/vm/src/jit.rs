@@ -1,6 +1,9 @@
-//! Generated code: the compiler, the cache that holds its output, and the crossings between it and the runtime.
+//! Generated code: the compilers, the cache that holds their output, and the crossings between it and the runtime.
 //!
-//! `baseline` says what to emit for each op, `fast_lock` for the lock sequences; only `masm` and `stubs` encode.
+//! - `policy` decides when to compile, from counters and `method_data`; `broker` queues the work and installs the result.
+//! - `baseline` and `optimizer` say what to emit. They share `sequences`, `fast_lock` and `card_mark`, over `masm`.
+//! - `traps` and `dependencies` notice a failed assumption, `deoptimization` rebuilds the frames from a `site`, and
+//!   `life_cycle` gets the memory back.
 //!
 //! | Register | In generated code |
 //! |---|---|
@@ -11,14 +14,29 @@
 //! | rax | the result of a call |
 
 mod baseline;
+mod broker;
 mod card_mark;
 mod code_cache;
+mod compilation;
+mod deoptimization;
+mod dependencies;
 mod entries;
 mod fast_lock;
+mod life_cycle;
 mod masm;
+mod method_data;
+mod nmethod;
+mod optimizer;
 mod policy;
+mod sequences;
+mod site;
 mod stubs;
 mod transition;
+mod traps;
 
-pub use self::code_cache::{CodeCache, NMethod, ProbeSite};
+pub use self::broker::Compilers;
+pub use self::code_cache::CodeCache;
+pub use self::nmethod::{NMethod, ProbeSite};
+pub use self::policy::{Counters, Tiering};
+pub use self::site::{Location, Scope, Site};
 pub use self::stubs::RuntimeEntry;

@@ -3,6 +3,7 @@
 mod definitions;
 mod followed;
 mod heap;
+mod deoptimization;
 mod naming;
 mod objects;
 mod probes;

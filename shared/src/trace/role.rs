@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 /// The lock sequences keep the object in rsi, the lock record in rbx and the thread in r15; rax and rcx are scratch.
 /// The instruction that the baseline compiler emits for each role is given beside it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, borsh::BorshSerialize, borsh::BorshDeserialize,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     /// `call probe`: records the registers. Absent from code that is not being recorded.

@@ -134,6 +134,17 @@ impl BinaryOp {
 }
 
 impl Condition {
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::GreaterOrEqual,
+            Self::GreaterOrEqual => Self::Less,
+            Self::Greater => Self::LessOrEqual,
+            Self::LessOrEqual => Self::Greater,
+        }
+    }
+
     #[inline]
     pub fn holds(self, left: i64, right: i64) -> bool {
         match self {

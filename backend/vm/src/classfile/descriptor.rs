@@ -1,7 +1,7 @@
 //! Types, and the descriptors that spell them.
 
 /// What a value is in a local variable or on the operand stack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, borsh::BorshSerialize, borsh::BorshDeserialize)]
 pub enum Kind {
     Int,
     Long,
@@ -53,6 +53,18 @@ impl Kind {
         match self {
             Self::Long | Self::Double => 2,
             _ => 1,
+        }
+    }
+}
+
+impl From<Kind> for BasicType {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Int => Self::Int,
+            Kind::Long => Self::Long,
+            Kind::Float => Self::Float,
+            Kind::Double => Self::Double,
+            Kind::Reference => Self::Reference,
         }
     }
 }

@@ -1,10 +1,9 @@
-//! What the collector asks of the code cache, and tells it.
+//! The references in compiled code.
 
-use hotglass_shared::event::Collection;
 use hotglass_shared::ids::CodeId;
 
 use crate::memory::Address;
-use crate::runtime::{Thread, Vm};
+use crate::runtime::Vm;
 
 /// A reference that is embedded in compiled code, as an immediate of eight bytes.
 #[derive(Clone, Copy)]
@@ -16,19 +15,15 @@ pub struct CodeRoot {
 }
 
 impl Vm {
-    /// Each slot once. Baseline code reads its constants from static slots, and so has none.
+    /// Each slot once. Only optimized code has any.
     pub(super) fn code_roots(&self) -> Vec<CodeRoot> {
-        Vec::new()
+        let mut codes = self.code_cache.resident();
+        codes.retain(|code| code.object_slots().next().is_some());
+        let running = if codes.is_empty() { Vec::new() } else { self.code_on_stacks() };
+        let roots = codes.into_iter().flat_map(|code| {
+            let strong = running.contains(&code.id);
+            code.object_slots().map(move |slot| CodeRoot { code: code.id, slot, strong })
+        });
+        roots.collect()
     }
-}
-
-impl Thread<'_> {
-    /// An object embedded in `code` has died, so the code must never run again, nor be among the code roots.
-    /// Called once for each such piece of code, before any object moves.
-    pub(super) fn code_referent_died(self, code: CodeId) {
-        unreachable!("{code:?} embeds no object")
-    }
-
-    /// On the VM thread, with the heap in order and the world still stopped.
-    pub(super) fn collection_ended(self, _collection: Collection) {}
 }

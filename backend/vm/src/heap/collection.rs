@@ -129,7 +129,9 @@ impl Thread<'_> {
             self.halt_if_broken();
         }
         self.wake_reference_handler();
-        self.collection_ended(collection);
+        if collection != Collection::Young {
+            self.purge_code();
+        }
         self.flush_if_full();
         succeeded
     }

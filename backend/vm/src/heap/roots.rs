@@ -90,6 +90,6 @@ impl Thread<'_> {
             vm.code_roots().into_iter().filter(|root| holds_dead(root.slot)).map(|root| root.code).collect();
         doomed.sort();
         doomed.dedup();
-        doomed.into_iter().for_each(|code| self.code_referent_died(code));
+        doomed.into_iter().for_each(|code| self.unload(vm.code_cache.get(code)));
     }
 }

@@ -30,6 +30,23 @@ impl<'a> Activation<'a> {
         }
     }
 
+    /// The frame just after the op at `index`, which has left `value` if it has a `result`.
+    #[inline]
+    pub fn after(
+        memory: &'a Memory,
+        method: &'a Method,
+        fp: Address,
+        index: u32,
+        result: Option<Kind>,
+        value: u64,
+    ) -> Self {
+        let frame = Self::at(memory, method, fp, index + 1);
+        if let Some(result) = result {
+            memory.write(frame.operand(result.slots() - 1), value);
+        }
+        frame
+    }
+
     #[inline(always)]
     pub fn local(&self, slot: u16) -> Address {
         self.fp.offset(self.layout.local(slot))

@@ -6,24 +6,28 @@
 mod calls;
 mod numbers;
 mod objects;
+mod profiling;
 
 use hotglass_shared::event::Register::{self, Rax, Rbp, Rbx, Rcx, Rsi, Rsp};
 
 use super::RuntimeEntry;
-use super::code_cache::CompiledCode;
-use super::masm::{Flag, Label, MacroAssembler, Mem, NOT_ZERO, ZERO};
-use crate::classfile::{BasicType, Condition, Kind, Op, Shuffle};
+use super::compilation::Compilation;
+use super::masm::{Flag, Label, MacroAssembler, Mem, NOT_ZERO, Operand, ZERO};
+use super::method_data::MethodData;
+use super::nmethod::{CompiledCode, Level};
+use super::policy::Counters;
+use crate::classfile::{BasicType, BinaryOp, Condition, Kind, Op, Shuffle};
 use crate::locks::LockRecord;
 use crate::memory::Address;
 use crate::oops::{LinkError, Method};
 use crate::runtime::Vm;
 use crate::runtime::frame::FrameLayout;
-use crate::scheduler::TICKS;
 
 /// A stack slot or a pointer.
 const WORD: BasicType = BasicType::Long;
 
 struct Compiler<'a> {
+    compilation: &'a Compilation<'a>,
     vm: &'a Vm,
     method: &'a Method,
     layout: FrameLayout,
@@ -33,6 +37,12 @@ struct Compiler<'a> {
     /// The op being compiled; `None` in the prologue.
     index: Option<u32>,
     slow_paths: Vec<SlowPath>,
+    /// From level 2 on.
+    counters: Option<Counters>,
+    /// At level 3.
+    profile: Option<MethodData<'a>>,
+    /// Where each counted back edge goes first, and its target.
+    back_edges: Vec<(Label, u32)>,
 }
 
 /// A call to the runtime, emitted after the body so that the common case runs straight through.
@@ -45,11 +55,26 @@ struct SlowPath {
     resume: Label,
 }
 
-pub fn compile(vm: &Vm, method: &Method) -> CompiledCode {
-    let body = method.body();
-    let mut masm = MacroAssembler::new(vm.recorder.is_some() || vm.flags.stress_thread_switches);
-    let labels = (0..=method.code.ops.len()).map(|_| masm.label()).collect();
-    let mut compiler = Compiler { vm, method, layout: body.layout, masm, labels, index: None, slow_paths: Vec::new() };
+/// `None` if there is no room for the profile.
+pub fn compile(compilation: &Compilation) -> Option<CompiledCode> {
+    let (vm, method, body) = (compilation.vm, compilation.method, compilation.method.body());
+    let profile = if compilation.level == Level::Profiling { Some(vm.ensure_profile(method)?) } else { None };
+    let mut masm = MacroAssembler::new(compilation.probes);
+    let mut compiler = Compiler {
+        compilation,
+        vm,
+        method,
+        layout: body.layout,
+        labels: (0..=method.code.ops.len()).map(|_| masm.label()).collect(),
+        masm,
+        index: None,
+        slow_paths: Vec::new(),
+        counters: profile
+            .map(MethodData::counters)
+            .or((compilation.level == Level::Counting).then(|| method.counters())),
+        profile,
+        back_edges: Vec::new(),
+    };
 
     let stack_overflow = compiler.prologue();
     let mut op_offsets = Vec::new();
@@ -69,21 +94,20 @@ pub fn compile(vm: &Vm, method: &Method) -> CompiledCode {
         }
     }
 
-    let Compiler { mut masm, labels, slow_paths, .. } = compiler;
-    masm.bind(labels[method.code.ops.len()]);
+    compiler.masm.bind(compiler.labels[method.code.ops.len()]);
+    compiler.count_back_edges();
+    let Compiler { mut masm, slow_paths, .. } = compiler;
     for path in slow_paths {
         masm.begin(path.index);
         masm.bind(path.start);
         if let Some(argument) = path.argument {
-            masm.constant(Rbx, argument.0);
+            masm.load_address(Rbx, argument);
         }
         masm.call_runtime(path.entry);
         masm.jump(path.resume);
     }
-    masm.begin(None);
-    masm.bind(stack_overflow);
-    masm.jump_to_runtime(RuntimeEntry::StackOverflow);
-    masm.finish(op_offsets)
+    masm.overflow_stack_at(stack_overflow);
+    Some(CompiledCode { op_offsets, frame_bottom: body.layout.bottom(), ..masm.finish() })
 }
 
 impl Compiler<'_> {
@@ -105,7 +129,7 @@ impl Compiler<'_> {
             }
             Op::Increment(slot, amount) => {
                 self.masm.load(WORD, Rax, self.local(slot));
-                self.masm.add_constant(Kind::Int, Rax, amount.into());
+                self.masm.integer(Kind::Int, BinaryOp::Add, Rax, Operand::Immediate(amount.into()));
                 self.masm.store(WORD, self.local(slot), Rax);
             }
             Op::Shuffle(shuffle) => self.shuffle(shuffle),
@@ -114,24 +138,29 @@ impl Compiler<'_> {
             Op::Convert(from, to) => self.convert(from, to),
             Op::Compare(kind, unordered) => self.three_way_compare(kind, unordered),
             Op::If(kind, condition, target) => {
+                self.profile_arrival(index);
                 self.masm.pop(Rax);
                 self.masm.test(kind, Rax);
-                self.branch(condition, target);
+                self.branch(index, condition, target);
             }
             Op::IfCompare(kind, condition, target) => {
+                self.profile_arrival(index);
                 self.masm.pop(Rcx);
                 self.masm.pop(Rax);
-                self.masm.compare(kind, Rax, Rcx);
-                self.branch(condition, target);
+                self.masm.compare(kind, Rax, Rcx.into());
+                self.branch(index, condition, target);
             }
-            Op::Goto(target) => self.masm.jump(self.labels[target as usize]),
+            Op::Goto(target) => {
+                let edge = self.edge_to(target);
+                self.masm.jump(edge);
+            }
             Op::Switch(table) => {
                 let table = &self.method.code.switches[table as usize];
                 self.masm.pop(Rax);
-                self.search(&table.cases, table.default);
+                self.masm.search(&table.cases, table.default, &self.labels);
             }
             Op::Return(kind) => self.epilogue(kind),
-            Op::Invoke(kind, symbol) => self.invoke(kind, symbol)?,
+            Op::Invoke(kind, symbol) => self.invoke(index, kind, symbol)?,
             Op::ArrayLoad(element) => self.load_element(element),
             Op::ArrayStore(element) => self.store_element(element),
             Op::ArrayLength => self.array_length(),
@@ -182,35 +211,26 @@ impl Compiler<'_> {
         order.into_iter().for_each(|slot| self.masm.push(SCRATCH[usize::from(slot)]));
     }
 
-    fn branch(&mut self, condition: Condition, target: u32) {
-        self.masm.jump_if(Flag::Signed(condition), self.labels[target as usize]);
-    }
-
-    /// A binary search for the key in eax.
-    fn search(&mut self, cases: &[(i32, u32)], default: u32) {
-        let (lower, [(key, target), higher @ ..]) = cases.split_at(cases.len() / 2) else {
-            return self.masm.jump(self.labels[default as usize]);
-        };
-        self.masm.compare_constant(Kind::Int, Rax, *key);
-        self.branch(Condition::Equal, *target);
-        if !higher.is_empty() {
-            let less = self.masm.label();
-            self.masm.jump_if(Flag::Signed(Condition::Less), less);
-            self.search(higher, default);
-            self.masm.bind(less);
-        }
-        self.search(lower, default);
+    fn branch(&mut self, index: u32, condition: Condition, target: u32) {
+        let edge = self.edge_to(target);
+        self.masm.jump_if(Flag::Signed(condition), edge);
+        self.profile_not_taken(index);
     }
 
     fn poll(&mut self) {
-        self.masm.decrement(TICKS);
-        self.call_runtime_if(Flag::Negative, RuntimeEntry::Preempt, None);
+        self.call_runtime_from(RuntimeEntry::Preempt, None, MacroAssembler::poll);
     }
 
-    fn call_runtime_if(&mut self, flag: Flag, entry: RuntimeEntry, argument: Option<Address>) {
+    /// `test` is given the label of a path that calls the runtime and comes back.
+    fn call_runtime_from(
+        &mut self,
+        entry: RuntimeEntry,
+        argument: Option<Address>,
+        test: impl FnOnce(&mut MacroAssembler, Label),
+    ) {
         let resume = self.masm.label();
         let slow = self.slow_path(entry, argument, resume);
-        self.masm.jump_if(flag, slow);
+        test(&mut self.masm, slow);
         self.masm.bind(resume);
     }
 
@@ -249,7 +269,7 @@ impl Compiler<'_> {
 
     fn drop_slots(&mut self, slots: u16) {
         if slots > 0 {
-            self.masm.add_constant(Kind::Long, Rsp, 8 * i32::from(slots));
+            self.masm.integer(Kind::Long, BinaryOp::Add, Rsp, Operand::Immediate(8 * i32::from(slots)));
         }
     }
 }

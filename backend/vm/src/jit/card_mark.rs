@@ -6,17 +6,17 @@ use hotglass_shared::heap::CARD_SHIFT;
 use hotglass_shared::trace::Role;
 
 use super::RuntimeEntry;
+use super::compilation::Compilation;
 use super::masm::{MacroAssembler, Mem, emit};
 use crate::heap::cards::{CARD_BASE, DIRTY};
-use crate::runtime::Vm;
 
 impl MacroAssembler {
     /// Follows each store of a reference into a field or an element, with no safepoint in between. `slot` is where
     /// the reference went. Clobbers rax and the flags.
-    pub fn card_mark(&mut self, vm: &Vm, slot: Mem) {
+    pub fn card_mark(&mut self, compilation: &Compilation, slot: Mem) {
         self.role(Role::CardSlotAddress);
         self.lea(Rax, slot);
-        if vm.records_card_marks() {
+        if compilation.probes && (compilation.is_ahead_of_time() || compilation.vm.records_card_marks()) {
             self.role(Role::Probe);
             self.call_runtime(RuntimeEntry::CardProbe);
         }

@@ -1,7 +1,8 @@
 //! What the runtime does for compiled code.
 
-use hotglass_shared::event::{CardCause, Register};
+use hotglass_shared::event::{CardCause, DeoptCause, EventKind, Register};
 
+use super::dependencies::PATCH_SIZE;
 use super::{NMethod, RuntimeEntry};
 use crate::interpreter::Activation;
 use crate::locks::LockRecord;
@@ -49,6 +50,23 @@ impl<'a> Thread<'a> {
                     self.probe();
                     continue;
                 }
+                RuntimeEntry::IsSubtype => {
+                    let klass_in = |register| metaspace.klass(KlassId::at(Address(registers.get(register))));
+                    registers.set(
+                        Register::Rax,
+                        metaspace.check_subtype(klass_in(Register::Rcx), klass_in(Register::Rax)).into(),
+                    );
+                    continue;
+                }
+                RuntimeEntry::InvocationCounter | RuntimeEntry::BackEdgeCounter => {
+                    self.counter_overflowed(entry == RuntimeEntry::BackEdgeCounter);
+                    continue;
+                }
+                RuntimeEntry::UncommonTrap => return self.uncommon_trap(),
+                RuntimeEntry::Deoptimize => {
+                    registers.set_frame(registers.fp(), registers.sp(), registers.pc() - PATCH_SIZE);
+                    return Transfer::Interpret(self.deoptimize(DeoptCause::Dependency, true));
+                }
             };
             if served.is_err() {
                 return Transfer::Throw;
@@ -56,18 +74,49 @@ impl<'a> Thread<'a> {
         }
     }
 
-    /// Moves a frame to the compiled code for its current op. The layouts are the same, so nothing is copied.
-    pub fn continue_in(self, code: &NMethod, frame: &Activation) -> Transfer<'a> {
+    /// On-stack replacement: has the top frame, which is at a loop's header, go on in `code`. Its locals and lock
+    /// records are where every tier expects them, so nothing is copied. False if the stack has no room for it.
+    pub fn replace_on_stack(self, code: &NMethod, frame: &Activation) -> bool {
+        if !self.has_stack_down_to(frame.fp.offset(code.code.frame_bottom)) {
+            return false;
+        }
+        if self.vm.recorder.is_some() && code.osr_entries.admits_another() {
+            self.record_code(code, || EventKind::OnStackReplacement {
+                code: code.id,
+                bci: frame.method.code.bci(frame.index),
+            });
+        }
+        self.continue_in(code, frame);
+        true
+    }
+
+    pub fn continue_in(self, code: &NMethod, frame: &Activation) {
         self.registers().set_frame(frame.fp, frame.sp, code.address_of(frame.index));
-        Transfer::Compiled
+    }
+
+    fn counter_overflowed(self, at_back_edge: bool) {
+        let frame = self.top_frame();
+        let level = frame.code.expect("compiled code counted").level;
+        self.reconsider(frame.method, level, at_back_edge.then_some(frame.index));
+        if let Some(code) =
+            self.vm.osr_code(frame.method, frame.index).filter(|code| at_back_edge && code.level > level)
+        {
+            self.replace_on_stack(code, &Activation::at(self.memory(), frame.method, frame.fp, frame.index));
+        }
     }
 
     fn execute_for_compiled_code(self) -> JavaResult<()> {
-        let registers = self.registers();
-        let frame = self.vm.frame_at(registers.fp(), registers.pc());
+        let (registers, frame) = (self.registers(), self.top_frame());
         let mut activation = Activation::at(self.memory(), frame.method, frame.fp, frame.index);
-        self.execute(&mut activation)?;
-        registers.set(Register::Rsp, activation.sp.0);
+        if frame.site().is_none() {
+            self.execute(&mut activation)?;
+            registers.set(Register::Rsp, activation.sp.0);
+        } else {
+            // Optimized code has no operand stack. It passes the operands as arguments, and wants the result in rax.
+            activation.sp = registers.sp();
+            self.execute(&mut activation)?;
+            registers.set(Register::Rax, self.memory().read(activation.sp));
+        }
         Ok(())
     }
 }

@@ -12,6 +12,9 @@ use super::RuntimeEntry;
 use super::masm::{MacroAssembler, Mem, emit};
 use crate::locks::{LockRecord, RECURSION_MASK, field_offset, queue_offset};
 
+/// The registers besides rax and rcx that the sequences may change.
+pub const LOCK_REGISTERS: [Register; 2] = [Register::Rsi, Register::Rbx];
+
 // A header's pointer to its monitor is used as it is, so the tag is taken off each offset.
 const TAG: i32 = MONITOR_TAG as i32;
 const OWNER: i32 = field_offset(MonitorField::Owner) - TAG;

@@ -1,14 +1,18 @@
 //! The macro assembler: x86-64 instructions under names that a compiler can use.
 
+mod arithmetic;
+
 use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
 use hotglass_shared::event::Register;
-use hotglass_shared::trace::Role;
+use hotglass_shared::trace::{Annotation, Role};
 
 use super::RuntimeEntry;
-use super::code_cache::{CompiledCode, ProbeSite};
-use crate::classfile::{BasicType, BinaryOp, Condition, Kind};
-use crate::memory::Address;
+use super::nmethod::{CompiledCode, ProbeSite, Relocation};
+use super::site::Site;
+use crate::classfile::{BasicType, Condition, Kind};
+use crate::memory::{Address, map};
+use crate::oops::Oop;
 
 pub type Label = dynasmrt::DynamicLabel;
 
@@ -16,6 +20,8 @@ pub struct MacroAssembler {
     pub(super) ops: VecAssembler<X64Relocation>,
     code: CompiledCode,
     probes: bool,
+    /// For each relocation, the operand, which is somewhere in the instruction at its offset.
+    relocated: Vec<i32>,
 }
 
 /// A memory operand.
@@ -27,16 +33,28 @@ pub enum Mem {
     Indexed(Register, Register, u64, i32),
 }
 
+/// The second operand of an arithmetic instruction.
+#[derive(Clone, Copy)]
+pub enum Operand {
+    Register(Register),
+    Memory(Register, i32),
+    Immediate(i32),
+}
+
+impl From<Register> for Operand {
+    fn from(register: Register) -> Self {
+        Self::Register(register)
+    }
+}
+
 /// What a conditional jump tests.
 #[derive(Clone, Copy)]
 pub enum Flag {
     Signed(Condition),
     Below,
-    BelowOrEqual,
     Above,
     AboveOrEqual,
     Negative,
-    Overflow,
 }
 
 pub const ZERO: Flag = Flag::Signed(Condition::Equal);
@@ -50,7 +68,10 @@ macro_rules! emit {
 macro_rules! emit_at {
     ($masm:ident, ($($before:tt)*) $operand:ident ($($after:tt)*)) => {
         match $operand {
-            Mem::Absolute(address) => emit!($masm; $($before)* [address.absolute()] $($after)*),
+            Mem::Absolute(address) => {
+                let address = $masm.refer_to(address);
+                emit!($masm; $($before)* [address] $($after)*)
+            }
             Mem::Based(base, offset) => emit!($masm; $($before)* [Rq(encoding(base)) + offset] $($after)*),
             Mem::Indexed(base, index, 1, offset) => emit!($masm; $($before)* [Rq(encoding(base)) + Rq(encoding(index)) + offset] $($after)*),
             Mem::Indexed(base, index, 2, offset) => emit!($masm; $($before)* [Rq(encoding(base)) + Rq(encoding(index)) * 2 + offset] $($after)*),
@@ -63,11 +84,11 @@ macro_rules! emit_at {
 /// An instruction on registers, in 32 bits for an int or a float's bits and in 64 for the rest.
 /// A second operand that is a `Register` comes after `=>`.
 macro_rules! emit_sized {
-    ($masm:ident, $kind:ident, $mnemonic:ident $first:ident => $second:ident) => {
+    ($masm:ident, $kind:ident, $mnemonic:ident $first:ident => $second:ident $($rest:tt)*) => {
         if is_wide($kind) {
-            emit!($masm; $mnemonic Rq(encoding($first)), Rq(encoding($second)))
+            emit!($masm; $mnemonic Rq(encoding($first)), Rq(encoding($second)) $($rest)*)
         } else {
-            emit!($masm; $mnemonic Rd(encoding($first)), Rd(encoding($second)))
+            emit!($masm; $mnemonic Rd(encoding($first)), Rd(encoding($second)) $($rest)*)
         }
     };
     ($masm:ident, $kind:ident, $mnemonic:ident $first:ident $($rest:tt)*) => {
@@ -75,14 +96,19 @@ macro_rules! emit_sized {
     };
 }
 
-/// An SSE instruction on xmm0 and xmm1, for a float or else a double.
-macro_rules! emit_floating {
-    ($masm:ident, $kind:ident, $single:ident, $double:ident) => {
-        if $kind == Kind::Float { emit!($masm; $single xmm0, xmm1) } else { emit!($masm; $double xmm0, xmm1) }
+/// An instruction on a register and an [`Operand`].
+macro_rules! emit_with_operand {
+    ($masm:ident, $kind:ident, $mnemonic:ident $left:ident, $right:ident) => {
+        match $right {
+            Operand::Register(right) => emit_sized!($masm, $kind, $mnemonic $left => right),
+            Operand::Memory(base, offset) => emit_sized!($masm, $kind, $mnemonic $left, [Rq(encoding(base)) + offset]),
+            Operand::Immediate(value) => emit_sized!($masm, $kind, $mnemonic $left, DWORD value),
+        }
     };
 }
 
 pub(super) use emit;
+use {emit_sized, emit_with_operand};
 
 fn encoding(register: Register) -> u8 {
     register as u8
@@ -95,11 +121,16 @@ fn is_wide(kind: Kind) -> bool {
 /// Bookkeeping.
 impl MacroAssembler {
     pub fn new(probes: bool) -> Self {
-        Self { ops: VecAssembler::new(0), code: CompiledCode::default(), probes }
+        Self { ops: VecAssembler::new(0), code: CompiledCode::default(), probes, relocated: Vec::new() }
     }
 
-    pub fn finish(self, op_offsets: Vec<u32>) -> CompiledCode {
-        CompiledCode { bytes: self.ops.finalize().expect("every label is bound"), op_offsets, ..self.code }
+    pub fn finish(self) -> CompiledCode {
+        let mut code = CompiledCode { bytes: self.ops.finalize().expect("every label is bound"), ..self.code };
+        for ((offset, _), operand) in code.relocations.iter_mut().zip(self.relocated) {
+            let mut fields = code.bytes[*offset as usize..].windows(4);
+            *offset += fields.position(|field| field == operand.to_le_bytes()).expect("the operand was emitted") as u32;
+        }
+        code
     }
 
     pub fn offset(&self) -> u32 {
@@ -123,10 +154,35 @@ impl MacroAssembler {
 
     /// Gives an address a name in the disassembly.
     pub fn name(&mut self, address: Address, name: impl FnOnce() -> String) -> Address {
-        if self.probes && self.code.symbols.iter().all(|(named, _)| *named != address) {
-            self.code.symbols.push((address, name()));
+        if self.probes && self.code.symbols.iter().all(|(named, _)| *named != address.0) {
+            self.code.symbols.push((address.0, name()));
         }
         address
+    }
+
+    /// Notes that the next instruction has a 32-bit operand which would differ in another run.
+    pub fn relocate(&mut self, operand: i32, relocation: Relocation) {
+        self.code.relocations.push((self.offset(), relocation));
+        self.relocated.push(operand);
+    }
+
+    /// An address as an operand of the next instruction.
+    fn refer_to(&mut self, address: Address) -> i32 {
+        if map::METADATA.contains(&address) {
+            self.relocate(address.absolute(), Relocation::Metadata);
+        }
+        address.absolute()
+    }
+
+    pub fn add_site(&mut self, site: Site) {
+        self.code.sites.push(site);
+    }
+
+    /// Says what the compiler decided at the next instruction.
+    pub fn annotate(&mut self, annotation: impl FnOnce() -> Annotation) {
+        if self.probes {
+            self.code.annotations.push((self.offset(), annotation()));
+        }
     }
 
     /// Says what the next instruction is for.
@@ -168,6 +224,22 @@ impl MacroAssembler {
         }
     }
 
+    pub fn load_address(&mut self, to: Register, address: Address) {
+        let address = self.refer_to(address);
+        emit!(self; mov Rd(encoding(to)), address);
+    }
+
+    pub fn store_address(&mut self, to: Mem, address: Address) {
+        let address = self.refer_to(address);
+        self.store_constant(BasicType::Int, to, address);
+    }
+
+    /// The collector updates the instruction when the object moves.
+    pub fn embed_object(&mut self, to: Register, object: Oop) {
+        emit!(self; mov Rq(encoding(to)), QWORD object.bits() as i64);
+        self.code.objects.push(self.offset() - 8);
+    }
+
     pub fn lea(&mut self, to: Register, operand: Mem) {
         emit_at!(self, (lea Rq(encoding(to)),) operand ());
     }
@@ -191,118 +263,21 @@ impl MacroAssembler {
         }
     }
 
-    pub fn store_constant(&mut self, kind: Kind, to: Mem, value: i32) {
-        if is_wide(kind) { emit_at!(self, (mov QWORD) to (, value)) } else { emit_at!(self, (mov DWORD) to (, value)) }
-    }
-}
-
-/// Arithmetic. Floating-point values are passed as bits in general registers.
-impl MacroAssembler {
-    /// `left = left op right`. A shift's count must be in rcx. A division takes rax and rcx, needs a divisor other
-    /// than 0 and -1, and clobbers rdx.
-    pub fn integer(&mut self, kind: Kind, op: BinaryOp, left: Register, right: Register) {
-        match op {
-            BinaryOp::Add => emit_sized!(self, kind, add left => right),
-            BinaryOp::Sub => emit_sized!(self, kind, sub left => right),
-            BinaryOp::Mul => emit_sized!(self, kind, imul left => right),
-            BinaryOp::And => emit_sized!(self, kind, and left => right),
-            BinaryOp::Or => emit_sized!(self, kind, or left => right),
-            BinaryOp::Xor => emit_sized!(self, kind, xor left => right),
-            BinaryOp::Shl => emit_sized!(self, kind, shl left, cl),
-            BinaryOp::Shr => emit_sized!(self, kind, sar left, cl),
-            BinaryOp::Ushr => emit_sized!(self, kind, shr left, cl),
-            BinaryOp::Div | BinaryOp::Rem => {
-                if is_wide(kind) {
-                    emit!(self; cqo; idiv rcx)
-                } else {
-                    emit!(self; cdq; idiv ecx)
-                }
-                if op == BinaryOp::Rem {
-                    self.copy(kind, Register::Rax, Register::Rdx);
-                }
-            }
+    pub fn store_constant(&mut self, basic_type: BasicType, to: Mem, value: i32) {
+        match basic_type.size() {
+            1 => emit_at!(self, (mov BYTE) to (, value as i8)),
+            2 => emit_at!(self, (mov WORD) to (, value as i16)),
+            4 => emit_at!(self, (mov DWORD) to (, value)),
+            _ => emit_at!(self, (mov QWORD) to (, value)),
         }
     }
 
-    pub fn add_constant(&mut self, kind: Kind, register: Register, value: i32) {
-        emit_sized!(self, kind, add register, DWORD value);
+    pub fn add_to_memory(&mut self, word: Mem, amount: i32) {
+        emit_at!(self, (add QWORD) word (, amount));
     }
 
-    pub fn and_constant(&mut self, kind: Kind, register: Register, value: i32) {
-        emit_sized!(self, kind, and register, DWORD value);
-    }
-
-    pub fn decrement(&mut self, register: Register) {
-        emit!(self; dec Rq(encoding(register)));
-    }
-
-    pub fn negate(&mut self, kind: Kind, register: Register) {
-        match kind {
-            Kind::Float => emit!(self; btc Rd(encoding(register)), 31),
-            Kind::Double => emit!(self; btc Rq(encoding(register)), 63),
-            _ => emit_sized!(self, kind, neg register),
-        }
-    }
-
-    /// `left = left op right`, for add, subtract, multiply and divide.
-    pub fn floating(&mut self, kind: Kind, op: BinaryOp, left: Register, right: Register) {
-        emit!(self; movq xmm0, Rq(encoding(left)); movq xmm1, Rq(encoding(right)));
-        match op {
-            BinaryOp::Add => emit_floating!(self, kind, addss, addsd),
-            BinaryOp::Sub => emit_floating!(self, kind, subss, subsd),
-            BinaryOp::Mul => emit_floating!(self, kind, mulss, mulsd),
-            _ => emit_floating!(self, kind, divss, divsd),
-        }
-        self.take_xmm0(kind, left);
-    }
-
-    /// In place. A floating-point value that an int or long cannot hold becomes that type's minimum.
-    pub fn convert(&mut self, from: Kind, to: BasicType, register: Register) {
-        let (number, target) = (encoding(register), to.kind());
-        match (from, to) {
-            (Kind::Int | Kind::Long, BasicType::Boolean | BasicType::Byte) => emit!(self; movsx Rd(number), Rb(number)),
-            (Kind::Int | Kind::Long, BasicType::Char) => emit!(self; movzx Rd(number), Rw(number)),
-            (Kind::Int | Kind::Long, BasicType::Short) => emit!(self; movsx Rd(number), Rw(number)),
-            (Kind::Int | Kind::Long, BasicType::Int) => emit!(self; mov Rd(number), Rd(number)),
-            (Kind::Int, BasicType::Long) => emit!(self; movsxd Rq(number), Rd(number)),
-            (Kind::Int | Kind::Long | Kind::Reference, _) => {
-                if from == Kind::Int {
-                    self.convert(from, BasicType::Long, register);
-                }
-                emit!(self; xorps xmm0, xmm0);
-                if target == Kind::Float {
-                    emit!(self; cvtsi2ss xmm0, Rq(number))
-                } else {
-                    emit!(self; cvtsi2sd xmm0, Rq(number))
-                }
-                self.take_xmm0(target, register);
-            }
-            (Kind::Float | Kind::Double, _) => {
-                emit!(self; movq xmm0, Rq(number));
-                if from == Kind::Float {
-                    emit!(self; cvtss2sd xmm0, xmm0);
-                }
-                match target {
-                    Kind::Float => emit!(self; cvtsd2ss xmm0, xmm0; movd Rd(number), xmm0),
-                    Kind::Double => self.take_xmm0(target, register),
-                    _ => emit_sized!(self, target, cvttsd2si register, xmm0),
-                }
-            }
-        }
-    }
-
-    /// Compares rax with rcx and leaves -1, 0 or 1 in eax, or `unordered` if either is NaN.
-    pub fn three_way_compare(&mut self, kind: Kind, unordered: i8) {
-        if kind == Kind::Long {
-            return emit!(self; cmp rax, rcx; setg al; setl cl; sub al, cl; movsx eax, al);
-        }
-        emit!(self; movq xmm0, rax; movq xmm1, rcx);
-        emit_floating!(self, kind, ucomiss, ucomisd);
-        emit!(self; mov eax, unordered.into(); jp >done; seta al; setb cl; sub al, cl; movsx eax, al; done:);
-    }
-
-    fn take_xmm0(&mut self, kind: Kind, to: Register) {
-        if is_wide(kind) { emit!(self; movq Rq(encoding(to)), xmm0) } else { emit!(self; movd Rd(encoding(to)), xmm0) }
+    pub fn increment_int(&mut self, int: Mem) {
+        emit_at!(self, (inc DWORD) int ());
     }
 }
 
@@ -312,12 +287,22 @@ impl MacroAssembler {
         emit_sized!(self, kind, test register => register);
     }
 
-    pub fn compare(&mut self, kind: Kind, left: Register, right: Register) {
-        emit_sized!(self, kind, cmp left => right);
+    pub fn test_memory(&mut self, word: Mem, mask: i32) {
+        emit_at!(self, (test DWORD) word (, mask));
     }
 
-    pub fn compare_constant(&mut self, kind: Kind, left: Register, right: i32) {
-        emit_sized!(self, kind, cmp left, DWORD right);
+    pub fn compare(&mut self, kind: Kind, left: Register, right: Operand) {
+        emit_with_operand!(self, kind, cmp left, right);
+    }
+
+    pub fn compare_with_address(&mut self, left: Register, address: Address) {
+        let address = self.refer_to(address);
+        self.compare(Kind::Int, left, Operand::Immediate(address));
+    }
+
+    pub fn compare_memory_with_address(&mut self, left: Mem, address: Address) {
+        let address = self.refer_to(address);
+        self.compare_memory_constant(left, address);
     }
 
     pub fn compare_memory(&mut self, kind: Kind, left: Register, right: Mem) {
@@ -345,11 +330,9 @@ impl MacroAssembler {
             Flag::Signed(Condition::Greater) => emit!(self; jg =>target),
             Flag::Signed(Condition::LessOrEqual) => emit!(self; jle =>target),
             Flag::Below => emit!(self; jb =>target),
-            Flag::BelowOrEqual => emit!(self; jbe =>target),
             Flag::Above => emit!(self; ja =>target),
             Flag::AboveOrEqual => emit!(self; jae =>target),
             Flag::Negative => emit!(self; js =>target),
-            Flag::Overflow => emit!(self; jo =>target),
         }
     }
 

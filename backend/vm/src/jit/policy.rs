@@ -1,92 +1,246 @@
-//! When a method is compiled: the interpreter counts calls and back edges, and now and then looks at the counts.
+//! When a method moves to another level. Running code counts calls and back edges, and now and then has the counts
+//! compared with HotSpot's thresholds.
 
-use hotglass_shared::event::{CompileReason, EventKind};
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+
+use hotglass_shared::event::{CompileReason, EventKind, Thresholds, TrapReason};
+use hotglass_shared::ids::CodeId;
 use hotglass_shared::settings::Tier;
+use rustc_hash::FxHashMap;
 
-use super::{NMethod, RuntimeEntry, baseline};
-use crate::memory::Address;
+use super::broker::Task;
+use super::nmethod::{Level, NMethod};
+use crate::classfile::Op;
+use crate::flags::Flags;
+use crate::memory::{Address, Memory};
 use crate::oops::Method;
-use crate::oops::method::{BACK_EDGES_OFFSET, ENTRY_OFFSET, INVOCATIONS_OFFSET};
-use crate::runtime::Thread;
+use crate::runtime::{Thread, Vm};
+
+/// The compilers' part of a method.
+#[derive(Debug, Default)]
+pub struct Tiering {
+    /// The code that calls enter.
+    pub code: Cell<Option<CodeId>>,
+    /// For each loop header, the code in use for on-stack replacement.
+    pub osr_code: RefCell<BTreeMap<u32, CodeId>>,
+    pub profile: Cell<Option<Address>>,
+    /// How often optimized code has trapped, by op and reason.
+    pub traps: RefCell<FxHashMap<(u32, TrapReason), u32>>,
+    pub decompile_count: Cell<u32>,
+    pub highest_level: Cell<Level>,
+    /// A level at which it failed to compile. It is not tried at that or any higher one again.
+    pub barred_from: Cell<Option<Level>>,
+    pub is_queued: Cell<bool>,
+}
+
+/// The address of a count of calls, which a count of back edges follows.
+#[derive(Clone, Copy)]
+pub struct Counters(pub Address);
 
 impl<'a> Thread<'a> {
     /// Where a call to a verified method goes, unless that is the interpreter.
     #[inline]
     pub fn compiled_entry(self, method: &Method) -> Option<Address> {
-        if self.vm.settings.tier == Some(Tier::Baseline) && !method.is_native() {
-            return self.compiled(method, CompileReason::Forced).map(|code| code.start);
+        if self.vm.settings.tier.is_some() && !method.is_native() {
+            self.force(method, None);
         }
-        Some(self.entry_of(method)).filter(|&entry| entry != RuntimeEntry::Interpret.stub())
+        method.tiering.code.get().map(|code| self.vm.code_cache.get(code).start)
     }
 
-    /// The call being counted stays in the interpreter; later ones get the new code.
+    /// The call being counted stays in the interpreter; later ones get any new code.
     #[inline]
     pub fn count_invocation(self, method: &Method) {
-        if self.count(method, INVOCATIONS_OFFSET, self.vm.flags.tier0_invoke_notify_freq_log) && self.is_hot(method) {
-            self.compiled(method, CompileReason::Invocations);
+        if self.count(method.counters().invocations(), self.vm.flags.tier0_invoke_notify_freq_log) {
+            self.reconsider(method, Level::Interpreted, None);
         }
     }
 
-    /// The code in which the running frame should go on at the loop header `target`, if any.
+    /// The code in which an interpreter frame should go on at the loop header `target`, if any.
     #[inline]
     pub fn count_back_edge(self, method: &Method, target: u32) -> Option<&'a NMethod> {
-        let flags = &self.vm.flags;
-        if !self.count(method, BACK_EDGES_OFFSET, flags.tier0_backedge_notify_freq_log) {
-            return None;
+        if self.count(method.counters().back_edges(), self.vm.flags.tier0_backedge_notify_freq_log) {
+            self.reconsider(method, Level::Interpreted, Some(target));
+        } else if self.vm.settings.tier.is_some() {
+            self.force(method, Some(target));
         }
-        let replace = flags.use_on_stack_replacement && self.counts(method).1 >= flags.tier3_back_edge_threshold;
-        let code = (replace || self.is_hot(method)).then(|| self.compiled(method, CompileReason::BackEdges))??;
-        if replace {
-            self.record_as(self.vm.is_internal(method), || EventKind::OnStackReplacement {
-                code: code.id,
-                bci: method.code.bci(target),
-            });
-        }
-        replace.then_some(code)
+        self.vm.osr_code(method, target)
     }
 
     /// Adds one, and says whether it is time to look.
     #[inline]
-    fn count(self, method: &Method, counter: i32, frequency_log: u64) -> bool {
-        let counter = method.address().offset(counter);
+    fn count(self, counter: Address, frequency_log: u64) -> bool {
         let count = self.memory().read::<u64>(counter) + 1;
         self.memory().write(counter, count);
         count & ((1 << frequency_log) - 1) == 0 && self.vm.settings.tier.is_none()
     }
 
-    fn counts(self, method: &Method) -> (u64, u64) {
-        let read = |counter| self.memory().read(method.address().offset(counter));
-        (read(INVOCATIONS_OFFSET), read(BACK_EDGES_OFFSET))
-    }
-
-    fn is_hot(self, method: &Method) -> bool {
-        let (flags, (invocations, back_edges)) = (&self.vm.flags, self.counts(method));
-        invocations >= flags.tier3_invocation_threshold
-            || invocations >= flags.tier3_min_invocation_threshold
-                && invocations + back_edges >= flags.tier3_compile_threshold
-    }
-
-    /// The method's code, compiled now if need be. With the code cache full, the method stays interpreted.
-    fn compiled(self, method: &Method, reason: CompileReason) -> Option<&'a NMethod> {
-        let vm = self.vm;
-        if let Some(code) = vm.code_cache.containing(self.entry_of(method)) {
-            return Some(code);
+    /// With `--tier`, code is compiled when it is first wanted.
+    #[inline]
+    fn force(self, method: &Method, osr_index: Option<u32>) {
+        let wanted = match self.vm.settings.tier {
+            Some(Tier::Baseline) => Level::Simple,
+            Some(Tier::Optimized) => Level::Optimized,
+            _ => return,
+        };
+        while self.vm.installed_level(method, osr_index) == Level::Interpreted {
+            match self.vm.feasible(method, osr_index, wanted) {
+                Level::Interpreted => return,
+                level => self.request(Task { method: method.id, level, osr_index }, CompileReason::Forced),
+            }
         }
-        let code = vm.code_cache.install(&vm.memory, method, baseline::compile(vm, method))?;
-        let (invocations, back_edges) = self.counts(method);
-        vm.define_code(code);
-        self.record_as(vm.is_internal(method), || EventKind::MethodCompiled {
-            method: method.id,
-            code: code.id,
-            reason,
-            invocations: invocations as u32,
-            back_edges: back_edges as u32,
-        });
-        Some(code)
+    }
+
+    /// Looks at the counters of a method that is running at `level`: on entry, or at the header of a loop.
+    #[cold]
+    pub fn reconsider(self, method: &Method, level: Level, loop_header: Option<u32>) {
+        let vm = self.vm;
+        if method.tiering.is_queued.get() {
+            return;
+        }
+        self.record_counters(method, level);
+        let reason = if loop_header.is_some() { CompileReason::BackEdges } else { CompileReason::Invocations };
+        for osr_index in loop_header.map(Some).into_iter().chain([None]) {
+            let present = vm.installed_level(method, osr_index).max(osr_index.map_or(Level::Interpreted, |_| level));
+            let next = vm.feasible(method, osr_index, vm.next_level(method, present, osr_index.is_some()));
+            // Level 1 is the end of the line too, for a method that the optimizing compiler cannot take.
+            if next > present || (present, next) == (Level::Profiling, Level::Simple) && osr_index.is_none() {
+                return self.request(Task { method: method.id, level: next, osr_index }, reason);
+            }
+        }
+    }
+
+    fn record_counters(self, method: &Method, level: Level) {
+        let vm = self.vm;
+        if vm.recorder.is_some() && vm.feasible(method, None, Level::Optimized) > level {
+            let (invocations, back_edges) = vm.counts(method, level);
+            vm.define_method(method.id);
+            self.record_as(vm.is_internal(method), || EventKind::MethodCounted {
+                method: method.id,
+                level: level as u8,
+                invocations,
+                back_edges,
+                thresholds: vm.thresholds(level),
+            });
+        }
+    }
+}
+
+impl Vm {
+    fn next_level(&self, method: &Method, present: Level, for_loop: bool) -> Level {
+        let is_hot = |level: Level| {
+            let (thresholds, (invocations, back_edges)) = (self.thresholds(level), self.counts(method, level));
+            if for_loop {
+                return back_edges >= thresholds.back_edges;
+            }
+            invocations >= thresholds.invocations
+                || invocations >= thresholds.min_invocations
+                    && invocations.saturating_add(back_edges) >= thresholds.combined
+        };
+        let waiting = self.compilers.queue_length(Level::Optimized);
+        let next = match present {
+            Level::Simple | Level::Optimized => return present,
+            _ if is_hot(Level::Profiling) => Level::Optimized,
+            Level::Interpreted if is_hot(present) && is_trivial(method) => Level::Simple,
+            Level::Interpreted if is_hot(present) && waiting > self.flags.tier3_delay_on => Level::Counting,
+            Level::Interpreted if is_hot(present) => Level::Profiling,
+            Level::Counting if is_hot(present) && waiting <= self.flags.tier3_delay_off => Level::Profiling,
+            _ => present,
+        };
+        // A method that is called again and again should not need on-stack replacement each time.
+        let is_reused =
+            !for_loop && self.counts(method, Level::Interpreted).0 + self.counts(method, Level::Profiling).0 > 1;
+        let loops = method.tiering.osr_code.borrow();
+        loops.values().filter(|_| is_reused).map(|&code| self.code_cache.get(code).level).fold(next, Level::max)
+    }
+
+    /// The nearest to `wanted` that the flags and the compilers allow.
+    fn feasible(&self, method: &Method, osr_index: Option<u32>, wanted: Level) -> Level {
+        let ceiling = match method.tiering.barred_from.get() {
+            _ if osr_index.is_some() && !self.flags.use_on_stack_replacement => Level::Interpreted,
+            Some(Level::Simple) => Level::Interpreted,
+            Some(_) => Level::Simple,
+            // The optimizing compiler takes over locals only, not operands.
+            None if osr_index.is_some_and(|index| method.body().map(index).depth > 0) => Level::Simple,
+            None => Level::Optimized,
+        };
+        wanted.min(ceiling).min(Level::from_repr(self.flags.tiered_stop_at_level as u8).unwrap_or_default())
+    }
+
+    /// What a method at `level` must reach to move up. A long queue raises it.
+    fn thresholds(&self, level: Level) -> Thresholds {
+        let f = &self.flags;
+        let (next, feedback, thresholds) = if level == Level::Profiling {
+            let calls = [f.tier4_invocation_threshold, f.tier4_min_invocation_threshold];
+            (Level::Optimized, f.tier4_load_feedback, [calls, [f.tier4_compile_threshold, f.tier4_back_edge_threshold]])
+        } else {
+            let calls = [f.tier3_invocation_threshold, f.tier3_min_invocation_threshold];
+            (Level::Profiling, f.tier3_load_feedback, [calls, [f.tier3_compile_threshold, f.tier3_back_edge_threshold]])
+        };
+        let scaled = |threshold: u64| {
+            saturated(threshold + threshold.saturating_mul(self.compilers.queue_length(next)) / feedback.max(1))
+        };
+        let [[invocations, min_invocations], [combined, back_edges]] = thresholds.map(|pair| pair.map(scaled));
+        Thresholds { invocations, min_invocations, combined, back_edges }
+    }
+
+    /// Calls and back edges. Level 3 counts in the profile, from zero.
+    pub fn counts(&self, method: &Method, level: Level) -> (u32, u32) {
+        let in_profile = || self.live_profile(method).map(|profile| profile.counters());
+        let counters = if level == Level::Profiling { in_profile() } else { Some(method.counters()) };
+        let read = |counter| saturated(self.memory.read::<u64>(counter).min(i32::MAX as u64));
+        counters.map_or((0, 0), |counters| (read(counters.invocations()), read(counters.back_edges())))
     }
 
     #[inline]
-    fn entry_of(self, method: &Method) -> Address {
-        self.memory().address_at(method.address().offset(ENTRY_OFFSET))
+    pub fn osr_code(&self, method: &Method, index: u32) -> Option<&NMethod> {
+        method.tiering.osr_code.borrow().get(&index).map(|&code| self.code_cache.get(code))
     }
+
+    #[inline]
+    pub fn installed(&self, method: &Method, osr_index: Option<u32>) -> Option<&NMethod> {
+        match osr_index {
+            Some(index) => self.osr_code(method, index),
+            None => method.tiering.code.get().map(|code| self.code_cache.get(code)),
+        }
+    }
+
+    #[inline]
+    fn installed_level(&self, method: &Method, osr_index: Option<u32>) -> Level {
+        self.installed(method, osr_index).map_or(Level::Interpreted, |code| code.level)
+    }
+}
+
+impl Counters {
+    pub fn invocations(self) -> Address {
+        self.0
+    }
+
+    pub fn back_edges(self) -> Address {
+        self.0 + 8
+    }
+
+    pub fn restart(self, memory: &Memory) {
+        memory.fill(self.0..self.0 + 16, 0);
+    }
+}
+
+impl Flags {
+    /// Compiled code has its counters looked at every two to the power of so many calls, and back edges.
+    pub fn notify_frequency_logs(&self, level: Level) -> (u64, u64) {
+        match level {
+            Level::Profiling => (self.tier3_invoke_notify_freq_log, self.tier3_backedge_notify_freq_log),
+            _ => (self.tier2_invoke_notify_freq_log, self.tier2_backedge_notify_freq_log),
+        }
+    }
+}
+
+/// A getter or a constant, which a profile could not improve.
+fn is_trivial(method: &Method) -> bool {
+    let is_getter = matches!(method.code.ops[..], [Op::Load(..), Op::GetField(_), Op::Return(_)]);
+    !method.is_synchronized() && (is_getter || matches!(method.code.ops[..], [Op::Constant(..), Op::Return(_)]))
+}
+
+fn saturated(count: u64) -> u32 {
+    count.try_into().unwrap_or(u32::MAX)
 }

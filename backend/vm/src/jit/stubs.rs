@@ -40,6 +40,14 @@ pub enum RuntimeEntry {
     Probe,
     /// Records the card mark that follows, for the slot in rax. It changes no register either.
     CardProbe,
+    /// Says in rax whether the class in rcx is a subtype of the one in rax.
+    IsSubtype,
+    /// It is time to look at the counters.
+    InvocationCounter,
+    BackEdgeCounter,
+    UncommonTrap,
+    /// Called by the patches in invalid code.
+    Deoptimize,
 }
 
 impl RuntimeEntry {

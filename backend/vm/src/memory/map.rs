@@ -20,11 +20,16 @@ pub const EDEN_TOP: Address = Address(0x2000_1000);
 pub const EDEN_END: Address = Address(0x2000_1008);
 /// The next free byte of each survivor space.
 pub const SURVIVOR_TOPS: Address = Address(0x2000_1010);
+/// How many more chances to deoptimize `-XX:+DeoptimizeALot` will let pass.
+pub const DEOPTIMIZATION_COUNTDOWN: Address = Address(0x2000_0800);
+/// The next three, in which things are placed as classes load.
+pub const METADATA: Range<Address> = METHODS.start..KLASSES.end;
 pub const METHODS: Range<Address> = region(0x2010_0000, 0x2400_0000);
 /// Static fields and string constants, a word each.
 pub const STATICS: Range<Address> = region(0x2400_0000, 0x2800_0000);
 pub const KLASSES: Range<Address> = region(0x2800_0000, 0x3000_0000);
 pub const THREADS: Address = Address(0x3000_0000);
+pub const METHOD_DATA: Range<Address> = region(0x3100_0000, 0x4000_0000);
 pub const CARD_TABLE: Address = Address(0x4380_0000);
 /// Four bytes for each card.
 pub const BLOCK_OFFSETS: Address = Address(0x4400_0000);

@@ -72,6 +72,8 @@ pub struct Field {
     pub descriptor: String,
     pub basic_type: BasicType,
     pub is_static: bool,
+    pub is_final: bool,
+    pub is_volatile: bool,
     /// From the start of the object; for a static field, from address 0.
     pub offset: u64,
     pub constant: Option<Constant>,
@@ -80,8 +82,8 @@ pub struct Field {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum InitState {
-    /// Before this, the state is 0.
-    BeingInitialized = 1,
+    NotInitialized,
+    BeingInitialized,
     Initialized,
     Failed,
 }

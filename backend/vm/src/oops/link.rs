@@ -172,7 +172,7 @@ impl Metaspace {
     }
 
     /// Method selection (JVMS 5.4.6).
-    fn select<'a>(&'a self, receiver: &Klass, resolved: &'a Method) -> Option<&'a Method> {
+    pub fn select<'a>(&'a self, receiver: &Klass, resolved: &'a Method) -> Option<&'a Method> {
         let holder = self.klass(resolved.holder);
         if !self.is_subtype(receiver, holder) {
             return None;

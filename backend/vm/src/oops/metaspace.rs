@@ -15,7 +15,7 @@ use crate::classfile::{
     self, BasicType, ClassAccessFlags, ClassFile, FieldAccessFlags, FieldDefinition, Kind, MethodAccessFlags,
     MethodDefinition, Signature, class_of, library,
 };
-use crate::jit::RuntimeEntry;
+use crate::jit::{RuntimeEntry, Tiering};
 use crate::memory::{Address, Memory, map};
 
 /// Keeps the recursion over supertypes well inside a thread's native stack.
@@ -231,8 +231,20 @@ impl Metaspace {
                 klass.reference_offsets.extend((basic_type == BasicType::Reference).then_some(offset));
                 offset
             };
-            let FieldDefinition { name, descriptor, constant, .. } = field;
-            klass.fields.push(Field { holder: klass.id, name, descriptor, basic_type, is_static, offset, constant });
+            let FieldDefinition { name, descriptor, constant, flags } = field;
+            let [is_final, is_volatile] =
+                [FieldAccessFlags::FINAL, FieldAccessFlags::VOLATILE].map(|flag| flags.contains(flag));
+            klass.fields.push(Field {
+                holder: klass.id,
+                name,
+                descriptor,
+                basic_type,
+                is_static,
+                is_final,
+                is_volatile,
+                offset,
+                constant,
+            });
         }
         Ok(())
     }
@@ -269,6 +281,7 @@ impl Metaspace {
             descriptor,
             links: vec![Cell::new(None); code.symbols.len()],
             code,
+            tiering: Tiering::default(),
             body: OnceCell::new(),
         };
         if method.address() + METHOD_SIZE > map::METHODS.end {
@@ -289,14 +302,18 @@ impl Metaspace {
         }
     }
 
-    /// The subtype check of running code, which leaves its answer where generated code looks first.
     #[inline]
     pub fn is_instance(&self, object: Oop, of: &Klass) -> bool {
-        let klass = self.klass_of(object);
-        let is_instance = self.is_subtype(klass, of);
-        if is_instance && of.super_check_offset() == klass::SUPER_CACHE_OFFSET {
+        self.check_subtype(self.klass_of(object), of)
+    }
+
+    /// The subtype check of running code, which leaves its answer where generated code looks first.
+    #[inline]
+    pub fn check_subtype(&self, klass: &Klass, of: &Klass) -> bool {
+        let is_subtype = self.is_subtype(klass, of);
+        if is_subtype && of.super_check_offset() == klass::SUPER_CACHE_OFFSET {
             self.memory.write(klass.id.address().offset(klass::SUPER_CACHE_OFFSET), of.id.address().0 as u32);
         }
-        is_instance
+        is_subtype
     }
 }

@@ -8,14 +8,14 @@ use super::KlassId;
 use super::link::Link;
 use super::verifier::FrameMap;
 use crate::classfile::{Code, Kind, MethodAccessFlags};
+use crate::jit::{Counters, Tiering};
 use crate::memory::{Address, map};
 use crate::runtime::frame::FrameLayout;
 
 pub const METHOD_SIZE: u64 = 32;
 /// Where compiled callers jump: compiled code, or the stub that leads to the interpreter.
 pub const ENTRY_OFFSET: i32 = 0;
-pub const INVOCATIONS_OFFSET: i32 = 16;
-pub const BACK_EDGES_OFFSET: i32 = 24;
+const COUNTERS_OFFSET: i32 = 16;
 
 #[derive(Debug)]
 pub struct Method {
@@ -30,6 +30,7 @@ pub struct Method {
     pub result: Option<Kind>,
     /// Empty for a native or abstract method.
     pub code: Code,
+    pub tiering: Tiering,
     pub(super) links: Vec<Cell<Option<Link>>>,
     pub(super) body: OnceCell<Body>,
 }
@@ -51,6 +52,11 @@ impl Method {
     #[inline]
     pub fn id_at(address: Address) -> MethodId {
         MethodId(((address - map::METHODS.start) / METHOD_SIZE) as u32)
+    }
+
+    #[inline]
+    pub fn counters(&self) -> Counters {
+        Counters(self.address().offset(COUNTERS_OFFSET))
     }
 
     /// Only for a method that has been verified, as every method with a frame has.

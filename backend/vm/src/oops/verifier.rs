@@ -117,6 +117,9 @@ impl Verifier<'_> {
                     let merged = self.types.merge(*slot, *other);
                     changed |= std::mem::replace(slot, merged) != merged;
                 }
+                if state.stack.contains(&Type::Unusable) {
+                    return Err("two paths meet with different types on the stack".to_owned());
+                }
             }
             unvisited => (*unvisited, changed) = (Some(incoming.clone()), true),
         }

@@ -2,16 +2,14 @@
 
 use hotglass_shared::ids::MethodId;
 use hotglass_shared::trace::{Bytecode, CodeInfo, Definition, MethodInfo, Record, ThreadInfo};
+use hotglass_shared::word::Word;
 
 use crate::jit::NMethod;
 use crate::runtime::thread::ThreadKind;
 use crate::runtime::{Outgoing, ThreadControl, Vm};
 
-/// HotSpot's level for C1 code that gathers no profile.
-const BASELINE_LEVEL: u8 = 1;
-
 impl Vm {
-    pub(super) fn define(&self, definition: impl FnOnce() -> Definition) {
+    pub fn define(&self, definition: impl FnOnce() -> Definition) {
         if self.recorder.is_some() {
             let definition = Box::new(definition());
             self.outbox.borrow_mut().push(Outgoing::Record(Record::Definition(definition)));
@@ -32,7 +30,7 @@ impl Vm {
         });
     }
 
-    pub(super) fn define_method(&self, id: MethodId) {
+    pub fn define_method(&self, id: MethodId) {
         if !self.recorder.as_ref().is_some_and(|recorder| recorder.defined_methods.borrow_mut().insert(id)) {
             return;
         }
@@ -58,13 +56,19 @@ impl Vm {
     }
 
     pub fn define_code(&self, nmethod: &NMethod) {
-        self.define_method(nmethod.method);
+        let dependencies: Vec<MethodId> =
+            nmethod.code.dependencies.iter().map(|dependency| dependency.target).collect();
+        [nmethod.method]
+            .iter()
+            .chain(&nmethod.code.inlined)
+            .chain(&dependencies)
+            .for_each(|&id| self.define_method(id));
         let (source, code) = (&self.metaspace.method(nmethod.method).code, &nmethod.code);
         self.define(|| {
             Definition::Code(CodeInfo {
                 id: nmethod.id,
                 method: nmethod.method,
-                level: BASELINE_LEVEL,
+                level: nmethod.level as u8,
                 address: nmethod.start.into(),
                 bytes: code.bytes.clone(),
                 bcis: code
@@ -73,12 +77,12 @@ impl Vm {
                     .map(|&(offset, index)| (offset, index.map(|index| source.bci(index))))
                     .collect(),
                 roles: code.roles.clone(),
-                symbols: code.symbols.iter().map(|(address, name)| ((*address).into(), name.clone())).collect(),
-                size: code.bytes.len() as u32,
-                osr_bci: None,
-                inlined: Vec::new(),
-                dependencies: Vec::new(),
-                annotations: Vec::new(),
+                symbols: code.symbols.iter().map(|(address, name)| (Word(*address), name.clone())).collect(),
+                size: code.size() as u32,
+                osr_bci: nmethod.osr_index.map(|index| source.bci(index)),
+                inlined: code.inlined.clone(),
+                dependencies,
+                annotations: code.annotations.clone(),
             })
         });
     }

@@ -60,12 +60,8 @@ impl Vm {
     }
 
     fn local_variables<'a>(&self, frame: Frame<'a>) -> Vec<(&'a str, Oop)> {
-        let named = |(slot, address): (u32, Address)| {
-            let mut variables = frame.method.code.variables.iter();
-            let variable =
-                variables.find(|variable| u32::from(variable.slot) == slot && variable.scope.contains(&frame.index))?;
-            Some((variable.name.as_str(), self.memory.oop_at(address)?))
-        };
+        let named =
+            |(slot, address)| Some((frame.method.code.variable(slot, frame.index)?, self.memory.oop_at(address)?));
         frame.reference_slots().filter_map(named).collect()
     }
 

@@ -4,7 +4,7 @@
 
 use hotglass_shared::event::Register;
 
-use super::frame::{ARGUMENTS_OFFSET, RETURN_ADDRESS_OFFSET};
+use super::frame::{ARGUMENTS_OFFSET, Frame, RETURN_ADDRESS_OFFSET};
 use super::thread::offsets;
 use super::{JavaResult, Thread, Thrown};
 use crate::interpreter::Activation;
@@ -37,9 +37,7 @@ impl<'a> Thread<'a> {
         let registers = self.registers();
         let (fp, saved_sp, saved_pc) = (registers.fp(), registers.sp(), registers.pc());
         let caller = self.vm.frames(self.control).next();
-        let mut sp = caller.map_or(self.control.frameless_lock_record().0, |frame| {
-            frame.fp.offset(frame.method.body().layout.bottom())
-        });
+        let mut sp = caller.map_or(self.control.frameless_lock_record().0, Frame::bottom);
         for &argument in arguments {
             sp = sp - 8;
             self.memory().write(sp, argument);
@@ -112,7 +110,7 @@ impl<'a> Thread<'a> {
             registers.set_frame(registers.fp(), fp.offset(RETURN_ADDRESS_OFFSET), entry);
             return Ok(Transfer::Compiled);
         }
-        if fp.offset(layout.bottom()) < memory.address_at(self.control.address.offset(offsets::STACK_LIMIT)) {
+        if !self.has_stack_down_to(fp.offset(layout.bottom())) {
             return Err(self.throw_stack_overflow());
         }
         memory.write(fp, registers.fp().0);
@@ -123,6 +121,11 @@ impl<'a> Thread<'a> {
         }
         self.begin_method(&activation);
         Ok(Transfer::Interpret(activation))
+    }
+
+    #[inline]
+    pub fn has_stack_down_to(self, bottom: Address) -> bool {
+        bottom >= self.memory().address_at(self.control.address.offset(offsets::STACK_LIMIT))
     }
 
     #[inline]

@@ -34,6 +34,7 @@ impl<'a> Thread<'a> {
 
         self.vm.initializers.borrow_mut().insert(klass.id, self.control.id);
         self.set_init_state(klass, InitState::BeingInitialized);
+        self.check_dependencies(klass);
         let result = self.run_initializers(klass);
         self.set_init_state(klass, if result.is_ok() { InitState::Initialized } else { InitState::Failed });
         self.vm.initializers.borrow_mut().remove(&klass.id);

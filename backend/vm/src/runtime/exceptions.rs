@@ -1,6 +1,6 @@
 //! Throwing, and finding the handler.
 
-use hotglass_shared::event::Site;
+use hotglass_shared::event::{DeoptCause, Site};
 
 use super::frame::Frame;
 use super::thread::{STACK_RESERVE, offsets};
@@ -80,8 +80,18 @@ impl<'a> Thread<'a> {
     }
 
     /// Continues at a handler in the top frame, or else releases the frame's locks and pops it.
+    /// Optimized code does neither of the first two, so there the frame is first handed to the interpreter.
     pub(super) fn unwind(self) -> Transfer<'a> {
-        let frame = self.vm.frame_at(self.registers().fp(), self.registers().pc());
+        let frame = self.top_frame();
+        if let (Some(code), Some(_)) = (frame.code, frame.site()) {
+            let holds_lock = |frame: Frame| frame.lock_records().any(|record| record.object(self.memory()).is_some());
+            if self.top_frames().any(|frame| holds_lock(frame) || self.handler_in(frame).is_some()) {
+                self.deoptimize(DeoptCause::Exception, code.deoptimizations.admits_another());
+            } else {
+                self.pop_frame(self.registers().fp());
+            }
+            return Transfer::Throw;
+        }
         let Some(handler) = self.handler_in(frame) else {
             for record in frame.lock_records().rev().filter(|record| record.object(self.memory()).is_some()) {
                 self.unlock(record, Site::Runtime);
@@ -92,7 +102,10 @@ impl<'a> Thread<'a> {
         let activation = Activation::at(self.memory(), frame.method, frame.fp, handler.target);
         self.memory().write(activation.sp, self.take_exception(Thrown).bits());
         match frame.code {
-            Some(code) => self.continue_in(code, &activation),
+            Some(code) => {
+                self.continue_in(code, &activation);
+                Transfer::Compiled
+            }
             None => Transfer::Interpret(activation),
         }
     }

@@ -9,13 +9,19 @@
 //!          lock records, two words each
 //! lower    operand stack, with rsp at its top
 //! ```
+//!
+//! Optimized code keeps only the lock records there. Its sites say where the rest is, and which methods are inlined;
+//! the walk gives a frame for each of those too.
 
-use super::{ThreadControl, Vm};
-use crate::jit::{NMethod, RuntimeEntry};
-use crate::locks::LockRecord;
-use crate::memory::Address;
-use crate::oops::{KlassOrigin, Method};
 use hotglass_shared::ids::MethodId;
+
+use super::thread::Registers;
+use super::{Thread, ThreadControl, Vm};
+use crate::classfile::Kind;
+use crate::jit::{Location, NMethod, RuntimeEntry, Scope, Site};
+use crate::locks::LockRecord;
+use crate::memory::{Address, Memory};
+use crate::oops::{KlassOrigin, Method};
 
 pub const RETURN_ADDRESS_OFFSET: i32 = 8;
 pub const ARGUMENTS_OFFSET: i32 = 16;
@@ -37,6 +43,14 @@ impl FrameLayout {
     pub fn local(self, slot: u16) -> i32 {
         let beyond_arguments = i32::from(slot) - i32::from(self.arguments);
         (if beyond_arguments < 0 { ARGUMENTS_OFFSET } else { METHOD_OFFSET }) - 8 * (beyond_arguments + 1)
+    }
+
+    /// Slots are numbered through the locals, then up the operand stack.
+    pub fn slot(self, slot: u32) -> i32 {
+        match slot.checked_sub(self.locals.into()) {
+            None => self.local(slot as u16),
+            Some(operand) => self.stack_top(operand as u16 + 1),
+        }
     }
 
     #[inline]
@@ -72,6 +86,29 @@ pub struct Frame<'a> {
     pub code: Option<&'a NMethod>,
     /// Slots below this are the callee's arguments, whose types are the callee's business.
     callee_boundary: Address,
+    optimized: Option<OptimizedFrame<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct OptimizedFrame<'a> {
+    site: &'a Site,
+    /// Which of the site's scopes the frame is.
+    scope: usize,
+    rbp: Address,
+    registers: Registers<'a>,
+}
+
+impl<'a> Thread<'a> {
+    #[inline]
+    pub fn top_frame(self) -> Frame<'a> {
+        let registers = self.registers();
+        self.vm.frame_at(registers, registers.fp(), registers.pc())
+    }
+
+    /// The top frame, and those that it is inlined in.
+    pub fn top_frames(self) -> impl Iterator<Item = Frame<'a>> {
+        std::iter::successors(Some(self.top_frame()), move |frame| self.vm.inlined_into(frame))
+    }
 }
 
 impl Vm {
@@ -80,7 +117,7 @@ impl Vm {
         let registers = thread.registers(&self.memory);
         let (mut fp, mut pc, mut callee_boundary) = (registers.fp(), registers.pc(), Address::NULL);
         let mut upcalls = thread.upcalls.borrow().len();
-        std::iter::from_fn(move || {
+        let real_frames = std::iter::from_fn(move || {
             if fp == Address::NULL {
                 return None;
             }
@@ -88,24 +125,53 @@ impl Vm {
                 upcalls -= 1;
                 pc = thread.upcalls.borrow()[upcalls];
             }
-            let frame = Frame { callee_boundary, ..self.frame_at(fp, pc) };
-            callee_boundary = fp.offset(ARGUMENTS_OFFSET) + 8 * u64::from(frame.method.argument_slots);
+            let frame = Frame { callee_boundary, ..self.frame_at(registers, fp, pc) };
+            let outermost = frame.code.map_or(frame.method, |code| self.metaspace.method(code.method));
+            callee_boundary = fp.offset(ARGUMENTS_OFFSET) + 8 * u64::from(outermost.argument_slots);
             pc = self.memory.address_at(fp.offset(RETURN_ADDRESS_OFFSET));
             fp = self.memory.address_at(fp);
             Some(frame)
-        })
+        });
+        real_frames.flat_map(|frame| std::iter::successors(Some(frame), |frame| self.inlined_into(frame)))
     }
 
-    /// The frame at `fp`, which will continue at `pc`.
+    /// The innermost frame at `fp`, which will continue at `pc`.
     #[inline]
-    pub fn frame_at(&self, fp: Address, pc: Address) -> Frame<'_> {
+    fn frame_at<'a>(&'a self, registers: Registers<'a>, fp: Address, pc: Address) -> Frame<'a> {
         let (method, index, code) = if pc == RuntimeEntry::ReturnToInterpreter.stub() {
             (MethodId(self.memory.read(fp.offset(METHOD_OFFSET))), self.memory.read(fp.offset(INDEX_OFFSET)), None)
         } else {
             let code = self.code_cache.containing(pc).expect("a frame's pc is in the interpreter or an nmethod");
+            if let Some(site) = code.site_at(pc) {
+                return self.scope_frame(code, OptimizedFrame { site, scope: 0, rbp: fp, registers });
+            }
             (code.method, code.index_before(pc), Some(code))
         };
-        Frame { method: self.metaspace.method(method), index, fp, code, callee_boundary: Address::NULL }
+        Frame {
+            method: self.metaspace.method(method),
+            index,
+            fp,
+            code,
+            callee_boundary: Address::NULL,
+            optimized: None,
+        }
+    }
+
+    fn inlined_into<'a>(&'a self, frame: &Frame<'a>) -> Option<Frame<'a>> {
+        let optimized = frame.optimized.filter(|optimized| optimized.scope + 1 < optimized.site.scopes.len())?;
+        Some(self.scope_frame(frame.code?, OptimizedFrame { scope: optimized.scope + 1, ..optimized }))
+    }
+
+    fn scope_frame<'a>(&'a self, code: &'a NMethod, optimized: OptimizedFrame<'a>) -> Frame<'a> {
+        let scope = &optimized.site.scopes[optimized.scope];
+        Frame {
+            method: self.metaspace.method(scope.method),
+            index: scope.index,
+            fp: optimized.rbp.offset(scope.fp_offset),
+            code: Some(code),
+            callee_boundary: Address::NULL,
+            optimized: Some(optimized),
+        }
     }
 
     pub fn origin_of(&self, method: &Method) -> KlassOrigin {
@@ -127,22 +193,63 @@ impl Vm {
     }
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
     /// Oldest first. A record is in use while it names an object.
     pub fn lock_records(self) -> impl DoubleEndedIterator<Item = LockRecord> {
         let layout = self.method.body().layout;
         (0..layout.lock_records).map(move |number| LockRecord(self.fp.offset(layout.lock_record(number))))
     }
 
+    /// The lowest byte that it uses.
+    pub fn bottom(self) -> Address {
+        let rbp = self.optimized.map_or(self.fp, |optimized| optimized.rbp);
+        rbp.offset(self.code.map_or(self.method.body().layout.bottom(), |code| code.code.frame_bottom))
+    }
+
+    /// `None` unless the frame is optimized, as for the next two.
+    pub fn site(self) -> Option<&'a Site> {
+        self.optimized.map(|optimized| optimized.site)
+    }
+
+    pub fn scope(self) -> Option<&'a Scope> {
+        self.optimized.map(|optimized| &optimized.site.scopes[optimized.scope])
+    }
+
+    /// What each slot of its scope holds, with zero for the dead ones.
+    pub fn scope_values(self, memory: &Memory) -> Vec<u64> {
+        let value = |slot: &Option<(Kind, Location)>| match *slot {
+            Some((_, Location::Constant(bits))) => Some(bits),
+            slot => Some(memory.read(self.address_of(slot?.1)?)),
+        };
+        self.scope().iter().flat_map(|scope| &scope.slots).map(|slot| value(slot).unwrap_or(0)).collect()
+    }
+
     /// The locals and operands that hold references, each with its slot number.
     pub fn reference_slots(self) -> impl Iterator<Item = (u32, Address)> {
         let body = self.method.body();
-        let layout = body.layout;
-        let address = move |slot: u32| match slot.checked_sub(layout.locals.into()) {
-            None => self.fp.offset(layout.local(slot as u16)),
-            Some(operand) => self.fp.offset(layout.stack_top(operand as u16 + 1)),
-        };
-        let slots = body.map(self.index).references.iter().map(move |&slot| (slot, address(slot)));
-        slots.filter(move |&(_, address)| address >= self.callee_boundary)
+        let mapped = body.map(self.index).references.iter().copied();
+        mapped.filter_map(move |slot| {
+            let address = match self.scope() {
+                Some(scope) => self.address_of((*scope.slots.get(slot as usize)?)?.1)?,
+                None => self.fp.offset(body.layout.slot(slot)),
+            };
+            (address >= self.callee_boundary).then_some((slot, address))
+        })
+    }
+
+    /// The words that hold references, lock records aside. For optimized code, the innermost frame has them all.
+    pub fn roots(self) -> impl Iterator<Item = Address> {
+        let innermost = self.optimized.filter(|optimized| optimized.scope == 0);
+        let in_site = innermost.into_iter().flat_map(|optimized| &optimized.site.references);
+        let in_slots = self.optimized.is_none().then(|| self.reference_slots()).into_iter().flatten();
+        in_site.filter_map(move |&location| self.address_of(location)).chain(in_slots.map(|(_, address)| address))
+    }
+
+    fn address_of(self, location: Location) -> Option<Address> {
+        match location {
+            Location::Register(register) => Some(self.optimized?.registers.address_of(register)),
+            Location::Frame(offset) => Some(self.optimized?.rbp.offset(offset)),
+            Location::Constant(_) => None,
+        }
     }
 }

@@ -8,7 +8,7 @@ impl Vm {
     pub fn stack_roots(&self, thread: &ThreadControl) -> Vec<Address> {
         let mut roots = vec![thread.frameless_lock_record().object_slot()];
         for frame in self.frames(thread) {
-            roots.extend(frame.reference_slots().map(|(_, slot)| slot));
+            roots.extend(frame.roots());
             roots.extend(frame.lock_records().map(|record| record.object_slot()));
         }
         roots

@@ -235,13 +235,18 @@ impl<'a> Thread<'a> {
 
 impl Registers<'_> {
     #[inline(always)]
+    pub fn address_of(self, register: Register) -> Address {
+        self.thread.offset(offsets::REGISTERS + 8 * register as i32)
+    }
+
+    #[inline(always)]
     pub fn get(self, register: Register) -> u64 {
-        self.memory.read(self.thread.offset(offsets::REGISTERS + 8 * register as i32))
+        self.memory.read(self.address_of(register))
     }
 
     #[inline(always)]
     pub fn set(self, register: Register, value: u64) {
-        self.memory.write(self.thread.offset(offsets::REGISTERS + 8 * register as i32), value);
+        self.memory.write(self.address_of(register), value);
     }
 
     #[inline(always)]

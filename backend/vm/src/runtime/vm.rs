@@ -13,7 +13,7 @@ use super::string_table::StringTable;
 use super::thread::Threads;
 use crate::flags::Flags;
 use crate::heap::Heap;
-use crate::jit::CodeCache;
+use crate::jit::{CodeCache, Compilers};
 use crate::locks::Monitors;
 use crate::memory::Memory;
 use crate::natives::Natives;
@@ -34,6 +34,7 @@ pub struct Vm {
     pub well_known: WellKnown,
     pub heap: Heap,
     pub code_cache: CodeCache,
+    pub compilers: Compilers,
     pub natives: Natives,
     pub monitors: Monitors,
     pub threads: Threads,
@@ -89,6 +90,7 @@ impl Vm {
             metaspace,
             heap: Heap::new(&memory, &flags),
             code_cache: CodeCache::new(&memory),
+            compilers: Compilers::default(),
             natives: Natives::new(settings.seed),
             monitors: Monitors::default(),
             threads: Threads::default(),

@@ -1,16 +1,15 @@
 //! Templates for fields, arrays, allocation and type checks.
 
 use hotglass_shared::event::Register::{R8, Rax, Rcx, Rdi, Rdx, Rsi};
-use hotglass_shared::mark_word::PROTOTYPE;
 
 use super::{Compiler, WORD, operand};
 use crate::classfile::{BasicType, Kind};
 use crate::jit::RuntimeEntry;
 use crate::jit::masm::{Flag, Label, Mem, NOT_ZERO, ZERO};
-use crate::memory::{Address, map};
+use crate::memory::Address;
 use crate::oops::klass::{COMPONENT_OFFSET, SUPER_CACHE_OFFSET, SUPER_CHECK_OFFSET};
-use crate::oops::oop::{ALIGNMENT, ELEMENTS_OFFSET, KLASS_OFFSET, LENGTH_OFFSET};
-use crate::oops::{Field, Klass, LinkError, Shape};
+use crate::oops::oop::{ELEMENTS_OFFSET, LENGTH_OFFSET};
+use crate::oops::{Field, Klass, LinkError};
 
 impl Compiler<'_> {
     pub(super) fn get_field(&mut self, symbol: u32, is_static: bool) -> Result<(), LinkError> {
@@ -29,7 +28,7 @@ impl Compiler<'_> {
         self.drop_slots((!is_static).into());
         self.masm.store(field.basic_type, place, Rax);
         if field.basic_type == BasicType::Reference && !is_static {
-            self.masm.card_mark(self.vm, place);
+            self.masm.card_mark(self.compilation, place);
         }
         Ok(())
     }
@@ -66,7 +65,7 @@ impl Compiler<'_> {
         self.drop_slots(slots + 2);
         self.masm.store(element, place, Rax);
         if element == BasicType::Reference {
-            self.masm.card_mark(self.vm, place);
+            self.masm.card_mark(self.compilation, place);
         }
     }
 
@@ -84,10 +83,10 @@ impl Compiler<'_> {
         let fits = self.masm.label();
         self.masm.test(Kind::Reference, Rax);
         self.masm.jump_if(ZERO, fits);
-        self.masm.load(BasicType::Int, Rdx, Mem::Based(Rsi, KLASS_OFFSET));
+        self.masm.load_klass(Rdx, Rsi);
         self.masm.load(BasicType::Int, Rdx, Mem::Based(Rdx, COMPONENT_OFFSET));
         self.masm.load(BasicType::Int, R8, Mem::Based(Rdx, SUPER_CHECK_OFFSET));
-        self.masm.load(BasicType::Int, Rdi, Mem::Based(Rax, KLASS_OFFSET));
+        self.masm.load_klass(Rdi, Rax);
         self.masm.compare_memory(Kind::Int, Rdx, Mem::Indexed(Rdi, R8, 1, 0));
         self.masm.jump_if(NOT_ZERO, slow);
         self.masm.bind(fits);
@@ -117,40 +116,21 @@ impl Compiler<'_> {
         }
         self.initialization_barrier(klass);
         let slow = self.interpreter_path();
-        self.allocate(klass, Mem::Based(Rax, klass.instance_size() as i32), slow);
+        self.masm.allocate(klass, None, slow);
         self.masm.push(Rax);
         Ok(())
     }
 
     pub(super) fn new_array(&mut self, symbol: u32) -> Result<(), LinkError> {
         let klass = self.vm.metaspace.linked_klass(self.method, symbol)?;
-        let Shape::Array { element, .. } = klass.shape else { unreachable!("the verifier saw an array class") };
         let slow = self.interpreter_path();
         self.masm.load(BasicType::Int, Rdx, operand(0));
         self.masm.test(Kind::Int, Rdx);
         self.masm.jump_if(Flag::Negative, slow);
-        self.allocate(klass, Mem::Indexed(Rax, Rdx, element.size(), ELEMENTS_OFFSET + ALIGNMENT as i32 - 1), slow);
+        self.masm.allocate(klass, Some(Rdx), slow);
         self.masm.store(BasicType::Int, Mem::Based(Rax, LENGTH_OFFSET), Rdx);
         self.masm.store(WORD, operand(0), Rax);
         Ok(())
-    }
-
-    /// Takes an object from eden, which is zero up to `eden_end`, into rax. `end` is its end in terms of rax, before aligning.
-    /// No thread can be switched in here, so no thread needs a buffer of its own.
-    fn allocate(&mut self, klass: &Klass, end: Mem, slow: Label) {
-        let top = Mem::Absolute(self.masm.name(map::EDEN_TOP, || "eden_top".to_owned()));
-        let limit = Mem::Absolute(self.masm.name(map::EDEN_END, || "eden_end".to_owned()));
-        self.masm.load(WORD, Rax, top);
-        self.masm.lea(Rcx, end);
-        if matches!(end, Mem::Indexed(..)) {
-            self.masm.and_constant(Kind::Long, Rcx, -(ALIGNMENT as i32));
-        }
-        self.masm.compare_memory(Kind::Long, Rcx, limit);
-        self.masm.jump_if(Flag::Above, slow);
-        self.masm.store(WORD, top, Rcx);
-        self.masm.store_constant(Kind::Long, Mem::Based(Rax, 0), PROTOTYPE.0 as i32);
-        let address = self.klass_address(klass);
-        self.masm.store_constant(Kind::Int, Mem::Based(Rax, KLASS_OFFSET), address.absolute());
     }
 
     pub(super) fn check_cast(&mut self, symbol: u32) -> Result<(), LinkError> {
@@ -175,14 +155,10 @@ impl Compiler<'_> {
 
     /// Falls through if the object on top of the stack is known to be a `klass`.
     fn subtype_check(&mut self, klass: &Klass, null: Label, miss: Label) {
-        let address = self.klass_address(klass);
+        let address = self.masm.klass_address(klass);
         self.load_non_null(Rsi, 0, null);
-        self.masm.load(BasicType::Int, Rax, Mem::Based(Rsi, KLASS_OFFSET));
-        self.masm.compare_memory_constant(Mem::Based(Rax, klass.super_check_offset()), address.absolute());
+        self.masm.load_klass(Rax, Rsi);
+        self.masm.compare_memory_with_address(Mem::Based(Rax, klass.super_check_offset()), address);
         self.masm.jump_if(NOT_ZERO, miss);
-    }
-
-    pub(super) fn klass_address(&mut self, klass: &Klass) -> Address {
-        self.masm.name(klass.id.address(), || klass.display_name())
     }
 }

@@ -2,7 +2,8 @@ package java.lang.ref;
 
 /** A reference that the collector treats specially. */
 public abstract class Reference<T> {
-    private T referent;
+    /** Volatile so that optimized code reads it anew after a collection. */
+    private volatile T referent;
     /** Where it goes once it is cleared; null if nowhere, or if it has gone there. The VM reads this field. */
     volatile ReferenceQueue<? super T> queue;
     /** Its successor in that queue. */

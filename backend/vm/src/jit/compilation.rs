@@ -1,0 +1,103 @@
+//! One run of a compiler: what it is asked for, what it may take for granted, and a note of what it did take.
+
+use std::cell::RefCell;
+
+use hotglass_shared::event::TrapReason;
+use hotglass_shared::ids::MethodId;
+
+use super::broker::Task;
+use super::method_data::MethodData;
+use super::nmethod::{CompiledCode, Dependency, Level};
+use super::{baseline, optimizer};
+use crate::oops::klass::InitState;
+use crate::oops::{Klass, KlassId, Method};
+use crate::runtime::Vm;
+
+pub struct Compilation<'a> {
+    pub vm: &'a Vm,
+    pub method: &'a Method,
+    pub level: Level,
+    pub osr_index: Option<u32>,
+    pub purpose: Purpose,
+    /// Whether the code is to report what it does, for a trace or for switching threads inside it.
+    pub probes: bool,
+    /// The classes for which a barrier was left out.
+    pub initialized: RefCell<Vec<KlassId>>,
+    dependencies: RefCell<Vec<Dependency>>,
+    inlined: RefCell<Vec<MethodId>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    ThisVm,
+    /// For the AOT cache, to be used once the classes that are initialised now are initialised again.
+    Stored,
+    /// For the AOT cache, to be used from start-up.
+    Preload,
+}
+
+impl<'a> Compilation<'a> {
+    /// The task's method must have been verified.
+    pub fn new(vm: &'a Vm, task: Task, purpose: Purpose, probes: bool) -> Self {
+        Self {
+            vm,
+            method: vm.metaspace.method(task.method),
+            level: task.level,
+            osr_index: task.osr_index,
+            purpose,
+            probes,
+            initialized: RefCell::default(),
+            dependencies: RefCell::default(),
+            inlined: RefCell::default(),
+        }
+    }
+
+    /// `None` if the method is too large for this level.
+    pub fn run(&self) -> Option<CompiledCode> {
+        let code = if self.level == Level::Optimized { optimizer::compile(self) } else { baseline::compile(self) }?;
+        Some(CompiledCode { dependencies: self.dependencies.take(), inlined: self.inlined.take(), ..code })
+    }
+
+    /// If so, no value in this VM's heap or static fields may be built into the code.
+    pub fn is_ahead_of_time(&self) -> bool {
+        self.purpose != Purpose::ThisVm
+    }
+
+    pub fn deoptimizes_a_lot(&self) -> bool {
+        self.vm.flags.deoptimize_a_lot && !self.is_ahead_of_time()
+    }
+
+    pub fn needs_barrier(&self, klass: &Klass) -> bool {
+        let is_needed = self.purpose == Purpose::Preload || !self.vm.has_init_state(klass, InitState::Initialized);
+        if !is_needed {
+            add_once(&self.initialized, klass.id);
+        }
+        is_needed
+    }
+
+    pub fn profile(&self, method: &Method) -> Option<MethodData<'a>> {
+        self.vm.profile(method)
+    }
+
+    /// Whether a check is known to fail at times, so that compiling again after it does would be futile.
+    pub fn expects_trap(&self, method: &Method, index: u32, reason: TrapReason) -> bool {
+        self.is_ahead_of_time() || self.vm.has_trapped_too_often(method, index, reason)
+    }
+
+    /// The method that calls to `resolved` run on every class so far, on which the code now depends.
+    pub fn assume_only_target(&self, resolved: &'a Method) -> Option<&'a Method> {
+        let target = self.vm.only_target(resolved)?;
+        add_once(&self.dependencies, Dependency { resolved: resolved.id, target: target.id });
+        Some(target)
+    }
+
+    pub fn note_inlined(&self, method: &Method) {
+        add_once(&self.inlined, method.id);
+    }
+}
+
+fn add_once<T: PartialEq>(list: &RefCell<Vec<T>>, item: T) {
+    if !list.borrow().contains(&item) {
+        list.borrow_mut().push(item);
+    }
+}

@@ -1,0 +1,102 @@
+//! A method's profile (HotSpot's MethodData): what level 3 code has seen it do. It is in the VM's memory, where that
+//! code writes it: the two counters, then a cell of two words for each op.
+//!
+//! | Op | First word | Second word |
+//! |---|---|---|
+//! | branch | times reached | times not taken |
+//! | call | times reached | the last receiver's class, and how often that has changed |
+
+use super::policy::Counters;
+use crate::memory::{Address, Memory, map};
+use crate::oops::{KlassId, Method, Oop};
+use crate::runtime::Vm;
+
+const CELL_SIZE: u64 = 16;
+
+#[derive(Clone, Copy)]
+pub struct MethodData<'a> {
+    memory: &'a Memory,
+    pub address: Address,
+}
+
+impl Vm {
+    /// The method's profile, if it has one. In production, that may be the one that training saved.
+    pub fn profile(&self, method: &Method) -> Option<MethodData<'_>> {
+        self.live_profile(method)
+    }
+
+    #[inline(always)]
+    pub fn live_profile(&self, method: &Method) -> Option<MethodData<'_>> {
+        method.tiering.profile.get().map(|address| MethodData { memory: &self.memory, address })
+    }
+
+    /// `None` if there is no room for another.
+    pub fn ensure_profile(&self, method: &Method) -> Option<MethodData<'_>> {
+        self.profile(method).or_else(|| self.new_profile(method))
+    }
+
+    pub fn new_profile(&self, method: &Method) -> Option<MethodData<'_>> {
+        let start = map::METHOD_DATA.start + self.compilers.profile_bytes.get();
+        let end =
+            Some(start + CELL_SIZE * (method.code.ops.len() as u64 + 1)).filter(|&end| end <= map::METHOD_DATA.end)?;
+        self.compilers.profile_bytes.set(end - map::METHOD_DATA.start);
+        method.tiering.profile.set(Some(start));
+        self.live_profile(method)
+    }
+}
+
+impl MethodData<'_> {
+    pub fn counters(self) -> Counters {
+        Counters(self.address)
+    }
+
+    pub fn times_reached(self, index: u32) -> Address {
+        self.address + CELL_SIZE * (u64::from(index) + 1)
+    }
+
+    pub fn times_not_taken(self, index: u32) -> Address {
+        self.times_reached(index) + 8
+    }
+
+    pub fn last_receiver(self, index: u32) -> Address {
+        self.times_reached(index) + 8
+    }
+
+    pub fn receiver_changes(self, index: u32) -> Address {
+        self.times_reached(index) + 12
+    }
+
+    pub fn note_branch(self, index: u32, is_taken: bool) {
+        self.add(self.times_reached(index), 1);
+        self.add(self.times_not_taken(index), (!is_taken).into());
+    }
+
+    pub fn note_call(self, index: u32, receiver: Option<Oop>) {
+        self.add(self.times_reached(index), 1);
+        let klass = receiver.map(|receiver| self.memory.klass_id(receiver).address().0 as u32);
+        if let Some(klass) = klass.filter(|&klass| klass != self.memory.read::<u32>(self.last_receiver(index))) {
+            self.memory.write(self.last_receiver(index), klass);
+            let changes = self.receiver_changes(index);
+            self.memory.write(changes, self.memory.read::<u32>(changes).wrapping_add(1));
+        }
+    }
+
+    /// Taken, and not taken.
+    pub fn branch_counts(self, index: u32) -> (u64, u64) {
+        let not_taken: u64 = self.memory.read(self.times_not_taken(index));
+        (self.call_count(index) - not_taken, not_taken)
+    }
+
+    pub fn call_count(self, index: u32) -> u64 {
+        self.memory.read(self.times_reached(index))
+    }
+
+    pub fn only_receiver(self, index: u32) -> Option<KlassId> {
+        let klass = Address(self.memory.read::<u32>(self.last_receiver(index)).into());
+        (self.memory.read::<u32>(self.receiver_changes(index)) == 1).then(|| KlassId::at(klass))
+    }
+
+    fn add(self, counter: Address, amount: u64) {
+        self.memory.write(counter, self.memory.read::<u64>(counter) + amount);
+    }
+}

@@ -1,0 +1,278 @@
+//! Writes the machine code for an allocated graph.
+//!
+//! ```text
+//! rbp ->   the room that the interpreter's frames would take, of which only the lock records are used
+//!          values without a register, and registers saved across calls
+//! rsp ->   arguments for calls
+//! ```
+//!
+//! A node reads all its inputs before it writes its result, so the two may share a register. An int in a register
+//! has zero above it. Floating-point values are kept as bits in the general registers.
+
+mod calls;
+mod control;
+mod guards;
+mod numbers;
+mod objects;
+
+use hotglass_shared::event::Register::{self, Rax, Rbp};
+use hotglass_shared::trace::Annotation;
+
+use super::allocator::Allocation;
+use super::graph::{BlockId, FrameState, Graph, Operator, Value};
+use super::liveness::Liveness;
+use super::loops::Loop;
+use crate::classfile::{BasicType, Kind};
+use crate::jit::compilation::Compilation;
+use crate::jit::masm::{Label, MacroAssembler, Mem, Operand};
+use crate::jit::nmethod::CompiledCode;
+use crate::jit::site::{Location, Resume, Scope, Site};
+use crate::locks::LockRecord;
+
+struct Emitter<'p> {
+    compilation: &'p Compilation<'p>,
+    graph: &'p Graph,
+    liveness: &'p Liveness,
+    allocation: &'p Allocation,
+    /// For each value that needs one, its place in the frame.
+    homes: Vec<Option<i32>>,
+    masm: MacroAssembler,
+    /// One for each block.
+    labels: Vec<Label>,
+    /// Rare paths, emitted after the body so that the common ones run straight through.
+    out_of_line: Vec<(Label, Value, Box<dyn FnOnce(&mut Self) + 'p>)>,
+}
+
+pub fn emit(
+    compilation: &Compilation,
+    graph: &Graph,
+    liveness: &Liveness,
+    allocation: &Allocation,
+    loops: &[Loop],
+) -> CompiledCode {
+    let mut masm = MacroAssembler::new(compilation.probes);
+    let labels = graph.blocks.iter().map(|_| masm.label()).collect();
+    let (homes, out_of_line) = (vec![None; graph.nodes.len()], Vec::new());
+    let mut emitter = Emitter { compilation, graph, liveness, allocation, homes, masm, labels, out_of_line };
+
+    let sp = emitter.lay_out_frame();
+    let stack_overflow = emitter.masm.label();
+    emitter.masm.begin(None);
+    match compilation.osr_index {
+        Some(_) => emitter.masm.lea(Register::Rsp, Mem::Based(Rbp, sp)),
+        None => emitter.masm.enter_frame(sp, sp - 8, stack_overflow),
+    }
+    let is_needed = |block: &BlockId| *block == graph.order[0] || emitter.destination(*block) == *block;
+    let blocks: Vec<BlockId> = graph.order.iter().copied().filter(is_needed).collect();
+    for (place, &block) in blocks.iter().enumerate() {
+        emitter.masm.bind(emitter.labels[block.0]);
+        if loops.iter().any(|found| found.header == block) {
+            emitter.masm.annotate(|| Annotation::Loop);
+        }
+        for &value in &graph[block].nodes {
+            emitter.masm.begin(Some(graph[value].origin));
+            emitter.node(value);
+        }
+        emitter.leave(block, &blocks[..=place], blocks.get(place + 1).copied());
+    }
+    while !emitter.out_of_line.is_empty() {
+        for (label, value, path) in std::mem::take(&mut emitter.out_of_line) {
+            emitter.masm.begin(Some(graph[value].origin));
+            emitter.masm.bind(label);
+            path(&mut emitter);
+        }
+    }
+    emitter.masm.overflow_stack_at(stack_overflow);
+    CompiledCode { frame_bottom: sp - 8, ..emitter.masm.finish() }
+}
+
+impl<'p> Emitter<'p> {
+    /// Gives where rsp is.
+    fn lay_out_frame(&mut self) -> i32 {
+        let graph = self.graph;
+        let (mut bottom, mut arguments) = (graph.frames_bottom, 0);
+        for &value in graph.order.iter().flat_map(|&block| &graph[block].nodes) {
+            let node = &graph[value];
+            let mut homeless = Vec::from_iter(node.kind.filter(|_| self.allocation[value.0].is_none()).map(|_| value));
+            if node.operator.is_call() || matches!(node.operator, Operator::InitBarrier(_)) {
+                homeless.extend(self.saved_at(value).map(|(saved, _)| saved));
+            }
+            for value in homeless {
+                self.homes[value.0].get_or_insert_with(|| match graph[value].operator {
+                    Operator::Parameter(offset) => offset,
+                    _ => {
+                        bottom -= 8;
+                        bottom
+                    }
+                });
+            }
+            if node.operator.is_call() || matches!(node.operator, Operator::New(_)) {
+                arguments = arguments.max(self.argument_slots(value));
+            }
+        }
+        bottom - 8 * arguments
+    }
+
+    fn node(&mut self, value: Value) {
+        let node = &self.graph[value];
+        match node.operator {
+            Operator::Parameter(offset) => {
+                self.transfer(self.location(value), Location::Frame(offset), self.kind(value))
+            }
+            Operator::Object(object) => self.embedded_object(value, object),
+            Operator::Binary(op) => self.binary(value, op),
+            Operator::Negate => self.in_place(value, |masm, kind, register| masm.negate(kind, register)),
+            Operator::Convert(from, to) => self.in_place(value, |masm, _, register| masm.convert(from, to, register)),
+            Operator::Compare(kind, unordered) => self.three_way_compare(value, kind, unordered),
+            Operator::ArrayLength => self.array_length(value),
+            Operator::InstanceOf(klass) => self.instance_of(value, klass),
+            Operator::Load(place) => self.load(value, place),
+            Operator::Store(place) => self.store(value, place),
+            Operator::Root(root) => self.root(value, root),
+            Operator::New(klass) => self.allocate(value, klass),
+            Operator::Guard(check) => self.guard(value, check),
+            Operator::Trap => self.trap(value),
+            Operator::InitBarrier(klass) => self.initialization_barrier(value, klass),
+            Operator::Poll => self.poll(value),
+            Operator::Call { method, is_virtual } => self.call(value, method, is_virtual),
+            Operator::Execute => self.execute(value),
+            Operator::FreeRecord(record) => {
+                self.masm.store_constant(BasicType::Reference, Mem::Based(Rbp, record + LockRecord::OBJECT_OFFSET), 0);
+            }
+            Operator::Lock(record) => {
+                self.put(Register::Rsi, node.inputs[0]);
+                self.masm.fast_lock(record);
+                self.site(value, false);
+            }
+            Operator::Unlock(record) => {
+                self.masm.fast_unlock(record);
+                self.site(value, false);
+            }
+            Operator::Return => {
+                node.inputs.iter().for_each(|&result| self.put(Rax, result));
+                self.masm.leave_and_return();
+            }
+            Operator::Constant(_) | Operator::Phi | Operator::Goto | Operator::Branch(..) | Operator::Switch(_) => {}
+        }
+    }
+
+    /// Gives the label at which `path` will be emitted, as part of the node `value`.
+    fn rarely(&mut self, value: Value, path: impl FnOnce(&mut Self) + 'p) -> Label {
+        let label = self.masm.label();
+        self.out_of_line.push((label, value, Box::new(path)));
+        label
+    }
+
+    /// Describes the frame as it is here to the runtime. With `saved`, the registers are in their homes.
+    fn site(&mut self, value: Value, saved: bool) {
+        let graph = self.graph;
+        let locate = |value: Value| match (self.location(value), self.homes[value.0]) {
+            (Location::Register(_), Some(home)) if saved => Location::Frame(home),
+            (location, _) => location,
+        };
+        let resume = graph[graph[value].state.expect("a site has a state")].resume;
+        let scope = |frame: &FrameState| {
+            let slots = frame.slots.iter().map(|slot| slot.map(|value| (self.kind(value), locate(value))));
+            let slots = if resume == Resume::Never { Vec::new() } else { slots.collect() };
+            Scope { method: frame.method, index: frame.index, fp_offset: frame.fp_offset, slots }
+        };
+        let references = self.needed_at(value).filter(|&value| self.kind(value) == Kind::Reference);
+        let site = Site {
+            offset: self.masm.offset(),
+            scopes: graph.frames(graph[value].state).map(scope).collect(),
+            references: references.map(locate).collect(),
+            resume,
+            trap: graph[value].trap,
+        };
+        self.masm.add_site(site);
+    }
+
+    /// The values, constants aside, that must survive a visit to the runtime at this node. Each comes once.
+    fn needed_at(&self, value: Value) -> impl Iterator<Item = Value> + use<> {
+        let needed = self.liveness.across(value).chain(self.graph.state_values(value));
+        let needed: std::collections::BTreeSet<Value> =
+            needed.filter(|&value| self.graph.bits(value).is_none()).collect();
+        needed.into_iter()
+    }
+
+    fn saved_at(&self, value: Value) -> impl Iterator<Item = (Value, Register)> + use<'p> {
+        let allocation = self.allocation;
+        self.needed_at(value).filter_map(|value| Some((value, allocation[value.0]?)))
+    }
+}
+
+/// Getting at values.
+impl Emitter<'_> {
+    fn kind(&self, value: Value) -> Kind {
+        self.graph[value].kind.expect("a value has a kind")
+    }
+
+    fn location(&self, value: Value) -> Location {
+        match (self.graph.bits(value), self.allocation[value.0]) {
+            (Some(bits), _) => Location::Constant(bits),
+            (_, Some(register)) => Location::Register(register),
+            _ => self.home(value),
+        }
+    }
+
+    fn home(&self, value: Value) -> Location {
+        Location::Frame(self.homes[value.0].expect("the value was given a place in the frame"))
+    }
+
+    /// May use rax, if neither end is a register.
+    fn transfer(&mut self, to: Location, from: Location, kind: Kind) {
+        match (to, from) {
+            _ if to == from => {}
+            (Location::Register(to), Location::Register(from)) => self.masm.copy(kind, to, from),
+            (Location::Register(to), Location::Frame(offset)) => {
+                self.masm.load(kind.into(), to, Mem::Based(Rbp, offset))
+            }
+            (Location::Register(to), Location::Constant(bits)) => self.masm.constant(to, bits),
+            (Location::Frame(offset), Location::Register(from)) => {
+                self.masm.store(BasicType::Long, Mem::Based(Rbp, offset), from);
+            }
+            (Location::Frame(_), _) => {
+                self.transfer(Location::Register(Rax), from, kind);
+                self.transfer(to, Location::Register(Rax), kind);
+            }
+            (Location::Constant(_), _) => unreachable!("nothing is written to a constant"),
+        }
+    }
+
+    fn put(&mut self, register: Register, value: Value) {
+        self.transfer(Location::Register(register), self.location(value), self.kind(value));
+    }
+
+    /// The value's own register, or else `scratch`, holding it.
+    fn register(&mut self, value: Value, scratch: Register) -> Register {
+        let register = self.allocation[value.0].unwrap_or(scratch);
+        self.put(register, value);
+        register
+    }
+
+    fn operand(&mut self, value: Value, scratch: Register) -> Operand {
+        match (self.location(value), self.immediate(value)) {
+            (_, Some(immediate)) => Operand::Immediate(immediate),
+            (Location::Frame(offset), _) => Operand::Memory(Rbp, offset),
+            _ => self.register(value, scratch).into(),
+        }
+    }
+
+    fn immediate(&self, value: Value) -> Option<i32> {
+        let bits = self.graph.bits(value)?;
+        if matches!(self.kind(value), Kind::Int | Kind::Float) {
+            Some(bits as i32)
+        } else {
+            (bits as i64).try_into().ok()
+        }
+    }
+
+    /// Where to compute a result: its own register, or else rax.
+    fn target(&self, value: Value) -> Register {
+        self.allocation[value.0].unwrap_or(Rax)
+    }
+
+    fn define(&mut self, value: Value, from: Register) {
+        self.transfer(self.location(value), Location::Register(from), self.kind(value));
+    }
+}

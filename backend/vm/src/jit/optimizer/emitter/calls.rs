@@ -1,0 +1,99 @@
+//! Calls to methods and to the runtime.
+
+use hotglass_shared::event::Register::{Rax, Rbx, Rsi, Rsp};
+use hotglass_shared::ids::MethodId;
+
+use super::Emitter;
+use crate::classfile::BasicType;
+use crate::jit::RuntimeEntry;
+use crate::jit::masm::Mem;
+use crate::jit::optimizer::graph::Value;
+use crate::jit::site::Location;
+use crate::oops::KlassId;
+use crate::oops::method::ENTRY_OFFSET;
+
+impl Emitter<'_> {
+    pub(super) fn call(&mut self, value: Value, method: MethodId, is_virtual: bool) {
+        let metaspace = &self.compilation.vm.metaspace;
+        let address = self.masm.method_address(metaspace, metaspace.method(method));
+        self.save_registers(value);
+        self.pass_arguments(value);
+        if is_virtual {
+            let selected = self.masm.label();
+            let miss = self.rarely(value, move |emitter| {
+                emitter.masm.load_address(Rbx, address);
+                emitter.masm.call_runtime(RuntimeEntry::ResolveCall);
+                emitter.site(value, true);
+                emitter.masm.jump(selected);
+            });
+            self.put(Rsi, self.graph[value].inputs[0]);
+            self.masm.select_method(metaspace.method(method), miss);
+            self.masm.bind(selected);
+        } else {
+            self.masm.load_address(Rbx, address);
+        }
+        self.masm.call(Mem::Based(Rbx, ENTRY_OFFSET));
+        self.finish_call(value);
+    }
+
+    pub(super) fn execute(&mut self, value: Value) {
+        self.save_registers(value);
+        self.pass_arguments(value);
+        self.masm.call_runtime(RuntimeEntry::Execute);
+        self.finish_call(value);
+    }
+
+    pub(super) fn initialization_barrier(&mut self, value: Value, klass: KlassId) {
+        let (klass, initialized) = (self.compilation.vm.metaspace.klass(klass), self.masm.label());
+        let slow = self.rarely(value, move |emitter| {
+            emitter.save_registers(value);
+            emitter.masm.load_address(Rbx, klass.id.address());
+            emitter.masm.call_runtime(RuntimeEntry::InitializeClass);
+            emitter.finish_call(value);
+            emitter.masm.jump(initialized);
+        });
+        self.masm.check_initialized(klass, slow);
+        self.masm.bind(initialized);
+    }
+
+    pub(super) fn poll(&mut self, value: Value) {
+        let resume = self.masm.label();
+        let slow = self.rarely(value, move |emitter| {
+            emitter.masm.call_runtime(RuntimeEntry::Preempt);
+            emitter.site(value, false);
+            emitter.masm.jump(resume);
+        });
+        self.masm.poll(slow);
+        self.masm.bind(resume);
+    }
+
+    pub(super) fn argument_slots(&self, value: Value) -> i32 {
+        self.graph[value].inputs.iter().map(|&input| i32::from(self.kind(input).slots())).sum()
+    }
+
+    /// Lays the node's inputs out above rsp, as they would be on an operand stack.
+    pub(super) fn pass_arguments(&mut self, value: Value) {
+        let mut below = self.argument_slots(value);
+        for &argument in &self.graph[value].inputs {
+            let register = self.register(argument, Rax);
+            self.masm.store(BasicType::Long, Mem::Based(Rsp, 8 * (below - 1)), register);
+            below -= i32::from(self.kind(argument).slots());
+        }
+    }
+
+    fn save_registers(&mut self, call: Value) {
+        for (value, register) in self.saved_at(call) {
+            self.transfer(self.home(value), Location::Register(register), self.kind(value));
+        }
+    }
+
+    fn finish_call(&mut self, call: Value) {
+        self.site(call, true);
+        for value in self.liveness.across(call) {
+            self.transfer(self.location(value), self.home(value), self.kind(value));
+        }
+        if self.graph[call].kind.is_some() {
+            self.define(call, Rax);
+        }
+    }
+}

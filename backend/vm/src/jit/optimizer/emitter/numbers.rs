@@ -1,0 +1,64 @@
+//! Arithmetic and comparisons.
+
+use hotglass_shared::event::Register::{self, Rax, Rcx};
+
+use super::Emitter;
+use crate::classfile::{BinaryOp, Kind};
+use crate::jit::masm::{MacroAssembler, Operand};
+use crate::jit::optimizer::graph::Value;
+
+impl Emitter<'_> {
+    pub(super) fn binary(&mut self, value: Value, op: BinaryOp) {
+        let (kind, inputs) = (self.kind(value), &self.graph[value].inputs);
+        let (mut left, mut right) = (inputs[0], inputs[1]);
+        if matches!(kind, Kind::Float | Kind::Double) || matches!(op, BinaryOp::Div | BinaryOp::Rem) {
+            self.put(Rax, left);
+            self.put(Rcx, right);
+            self.masm.arithmetic(kind, op);
+            return self.define(value, Rax);
+        }
+
+        let mut target = self.target(value);
+        let is_in_the_way = |operand: Value| self.allocation[operand.0] == Some(target);
+        let is_shift = matches!(op, BinaryOp::Shl | BinaryOp::Shr | BinaryOp::Ushr);
+        if !is_shift && op != BinaryOp::Sub && (is_in_the_way(right) || self.immediate(left).is_some()) {
+            (left, right) = (right, left);
+        }
+        if is_in_the_way(right) && left != right {
+            target = Rax;
+        }
+        let operand = if is_shift && self.immediate(right).is_none() {
+            self.put(Rcx, right);
+            Rcx.into()
+        } else {
+            self.operand(right, Rcx)
+        };
+        self.put(target, left);
+        self.masm.integer(kind, op, target, operand);
+        self.define(value, target);
+    }
+
+    /// For an instruction that turns its one operand into its result.
+    pub(super) fn in_place(&mut self, value: Value, emit: impl FnOnce(&mut MacroAssembler, Kind, Register)) {
+        let (kind, target) = (self.kind(value), self.target(value));
+        self.put(target, self.graph[value].inputs[0]);
+        emit(&mut self.masm, kind, target);
+        self.define(value, target);
+    }
+
+    pub(super) fn three_way_compare(&mut self, value: Value, kind: Kind, unordered: i8) {
+        self.put(Rax, self.graph[value].inputs[0]);
+        self.put(Rcx, self.graph[value].inputs[1]);
+        self.masm.three_way_compare(kind, unordered);
+        self.define(value, Rax);
+    }
+
+    /// Sets the flags.
+    pub(super) fn compare(&mut self, kind: Kind, left: Value, right: Value) {
+        let left = self.register(left, Rax);
+        match self.operand(right, Rcx) {
+            Operand::Immediate(0) => self.masm.test(kind, left),
+            right => self.masm.compare(kind, left, right),
+        }
+    }
+}

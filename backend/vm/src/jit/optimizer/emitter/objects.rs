@@ -1,0 +1,110 @@
+//! Loads, stores and allocation.
+
+use hotglass_shared::event::Register::{Rax, Rcx};
+use hotglass_shared::trace::Annotation;
+
+use super::Emitter;
+use crate::classfile::{BasicType, Kind};
+use crate::jit::RuntimeEntry;
+use crate::jit::masm::{Label, Mem, ZERO};
+use crate::jit::optimizer::graph::{Base, Place, Value};
+use crate::memory::Address;
+use crate::oops::oop::{ELEMENTS_OFFSET, LENGTH_OFFSET};
+use crate::oops::{KlassId, Oop};
+
+impl Emitter<'_> {
+    pub(super) fn load(&mut self, value: Value, place: Place) {
+        let (address, target) = (self.address(value, place), self.target(value));
+        if place.base != Base::Element {
+            let (metaspace, hoisted) = (&self.compilation.vm.metaspace, self.graph[value].hoisted);
+            self.masm.annotate(|| Annotation::Load {
+                field: place.name(metaspace),
+                volatile: place.is_volatile,
+                hoisted,
+            });
+        }
+        self.masm.load(place.basic_type, target, address);
+        self.define(value, target);
+    }
+
+    pub(super) fn store(&mut self, value: Value, place: Place) {
+        let stored = *self.graph[value].inputs.last().expect("a store has a value");
+        let mut address = self.address(value, place);
+        if let Some(immediate) = self.immediate(stored) {
+            return self.masm.store_constant(place.basic_type, address, immediate);
+        }
+        if matches!(address, Mem::Indexed(_, Rcx, ..)) && self.allocation[stored.0].is_none() {
+            self.masm.lea(Rax, address);
+            address = Mem::Based(Rax, 0);
+        }
+        let stored = self.register(stored, Rcx);
+        self.masm.store(place.basic_type, address, stored);
+        if place.basic_type == BasicType::Reference && !matches!(place.base, Base::Static { .. }) {
+            self.masm.card_mark(self.compilation, address);
+            if self.compilation.probes {
+                self.site(value, false);
+            }
+        }
+    }
+
+    /// May use rax for the object and rcx for the index.
+    fn address(&mut self, value: Value, place: Place) -> Mem {
+        let (inputs, metaspace) = (&self.graph[value].inputs, &self.compilation.vm.metaspace);
+        match place.base {
+            Base::Static { address, .. } => Mem::Absolute(self.masm.name(address, || place.name(metaspace))),
+            Base::Field { offset, .. } => Mem::Based(self.register(inputs[0], Rax), offset as i32),
+            Base::Element => {
+                let (array, index) = (self.register(inputs[0], Rax), self.register(inputs[1], Rcx));
+                Mem::Indexed(array, index, place.basic_type.size(), ELEMENTS_OFFSET)
+            }
+        }
+    }
+
+    pub(super) fn array_length(&mut self, value: Value) {
+        let (array, target) = (self.register(self.graph[value].inputs[0], Rax), self.target(value));
+        self.masm.load(BasicType::Int, target, Mem::Based(array, LENGTH_OFFSET));
+        self.define(value, target);
+    }
+
+    pub(super) fn embedded_object(&mut self, value: Value, object: Oop) {
+        let (target, klass) = (self.target(value), self.compilation.vm.metaspace.klass_of(object));
+        self.masm.annotate(|| Annotation::EmbeddedObject { class: klass.display_name() });
+        self.masm.embed_object(target, object);
+        self.define(value, target);
+    }
+
+    pub(super) fn root(&mut self, value: Value, root: Address) {
+        let (slow, made) = self.runtime_makes(value);
+        self.masm.load(BasicType::Reference, Rax, Mem::Absolute(root));
+        self.masm.test(Kind::Reference, Rax);
+        self.masm.jump_if(ZERO, slow);
+        self.masm.bind(made);
+        self.define(value, Rax);
+    }
+
+    pub(super) fn allocate(&mut self, value: Value, klass: KlassId) {
+        let (klass, (slow, made)) = (self.compilation.vm.metaspace.klass(klass), self.runtime_makes(value));
+        let length = self.graph[value].inputs.first().copied();
+        let register = length.map(|length| self.register(length, Rcx));
+        self.masm.allocate(klass, register, slow);
+        if let Some(length) = length {
+            let length = self.register(length, Rcx);
+            self.masm.store(BasicType::Int, Mem::Based(Rax, LENGTH_OFFSET), length);
+        }
+        self.masm.bind(made);
+        self.define(value, Rax);
+    }
+
+    /// A path on which the runtime makes the node's object, and the label to which it returns with that in rax.
+    /// No Java code runs meanwhile, so the registers need no saving.
+    fn runtime_makes(&mut self, value: Value) -> (Label, Label) {
+        let made = self.masm.label();
+        let slow = self.rarely(value, move |emitter| {
+            emitter.pass_arguments(value);
+            emitter.masm.call_runtime(RuntimeEntry::Execute);
+            emitter.site(value, false);
+            emitter.masm.jump(made);
+        });
+        (slow, made)
+    }
+}

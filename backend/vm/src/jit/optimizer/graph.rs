@@ -1,0 +1,329 @@
+//! The compiler's picture of a method: blocks of nodes in static single assignment form, each node one value.
+
+use std::ops::{Index, IndexMut};
+
+use hotglass_shared::ids::MethodId;
+
+use crate::classfile::{BasicType, BinaryOp, Condition, Kind};
+use crate::jit::site::{Resume, Trap};
+use crate::memory::{Address, Memory};
+use crate::oops::{KlassId, Metaspace, Oop};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(pub usize);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BlockId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StateId(usize);
+
+#[derive(Default)]
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    pub blocks: Vec<Block>,
+    /// The order of the machine code. The entry comes first, and every block after those that dominate it.
+    pub order: Vec<BlockId>,
+    pub states: Vec<FrameState>,
+    /// For each `Switch`, its keys in order, each with the number of a successor. Successor 0 is the default.
+    pub switches: Vec<Vec<(i32, u32)>>,
+    /// How far below rbp the interpreter's frames for this method and those inlined in it would reach.
+    pub frames_bottom: i32,
+}
+
+#[derive(Default)]
+pub struct Block {
+    /// Phis first, and last the node that leaves the block.
+    pub nodes: Vec<Value>,
+    /// In the order of each phi's inputs.
+    pub predecessors: Vec<BlockId>,
+    pub successors: Vec<BlockId>,
+    /// Only in the block that leads into a loop: the frames on the way in.
+    pub loop_entry: Option<StateId>,
+}
+
+pub struct Node {
+    pub operator: Operator,
+    /// `None` if it has no result.
+    pub kind: Option<Kind>,
+    pub inputs: Vec<Value>,
+    /// `None` for a constant, which belongs to no block.
+    pub block: Option<BlockId>,
+    /// The op of the outermost method that it came from.
+    pub origin: u32,
+    /// Present if the runtime can see the frame here.
+    pub state: Option<StateId>,
+    pub trap: Option<Trap>,
+    pub hoisted: bool,
+    /// What stands for this node now that it has been optimized away.
+    replacement: Option<Value>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operator {
+    /// The bits of a number, or null.
+    Constant(u64),
+    Object(Oop),
+    /// What is at this offset from rbp on entry.
+    Parameter(i32),
+    Phi,
+    Binary(BinaryOp),
+    Negate,
+    Convert(Kind, BasicType),
+    Compare(Kind, i8),
+    ArrayLength,
+    InstanceOf(KlassId),
+    /// Takes the object, or the array and the index, if the place has them.
+    Load(Place),
+    /// Takes the value last.
+    Store(Place),
+    /// A string constant or a class mirror, which the runtime makes on first use.
+    Root(Address),
+    /// Takes the length, for an array.
+    New(KlassId),
+    /// Traps unless the check holds. Its result is its first input: using that keeps a node behind the check.
+    Guard(Check),
+    InitBarrier(KlassId),
+    Poll,
+    Call {
+        method: MethodId,
+        is_virtual: bool,
+    },
+    /// Has the interpreter execute the op.
+    Execute,
+    /// These three have the offset of a lock record from rbp.
+    FreeRecord(i32),
+    Lock(i32),
+    Unlock(i32),
+
+    Goto,
+    /// Goes to the first successor if the condition holds.
+    Branch(Kind, Condition),
+    Switch(usize),
+    Return,
+    Trap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Check {
+    Compare(Kind, Condition),
+    /// An index against a length.
+    Below,
+    /// The object, which is not null, has exactly this class.
+    Exact(KlassId),
+    Cast(KlassId),
+    /// The value fits the array.
+    Storable,
+    /// The lock record at this offset holds the object.
+    Locked(i32),
+    /// Fails now and then, for `-XX:+DeoptimizeALot`.
+    Stress,
+}
+
+/// What a load or store touches. A store can change only what is loaded from an equal place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub base: Base,
+    pub basic_type: BasicType,
+    pub is_volatile: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Base {
+    Field { holder: KlassId, offset: u64 },
+    Static { holder: KlassId, address: Address },
+    Element,
+}
+
+/// What one interpreter frame would hold at some op.
+#[derive(Clone)]
+pub struct FrameState {
+    pub method: MethodId,
+    pub index: u32,
+    /// Where its frame pointer would be, from rbp.
+    pub fp_offset: i32,
+    /// The locals, then the operand stack. A dead slot is `None`, as is the second of a long or double.
+    pub slots: Vec<Option<Value>>,
+    pub resume: Resume,
+    pub caller: Option<StateId>,
+}
+
+impl Graph {
+    pub fn add_block(&mut self) -> BlockId {
+        self.blocks.push(Block::default());
+        BlockId(self.blocks.len() - 1)
+    }
+
+    /// Puts the node at the end of `block`.
+    pub fn add_node(
+        &mut self,
+        block: BlockId,
+        origin: u32,
+        operator: Operator,
+        kind: Option<Kind>,
+        inputs: &[Value],
+    ) -> Value {
+        let value = self.constant(kind.unwrap_or(Kind::Int), 0);
+        self[value] = Node { operator, kind, inputs: inputs.to_vec(), block: Some(block), origin, ..self[value] };
+        if self[block].nodes.is_empty() {
+            self.order.push(block);
+        }
+        self[block].nodes.push(value);
+        value
+    }
+
+    pub fn constant(&mut self, kind: Kind, bits: u64) -> Value {
+        self.nodes.push(Node {
+            operator: Operator::Constant(bits),
+            kind: Some(kind),
+            inputs: Vec::new(),
+            block: None,
+            origin: 0,
+            state: None,
+            trap: None,
+            hoisted: false,
+            replacement: None,
+        });
+        Value(self.nodes.len() - 1)
+    }
+
+    pub fn add_state(&mut self, state: FrameState) -> StateId {
+        self.states.push(state);
+        StateId(self.states.len() - 1)
+    }
+
+    pub fn link(&mut self, from: BlockId, to: BlockId) {
+        self[from].successors.push(to);
+        self[to].predecessors.push(from);
+    }
+
+    pub fn bits(&self, value: Value) -> Option<u64> {
+        if let Operator::Constant(bits) = self[value].operator { Some(bits) } else { None }
+    }
+
+    /// The value behind any guards on it.
+    pub fn source(&self, value: Value) -> Value {
+        match (self[value].operator, self[value].inputs.first()) {
+            (Operator::Guard(_), Some(&input)) => self.source(input),
+            _ => value,
+        }
+    }
+
+    /// The class of an object that is known not to be null.
+    pub fn exact_klass(&self, memory: &Memory, value: Value) -> Option<KlassId> {
+        match self[value].operator {
+            Operator::New(klass) | Operator::Guard(Check::Exact(klass)) => Some(klass),
+            Operator::Object(object) => Some(memory.klass_id(object)),
+            Operator::Guard(_) => self.exact_klass(memory, self[value].inputs[0]),
+            _ => None,
+        }
+    }
+
+    pub fn phis(&self, block: BlockId) -> impl Iterator<Item = Value> {
+        self[block].nodes.iter().copied().take_while(|&value| self[value].operator == Operator::Phi)
+    }
+
+    /// Each phi of `to`, with the value that it takes on arrival from `from`.
+    pub fn phi_inputs(&self, from: BlockId, to: BlockId) -> impl Iterator<Item = (Value, Value)> {
+        let edge = self[to].predecessors.iter().take_while(move |&&before| before != from).count();
+        self.phis(to).map(move |phi| (phi, self[phi].inputs[edge]))
+    }
+
+    /// Innermost first.
+    pub fn frames(&self, state: Option<StateId>) -> impl Iterator<Item = &FrameState> {
+        std::iter::successors(state.map(|state| &self[state]), |frame| frame.caller.map(|caller| &self[caller]))
+    }
+
+    /// The values that deoptimizing at this node would need.
+    pub fn state_values(&self, value: Value) -> impl Iterator<Item = Value> {
+        let state = self[value].state.filter(|&state| self[state].resume != Resume::Never);
+        self.frames(state).flat_map(|frame| frame.slots.iter().flatten().copied())
+    }
+
+    pub fn uses(&self, value: Value) -> impl Iterator<Item = Value> {
+        self[value].inputs.iter().copied().chain(self.state_values(value))
+    }
+
+    /// Takes effect everywhere at the next [`Graph::apply_replacements`].
+    pub fn replace(&mut self, value: Value, with: Value) {
+        self[value].replacement = Some(with);
+    }
+
+    pub fn resolved(&self, value: Value) -> Value {
+        std::iter::successors(Some(value), |&value| self[value].replacement).last().unwrap_or(value)
+    }
+
+    pub fn apply_replacements(&mut self) {
+        self.rewrite_uses(Self::resolved);
+        let nodes = &self.nodes;
+        self.blocks.iter_mut().for_each(|block| block.nodes.retain(|value| nodes[value.0].replacement.is_none()));
+    }
+
+    pub fn rewrite_uses(&mut self, rewrite: fn(&Self, Value) -> Value) {
+        let rewritten: Vec<Value> = (0..self.nodes.len()).map(|number| rewrite(self, Value(number))).collect();
+        let inputs = self.nodes.iter_mut().flat_map(|node| &mut node.inputs);
+        let slots = self.states.iter_mut().flat_map(|state| state.slots.iter_mut().flatten());
+        inputs.chain(slots).for_each(|value| *value = rewritten[value.0]);
+    }
+}
+
+impl Operator {
+    /// Whether its result depends on its inputs alone.
+    pub fn is_pure(self) -> bool {
+        match self {
+            Self::Object(_) | Self::Binary(_) | Self::Negate | Self::Convert(..) | Self::Compare(..) => true,
+            Self::ArrayLength | Self::InstanceOf(_) => true,
+            Self::Guard(check) => !matches!(check, Check::Locked(_) | Check::Stress),
+            _ => false,
+        }
+    }
+
+    /// Whether a load from `place` must be repeated after it. A poll is no reason: Java lets a thread miss what others
+    /// write until it synchronizes with them.
+    pub fn overwrites(self, place: Place) -> bool {
+        match self {
+            Self::Store(stored) => stored == place || stored.is_volatile,
+            Self::Load(loaded) => loaded.is_volatile,
+            Self::Call { .. } | Self::Execute | Self::InitBarrier(_) | Self::Lock(_) | Self::Unlock(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether it always runs other code, which keeps no register.
+    pub fn is_call(self) -> bool {
+        matches!(self, Self::Call { .. } | Self::Execute)
+    }
+}
+
+impl Place {
+    /// Such as `Account.balance`.
+    pub fn name(self, metaspace: &Metaspace) -> String {
+        let (holder, offset) = match self.base {
+            Base::Field { holder, offset } => (metaspace.klass(holder), offset),
+            Base::Static { holder, address } => (metaspace.klass(holder), address.0),
+            Base::Element => return "an element".to_owned(),
+        };
+        let field = holder.fields.iter().find(|field| field.offset == offset);
+        format!("{}.{}", holder.display_name(), field.map_or("class", |field| &field.name))
+    }
+}
+
+macro_rules! index {
+    ($($id:ty => $field:ident: $item:ty),*) => {$(
+        impl Index<$id> for Graph {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id.0]
+            }
+        }
+
+        impl IndexMut<$id> for Graph {
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$field[id.0]
+            }
+        }
+    )*};
+}
+
+index!(Value => nodes: Node, BlockId => blocks: Block, StateId => states: FrameState);

@@ -1,0 +1,150 @@
+//! Calls and inlining, and the start and end of a method.
+
+use hotglass_shared::event::{TrapAction, TrapReason};
+
+use super::{Next, Parser};
+use crate::classfile::{BasicType, InvokeKind, Kind};
+use crate::jit::optimizer::flow::Flow;
+use crate::jit::optimizer::graph::{Base, Check, Operator, Place, Value};
+use crate::jit::site::Resume;
+use crate::oops::{LinkError, Method};
+use crate::runtime::frame::ARGUMENTS_OFFSET;
+
+/// Calls at one site that make it hot (HotSpot's `InlineFrequencyCount`).
+const FREQUENT_CALL_COUNT: u64 = 100;
+/// Bytes of a method that is inlined even where it was never called (`MaxTrivialSize`).
+const TRIVIAL_SIZE: u32 = 6;
+/// Nothing more is inlined into a graph of this size.
+const INLINING_BUDGET_NODES: usize = 1500;
+
+impl<'a> Parser<'_, 'a> {
+    pub(super) fn invoke(&mut self, kind: InvokeKind, symbol: u32) -> Result<Next, LinkError> {
+        let metaspace = &self.compilation.vm.metaspace;
+        let resolved = metaspace.linked_method(self.method, symbol, kind)?;
+        let mut arguments: Vec<Value> = resolved.arguments.iter().rev().map(|&kind| self.pop(kind)).collect();
+        arguments.reverse();
+        if kind.has_receiver() {
+            arguments[0] = self.non_null(arguments[0]);
+        } else {
+            self.initialization_barrier(metaspace.klass(resolved.holder));
+        }
+
+        let is_virtual = kind == InvokeKind::Virtual && resolved.is_virtual();
+        let target = if is_virtual { self.only_target(resolved, &mut arguments[0]) } else { Some(resolved) };
+        if let Some((callee, flow)) = target.and_then(|callee| Some((callee, self.inlinable(callee)?))) {
+            return Ok(self.inline(callee, flow, &arguments));
+        }
+        let call = Operator::Call { method: target.unwrap_or(resolved).id, is_virtual: target.is_none() };
+        let result = self.add_with_state(call, resolved.result, &arguments, Resume::NextOp(resolved.result));
+        self.push(result);
+        Ok(Next::Op(self.index + 1))
+    }
+
+    /// The one method that a virtual call will run: known from the receiver, from the class hierarchy, or else
+    /// guessed from the profile and guarded.
+    fn only_target(&mut self, resolved: &'a Method, receiver: &mut Value) -> Option<&'a Method> {
+        let vm = self.compilation.vm;
+        if let Some(klass) = self.graph.exact_klass(&vm.memory, *receiver) {
+            return vm.metaspace.dispatch(klass, resolved);
+        } else if let Some(target) = self.compilation.assume_only_target(resolved) {
+            return Some(target);
+        }
+        let profile = self.compilation.profile(self.method).filter(|_| self.may_speculate(TrapReason::ClassCheck))?;
+        let klass = profile.only_receiver(self.index)?;
+        let target = vm.metaspace.dispatch(klass, resolved)?;
+        let (reason, action) = (TrapReason::ClassCheck, TrapAction::MaybeRecompile);
+        *receiver = self.guard_with(Check::Exact(klass), &[*receiver], reason, action);
+        Some(target)
+    }
+
+    fn inlinable(&self, callee: &'a Method) -> Option<Flow> {
+        let vm = self.compilation.vm;
+        let size_limit = match self.compilation.profile(self.method).map(|profile| profile.call_count(self.index)) {
+            Some(0) => TRIVIAL_SIZE.into(),
+            Some(FREQUENT_CALL_COUNT..) => vm.flags.freq_inline_size,
+            _ => vm.flags.max_inline_size,
+        };
+        let active = || self.graph.frames(self.caller).map(|frame| frame.method).chain([self.method.id]);
+        // Its whole purpose is to be a call that uses its argument.
+        let is_fence = callee.name == "reachabilityFence" && vm.is_internal(callee);
+        let is_worthwhile = vm.flags.inline
+            && !callee.code.ops.is_empty()
+            && !is_fence
+            && u64::from(callee.code.size()) <= size_limit
+            && active().count() as u64 <= vm.flags.max_inline_level
+            && active().filter(|&method| method == callee.id).count() <= 1
+            && self.graph.nodes.len() < INLINING_BUDGET_NODES;
+        is_worthwhile.then(|| vm.metaspace.verified(callee).ok().and_then(|_| Flow::of(callee, 0)))?
+    }
+
+    /// The callee has no frame, but is given the place where the interpreter would put one. Its lock records are
+    /// there, and so need not move if it is deoptimized.
+    fn inline(&mut self, callee: &'a Method, flow: Flow, arguments: &[Value]) -> Next {
+        let body = self.method.body();
+        let fp_offset = self.fp_offset + body.layout.stack_top(body.map(self.index).depth) - ARGUMENTS_OFFSET;
+        let caller = Some(self.state(self.index, Resume::NextOp(callee.result)));
+        self.compilation.note_inlined(callee);
+        let mut parser = Parser::new(self.compilation, self.graph, callee, flow, self.block, fp_offset, caller);
+        (parser.origin, parser.top) = (self.origin, 0);
+        arguments.iter().for_each(|&argument| parser.push(argument));
+        parser.top = parser.locals();
+        parser.begin_method();
+        parser.parse_from(0);
+
+        let returns = parser.returns;
+        if returns.is_empty() {
+            return Next::Nowhere;
+        }
+        if let Some(result) = self.join(returns)[0] {
+            self.push(result);
+        }
+        Next::Op(self.index + 1)
+    }
+
+    pub(super) fn begin_method(&mut self) {
+        for number in 0..self.method.body().layout.lock_records {
+            self.add(Operator::FreeRecord(self.lock_record(number)), None, &[]);
+        }
+        if self.method.is_synchronized() {
+            let object = if self.method.is_static() { self.own_mirror() } else { self.local(0) };
+            self.add_with_state(Operator::Lock(self.lock_record(0)), None, &[object], Resume::Op);
+        }
+    }
+
+    /// Initialising a class makes its mirror if it has a static synchronized method.
+    fn own_mirror(&mut self) -> Value {
+        let holder = self.method.holder;
+        let base = Base::Static { holder, address: holder.mirror_slot() };
+        let place = Place { base, basic_type: BasicType::Reference, is_volatile: false };
+        self.add(Operator::Load(place), Some(Kind::Reference), &[])
+    }
+
+    pub(super) fn end_method(&mut self, kind: Option<Kind>) -> Next {
+        let result = kind.map(|kind| self.pop(kind));
+        if self.method.is_synchronized() {
+            self.add_with_state(Operator::Unlock(self.lock_record(0)), None, &[], Resume::Never);
+        }
+        if self.caller.is_some() {
+            self.returns.push((self.block, vec![result]));
+        } else {
+            self.add(Operator::Return, None, result.as_slice());
+        }
+        Next::Nowhere
+    }
+
+    pub(super) fn monitor_enter(&mut self) {
+        let (object, record) = (self.pop_non_null(), self.lock_record(self.method.body().map(self.index).locks));
+        self.add_with_state(Operator::Lock(record), None, &[object], Resume::NextOp(None));
+    }
+
+    pub(super) fn monitor_exit(&mut self) {
+        let object = self.pop(Kind::Reference);
+        let record = self.lock_record(self.method.body().map(self.index).locks - 1);
+        self.guard_with(Check::Locked(record), &[object], TrapReason::Unhandled, TrapAction::None);
+        self.add_with_state(Operator::Unlock(record), None, &[], Resume::NextOp(None));
+    }
+
+    fn lock_record(&self, number: u16) -> i32 {
+        self.fp_offset + self.method.body().layout.lock_record(number)
+    }
+}

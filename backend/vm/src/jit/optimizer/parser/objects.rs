@@ -1,0 +1,154 @@
+//! Fields, arrays, allocation, and the objects that code embeds.
+
+use hotglass_shared::event::{TrapAction, TrapReason};
+
+use super::{Next, Parser};
+use crate::classfile::{BasicType, Condition, Kind, Op};
+use crate::jit::optimizer::graph::{Base, Check, Operator, Place, Value};
+use crate::jit::site::Resume;
+use crate::memory::Address;
+use crate::oops::klass::InitState;
+use crate::oops::{Field, Klass, LinkError, Oop};
+
+impl<'a> Parser<'_, 'a> {
+    pub(super) fn klass(&self, symbol: u32) -> Result<&'a Klass, LinkError> {
+        self.compilation.vm.metaspace.linked_klass(self.method, symbol)
+    }
+
+    pub(super) fn get_field(&mut self, symbol: u32, is_static: bool) -> Result<(), LinkError> {
+        let field = self.compilation.vm.metaspace.linked_field(self.method, symbol, is_static)?;
+        let (place, object) = self.field(field);
+        let (kind, now) = (field.basic_type.kind(), self.present_value(field));
+        let value = match now {
+            Some(bits) if field.is_final => self.embed(kind, bits),
+            _ => self.add(Operator::Load(place), Some(kind), object.as_slice()),
+        };
+        let value = match now {
+            Some(bits @ 1..) if self.guesses_unchanged(field) => {
+                let (expected, check) = (self.embed(kind, bits), Check::Compare(kind, Condition::Equal));
+                self.guard_with(check, &[value, expected], TrapReason::ConstantCheck, TrapAction::MakeNotEntrant);
+                expected
+            }
+            _ => value,
+        };
+        self.push(value);
+        Ok(())
+    }
+
+    /// What a static field holds now, if the code will run in this VM.
+    fn present_value(&self, field: &Field) -> Option<u64> {
+        let vm = self.compilation.vm;
+        let is_known = field.is_static
+            && !self.compilation.is_ahead_of_time()
+            && vm.has_init_state(vm.metaspace.klass(field.holder), InitState::Initialized);
+        is_known.then(|| vm.memory.load(field.basic_type, Address(field.offset)))
+    }
+
+    /// Ours, not HotSpot's: no class is ever unloaded here, so this guess is the one way to embed an object that can
+    /// die. Running code keeps what it embeds alive, so the method must be one that cannot be waiting in a call.
+    fn guesses_unchanged(&self, field: &Field) -> bool {
+        let could_outlast = |op: &Op| matches!(op, Op::Invoke(..) | Op::PutStatic(_) | Op::New(_) | Op::NewArray(..));
+        field.basic_type == BasicType::Reference
+            && !field.is_final
+            && !field.is_volatile
+            && self.caller.is_none()
+            && !self.method.code.ops.iter().any(could_outlast)
+            && self.may_speculate(TrapReason::ConstantCheck)
+    }
+
+    fn embed(&mut self, kind: Kind, bits: u64) -> Value {
+        match Oop::from_bits(bits).filter(|_| kind == Kind::Reference) {
+            Some(object) => self.add(Operator::Object(object), Some(kind), &[]),
+            None => self.graph.constant(kind, bits),
+        }
+    }
+
+    pub(super) fn put_field(&mut self, symbol: u32, is_static: bool) -> Result<(), LinkError> {
+        let field = self.compilation.vm.metaspace.linked_field(self.method, symbol, is_static)?;
+        let value = self.pop(field.basic_type.kind());
+        let (place, object) = self.field(field);
+        self.add_with_state(Operator::Store(place), None, &[object.as_slice(), &[value]].concat(), Resume::Never);
+        Ok(())
+    }
+
+    /// For an instance field, also pops the object.
+    fn field(&mut self, field: &Field) -> (Place, Option<Value>) {
+        let holder = field.holder;
+        let (base, object) = if field.is_static {
+            self.initialization_barrier(self.compilation.vm.metaspace.klass(holder));
+            (Base::Static { holder, address: Address(field.offset) }, None)
+        } else {
+            (Base::Field { holder, offset: field.offset }, Some(self.pop_non_null()))
+        };
+        (Place { base, basic_type: field.basic_type, is_volatile: field.is_volatile }, object)
+    }
+
+    /// Whether `op` stores into an object that this code allocated, as a constructor does. That needs no poll.
+    pub(super) fn initializes_fresh_object(&self, op: Op) -> bool {
+        let Op::PutField(symbol) = op else { return false };
+        let field = self.compilation.vm.metaspace.linked_field(self.method, symbol, false);
+        let object =
+            field.ok().and_then(|field| self.slots[self.top - 1 - usize::from(field.basic_type.kind().slots())]);
+        self.method.name == "<init>"
+            && object.is_some_and(|object| matches!(self.graph[self.graph.source(object)].operator, Operator::New(_)))
+    }
+
+    pub(super) fn load_element(&mut self, element: BasicType) {
+        let (place, [array, index]) = self.pop_element(element);
+        self.push_node(Operator::Load(place), element.kind(), &[array, index]);
+    }
+
+    pub(super) fn store_element(&mut self, element: BasicType) {
+        let value = self.pop(element.kind());
+        let (place, [array, index]) = self.pop_element(element);
+        if element == BasicType::Reference {
+            self.guard(Check::Storable, &[value, array], TrapReason::ArrayCheck);
+        }
+        self.add_with_state(Operator::Store(place), None, &[array, index, value], Resume::Never);
+    }
+
+    fn pop_element(&mut self, basic_type: BasicType) -> (Place, [Value; 2]) {
+        let (index, array) = (self.pop(Kind::Int), self.pop_non_null());
+        let length = self.add(Operator::ArrayLength, Some(Kind::Int), &[array]);
+        let index = self.guard(Check::Below, &[index, length], TrapReason::RangeCheck);
+        (Place { base: Base::Element, basic_type, is_volatile: false }, [array, index])
+    }
+
+    /// Pushes a string constant or a class mirror.
+    pub(super) fn load_root(&mut self, root: Address) {
+        let value = match self.compilation.vm.memory.oop_at(root).filter(|_| !self.compilation.is_ahead_of_time()) {
+            Some(object) => self.embed(Kind::Reference, object.bits()),
+            None => self.add_with_state(Operator::Root(root), Some(Kind::Reference), &[], Resume::Op),
+        };
+        self.push(value);
+    }
+
+    pub(super) fn new_instance(&mut self, klass: &Klass) -> Next {
+        if !klass.is_instantiable() {
+            return self.leave_to_interpreter();
+        }
+        self.initialization_barrier(klass);
+        let object = self.add_with_state(Operator::New(klass.id), Some(Kind::Reference), &[], Resume::Op);
+        self.push(object);
+        Next::Op(self.index + 1)
+    }
+
+    pub(super) fn new_array(&mut self, klass: &Klass, dimensions: u8) {
+        let mut lengths: Vec<Value> = (0..dimensions).map(|_| self.pop(Kind::Int)).collect();
+        lengths.reverse();
+        let operator = if let [length] = lengths.as_mut_slice() {
+            *length = self.guard_against_zero(*length, Condition::GreaterOrEqual, TrapReason::RangeCheck);
+            Operator::New(klass.id)
+        } else {
+            Operator::Execute
+        };
+        let array = self.add_with_state(operator, Some(Kind::Reference), &lengths, Resume::Op);
+        self.push(array);
+    }
+
+    pub(super) fn initialization_barrier(&mut self, klass: &Klass) {
+        if self.compilation.needs_barrier(klass) {
+            self.add_with_state(Operator::InitBarrier(klass.id), None, &[], Resume::Op);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Sequences that both compilers emit. Unless one says otherwise, it uses no register but rax and rcx.
+
+use hotglass_shared::event::Register::{self, R15, Rax, Rbp, Rbx, Rcx, Rsi, Rsp};
+use hotglass_shared::mark_word::PROTOTYPE;
+use hotglass_shared::trace::Annotation;
+
+use super::RuntimeEntry;
+use super::masm::{Flag, Label, MacroAssembler, Mem, NOT_ZERO, Operand};
+use super::nmethod::Relocation;
+use crate::classfile::{BasicType, BinaryOp, Condition, Kind};
+use crate::memory::{Address, map};
+use crate::oops::klass::{INIT_STATE_OFFSET, InitState, dispatch_cache_offset};
+use crate::oops::oop::{ALIGNMENT, ELEMENTS_OFFSET, KLASS_OFFSET};
+use crate::oops::{Klass, Metaspace, Method, Shape};
+use crate::runtime::thread::offsets::STACK_LIMIT;
+use crate::scheduler::TICKS;
+
+impl MacroAssembler {
+    /// Makes a frame with rsp at `sp` from rbp, unless its `bottom` would not fit the stack.
+    pub fn enter_frame(&mut self, sp: i32, bottom: i32, overflow: Label) {
+        self.lea(Rax, Mem::Based(Rsp, bottom - 8));
+        self.compare(Kind::Long, Rax, Operand::Memory(R15, STACK_LIMIT));
+        self.jump_if(Flag::Below, overflow);
+        self.push(Rbp);
+        self.copy(Kind::Long, Rbp, Rsp);
+        self.lea(Rsp, Mem::Based(Rbp, sp));
+    }
+
+    pub fn overflow_stack_at(&mut self, overflow: Label) {
+        self.begin(None);
+        self.bind(overflow);
+        self.jump_to_runtime(RuntimeEntry::StackOverflow);
+    }
+
+    pub fn poll(&mut self, out_of_ticks: Label) {
+        self.annotate(|| Annotation::Poll);
+        self.decrement(TICKS);
+        self.jump_if(Flag::Negative, out_of_ticks);
+    }
+
+    pub fn check_initialized(&mut self, klass: &Klass, slow: Label) {
+        let state = Mem::Absolute(self.klass_address(klass).offset(INIT_STATE_OFFSET));
+        self.annotate(|| Annotation::InitBarrier { class: klass.display_name() });
+        self.compare_memory_constant(state, InitState::Initialized as i32);
+        self.jump_if(NOT_ZERO, slow);
+    }
+
+    pub fn load_klass(&mut self, to: Register, object: Register) {
+        self.load(BasicType::Int, to, Mem::Based(object, KLASS_OFFSET));
+    }
+
+    /// Leaves in rbx the method that a call to `resolved` runs on the object in rsi, if its class has that cached.
+    pub fn select_method(&mut self, resolved: &Method, miss: Label) {
+        let entry = dispatch_cache_offset(resolved.id);
+        self.load_klass(Rax, Rsi);
+        self.relocate(entry, Relocation::DispatchEntry(resolved.id));
+        self.compare_memory_with_address(Mem::Based(Rax, entry), resolved.address());
+        self.jump_if(NOT_ZERO, miss);
+        self.relocate(entry + 4, Relocation::DispatchEntry(resolved.id));
+        self.load(BasicType::Int, Rbx, Mem::Based(Rax, entry + 4));
+    }
+
+    /// Takes an object from eden, which is zero up to `eden_end`, into rax. An array's `length` is left for the caller
+    /// to store. No thread can be switched in here, so no thread needs a buffer of its own.
+    pub fn allocate(&mut self, klass: &Klass, length: Option<Register>, slow: Label) {
+        let top = Mem::Absolute(self.name(map::EDEN_TOP, || "eden_top".to_owned()));
+        let limit = Mem::Absolute(self.name(map::EDEN_END, || "eden_end".to_owned()));
+        self.load(BasicType::Long, Rax, top);
+        if let (Shape::Array { element, .. }, Some(length)) = (klass.shape, length) {
+            self.lea(Rcx, Mem::Indexed(Rax, length, element.size(), ELEMENTS_OFFSET + ALIGNMENT as i32 - 1));
+            self.integer(Kind::Long, BinaryOp::And, Rcx, Operand::Immediate(-(ALIGNMENT as i32)));
+        } else {
+            self.lea(Rcx, Mem::Based(Rax, klass.instance_size() as i32));
+        }
+        self.compare_memory(Kind::Long, Rcx, limit);
+        self.jump_if(Flag::Above, slow);
+        self.store(BasicType::Long, top, Rcx);
+        self.store_constant(BasicType::Long, Mem::Based(Rax, 0), PROTOTYPE.0 as i32);
+        let address = self.klass_address(klass);
+        self.store_address(Mem::Based(Rax, KLASS_OFFSET), address);
+    }
+
+    /// A binary search for the key in eax. `cases` and `default` have indexes into `labels`.
+    pub fn search(&mut self, cases: &[(i32, u32)], default: u32, labels: &[Label]) {
+        let (lower, [(key, target), higher @ ..]) = cases.split_at(cases.len() / 2) else {
+            return self.jump(labels[default as usize]);
+        };
+        self.compare(Kind::Int, Rax, Operand::Immediate(*key));
+        self.jump_if(Flag::Signed(Condition::Equal), labels[*target as usize]);
+        if !higher.is_empty() {
+            let less = self.label();
+            self.jump_if(Flag::Signed(Condition::Less), less);
+            self.search(higher, default, labels);
+            self.bind(less);
+        }
+        self.search(lower, default, labels);
+    }
+
+    pub fn klass_address(&mut self, klass: &Klass) -> Address {
+        self.name(klass.id.address(), || klass.display_name())
+    }
+
+    pub fn method_address(&mut self, metaspace: &Metaspace, method: &Method) -> Address {
+        self.name(method.address(), || format!("{}.{}", metaspace.klass(method.holder).display_name(), method.name))
+    }
+}

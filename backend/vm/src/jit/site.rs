@@ -1,0 +1,59 @@
+//! What optimized code says about itself wherever the runtime can see it (HotSpot's scope descriptors and oop maps).
+
+use borsh::{BorshDeserialize, BorshSerialize};
+use hotglass_shared::event::{Register, TrapAction, TrapReason};
+use hotglass_shared::ids::MethodId;
+
+use crate::classfile::Kind;
+
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub struct Site {
+    /// Where the code goes on after a call. For a lock sequence, which holds several calls, its end.
+    pub offset: u32,
+    /// Innermost first; all but the last are inlined.
+    pub scopes: Vec<Scope>,
+    /// Every place that holds a reference.
+    pub references: Vec<Location>,
+    pub resume: Resume,
+    pub trap: Option<Trap>,
+}
+
+/// One frame, as the interpreter would have it.
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub struct Scope {
+    pub method: MethodId,
+    pub index: u32,
+    /// Where its frame pointer would be, from rbp.
+    pub fp_offset: i32,
+    /// The locals, then the operand stack; `None` where dead.
+    pub slots: Vec<Option<(Kind, Location)>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
+pub enum Location {
+    /// Never at a site from which Java code is called.
+    Register(Register),
+    /// At this offset from rbp.
+    Frame(i32),
+    Constant(u64),
+}
+
+/// Where the interpreter takes over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
+pub enum Resume {
+    /// At the scope's op, which has had no effect yet.
+    Op,
+    /// At the next op, with this one's result in rax.
+    NextOp(Option<Kind>),
+    /// The site is no safepoint, and serves only to say where the thread is.
+    Never,
+}
+
+/// An assumption, and what to do if it fails.
+#[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
+pub struct Trap {
+    pub method: MethodId,
+    pub index: u32,
+    pub reason: TrapReason,
+    pub action: TrapAction,
+}

@@ -1,0 +1,88 @@
+//! Uncommon traps: an assumption of optimized code has failed, and the method's history decides the code's fate.
+
+use hotglass_shared::event::{CodeCause, DeoptCause, EventKind, TrapAction, TrapReason};
+
+use super::nmethod::{Level, NMethod};
+use super::policy::Tiering;
+use super::site::Trap;
+use crate::memory::map;
+use crate::oops::Method;
+use crate::runtime::{Thread, Transfer, Vm};
+
+impl<'a> Thread<'a> {
+    pub(super) fn uncommon_trap(self) -> Transfer<'a> {
+        let (vm, pc) = (self.vm, self.registers().pc());
+        let code = vm.code_cache.containing(pc).expect("a trap is in an nmethod");
+        let Trap { method, index, reason, action } =
+            code.site_at(pc).and_then(|site| site.trap).expect("the site traps");
+        let method = vm.metaspace.method(method);
+        // In production this attaches the training's history, which the trap is to add to.
+        vm.profile(method);
+        method
+            .tiering
+            .traps
+            .borrow_mut()
+            .entry((index, reason))
+            .and_modify(|count| *count = count.saturating_add(1))
+            .or_insert(1);
+        let action = match action {
+            TrapAction::MaybeRecompile if vm.has_trapped_too_often(method, index, reason) => TrapAction::MakeNotEntrant,
+            action => action,
+        };
+
+        let retires = !matches!(action, TrapAction::None | TrapAction::MaybeRecompile);
+        let is_recorded = code.deoptimizations.admits_another() || retires && code.is_in_use();
+        if is_recorded {
+            let bci = method.code.bci(index);
+            self.record_code(code, || EventKind::UncommonTrap {
+                code: code.id,
+                method: method.id,
+                bci,
+                reason,
+                action,
+            });
+        }
+        if action == TrapAction::Reinterpret && code.is_in_use() {
+            vm.live_profile(vm.metaspace.method(code.method)).inspect(|profile| profile.counters().restart(&vm.memory));
+        }
+        if retires {
+            self.make_not_entrant(code, CodeCause::Trap);
+        }
+        let frame = self.deoptimize(DeoptCause::Trap, is_recorded);
+        if reason == TrapReason::Stress {
+            self.stress_callers();
+        }
+        Transfer::Interpret(frame)
+    }
+
+    /// For `-XX:+DeoptimizeALot`: sets when the next trap comes, and at times invalidates all the code on the stack.
+    /// That is ever rarer, since it all has to be compiled again.
+    fn stress_callers(self) {
+        let traps = &self.vm.compilers.stress_traps;
+        traps.update(|count| count + 1);
+        self.memory().write(map::DEOPTIMIZATION_COUNTDOWN, traps.get() % (self.vm.flags.deoptimize_a_lot_interval + 1));
+        if traps.get().is_power_of_two() {
+            let codes = self.vm.frames(self.control).filter_map(|frame| frame.code);
+            let mut codes: Vec<&NMethod> = codes.filter(|code| code.level == Level::Optimized).collect();
+            codes.sort_by_key(|code| code.id);
+            codes.dedup_by_key(|code| code.id);
+            self.invalidate(&codes, CodeCause::Stress, |_| {});
+        }
+    }
+}
+
+impl Vm {
+    pub fn has_trapped_too_often(&self, method: &Method, index: u32, reason: TrapReason) -> bool {
+        let traps = method.tiering.traps.borrow();
+        let in_method: u64 =
+            traps.iter().filter(|((_, other), _)| *other == reason).map(|(_, &count)| u64::from(count)).sum();
+        u64::from(method.tiering.trap_count(index, reason)) >= self.flags.per_bytecode_trap_limit
+            || in_method >= self.flags.per_method_trap_limit
+    }
+}
+
+impl Tiering {
+    pub fn trap_count(&self, index: u32, reason: TrapReason) -> u32 {
+        self.traps.borrow().get(&(index, reason)).copied().unwrap_or(0)
+    }
+}
