@@ -112,6 +112,27 @@ fn a_deadlock_is_reported_with_its_cycle() {
 }
 
 #[test]
+fn a_hang_in_the_librarys_locks_is_told_in_the_programs_terms() {
+    let source = r#"import java.util.concurrent.*; import java.util.concurrent.locks.*;
+    public class Stuck {
+        static final Lock door = new ReentrantLock();
+        static final CountDownLatch gate = new CountDownLatch(1);
+        public static void main(String[] args) throws Exception {
+            door.lock();
+            ExecutorService pool = Executors.newFixedThreadPool(2);
+            pool.execute(() -> door.lock());
+            pool.execute(() -> {});
+            gate.await();
+        }
+    }"#;
+    Folder::with(&[("Stuck.java", source)]).run("run Stuck.java").exits(1).says(&[
+        "\"main\" is parked on gate (CountDownLatch)",
+        "waits to lock door (ReentrantLock), which \"main\" holds",
+        "\"pool-1-thread-2\" waits for a task, because its executor was never shut down",
+    ]);
+}
+
+#[test]
 fn an_uncaught_exception_in_any_thread_is_a_finding() {
     let source = r#"public class Thrower { public static void main(String[] args) throws Exception {
         Thread worker = new Thread(() -> { throw new IllegalStateException("out of tea"); }, "worker");
@@ -122,6 +143,13 @@ fn an_uncaught_exception_in_any_thread_is_a_finding() {
     let finished = Folder::with(&[("Thrower.java", source)]).run("run Thrower.java");
     finished.exits(1).prints("main carries on\n");
     finished.says(&["Exception in thread \"worker\" java.lang.IllegalStateException: out of tea", "(Thrower.java:2)"]);
+
+    let handler = "worker.setUncaughtExceptionHandler((thread, thrown) -> System.out.println(thrown.getMessage()));";
+    let handled = source.replace("worker.start();", &format!("{handler} worker.start();"));
+    Folder::with(&[("Thrower.java", &handled)])
+        .run("run Thrower.java")
+        .exits(1)
+        .prints("out of tea\nmain carries on\n");
 }
 
 #[test]

@@ -16,7 +16,10 @@ const MAX_DEPTH: u32 = 2;
 impl Vm {
     /// For messages: `account (Account)`.
     pub fn describe_object(&self, object: Oop) -> String {
-        let class = self.metaspace.klass_of(object).display_name();
+        let klass = self.metaspace.klass_of(object);
+        // A thread parks on the synchronizer inside a lock, latch or semaphore; the program knows only the outside.
+        let outer = klass.name.strip_suffix("$Sync").and_then(|outer| self.metaspace.loaded(outer));
+        let class = outer.filter(|outer| outer.origin == KlassOrigin::Library).unwrap_or(klass).display_name();
         let name = self.infer_name(object).or_else(|| self.recorded_name(object));
         name.map_or_else(|| format!("an instance of {class}"), |name| format!("{name} ({class})"))
     }
@@ -84,6 +87,11 @@ impl Vm {
             let mut indexes = 0..self.memory.array_length(from).min(MAX_ELEMENTS);
             return indexes
                 .find_map(|index| Some(format!("[{index}]{}", onward(from.element(BasicType::Reference, index))?)));
+        }
+        if klass.origin == KlassOrigin::Library
+            && let Some(sync) = klass.fields.iter().find(|field| field.name == "sync")
+        {
+            return onward(from.field(sync.offset));
         }
         let classes = klass
             .lineage

@@ -159,6 +159,12 @@ impl Vm {
         self.thread_of(self.metaspace.is_instance(synchronizer, ownable).then(|| self.memory.oop_at(field))??)
     }
 
+    fn is_idle_worker(&self, thread: &ThreadControl) -> bool {
+        let mut classes = self.frames(thread).map(|frame| &self.metaspace.klass(frame.method.holder).name);
+        self.program_location(thread).is_none()
+            && classes.any(|name| name.starts_with("java/util/concurrent/ThreadPoolExecutor"))
+    }
+
     fn describe<'a>(&self, waits: impl Iterator<Item = &'a Wait<'a>>) -> String {
         let line = |wait: &Wait| {
             let lock = wait.lock.map(|lock| self.describe_object(lock)).unwrap_or_default();
@@ -172,6 +178,9 @@ impl Vm {
                 (_, Some(holder)) => format!("waits to lock {lock}, which {holder} holds"),
                 (Blocker::Entering(_), None) => {
                     format!("waits to lock {lock}, which is free, and nothing will wake it")
+                }
+                (Blocker::Synchronizer, None) if self.is_idle_worker(wait.waiter) => {
+                    "waits for a task, because its executor was never shut down".to_owned()
                 }
                 (Blocker::Synchronizer, None) if wait.lock.is_some() => format!("is parked on {lock}"),
                 (Blocker::Synchronizer, None) => "is parked".to_owned(),
