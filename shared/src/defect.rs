@@ -12,13 +12,14 @@ pub enum Defect {
     #[strum(serialize = "jdk-8155257")]
     Jdk8155257,
     NoPromotionTracking,
+    AotDecompileCount,
 }
 
 impl Defect {
     /// What a run with it is called, beside "After the fix".
     pub fn title(self) -> &'static str {
         match self {
-            Self::Jdk8155257 => "Before the fix",
+            Self::Jdk8155257 | Self::AotDecompileCount => "Before the fix",
             Self::NoPromotionTracking => "Injected fault",
         }
     }
@@ -33,6 +34,10 @@ impl Defect {
             Self::NoPromotionTracking => {
                 "The GC workers do not track what they promote. Hotglass injects this fault to show what tracking \
                  prevents; HotSpot never had it."
+            }
+            Self::AotDecompileCount => {
+                "A lookup in the AOT cache also compares decompile counts, as Project Leyden's prototype once did. A \
+                 method that deoptimized in training misses its entry."
             }
         }
     }

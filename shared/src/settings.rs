@@ -18,6 +18,8 @@ pub struct Settings {
     pub detail: Detail,
     /// A mistake that the VM is to make on purpose.
     pub defect: Option<Defect>,
+    /// Trains an AOT cache in an unrecorded run of the program, and then runs from that cache.
+    pub aot_trained: bool,
     /// JVM options as `java` takes them: `-ea`, `-Xmx64m`, `-XX:Tier3InvocationThreshold=10`.
     pub flags: Vec<String>,
     /// The arguments of `main`.

@@ -1,5 +1,6 @@
 //! The command line. See `docs/cli.md`.
 
+mod aot;
 mod events;
 mod run;
 mod serve;
@@ -9,9 +10,10 @@ mod walkthrough;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Parser, Subcommand};
 
 use crate::worker;
@@ -76,6 +78,13 @@ fn take_jvm_flags(arguments: impl Iterator<Item = OsString>) -> (Vec<OsString>, 
         }
     }
     (others, flags)
+}
+
+/// A slip in the order of the arguments should not overwrite the program.
+fn refuse_program_name(output: &Path) -> Result<()> {
+    let is_program = output.extension().is_some_and(|found| ["java", "class", "jar"].iter().any(|kind| found == *kind));
+    ensure!(!is_program, "that is the name of a program");
+    Ok(())
 }
 
 /// A reader that has seen enough, as `head` does, is no error.

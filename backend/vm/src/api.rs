@@ -23,6 +23,28 @@ pub trait Host {
     fn poll(&mut self) -> ControlFlow<String> {
         ControlFlow::Continue(())
     }
+
+    /// Asked once, before the run.
+    fn aot_mode(&mut self) -> AotMode {
+        AotMode::Off
+    }
+
+    /// The file that [`AotMode::Record`] asked for. A program that was rejected gives none.
+    fn aot_cache_assembled(&mut self, _file: Vec<u8>) {}
+
+    /// The program is about to run without the cache that [`AotMode::Use`] gave.
+    fn aot_cache_refused(&mut self, _reason: &str) {}
+}
+
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub enum AotMode {
+    #[default]
+    Off,
+    /// Train on this run, and assemble a cache at its end.
+    Record,
+    /// A cache's file, or why it could not be read. It holds machine code, which the VM executes.
+    Use(Result<Vec<u8>, String>),
 }
 
 #[derive(Debug)]

@@ -4,6 +4,7 @@
 //! - `baseline` and `optimizer` say what to emit. They share `sequences`, `fast_lock` and `card_mark`, over `masm`.
 //! - `traps` and `dependencies` notice a failed assumption, `deoptimization` rebuilds the frames from a `site`, and
 //!   `life_cycle` gets the memory back.
+//! - `aot` keeps compiled code from one run for the next.
 //!
 //! | Register | In generated code |
 //! |---|---|
@@ -13,6 +14,7 @@
 //! | rbx | at a call, the method; in a lock sequence, the lock record |
 //! | rax | the result of a call |
 
+mod aot;
 mod baseline;
 mod broker;
 mod card_mark;
@@ -34,6 +36,7 @@ mod stubs;
 mod transition;
 mod traps;
 
+pub use self::aot::Aot;
 pub use self::broker::Compilers;
 pub use self::code_cache::CodeCache;
 pub use self::nmethod::{NMethod, ProbeSite};

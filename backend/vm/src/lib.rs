@@ -12,6 +12,7 @@ mod api;
 mod classfile;
 mod flags;
 mod program;
+mod rehearsal;
 
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod heap;
@@ -35,7 +36,7 @@ mod runtime;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod scheduler;
 
-pub use api::{Host, LaunchError, MemorySnapshot, MonitorSnapshot, Report};
+pub use api::{AotMode, Host, LaunchError, MemorySnapshot, MonitorSnapshot, Report};
 use hotglass_shared::settings::Settings;
 pub use program::{Program, probe_class};
 
@@ -47,7 +48,13 @@ pub fn check_settings(settings: &Settings) -> Result<(), LaunchError> {
 /// Runs `program` to its end. The VM lives at fixed addresses, so runs in one process take turns.
 pub fn run(program: &Program, settings: &Settings, host: &mut dyn Host) -> Result<Report, LaunchError> {
     cfg_select! {
-        all(target_os = "linux", target_arch = "x86_64") => runtime::launch(program, settings, host),
+        all(target_os = "linux", target_arch = "x86_64") => {
+            if settings.aot_trained {
+                rehearsal::train_then(host, |host| runtime::launch(program, settings, host))
+            } else {
+                runtime::launch(program, settings, host)
+            }
+        }
         _ => Err(LaunchError::UnsupportedPlatform),
     }
 }

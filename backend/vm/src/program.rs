@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Read};
 use std::sync::Arc;
 
+use sha2::{Digest, Sha256};
 use zip::ZipArchive;
 
 use crate::LaunchError;
@@ -15,6 +16,8 @@ const MAX_UNPACKED_JAR_BYTES: u64 = 256 << 20;
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub(crate) classes: BTreeMap<String, Arc<ClassFile>>,
+    /// Of each class's file.
+    digests: BTreeMap<String, [u8; 32]>,
     main_class: Option<String>,
 }
 
@@ -24,6 +27,7 @@ impl Program {
         let class = classfile::parse(&bytes)
             .map_err(|reason| LaunchError::BrokenClassFile { file: file.to_owned(), reason })?;
         let name = dotted(&class.name);
+        self.digests.entry(class.name.clone()).or_insert_with(|| Sha256::digest(&bytes).into());
         self.classes.entry(class.name.clone()).or_insert_with(|| Arc::new(class));
         Ok(name)
     }
@@ -76,6 +80,11 @@ impl Program {
         let name = self.find_main(requested)?;
         self.main_class = Some(name.clone());
         Ok(name)
+    }
+
+    /// Tells this program from any other.
+    pub(crate) fn digest(&self) -> [u8; 32] {
+        self.digests.values().fold(Sha256::new(), Digest::chain_update).finalize().into()
     }
 
     /// The class to start, and the class that declares its `main`.

@@ -1,9 +1,9 @@
 //! Turns what the VM does into events. With recording off, each call here costs one test.
 
 mod definitions;
+mod deoptimization;
 mod followed;
 mod heap;
-mod deoptimization;
 mod naming;
 mod objects;
 mod probes;

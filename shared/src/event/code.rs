@@ -49,8 +49,6 @@ encoded! {
         Replaced,
         Trap,
         Dependency,
-        /// It is the preload twin of a normal AOT entry that was invalidated.
-        TwinInvalidated,
         DeadObject,
         Sweep,
         Collection,

@@ -112,7 +112,6 @@ pub fn code_cause(state: CodeState, cause: CodeCause) -> &'static str {
         (CodeCause::Replaced, _) => "newer code took its place",
         (CodeCause::Trap, _) => "one of its assumptions failed",
         (CodeCause::Dependency, _) => "a method that it relied on was overridden",
-        (CodeCause::TwinInvalidated, _) => "its normal twin in the AOT cache was invalidated",
         (CodeCause::DeadObject, _) => "an object that it embeds has died",
         (CodeCause::Sweep, _) => "the sweeper found no thread running it",
         (CodeCause::Collection, _) => "the collector found no thread running it",

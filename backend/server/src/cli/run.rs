@@ -13,6 +13,7 @@ use hotglass_shared::profile::Profile;
 use hotglass_shared::settings::{Detail, Settings, Tier};
 use strum::VariantArray;
 
+use super::aot::AotFiles;
 use super::terminal;
 use crate::input::Input;
 use crate::job::Job;
@@ -34,6 +35,8 @@ pub struct Options {
     /// Have the VM make this mistake
     #[arg(long, value_name = "NAME", value_parser = one_of::<Defect>())]
     defect: Option<Defect>,
+    #[command(flatten)]
+    aot: AotFiles,
     /// The class to start, if the program has several with a main method
     #[arg(long, value_name = "CLASS")]
     main: Option<String>,
@@ -66,7 +69,7 @@ pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
     if !input.warnings.is_empty() {
         super::note(format_args!("javac says:\n{}", input.warnings));
     }
-    terminal::run(&Job::new(input, main, settings)?, options.trace.as_deref())
+    terminal::run(&Job::new(input, main, settings)?, options.trace.as_deref(), &options.aot)
 }
 
 /// Parses an enum whose variants `--help` should list.

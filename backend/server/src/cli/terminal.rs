@@ -8,24 +8,28 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use hotglass_shared::event::Stream;
 use hotglass_shared::file::Writer;
 use hotglass_shared::trace::{Outcome, Record};
-use hotglass_vm::Host;
+use hotglass_vm::{AotMode, Host};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::{BAD_INPUT, FINDING, ignore_closed_pipe, note};
+use super::aot::AotFiles;
+use super::{BAD_INPUT, FINDING, ignore_closed_pipe, note, refuse_program_name};
 use crate::job::Job;
 
 /// What a shell reports for a command that SIGINT or SIGPIPE ended.
 const INTERRUPTED: u8 = 130;
 const PIPE_CLOSED: u8 = 141;
 
-pub fn run(job: &Job, trace_path: Option<&Path>) -> Result<ExitCode> {
+pub fn run(job: &Job, trace_path: Option<&Path>, aot_files: &AotFiles) -> Result<ExitCode> {
     let trace_problem = || format!("cannot write the trace to {}", trace_path.unwrap_or(Path::new("")).display());
     let interrupted = catch_interrupts()?;
     let mut terminal = Terminal {
+        aot_files,
+        aot_mode: aot_files.mode()?,
+        aot_result: Ok(()),
         stdout: BufWriter::new(io::stdout()),
         stdout_result: Ok(()),
         trace: trace_path.map(|path| start_trace(path, job)).transpose().with_context(trace_problem)?,
@@ -37,6 +41,7 @@ pub fn run(job: &Job, trace_path: Option<&Path>) -> Result<ExitCode> {
     terminal.record(Record::End(Box::new(outcome.clone())));
 
     terminal.trace_result.with_context(trace_problem)?;
+    terminal.aot_result?;
     let pipe_closed = terminal.stdout_result.is_err();
     ignore_closed_pipe(terminal.stdout_result)?;
     Ok(ExitCode::from(match outcome {
@@ -58,7 +63,10 @@ pub fn run(job: &Job, trace_path: Option<&Path>) -> Result<ExitCode> {
     }))
 }
 
-struct Terminal {
+struct Terminal<'a> {
+    aot_files: &'a AotFiles,
+    aot_mode: AotMode,
+    aot_result: Result<()>,
     stdout: BufWriter<Stdout>,
     /// The first failure, after which nothing more is written.
     stdout_result: io::Result<()>,
@@ -67,7 +75,7 @@ struct Terminal {
     interrupted: Arc<AtomicBool>,
 }
 
-impl Terminal {
+impl Terminal<'_> {
     fn flush_stdout(&mut self) {
         if self.stdout_result.is_ok() {
             self.stdout_result = self.stdout.flush();
@@ -75,7 +83,7 @@ impl Terminal {
     }
 }
 
-impl Host for Terminal {
+impl Host for Terminal<'_> {
     fn records(&self) -> bool {
         self.trace.is_some()
     }
@@ -110,11 +118,22 @@ impl Host for Terminal {
             ControlFlow::Continue(())
         }
     }
+
+    fn aot_mode(&mut self) -> AotMode {
+        std::mem::take(&mut self.aot_mode)
+    }
+
+    fn aot_cache_assembled(&mut self, file: Vec<u8>) {
+        self.aot_result = self.aot_files.write(&file);
+    }
+
+    fn aot_cache_refused(&mut self, reason: &str) {
+        self.aot_files.note_refusal(reason);
+    }
 }
 
 fn start_trace(path: &Path, job: &Job) -> Result<Writer<File>> {
-    let is_program = path.extension().is_some_and(|found| ["java", "class", "jar"].iter().any(|kind| found == *kind));
-    ensure!(!is_program, "that is the name of a program; traces end in .hgt");
+    refuse_program_name(path)?;
     let mut trace = Writer::new(File::create(path)?);
     trace.write(&job.header_record())?;
     Ok(trace)

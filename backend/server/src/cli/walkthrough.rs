@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Args;
 
+use super::aot::AotFiles;
 use super::{ignore_closed_pipe, terminal};
 use crate::walkthroughs::{self, Walkthroughs};
 
@@ -31,7 +32,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
     let unknown = || format!("there is no walkthrough {id}; `hotglass walkthrough` lists them");
     let walkthrough = walkthroughs.get(&id).with_context(unknown)?;
     let walkthrough = walkthrough.of_run(walkthrough.settings.defect.filter(|_| !options.fixed));
-    terminal::run(&walkthroughs::job(&walkthrough, None)?, options.trace.as_deref())
+    terminal::run(&walkthroughs::job(&walkthrough, None)?, options.trace.as_deref(), &AotFiles::default())
 }
 
 fn list(walkthroughs: &Walkthroughs) -> io::Result<()> {

@@ -66,6 +66,9 @@ impl<'a> Thread<'a> {
     pub fn request(self, task: Task, reason: CompileReason) {
         let (vm, method) = (self.vm, self.metaspace().method(task.method));
         vm.define_method(method.id);
+        if self.load_from_aot_cache(task) {
+            return;
+        }
         let counted_at = if task.level == Level::Optimized { Level::Profiling } else { Level::Interpreted };
         let request = Request { task, reason, counts: vm.counts(method, counted_at) };
         let in_background = vm.flags.background_compilation && vm.settings.tier.is_none();

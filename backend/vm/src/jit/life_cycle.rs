@@ -27,6 +27,7 @@ impl Thread<'_> {
         code.stamp.set(vm.compilers.traversal.get());
         self.change_state(code, CodeState::NotEntrant, cause);
         if code.level == Level::Optimized && matches!(cause, CodeCause::Trap | CodeCause::Dependency) {
+            vm.invalidate_aot_entry(code);
             // In production this attaches the training's count, which this one adds to.
             vm.profile(method);
             let count = method.tiering.decompile_count.get() + 1;

@@ -7,6 +7,7 @@
 //! | call | times reached | the last receiver's class, and how often that has changed |
 
 use super::policy::Counters;
+use crate::classfile::Op;
 use crate::memory::{Address, Memory, map};
 use crate::oops::{KlassId, Method, Oop};
 use crate::runtime::Vm;
@@ -22,7 +23,7 @@ pub struct MethodData<'a> {
 impl Vm {
     /// The method's profile, if it has one. In production, that may be the one that training saved.
     pub fn profile(&self, method: &Method) -> Option<MethodData<'_>> {
-        self.live_profile(method)
+        self.live_profile(method).or_else(|| self.attach_saved_profile(method))
     }
 
     #[inline(always)]
@@ -94,6 +95,26 @@ impl MethodData<'_> {
     pub fn only_receiver(self, index: u32) -> Option<KlassId> {
         let klass = Address(self.memory.read::<u32>(self.last_receiver(index)).into());
         (self.memory.read::<u32>(self.receiver_changes(index)) == 1).then(|| KlassId::at(klass))
+    }
+
+    /// A cell for each op.
+    pub fn cells(self, method: &Method) -> Vec<[u64; 2]> {
+        let cell = |index| [self.times_reached(index), self.times_not_taken(index)].map(|word| self.memory.read(word));
+        (0..method.code.ops.len() as u32).map(cell).collect()
+    }
+
+    /// Takes over another run's `cells`. `translate` gives this run's id for a class of that one.
+    pub fn restore(self, method: &Method, cells: &[[u64; 2]], translate: impl Fn(KlassId) -> Option<KlassId>) {
+        for ((index, op), &[first, second]) in (0..).zip(&method.code.ops).zip(cells) {
+            self.memory.write(self.times_reached(index), first);
+            self.memory.write(self.times_not_taken(index), second);
+            if matches!(op, Op::Invoke(..)) && second != 0 {
+                match translate(KlassId::at(Address((second as u32).into()))) {
+                    Some(klass) => self.memory.write(self.last_receiver(index), klass.address().0 as u32),
+                    None => self.memory.write(self.last_receiver(index), 0u64),
+                }
+            }
+        }
     }
 
     fn add(self, counter: Address, amount: u64) {

@@ -51,6 +51,10 @@ impl<'a> Thread<'a> {
     /// The call being counted stays in the interpreter; later ones get any new code.
     #[inline]
     pub fn count_invocation(self, method: &Method) {
+        // Stored code runs from a method's first call on, so its profile must start there too.
+        if self.vm.aot.is_training() {
+            self.vm.ensure_profile(method);
+        }
         if self.count(method.counters().invocations(), self.vm.flags.tier0_invoke_notify_freq_log) {
             self.reconsider(method, Level::Interpreted, None);
         }
@@ -155,7 +159,7 @@ impl Vm {
     }
 
     /// The nearest to `wanted` that the flags and the compilers allow.
-    fn feasible(&self, method: &Method, osr_index: Option<u32>, wanted: Level) -> Level {
+    pub(super) fn feasible(&self, method: &Method, osr_index: Option<u32>, wanted: Level) -> Level {
         let ceiling = match method.tiering.barred_from.get() {
             _ if osr_index.is_some() && !self.flags.use_on_stack_replacement => Level::Interpreted,
             Some(Level::Simple) => Level::Interpreted,

@@ -10,18 +10,38 @@ mod writer;
 use hotglass_shared::ids::MethodId;
 
 use self::writer::CodeWriter;
-use super::{Klass, KlassOrigin, LinkError, Metaspace};
-use crate::classfile::{CallSite, ClassAccessFlags, ClassFile, MethodAccessFlags, Signature};
+use super::{Klass, KlassOrigin, LinkError, Metaspace, Method};
+use crate::classfile::{CallSite, ClassAccessFlags, ClassFile, InvokeKind, MethodAccessFlags, Signature, Symbol};
 
 const TARGET: &str = "call$site";
+const INFIX: &str = "$$Lambda$";
 
 impl Metaspace {
-    pub(super) fn link_call_site(&self, caller: &Klass, site: &CallSite) -> Result<MethodId, LinkError> {
+    /// Loads a class, or makes it if the name is that of a call site's.
+    pub fn load_any(&self, name: &str) -> Option<&Klass> {
+        self.load(name).ok().or_else(|| {
+            let (caller, number) = name.rsplit_once(INFIX)?;
+            let (method, symbol) = self.call_sites(self.load(caller).ok()?).nth(number.parse().ok()?)?;
+            Some(self.klass(self.linked_method(method, symbol, InvokeKind::Static).ok()?.holder))
+        })
+    }
+
+    /// Each with its method and symbol.
+    fn call_sites(&self, klass: &Klass) -> impl Iterator<Item = (&Method, u32)> {
+        klass.methods.iter().map(|&id| self.method(id)).flat_map(|method| {
+            let sites = (0..).zip(&method.code.symbols).filter(|(_, symbol)| matches!(symbol, Symbol::CallSite(_)));
+            sites.map(move |(symbol, _)| (method, symbol))
+        })
+    }
+
+    /// The class is named by the site's place in its caller, so that it has the same name in every run.
+    pub(super) fn link_call_site(&self, method: &Method, symbol: u32, site: &CallSite) -> Result<MethodId, LinkError> {
+        let caller = self.klass(method.holder);
+        let number = self.call_sites(caller).take_while(|(at, index)| (at.id, *index) != (method.id, symbol)).count();
         let malformed =
             || LinkError::Invalid(format!("a call site has arguments that {} does not take", site.bootstrap.name));
         let signature = Signature::parse(&site.descriptor).ok_or_else(malformed)?;
-        self.hidden_classes.set(self.hidden_classes.get() + 1);
-        let name = format!("{}$$Lambda${}", caller.name, self.hidden_classes.get());
+        let name = format!("{}{INFIX}{number}", caller.name);
         let mut class = ClassFile {
             simple_name: name.rsplit('/').next().unwrap_or_default().to_owned(),
             name,

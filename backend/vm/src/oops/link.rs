@@ -83,7 +83,7 @@ impl Metaspace {
                 self.find_method(klass, &member.name, &member.descriptor).map(|method| Link::Method(method.id))
             })?,
             Symbol::String(_) => Link::String(self.allocate_static(BasicType::Reference)?),
-            Symbol::CallSite(site) => Link::Method(self.link_call_site(self.klass(method.holder), site)?),
+            Symbol::CallSite(site) => Link::Method(self.link_call_site(method, symbol, site)?),
             Symbol::Unsupported(feature) => return Err(LinkError::Unsupported((*feature).to_owned())),
         };
         method.links[symbol as usize].set(Some(link));
@@ -199,6 +199,16 @@ impl Metaspace {
 
     pub fn member(&self, method: &Method) -> Member {
         Member::new(&self.klass(method.holder).name, &method.name, &method.descriptor)
+    }
+}
+
+impl Method {
+    /// The symbol and the root of each string constant that has been resolved.
+    pub fn linked_strings(&self) -> impl Iterator<Item = (u32, Address)> {
+        (0..).zip(&self.links).filter_map(|(symbol, link)| match link.get()? {
+            Link::String(slot) => Some((symbol, slot)),
+            _ => None,
+        })
     }
 }
 

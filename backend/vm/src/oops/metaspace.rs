@@ -31,7 +31,6 @@ pub struct Metaspace {
     next_static: Cell<Address>,
     /// The static fields and string constants that hold references.
     pub reference_slots: RefCell<Vec<Address>>,
-    pub(super) hidden_classes: Cell<u32>,
 }
 
 impl Metaspace {
@@ -45,7 +44,6 @@ impl Metaspace {
             loading: RefCell::default(),
             next_static: Cell::new(map::STATICS.start),
             reference_slots: RefCell::default(),
-            hidden_classes: Cell::new(0),
         }
     }
 

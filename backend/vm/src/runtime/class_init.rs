@@ -43,7 +43,7 @@ impl<'a> Thread<'a> {
                 self.wake(thread);
             }
         }
-        result
+        result.inspect(|()| self.replay_training(klass))
     }
 
     fn run_initializers(self, klass: &'a Klass) -> JavaResult<()> {

@@ -9,6 +9,7 @@ use hotglass_shared::trace::{Finding, FindingKind, Outcome};
 use super::thread::ThreadKind;
 use super::{Ending, JavaResult, Thread, ThreadControl, Thrown, Vm};
 use crate::classfile::{BasicType, Member};
+use crate::jit::Aot;
 use crate::memory::Address;
 use crate::oops::{LinkError, Oop};
 use crate::{Host, LaunchError, Program, Report, scheduler};
@@ -18,7 +19,10 @@ const THREAD: &str = "java/lang/Thread";
 pub fn launch(program: &Program, settings: &Settings, host: &mut dyn Host) -> Result<Report, LaunchError> {
     let (main_class, holder) = program.entry_point()?;
     let main = Member::new(&main_class, "main", &holder.main_method().expect("the entry point has a main").descriptor);
-    let vm = Rc::new(Vm::new(program, settings, host.records())?);
+    let vm = Rc::new(Vm::new(program, settings, host)?);
+    if let Aot::Refused(reason) = &vm.aot {
+        host.aot_cache_refused(reason);
+    }
     let thread = vm.create_thread("main".to_owned(), ThreadKind::User).expect("there is room for the first thread");
     vm.spawn(thread, thread.id, move |thread| thread.finish(thread.run_main(&main)));
     scheduler::run(&vm, host);
@@ -31,6 +35,12 @@ pub fn launch(program: &Program, settings: &Settings, host: &mut dyn Host) -> Re
         Some(Ending::Exit(status)) => Outcome::Completed { status },
         None => Outcome::Completed { status: 0 },
     };
+    if !matches!(outcome, Outcome::Rejected { .. })
+        && let Some(file) = vm.assemble(thread.id)
+    {
+        vm.empty_outbox(host);
+        host.aot_cache_assembled(file);
+    }
     Ok(Report { outcome, memory: vm.snapshot() })
 }
 
@@ -68,6 +78,7 @@ impl Thread<'_> {
 
     fn boot(self) -> JavaResult<()> {
         self.record_heap_layout();
+        self.open_aot_cache();
         let metaspace = self.metaspace();
         let klass = metaspace.klass(self.vm.well_known.thread);
         let object = self.handle(self.new_instance(klass)?);

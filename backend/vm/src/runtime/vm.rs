@@ -13,14 +13,14 @@ use super::string_table::StringTable;
 use super::thread::Threads;
 use crate::flags::Flags;
 use crate::heap::Heap;
-use crate::jit::{CodeCache, Compilers};
+use crate::jit::{Aot, CodeCache, Compilers};
 use crate::locks::Monitors;
 use crate::memory::Memory;
 use crate::natives::Natives;
 use crate::oops::{KlassId, Metaspace, Oop};
 use crate::recorder::Recorder;
 use crate::scheduler::Scheduler;
-use crate::{LaunchError, Program};
+use crate::{Host, LaunchError, Program};
 
 /// A program that keeps failing is described well enough by its first findings.
 const MAX_FINDINGS: usize = 100;
@@ -35,6 +35,7 @@ pub struct Vm {
     pub heap: Heap,
     pub code_cache: CodeCache,
     pub compilers: Compilers,
+    pub aot: Aot,
     pub natives: Natives,
     pub monitors: Monitors,
     pub threads: Threads,
@@ -79,7 +80,7 @@ pub struct WellKnown {
 }
 
 impl Vm {
-    pub fn new(program: &Program, settings: &Settings, records: bool) -> Result<Self, LaunchError> {
+    pub fn new(program: &Program, settings: &Settings, host: &mut dyn Host) -> Result<Self, LaunchError> {
         let flags = Flags::parse(&settings.flags)?;
         let memory = Memory::map().map_err(LaunchError::Memory)?;
         let metaspace = Metaspace::new(memory.clone(), program.clone());
@@ -91,11 +92,12 @@ impl Vm {
             heap: Heap::new(&memory, &flags),
             code_cache: CodeCache::new(&memory),
             compilers: Compilers::default(),
+            aot: Aot::new(host.aot_mode(), program, settings.profile),
             natives: Natives::new(settings.seed),
             monitors: Monitors::default(),
             threads: Threads::default(),
             scheduler: Scheduler::new(settings.seed, &flags),
-            recorder: records.then(Recorder::default),
+            recorder: host.records().then(Recorder::default),
             interned: StringTable::default(),
             initializers: RefCell::default(),
             out_of_memory_error: Cell::default(),
@@ -105,6 +107,15 @@ impl Vm {
             flags,
             memory,
         })
+    }
+
+    pub fn empty_outbox(&self, host: &mut dyn Host) {
+        for outgoing in self.outbox.borrow_mut().drain(..) {
+            match outgoing {
+                Outgoing::Record(record) => host.record(record),
+                Outgoing::Output(stream, text) => host.output(stream, &text),
+            }
+        }
     }
 
     /// The first reason to end stands.

@@ -15,7 +15,7 @@ use super::deadlock::DeadlockWatch;
 use super::{LONGEST_SLICE, NANOS_PER_TICK, Suspension};
 use crate::Host;
 use crate::runtime::thread::ThreadKind;
-use crate::runtime::{Ending, Outgoing, Thread, ThreadControl, Vm};
+use crate::runtime::{Ending, Thread, ThreadControl, Vm};
 
 /// For Rust frames only; Java frames are on the thread's stack in the VM's memory. Untouched pages cost nothing.
 const NATIVE_STACK_SIZE: usize = 4 << 20;
@@ -166,11 +166,6 @@ impl<'a> Driver<'a> {
     }
 
     fn flush(&mut self) {
-        for outgoing in self.vm.outbox.borrow_mut().drain(..) {
-            match outgoing {
-                Outgoing::Record(record) => self.host.record(record),
-                Outgoing::Output(stream, text) => self.host.output(stream, &text),
-            }
-        }
+        self.vm.empty_outbox(self.host);
     }
 }

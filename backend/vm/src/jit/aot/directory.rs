@@ -1,0 +1,99 @@
+//! Translates the training run's ids and addresses into this run's, by way of names.
+//!
+//! The build and the class files are the same in both, so a member is known by its place in its class.
+
+use std::collections::BTreeMap;
+
+use borsh::{BorshDeserialize, BorshSerialize};
+use hotglass_shared::ids::MethodId;
+
+use crate::jit::nmethod::{CompiledCode, Relocation};
+use crate::memory::{Address, map};
+use crate::oops::klass::dispatch_cache_offset;
+use crate::oops::method::METHOD_SIZE;
+use crate::oops::{Klass, KlassId, Metaspace, Method};
+
+#[derive(Default, BorshSerialize, BorshDeserialize)]
+pub struct Directory {
+    /// By class id.
+    classes: Vec<String>,
+    /// The id of each class's first method, and that of the class. The others follow it.
+    first_methods: BTreeMap<u32, u32>,
+    statics: BTreeMap<u64, Static>,
+}
+
+#[derive(Clone, Copy, BorshSerialize, BorshDeserialize)]
+enum Static {
+    Field { class: u32, index: u32 },
+    String { method: MethodId, symbol: u32 },
+}
+
+impl Directory {
+    pub fn of(metaspace: &Metaspace) -> Self {
+        let mut directory = Self::default();
+        for klass in metaspace.klasses() {
+            let class = klass.id.0;
+            directory.classes.push(klass.name.clone());
+            directory.first_methods.extend(klass.methods.first().map(|first| (first.0, class)));
+            let fields = (0..).zip(&klass.fields).filter(|(_, field)| field.is_static);
+            directory.statics.extend(fields.map(|(index, field)| (field.offset, Static::Field { class, index })));
+            for &method in &klass.methods {
+                let strings = metaspace.method(method).linked_strings();
+                directory.statics.extend(strings.map(|(symbol, slot)| (slot.0, Static::String { method, symbol })));
+            }
+        }
+        directory
+    }
+
+    /// Rewrites stored code for this run. Loads the classes that it mentions, but initialises none.
+    pub fn relocate(&self, metaspace: &Metaspace, mut code: CompiledCode) -> Option<CompiledCode> {
+        for &(offset, relocation) in &code.relocations {
+            let operand = code.bytes[offset as usize..].first_chunk_mut()?;
+            let stored = u32::from_le_bytes(*operand);
+            let relocated = match relocation {
+                Relocation::Metadata => self.address(metaspace, Address(stored.into()))?.0 as u32,
+                Relocation::DispatchEntry(method) => stored.wrapping_add_signed(
+                    dispatch_cache_offset(self.method(metaspace, method)?.id) - dispatch_cache_offset(method),
+                ),
+            };
+            *operand = relocated.to_le_bytes();
+        }
+        for (address, _) in code.symbols.iter_mut().filter(|(address, _)| map::METADATA.contains(&Address(*address))) {
+            *address = self.address(metaspace, Address(*address))?.0;
+        }
+        let dependencies = code.dependencies.iter_mut().flat_map(|it| [&mut it.resolved, &mut it.target]);
+        let in_sites = code.sites.iter_mut().flat_map(|site| {
+            site.scopes.iter_mut().map(|scope| &mut scope.method).chain(site.trap.as_mut().map(|trap| &mut trap.method))
+        });
+        for id in dependencies.chain(in_sites).chain(&mut code.inlined) {
+            *id = self.method(metaspace, *id)?.id;
+        }
+        // Deoptimization needs their frame layouts.
+        code.inlined.iter().all(|&id| metaspace.verified(metaspace.method(id)).is_ok()).then_some(code)
+    }
+
+    pub fn klass<'a>(&self, metaspace: &'a Metaspace, id: KlassId) -> Option<&'a Klass> {
+        metaspace.load_any(self.classes.get(id.0 as usize)?)
+    }
+
+    pub fn method<'a>(&self, metaspace: &'a Metaspace, id: MethodId) -> Option<&'a Method> {
+        let (first, &class) = self.first_methods.range(..=id.0).next_back()?;
+        Some(metaspace.method(*self.klass(metaspace, KlassId(class))?.methods.get((id.0 - first) as usize)?))
+    }
+
+    fn address(&self, metaspace: &Metaspace, stored: Address) -> Option<Address> {
+        if map::METHODS.contains(&stored) {
+            let offset = (stored - map::METHODS.start) % METHOD_SIZE;
+            return Some(self.method(metaspace, Method::id_at(stored))?.address() + offset);
+        } else if map::KLASSES.contains(&stored) {
+            let id = KlassId::at(stored);
+            return Some(self.klass(metaspace, id)?.id.address() + (stored - id.address()));
+        }
+        match *self.statics.get(&stored.0)? {
+            Static::Field { class, index } => {
+                Some(Address(self.klass(metaspace, KlassId(class))?.fields.get(index as usize)?.offset))
+            }
+            Static::String { method, symbol } => metaspace.linked_string(self.method(metaspace, method)?, symbol).ok(),
+        }
+    }
+}
