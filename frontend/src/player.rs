@@ -1,6 +1,7 @@
 //! The viewer's state, and every change to it.
 
 mod activity;
+mod heap;
 mod index;
 mod methods;
 mod step;
@@ -42,6 +43,8 @@ pub struct Player {
     pub step_by: StepBy,
     /// The object to show, instead of the one that the latest event was about.
     pub pinned: Option<ObjectId>,
+    /// Likewise in the heap.
+    pub followed: Option<ObjectId>,
     pub pinned_method: Option<MethodId>,
     /// The nmethod that the reader asked to see, until the picture moves.
     pub chosen_code: Option<CodeId>,
@@ -61,6 +64,7 @@ pub enum Action {
     SetStepBy(StepBy),
     ShowInternal(bool),
     Pin(Option<ObjectId>),
+    Follow(Option<ObjectId>),
     PinMethod(Option<MethodId>),
     ChooseCode(CodeId),
 }
@@ -159,6 +163,7 @@ impl Player {
                 self.pinned_method.take_if(|method| !self.index.borrow().methods.entries().contains_key(method));
             }
             Action::Pin(object) => self.pinned = object,
+            Action::Follow(object) => self.followed = object,
             Action::PinMethod(method) => (self.pinned_method, self.chosen_code) = (method, None),
             Action::ChooseCode(code) => self.chosen_code = Some(code),
         }

@@ -1,5 +1,6 @@
 //! A lane for each thread and each object, over which the reader can scrub. The axis counts events, not time.
 
+use hotglass_shared::event::Collection;
 use hotglass_shared::ids::{ObjectId, ThreadId};
 use hotglass_shared::narration::{method_name, object_name};
 use web_sys::HtmlInputElement;
@@ -82,12 +83,29 @@ fn lanes(player: &PlayerHandle, scene: &Scene, on_show: Option<ObjectId>) -> Htm
         <>
             { on_show.map(object_lane) }
             { for program_threads.iter().map(|(id, entry)| thread_lane(id, &entry.lane)) }
+            { collection_lane(scene) }
             { for others.map(object_lane) }
             { method_lanes(player, scene) }
             { for system_threads.iter().map(|(id, entry)| thread_lane(id, &entry.lane)) }
             if left_out > 0 { <p class="muted">{ format!("{left_out} more lanes are not drawn.") }</p> }
         </>
     }
+}
+
+fn collection_lane(scene: &Scene) -> Option<Html> {
+    let lane = Some(&scene.index.heap.collections).filter(|lane| !lane.is_empty())?;
+    let look = |_, collection| match collection {
+        Some(Collection::Young) => ("young", "tone-collecting"),
+        Some(Collection::Old) => ("old", "tone-dirty"),
+        Some(Collection::Full) => ("full", "tone-dirty"),
+        None => ("ended", "tone-neutral"),
+    };
+    Some(html! {
+        <div class="lane object-lane">
+            <span class="lane-name">{ "collections" }</span>
+            { track(lane, scene.index.shown().len(), look) }
+        </div>
+    })
 }
 
 /// The first few methods that move between tiers.

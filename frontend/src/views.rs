@@ -3,7 +3,9 @@
 mod aot;
 mod compiled;
 mod events;
+mod heap;
 mod locks;
+mod mark_word;
 mod motion;
 
 use hotglass_shared::event::Event;
@@ -27,6 +29,7 @@ const VIEWS: &[View] = &[
         shows: |recording, event| recording.object_of(event).is_some(),
         draw: || html! { <locks::Locks /> },
     },
+    View { title: "Heap", shows: heap::shows, draw: || html! { <heap::Heap /> } },
     View { title: "Compiled code", shows: compiled::shows, draw: || html! { <compiled::CompiledCode /> } },
     View { title: "AOT cache", shows: aot::shows, draw: || html! { <aot::AotCache /> } },
     View { title: "Events", shows: |_, _| false, draw: || html! { <events::Events /> } },

@@ -9,6 +9,7 @@ use hotglass_shared::state::State;
 use hotglass_shared::word::Word;
 
 use super::Activity;
+use super::heap::HeapIndex;
 use super::methods::Methods;
 
 /// A *position* counts shown events only. It is the timeline's axis.
@@ -26,6 +27,7 @@ pub struct Index {
     objects: BTreeMap<ObjectId, ObjectEntry>,
     program_threads: usize,
     pub methods: Methods,
+    pub heap: HeapIndex,
     /// The `seq` of each `Output` event.
     pub output: Vec<u64>,
     /// The `seq` of each `Finding` event.
@@ -119,6 +121,7 @@ impl Index {
             self.add_to_object(object, event, shown);
         }
         self.methods.add(recording, &self.state, event, position, shown);
+        self.heap.add(event, position, shown);
         if shown {
             self.shown.push(event.seq);
         }

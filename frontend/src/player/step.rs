@@ -57,7 +57,7 @@ impl StepBy {
     fn stops_at(self, recording: &Recording, event: &Event) -> bool {
         let is_instruction = matches!(event.kind, EventKind::Instruction { .. });
         match self {
-            Self::StateChange => changes_state(&event.kind) || changes_code(&event.kind),
+            Self::StateChange => changes_state(&event.kind) || changes_code(&event.kind) || changes_heap(&event.kind),
             Self::Event => !is_instruction,
             // An instruction that writes memory is shown together with the write.
             Self::Instruction => {
@@ -112,6 +112,26 @@ fn changes_code(kind: &EventKind) -> bool {
             | AotStored { .. }
             | AotLookup { .. }
             | AotLoaded { .. }
+    )
+}
+
+/// Whether an object, a card or a promotion list changed, or a collection began or ended.
+fn changes_heap(kind: &EventKind) -> bool {
+    use EventKind::*;
+    matches!(
+        kind,
+        ObjectAllocated { .. }
+            | EdenFilled { .. }
+            | CardDirtied { .. }
+            | CollectionStarted { .. }
+            | CardScanned { .. }
+            | ObjectMetOnCard { skipped: true, .. }
+            | ObjectMoved { .. }
+            | ObjectListed { .. }
+            | ObjectUnlisted { .. }
+            | PromotionFailed { .. }
+            | ReferenceCleared { .. }
+            | CollectionEnded { .. }
     )
 }
 

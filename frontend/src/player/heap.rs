@@ -1,0 +1,73 @@
+//! The index's part for the heap: each collection's course, and each object's life.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use hotglass_shared::event::{Collection, CollectionPhase, Event, EventKind, TrackingCause};
+use hotglass_shared::ids::{ObjectId, ThreadId};
+
+use super::index::{Lane, extend};
+
+#[derive(Default)]
+pub struct HeapIndex {
+    pub collections: Lane<Option<Collection>>,
+    /// `None` in a prologue or an epilogue, and between collections.
+    pub phases: Lane<Option<CollectionPhase>>,
+    pub tracking: BTreeMap<ThreadId, Lane<bool>>,
+    /// The objects that a shown event is about, each with the `seq` of its first mention, its moves and its end.
+    lives: BTreeMap<ObjectId, Vec<u64>>,
+    /// From each `seq` on, the shown events are about that object.
+    focus: Vec<(u64, ObjectId)>,
+}
+
+impl HeapIndex {
+    pub fn life(&self, object: ObjectId) -> Option<&[u64]> {
+        self.lives.get(&object).map(Vec::as_slice)
+    }
+
+    /// The objects that events up to `seq` were about, latest first.
+    pub fn recent(&self, seq: u64) -> impl Iterator<Item = ObjectId> + Clone {
+        self.focus[..self.focus.partition_point(|(since, _)| *since <= seq)].iter().rev().map(|(_, object)| *object)
+    }
+
+    /// The positions of the latest collection to have begun by `position`. It may run on to `length`.
+    pub fn collection_span(&self, position: usize, length: usize) -> Option<Range<usize>> {
+        let past = self.collections.partition_point(|(start, _)| *start <= position);
+        let latest = self.collections[..past].iter().rposition(|(_, collection)| collection.is_some())?;
+        Some(self.collections[latest].0..self.collections.get(latest + 1).map_or(length, |(end, _)| *end))
+    }
+
+    pub(super) fn add(&mut self, event: &Event, position: usize, shown: bool) {
+        match event.kind {
+            // Even one that follows another of its kind at once is a piece of its own.
+            EventKind::CollectionStarted { collection, .. } => {
+                self.collections.pop_if(|(start, _)| *start == position);
+                self.collections.push((position, Some(collection)));
+            }
+            EventKind::CollectionEnded { .. } => {
+                self.collections.push((position + 1, None));
+                extend(&mut self.phases, position, None);
+            }
+            EventKind::CollectionPhaseEntered { phase } => extend(&mut self.phases, position, Some(phase)),
+            EventKind::TrackingSwitched { ref owners, on, cause, .. } => {
+                owners.iter().for_each(|owner| extend(self.tracking.entry(*owner).or_default(), position, on));
+                if cause == TrackingCause::Epilogue {
+                    extend(&mut self.phases, position, None);
+                }
+            }
+            EventKind::ObjectsReclaimed { ref objects } => {
+                objects.iter().for_each(|id| _ = self.lives.get_mut(id).map(|life| life.push(event.seq)));
+            }
+            _ => {}
+        }
+        let Some(object) = event.kind.heap_object().filter(|_| shown) else { return };
+        let life = self.lives.entry(object).or_default();
+        use EventKind::*;
+        if matches!(event.kind, ObjectAllocated { .. } | ObjectSampled { .. } | ObjectMoved { .. }) {
+            life.push(event.seq);
+        }
+        if self.focus.last().is_none_or(|(_, latest)| *latest != object) {
+            self.focus.push((event.seq, object));
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The followed object: its header, and where it has been and why.
+
+use hotglass_shared::event::{EventKind, MoveCause};
+use hotglass_shared::heap::{HeapLayout, Space, promoted_fields};
+use hotglass_shared::ids::ObjectId;
+use hotglass_shared::mark_word::HeaderState;
+use hotglass_shared::narration::heap::{bytes, move_cause, referrer};
+use hotglass_shared::say;
+use yew::prelude::*;
+
+use super::chips::Chips;
+use crate::player::{Action, on};
+use crate::scene::Scene;
+use crate::views::mark_word::{Row, word};
+
+const MAX_STAGES: usize = 6;
+
+pub fn card(chips: &Chips, layout: HeapLayout) -> Html {
+    let (scene, player) = (chips.scene, chips.player);
+    let Some(id) = chips.followed else {
+        return html! { <section class="card"><p class="muted">{ "No object to follow yet." }</p></section> };
+    };
+    let life = scene.index.heap.life(id).unwrap_or_default();
+    let life = &life[..life.partition_point(|seq| *seq <= scene.seq)];
+    let facts = scene.recording.object(id).map(|object| format!("{}, {}", object.class, bytes(object.size)));
+    let stage = |&seq: &u64| {
+        let label = stage(&scene.recording.event(seq)?.kind, layout)?;
+        Some(
+            html! { <li><button class="link" onclick={on(player, move |_| Action::Seek(seq))}>{ label }</button></li> },
+        )
+    };
+    let first = life.len().saturating_sub(MAX_STAGES);
+    html! {
+        <section class="card followed-object">
+            <div class="card-title">
+                <h2>{ scene.object_name(id) }</h2>
+                <span class="muted clipped">
+                    { facts }{ scene.state.object(id).map(|object| format!(", at {}", object.address)) }
+                </span>
+                if player.followed.is_some() {
+                    <button class="link" onclick={on(player, |_| Action::Follow(None))}>{ "Follow the events again" }</button>
+                } else {
+                    <span class="hint">{ "Click an object to stay on it" }</span>
+                }
+            </div>
+            { header(scene, id, layout, life.is_empty()) }
+            <ol class="life">
+                if first > 0 { <li>{ "…" }</li> }
+                { for life[first..].iter().filter_map(stage) }
+            </ol>
+            { reason(scene, life) }
+        </section>
+    }
+}
+
+fn header(scene: &Scene, id: ObjectId, layout: HeapLayout, is_unborn: bool) -> Html {
+    let Some(object) = scene.state.object(id) else {
+        let text = if is_unborn { "The trace has not met it yet." } else { "It was garbage, and its memory is free." };
+        return html! { <div class="word"><div class="bits vacant">{ text }</div></div> };
+    };
+    let marks = scene.recording.mark_layout();
+    let is_listed = marks.state(object.mark) == HeaderState::Marked && layout.old.offset_of(object.address).is_some();
+    let row = |label, mark, fields| word(scene, Row { when: "now", label, mark, fields, seq: scene.seq, moves: None });
+    html! {
+        <>
+            { row("header", object.mark, if is_listed { promoted_fields(object.mark) } else { marks.fields(object.mark) }) }
+            { scene.state.displaced_header(id).map(|saved| row("displaced", saved, marks.fields(saved))) }
+        </>
+    }
+}
+
+fn stage(kind: &EventKind, layout: HeapLayout) -> Option<String> {
+    Some(match *kind {
+        EventKind::ObjectAllocated { address, .. } => format!("born in {}", place(layout.space_of(address)?)),
+        EventKind::ObjectSampled { address, .. } => format!("seen in {}", place(layout.space_of(address)?)),
+        EventKind::ObjectMoved { cause: MoveCause::Survived, age, .. } => format!("age {age}"),
+        EventKind::ObjectMoved { cause: MoveCause::Compacted, .. } => "compacted".to_owned(),
+        EventKind::ObjectMoved { cause: MoveCause::Duplicated, .. } => "copied twice".to_owned(),
+        EventKind::ObjectMoved { .. } => "promoted".to_owned(),
+        _ => "reclaimed".to_owned(),
+    })
+}
+
+fn place(space: Space) -> String {
+    if matches!(space, Space::Survivor(_)) { "a survivor space".to_owned() } else { space.to_string() }
+}
+
+/// Why it was promoted, or else why it last moved.
+fn reason(scene: &Scene, life: &[u64]) -> Option<Html> {
+    let mut moves = life.iter().rev().filter_map(|seq| match scene.recording.event(*seq)?.kind {
+        EventKind::ObjectMoved { cause, age, reach, holder, .. } => Some((cause, age, reach, holder)),
+        _ => None,
+    });
+    let is_promotion = |cause| matches!(cause, MoveCause::Tenured | MoveCause::SurvivorOverflow);
+    let latest = moves.clone().next()?;
+    let (cause, age, reach, holder) = moves.find(|(cause, ..)| is_promotion(*cause)).unwrap_or(latest);
+    let found = reach.map(|reach| say![" Found through ", referrer(reach, holder), "."]).unwrap_or_default();
+    let deed = if is_promotion(cause) { "Promoted: " } else { "Moved: " };
+    Some(html! { <p class="why">{ scene.say(&say![deed, move_cause(cause, age), ".", found]) }</p> })
+}
