@@ -1,68 +1,109 @@
-//! Each program prints what a real JDK printed, in every tier.
+//! Each program prints what a real JDK printed: in every tier, under stress, and from an AOT cache.
 
 use std::fs;
 use std::path::Path;
 
-use crate::support::{Finished, Folder, class_name, data, hotglass, sources_in};
+use crate::support::{Finished, Folder, class_name, data, sources_in};
 
-const TIERS: [&[&str]; 3] = [&["--tier", "interpreter"], &["--tier", "baseline"], &[]];
-
-#[test]
-fn language() {
-    compile_and_check("conformance/language");
-}
+const CONFORMANCE: &[&str] = &["conformance/language", "conformance/headers"];
+const TIERS: [&str; 4] = ["--tier interpreter", "--tier baseline", "--tier optimized", ""];
 
 #[test]
-fn headers() {
-    compile_and_check("conformance/headers");
+fn language_and_headers() {
+    compile_and_check(CONFORMANCE, &TIERS);
 }
 
 #[test]
 fn class_library() {
-    compile_and_check("programs/library");
+    compile_and_check(&["programs/library"], &TIERS);
 }
 
 #[test]
 fn java_17_features() {
-    compile_and_check("programs/java17");
+    compile_and_check(&["programs/java17"], &TIERS);
+}
+
+#[test]
+fn out_of_memory_and_reference_queues() {
+    compile_and_check(&["programs/heap"], &TIERS);
 }
 
 #[test]
 fn java_25_features() {
-    check(&data("jars/java25-features.jar"), &["programs/java25"]);
+    check(&data("jars/java25-features.jar"), &["programs/java25"], &TIERS);
 }
 
 #[test]
 fn class_files_from_javac_8() {
-    check(&data("jars/javac8.jar"), &["conformance/language", "conformance/headers"]);
+    check(&data("jars/javac8.jar"), CONFORMANCE, &TIERS);
 }
 
 #[test]
 fn class_files_from_javac_25() {
-    check(&data("jars/javac25.jar"), &["conformance/language", "conformance/headers", "programs/java17"]);
+    check(&data("jars/javac25.jar"), &[CONFORMANCE, &["programs/java17"]].concat(), &TIERS);
 }
 
-fn compile_and_check(sources: &str) {
+#[test]
+fn with_a_verified_collection_every_few_allocations() {
+    let stressed = TIERS.map(|tier| {
+        format!("{tier} -XX:+ScavengeALot -XX:ScavengeALotInterval=7 -XX:+VerifyDuringGC -XX:+VerifyAfterGC")
+    });
+    check(&data("jars/javac25.jar"), CONFORMANCE, &stressed.each_ref().map(String::as_str));
+}
+
+#[test]
+fn with_deoptimization_at_every_opportunity() {
+    let runs = [
+        "--tier optimized -XX:+DeoptimizeALot -XX:DeoptimizeALotInterval=0",
+        "--tier optimized -XX:+DeoptimizeALot",
+        "-XX:+DeoptimizeALot",
+    ];
+    compile_and_check(&[CONFORMANCE, &["programs/java17", "programs/library"]].concat(), &runs);
+}
+
+/// A forced tier stores every method that ran.
+#[test]
+fn from_an_aot_cache() {
+    let runs = ["", "--tier baseline", "--tier optimized"]
+        .map(|tier| [format!("{tier} --aot-record app.aot"), "--aot-cache app.aot".to_owned()]);
+    let runs: Vec<&str> = runs.iter().flatten().map(String::as_str).collect();
+    compile_and_check(&[CONFORMANCE, &["programs/java17", "programs/library"]].concat(), &runs);
+}
+
+fn compile_and_check(folders: &[&str], runs: &[&str]) {
     let folder = Folder::with(&[]);
-    folder.compile(&sources_in(sources));
-    check(&folder.path("classes"), &[sources]);
+    folder.compile(&folders.iter().flat_map(|folder| sources_in(folder)).collect::<Vec<_>>());
+    check(&folder.path("classes"), folders, runs);
 }
 
-/// Runs from `classes` each program whose source is in one of `folders`.
-fn check(classes: &Path, folders: &[&str]) {
-    let mut failures = Vec::new();
+/// Runs from `classes` each program whose source is in one of `folders`, with each of the options in turn.
+fn check(classes: &Path, folders: &[&str], runs: &[&str]) {
+    let (folder, mut failures) = (Folder::with(&[]), Vec::new());
     for source in folders.iter().flat_map(|folder| sources_in(folder)) {
         let expectation = |extension| fs::read_to_string(source.with_extension(extension));
         let expected = expectation("jdk17.expected").or_else(|_| expectation("expected")).unwrap();
         let class = class_name(&source);
-        for tier in TIERS {
-            let finished = Finished::of(hotglass().arg("run").arg(classes).args(["--main", class]).args(tier));
-            if finished.status != Some(0) || finished.stdout != expected {
-                failures.push(format!("{class} {}: {}", tier.join(" "), describe(&finished, &expected)));
+        for options in runs {
+            let line = format!("run --main {class} {options} {}", allowance(class, options));
+            let finished = Finished::of(folder.command(&line).arg(classes));
+            if finished.status != Some(0) || finished.stdout != expected || finished.stderr.contains("hotglass:") {
+                failures.push(format!("{line}: {}", describe(&finished, &expected)));
             }
         }
     }
     assert!(failures.is_empty(), "{} runs failed:\n{}", failures.len(), failures.join("\n"));
+}
+
+/// What two programs need if collections are forced.
+fn allowance(class: &str, options: &str) -> &'static str {
+    match class {
+        _ if !options.contains("ScavengeALot") => "",
+        // It compares whole headers, whose age a collection in between would raise, on any JVM.
+        "LockUnlock" => "-XX:MaxTenuringThreshold=0",
+        // It allocates three million objects, and the verifier walks the 150,000 that stay alive each time.
+        "LinkedSurvivors" => "-XX:ScavengeALotInterval=9973",
+        _ => "",
+    }
 }
 
 pub fn describe(finished: &Finished, expected: &str) -> String {

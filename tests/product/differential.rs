@@ -14,9 +14,22 @@ const SEEDS: Range<u64> = 0..16;
 const BATCH: usize = 50;
 const END_OF_PROGRAM: &str = "=====";
 
-const CONFIGURATIONS: &[&str] = &["--tier interpreter", "--tier baseline", "", LOW_THRESHOLDS];
+/// In this order: a run that uses a cache follows the one that records it.
+const CONFIGURATIONS: &[&[&str]] = &[
+    &["--tier interpreter"],
+    &["--tier baseline"],
+    &["--tier optimized"],
+    &["--tier optimized -XX:+DeoptimizeALot"],
+    &[],
+    &[LOW_THRESHOLDS],
+    &[LOW_THRESHOLDS, "-Xmn16k -XX:+VerifyAfterGC"],
+    &[LOW_THRESHOLDS, "--aot-record app.aot"],
+    &["--aot-cache app.aot"],
+];
 const LOW_THRESHOLDS: &str = "-XX:Tier0InvokeNotifyFreqLog=1 -XX:Tier0BackedgeNotifyFreqLog=3 \
-    -XX:Tier3InvocationThreshold=4 -XX:Tier3BackEdgeThreshold=20";
+    -XX:Tier3InvocationThreshold=4 -XX:Tier3BackEdgeThreshold=20 -XX:-BackgroundCompilation \
+    -XX:Tier3InvokeNotifyFreqLog=2 -XX:Tier3BackedgeNotifyFreqLog=4 -XX:Tier4InvocationThreshold=50 \
+    -XX:Tier4BackEdgeThreshold=100";
 
 #[test]
 fn generated_programs_print_what_the_real_jdk_prints() {
@@ -41,7 +54,7 @@ fn check_batch(seeds: &[u64]) -> Vec<String> {
     }
     let mut failures = Vec::new();
     for (class, expected) in classes.iter().zip(real_outputs(&folder, &classes)) {
-        for options in CONFIGURATIONS {
+        for options in CONFIGURATIONS.iter().map(|options| options.join(" ")) {
             let finished = folder.run(&format!("run classes --main {class} {options}"));
             if finished.status != Some(0) || finished.stdout != expected {
                 let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{class}.java"));

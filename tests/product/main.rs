@@ -2,12 +2,16 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers should fail it by panicking")]
 
+mod aot;
 mod api;
 mod bad_input;
 mod cli;
+mod compilers;
 mod conformance;
 mod differential;
 mod generator;
+mod golden;
+mod heap;
 mod reducer;
 mod server;
 mod support;

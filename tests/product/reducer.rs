@@ -11,7 +11,7 @@ use hotglass_vm::{Host, MemorySnapshot, Program};
 
 use crate::support::{Folder, class_name, data, sources_in};
 
-const TIERS: [Option<Tier>; 3] = [Some(Tier::Interpreter), Some(Tier::Baseline), None];
+const TIERS: [Option<Tier>; 4] = [Some(Tier::Interpreter), Some(Tier::Baseline), Some(Tier::Optimized), None];
 /// Some programs lock millions of times, and prove nothing new by it.
 const ENOUGH_EVENTS: u64 = 30_000;
 
@@ -56,6 +56,22 @@ fn in_the_middle_of_a_race_and_in_a_deadlock() {
     assert!(monitors.iter().any(|monitor| !monitor.cxq.is_empty()));
     assert!(monitors.iter().any(|monitor| !monitor.entry_list.is_empty()));
     assert!(monitors.iter().any(|monitor| !monitor.wait_set.is_empty()));
+}
+
+/// Objects move, age and are listed, with their locks and hashes.
+#[test]
+fn between_and_during_collections() {
+    let folder = Folder::with(&[]);
+    folder.compile(&[data("samples/heap/RandomGraph.java")]);
+    let mut program = Program::default();
+    for class in ["RandomGraph", "RandomGraph$Node"] {
+        program.add_class(class, folder.read(&format!("classes/{class}.class"))).unwrap();
+    }
+    for (seed, tier) in (0..12).zip(TIERS.into_iter().cycle()) {
+        let mut settings = settings(seed, tier, Detail::Locks);
+        (settings.flags, settings.arguments) = (vec!["-Xmn16k".into()], vec![seed.to_string()]);
+        assert!(compare(&program, "RandomGraph", settings, 3000 + 700 * seed * seed).headers.len() > 50);
+    }
 }
 
 fn settings(seed: u64, tier: Option<Tier>, detail: Detail) -> Settings {

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 
@@ -18,7 +18,12 @@ const PROGRAMS: [&str; 7] = [
     "ProducerConsumer",
     "StackOverflowCaught",
 ];
-const SETTINGS: [&[&str]; 3] = [&["--seed", "1"], &["--tier", "interpreter"], &["--tier", "baseline", "--seed", "2"]];
+const SETTINGS: [&[&str]; 4] = [
+    &["--seed", "1"],
+    &["--tier", "interpreter"],
+    &["--tier", "baseline", "--seed", "2"],
+    &["--tier", "optimized", "-Xmn8k"],
+];
 
 pub fn check() -> Result<()> {
     // `cargo test --workspace` has left the debug binary up to date.
@@ -45,6 +50,9 @@ pub fn check() -> Result<()> {
 fn record(hotglass: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
     let trace = tempfile::NamedTempFile::new()?;
     let mut command = Command::new(hotglass);
-    tools::run(command.current_dir(root()).args(arguments).arg("--trace").arg(trace.path()).stdout(Stdio::null()))?;
+    let output = command.current_dir(root()).args(arguments).arg("--trace").arg(trace.path()).output()?;
+    // A case's walkthrough may end in a finding.
+    let has_run = output.status.success() || output.status.code() == Some(1) && arguments[0] == "walkthrough";
+    ensure!(has_run, "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
     Ok(fs::read(trace.path())?)
 }
