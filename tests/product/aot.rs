@@ -3,7 +3,7 @@
 use hotglass_shared::event::{AotMismatch, EventKind};
 use hotglass_shared::recording::Recording;
 
-use crate::compilers::nmethods;
+use crate::compilers::{AT_ONCE, nmethods};
 use crate::support::{Folder, HELLO, data};
 
 #[test]
@@ -49,10 +49,10 @@ fn stored_code_is_right_when_production_differs_from_training() {
 #[test]
 fn the_same_training_gives_the_same_cache_and_its_trace_shows_the_assembly() {
     let (folder, output) = trained("trap");
-    folder.run("run classes --aot-record again.aot -- trap").exits(0);
+    folder.run(&format!("run classes {AT_ONCE} --aot-record again.aot -- trap")).exits(0);
     assert!(folder.read("app.aot") == folder.read("again.aot"));
 
-    folder.run("run classes --aot-record again.aot --trace t.hgt -- trap").exits(0).prints(&output);
+    folder.run(&format!("run classes {AT_ONCE} --aot-record again.aot --trace t.hgt -- trap")).exits(0).prints(&output);
     let trace = folder.trace("t.hgt");
     let entries = &trace.aot_cache().unwrap().entries;
     assert!(entries.is_sorted_by_key(|entry| !entry.preload) && entries.iter().all(|entry| entry.level != 3));
@@ -98,7 +98,8 @@ fn recording_never_costs_a_file_that_it_cannot_replace() {
 fn trained(arguments: &str) -> (Folder, String) {
     let folder = Folder::with(&[]);
     folder.compile(&[data("samples/compilers/Trained.java")]);
-    let output = folder.run(&format!("run classes --aot-record app.aot -- {arguments}")).exits(0).stdout.clone();
+    let output =
+        folder.run(&format!("run classes {AT_ONCE} --aot-record app.aot -- {arguments}")).exits(0).stdout.clone();
     (folder, output)
 }
 

@@ -21,9 +21,15 @@ fn every_step_of_every_walkthrough_finds_its_event() {
     for Summary { id, .. } in summaries {
         let described = server.get(&format!("/api/v1/walkthroughs/{id}")).bytes(200);
         let walkthrough: Walkthrough = serde_json::from_slice(&described).unwrap();
-        let recording = server.record(&json!({"walkthrough": id}));
-        assert_eq!(recording.outcome(), Some(&COMPLETED));
-        assert_eq!(walkthrough.locate_steps(&recording).unwrap().len(), walkthrough.steps.len());
+        for defect in walkthrough.runs() {
+            let walkthrough = walkthrough.of_run(defect);
+            let recording = server.record(&json!({"walkthrough": id, "settings": walkthrough.settings}));
+            match recording.outcome().unwrap() {
+                Outcome::Failed { .. } => assert!(defect.is_some(), "{id}"),
+                outcome => assert_eq!(outcome, &COMPLETED, "{id}"),
+            }
+            assert_eq!(walkthrough.locate_steps(&recording).unwrap().len(), walkthrough.steps.len());
+        }
     }
 }
 

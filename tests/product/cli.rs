@@ -170,7 +170,7 @@ fn every_listed_walkthrough_runs_without_javac() {
     let ids: Vec<_> = listing.exits(0).stdout.lines().map(|line| line.split(' ').next().unwrap()).collect();
     assert!(ids.starts_with(&["uncontended-lock", "contention"]), "{ids:?}");
     for id in ids {
-        Finished::of(folder.command(&format!("walkthrough {id} --trace t.hgt")).env_clear()).exits(0);
+        Finished::of(folder.command(&format!("walkthrough {id} --fixed --trace t.hgt")).env_clear()).exits(0);
         assert!(!folder.trace("t.hgt").header().unwrap().program.sources.is_empty());
     }
 }

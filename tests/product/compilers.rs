@@ -7,14 +7,15 @@ use hotglass_shared::trace::CodeInfo;
 
 use crate::support::{Folder, data};
 
+/// A callee then gets optimized code of its own, before its caller's code takes its calls away by inlining it.
+pub const AT_ONCE: &str = "-XX:-BackgroundCompilation";
+
 #[test]
 fn a_hot_method_goes_through_the_queues_at_hotspots_thresholds() {
-    let requests = |flags| {
+    let requests = |name: &str, flags: &str| {
         let trace = run("receiver", flags, "012345");
         let compiled = trace.events().iter().filter_map(|event| match event.kind {
-            EventKind::MethodCompiled { method, code, invocations, .. }
-                if method_name(&trace, method).ends_with("Up.from") =>
-            {
+            EventKind::MethodCompiled { method, code, invocations, .. } if method_name(&trace, method) == name => {
                 Some((trace.code(code)?.level, invocations, trace.thread(event.thread)?.name.clone()))
             }
             _ => None,
@@ -22,14 +23,17 @@ fn a_hot_method_goes_through_the_queues_at_hotspots_thresholds() {
         compiled.collect::<Vec<_>>()
     };
     let (c1, c2) = ("C1 CompilerThread0".to_owned(), "C2 CompilerThread0".to_owned());
-    assert_eq!(requests(""), [(3, 256, c1.clone()), (4, 5120, c2.clone())]);
-    let lowered = "-XX:Tier3InvocationThreshold=100 -XX:Tier4InvocationThreshold=1000";
-    assert_eq!(requests(lowered), [(3, 128, c1), (4, 1024, c2)]);
+    let caller = "Assumptions.lambda$main$3";
+    let idle = "-XX:Tier3LoadFeedback=1000000";
+    assert_eq!(requests(caller, idle), [(3, 256, c1.clone()), (4, 5120, c2.clone())]);
+    let lowered = format!("{idle} -XX:Tier3InvocationThreshold=100 -XX:Tier4InvocationThreshold=1000");
+    assert_eq!(requests(caller, &lowered), [(3, 128, c1.clone()), (4, 1024, c2)]);
+    assert_eq!(requests("Assumptions.advance", ""), [(3, 384, c1)], "its callers fill the queue, and then inline it");
 }
 
 #[test]
 fn a_trap_rebuilds_inlined_frames_with_their_locks_and_the_sweeper_frees_the_code() {
-    let trace = run("branch", "", "42 false\n");
+    let trace = run("branch", AT_ONCE, "42 false\n");
     let code = optimized(&trace, "outer");
     assert_eq!(traps(&trace, code), [(TrapReason::UnstableIf, TrapAction::Reinterpret)]);
     let frames = trace.events().iter().find_map(|event| match &event.kind {
@@ -49,7 +53,7 @@ fn a_trap_rebuilds_inlined_frames_with_their_locks_and_the_sweeper_frees_the_cod
 
 #[test]
 fn a_new_subclass_deoptimizes_a_frame_that_is_waiting_in_a_call() {
-    let trace = run("hierarchy", "", "7\n");
+    let trace = run("hierarchy", AT_ONCE, "7\n");
     let code = optimized(&trace, "measure");
     assert_eq!(life(&trace, code)[0], (CodeState::NotEntrant, CodeCause::Dependency));
     assert!(trace.events().iter().any(|event| matches!(
@@ -61,7 +65,7 @@ fn a_new_subclass_deoptimizes_a_frame_that_is_waiting_in_a_call() {
 
 #[test]
 fn a_profiled_receiver_is_inlined_and_given_up_at_the_fourth_trap() {
-    let trace = run("receiver", "", "012345");
+    let trace = run("receiver", AT_ONCE, "012345");
     let code = optimized(&trace, "advance");
     assert_eq!(code.inlined.len(), 1);
     let actions: Vec<_> = traps(&trace, code).into_iter().map(|(_, action)| action).collect();
@@ -71,7 +75,7 @@ fn a_profiled_receiver_is_inlined_and_given_up_at_the_fourth_trap() {
 
 #[test]
 fn the_collector_unloads_code_whose_object_has_died() {
-    let trace = run("object", "", "42\n");
+    let trace = run("object", AT_ONCE, "42\n");
     use {CodeCause::*, CodeState::*};
     assert_eq!(life(&trace, optimized(&trace, "offset")), [(Unloaded, DeadObject), (Zombie, Sweep), (Freed, Sweep)]);
 }

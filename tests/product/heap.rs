@@ -110,8 +110,8 @@ fn the_older_tracking_window_also_covers_reference_processing() {
 #[test]
 fn the_threshold_falls_when_survivors_overfill_their_space() {
     let folder = compiled("Churn");
-    let thresholds = |flags: &str| {
-        folder.run(&format!("run classes {flags} --detail monitors --trace t.hgt -- 400")).exits(0);
+    let thresholds = |flags: &str, megabytes: u32| {
+        folder.run(&format!("run classes {flags} --detail monitors --trace t.hgt -- {megabytes}")).exits(0);
         let trace = folder.trace("t.hgt");
         let thresholds = trace.events().iter().filter_map(|event| match event.kind {
             EventKind::CollectionEnded { ages: Some(_), threshold, .. } => Some(threshold),
@@ -119,9 +119,10 @@ fn the_threshold_falls_when_survivors_overfill_their_space() {
         });
         thresholds.collect::<BTreeSet<u8>>()
     };
-    assert_eq!(thresholds("-Xmn100m"), [6].into());
-    assert_eq!(thresholds("-Xmn100m -XX:MaxTenuringThreshold=3"), [3].into());
-    assert_eq!(thresholds("-Xmn20m"), [1].into());
+    assert_eq!(thresholds("-Xmn100m", 200), [6].into());
+    assert_eq!(thresholds("-Xmn100m -XX:MaxTenuringThreshold=4", 100), [4].into());
+    assert_eq!(thresholds("-Xmn100m", 300), [3, 6].into(), "the interned strings of three ages are too many");
+    assert_eq!(thresholds("-Xmn20m", 40), [1].into());
 }
 
 fn compiled(sample: &str) -> Folder {
