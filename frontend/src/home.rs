@@ -22,8 +22,8 @@ pub fn Home() -> Html {
         <main class="home">
             <h1>{ "See what a JVM does underneath your Java" }</h1>
             <p class="lead">
-                { "A small but real JVM runs each program as x86-64 code, and records what happens to object headers, \
-                   stacks and monitors. You replay it, forwards and backwards." }
+                { "A small but real JVM runs each program as x86-64 code, and records what happens to its locks, \
+                   its heap and its compiled code. You replay it, forwards and backwards." }
             </p>
             { list }
             <h2 class="caption">{ "Your own program" }</h2>

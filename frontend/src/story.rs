@@ -77,7 +77,7 @@ pub fn Story() -> Html {
 }
 
 fn run_title(run: Option<Defect>) -> &'static str {
-    run.map_or("After the fix", Defect::title)
+    run.map_or("After the change", Defect::title)
 }
 
 fn run_address(run: Option<Defect>) -> String {

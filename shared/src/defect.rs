@@ -16,10 +16,10 @@ pub enum Defect {
 }
 
 impl Defect {
-    /// What a run with it is called, beside "After the fix".
+    /// What a run with it is called, beside "After the change".
     pub fn title(self) -> &'static str {
         match self {
-            Self::Jdk8155257 | Self::AotDecompileCount => "Before the fix",
+            Self::Jdk8155257 | Self::AotDecompileCount => "Before the change",
             Self::NoPromotionTracking => "Injected fault",
         }
     }

@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used, reason = "a helper that fails is a failed test")]
 
+mod compilers;
+mod heap;
 mod page;
 mod programs;
 mod walkthroughs;

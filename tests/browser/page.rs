@@ -48,6 +48,13 @@ impl Page {
         self.client.goto(&format!("{}{path}", self.origin)).await.unwrap();
     }
 
+    /// Goes to the walkthrough's step with this title.
+    pub async fn open_step(&self, title: &str) {
+        self.find(".steps").await;
+        let index = self.texts(".step-title").await.iter().position(|found| found.ends_with(title)).unwrap();
+        self.click(&format!(".steps > li:nth-child({}) .step-title", index + 1)).await;
+    }
+
     /// Starts a run of `source` and opens its page.
     pub async fn open_run(&self, source: &str) {
         let run = self.post(&format!("{}/api/v1/runs", self.origin), &json!({"source": source}));

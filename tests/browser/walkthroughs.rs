@@ -47,22 +47,34 @@ async fn every_walkthrough_steps_through_with_no_error_and_no_empty_pane() {
     page.open("/").await;
     page.find("a.walkthrough").await;
     for path in page.properties("a.walkthrough", "pathname").await {
-        page.open(&path).await;
-        page.find(".screen, .alert").await;
-        assert_eq!(page.texts("[role=alert]").await, [""; 0], "{path}");
-
-        for step in 1..=page.texts(".steps > li").await.len() {
-            assert!(page.text(".story .caption").await.contains(&format!("step {step} of")), "{path}");
-            for part in
-                [".steps .current p", ".now .bits", ".thread", ".monitor", ".source .row", ".sentence", ".piece"]
-            {
-                assert!(page.texts(part).await.concat().trim() != "", "{path}, step {step}: {part} is empty");
-            }
-            assert!(!page.has(".pane:not(:has(.row, .note, dd))").await, "{path}, step {step}: a pane is empty");
-            page.press(Key::PageDown).await;
+        step_through(&page, &path).await;
+        for run in page.properties(".runs a:not([aria-current])", "search").await {
+            step_through(&page, &format!("{path}{run}")).await;
         }
-        assert_eq!(page.console_errors(), [""; 0], "{path}");
     }
+}
+
+async fn step_through(page: &Page, path: &str) {
+    page.open(path).await;
+    page.find(".screen, .alert").await;
+    assert_eq!(page.texts("[role=alert]").await, [""; 0], "{path}");
+
+    for step in 1..=page.texts(".steps > li").await.len() {
+        assert!(page.text(".story .caption").await.contains(&format!("step {step} of")), "{path}");
+        let of_view: &[&str] = match page.text("[role=tab][aria-selected=true]").await.as_str() {
+            "Locks" => &[".now .bits", ".thread", ".monitor"],
+            "Heap" => &[".spaces .object", ".followed-object"],
+            "Compiled code" => &[".method", ".code-cache"],
+            "AOT cache" => &[".three-runs tbody"],
+            other => panic!("{path}, step {step} is told in {other}"),
+        };
+        for part in [".steps .current p", ".source .row", ".sentence", ".piece"].iter().chain(of_view) {
+            assert!(page.texts(part).await.concat().trim() != "", "{path}, step {step}: {part} is empty");
+        }
+        assert!(!page.has(".pane:not(:has(.row, .note, dd))").await, "{path}, step {step}: a pane is empty");
+        page.press(Key::PageDown).await;
+    }
+    assert_eq!(page.console_errors(), [""; 0], "{path}");
 }
 
 #[tokio::test]

@@ -50,7 +50,9 @@ pub fn pane(scene: &Scene, running: ThreadId, subject: Option<Subject>) -> Html 
         (Some(_), None) => {
             (Some(span.start().midpoint(*span.end()).min(span.start().saturating_add(2))), "current unlit")
         }
-        (None, _) => (frame.and_then(|frame| scene.line_of(frame)), "current"),
+        (None, _) if frame.is_some() => (frame.and_then(|frame| scene.line_of(frame)), "current"),
+        // While one of the VM's own threads runs, what matters is where the program stands.
+        (None, _) => (markers.keys().next().copied(), "current unlit"),
     };
     let lines: Vec<&str> = source.text.lines().collect();
     let row = |index: usize, text: &&str| {

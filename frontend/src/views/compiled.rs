@@ -70,9 +70,11 @@ fn cards(player: &PlayerHandle, scene: &Scene, method: MethodId) -> Html {
     let optimized = installed.iter().filter(|(code, _)| code.level == 4);
     let latest_news = |(_, it): &&Installed| it.deoptimized.or(it.broken_assumption).unwrap_or(it.installed);
     let detail = chosen.filter(|(code, _)| code.level == 4).or_else(|| optimized.max_by_key(latest_news));
+    let is_about_optimized_code =
+        scene.event().and_then(|event| scene.recording.code_of(event)).is_some_and(|code| code.level == 4);
     html! {
         <>
-            <section class="card method">
+            <section class={classes!("card", "method", (!is_about_optimized_code).then_some("current"))}>
                 { method::summary(player, scene, method) }
                 { queues::both(scene) }
             </section>

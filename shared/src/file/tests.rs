@@ -16,7 +16,7 @@ fn trace(events: u64) -> Vec<Record> {
     let header = Header { origin, program: ProgramInfo::default(), settings: Settings::default() };
     let mut records = vec![Record::Header(Box::new(header))];
     records.extend((0..2).map(|id| {
-        let object = ObjectInfo { id: ObjectId(id), class: "Account".into(), name: format!("account{id}") };
+        let object = ObjectInfo { id: ObjectId(id), class: "Account".into(), name: format!("account{id}"), size: 16 };
         Record::Definition(Box::new(Definition::Object(object)))
     }));
     records.extend((0..events).map(event));

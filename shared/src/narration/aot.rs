@@ -62,6 +62,9 @@ pub fn aot_mismatch(mismatch: AotMismatch) -> &'static str {
 pub fn loaded(recording: &Recording, actor: ThreadId, entry: u32, id: CodeId, relocations: u32) -> Sentence {
     let preload = recording.aot_cache().and_then(|cache| cache.entry(entry)).is_some_and(|(entry, _)| entry.preload);
     let verb = if preload { " preloaded " } else { " loaded " };
-    let relocated = count(relocations.into(), "address", "addresses");
-    say![actor, verb, nmethod_name(recording, id), " from the AOT cache, and rewrote ", relocated, " in it"]
+    let relocated = match relocations {
+        0 => String::new(),
+        _ => format!(", and rewrote {} in it", count(relocations.into(), "address", "addresses")),
+    };
+    say![actor, verb, nmethod_name(recording, id), " from the AOT cache", relocated]
 }

@@ -46,7 +46,7 @@ pub fn move_cause(cause: MoveCause, age: u8) -> String {
         MoveCause::Tenured => format!("its age, {age}, has reached the tenuring threshold"),
         MoveCause::SurvivorOverflow => format!("to-space had no room for it, at age {age}"),
         MoveCause::Compacted => "a full collection slides all live objects together".to_owned(),
-        MoveCause::Duplicated => "a field that led to it was scanned twice, so there are now two of it".to_owned(),
+        MoveCause::Duplicated => "a field that led to it was scanned twice, so it now has two copies".to_owned(),
     }
 }
 

@@ -23,8 +23,7 @@ impl Thread<'_> {
     fn rebuilt(self, frame: Frame) -> RebuiltFrame {
         let (memory, method) = (self.memory(), frame.method);
         let slots = frame.scope().map_or(&[][..], |scope| &scope.slots).iter().zip(frame.scope_values(memory));
-        let value = |(slot, (described, bits)): (u16, (&Option<(Kind, Location)>, u64))| {
-            let (kind, location) = (*described)?;
+        let value = |slot: u16, (kind, location): (Kind, Location), bits: u64| {
             let name = match slot.checked_sub(method.body().layout.locals) {
                 Some(operand) => format!("stack {operand}"),
                 None => method
@@ -37,13 +36,13 @@ impl Thread<'_> {
                 Location::Frame(offset) => ValueSource::Stack(offset),
                 Location::Constant(_) => ValueSource::Constant,
             };
-            Some(RebuiltValue { name, text: self.value_text(kind, bits), source })
+            RebuiltValue { name, text: self.value_text(kind, bits), source }
         };
         RebuiltFrame {
             method: method.id,
             bci: method.code.bci(frame.index),
             address: frame.fp.into(),
-            values: (0..).zip(slots).filter_map(value).collect(),
+            values: (0..).zip(slots).filter_map(|(slot, (live, bits))| Some(value(slot, (*live)?, bits))).collect(),
             locks: frame.lock_records().filter_map(|record| self.vm.object_id(record.object(memory)?)).collect(),
         }
     }

@@ -99,7 +99,7 @@ fn cost(scene: &Scene, lookup: &Lookup) -> Html {
     let compiler = Compiler::of_level(lookup.level).name();
     let size = lookup.code.and_then(|code| scene.recording.code(code)).map(|code| code.size());
     let text = match (lookup.hit, lookup.compile_nanos, size) {
-        (Some(_), _, Some(size)) => format!("{size} bytes were copied and relocated. {compiler} did not run."),
+        (Some(_), _, Some(size)) => format!("a copy into {size} bytes of the code cache. {compiler} did not run."),
         (Some(_), _, None) => format!("the stored code is copied and relocated. {compiler} need not run."),
         (None, None, _) => format!("{compiler} has to compile the method."),
         (None, Some(nanos), None) => format!("{} of {compiler}'s time (modelled).", duration(nanos)),

@@ -80,7 +80,8 @@ fn training(method: &TrainedMethod) -> Html {
     html! {
         <>
             <div class="clipped" title={method.name.clone()}><b>{ method.short_name() }</b></div>
-            <div class="muted">{ format!("level {}, {} {calls} counted", method.level, grouped(method.invocations)) }</div>
+            <div class="muted">{ format!("reached level {}", method.level) }</div>
+            <div class="muted">{ format!("{} {calls} counted", grouped(method.invocations)) }</div>
             if method.decompile_count > 0 { <div>{ format!("decompile count {}", method.decompile_count) }</div> }
         </>
     }
@@ -90,9 +91,9 @@ fn assembly(entries: &[(u32, &AotEntry)]) -> Html {
     let entry = |(index, entry): &(u32, &AotEntry)| {
         let kind = if entry.preload { "preload" } else { "normal" };
         html! {
-            <div class="stored">
+            <div class="stored" title={format!("{} bytes of machine code", entry.code_size)}>
                 <span class={classes!("chip", "task", level_tone(entry.level))}><b>{ format!("entry {index}") }</b>{ " " }{ kind }</span>
-                <span class="muted">{ format!(" level {}, {} B", entry.level, entry.code_size) }</span>
+                <span class="muted">{ format!(" level {}", entry.level) }</span>
             </div>
         }
     };

@@ -44,7 +44,7 @@ pub fn card(chips: &Chips, layout: HeapLayout) -> Html {
                 }
             </div>
             { header(scene, id, layout, life.is_empty()) }
-            <ol class="life">
+            <ol class="stages">
                 if first > 0 { <li>{ "…" }</li> }
                 { for life[first..].iter().filter_map(stage) }
             </ol>
@@ -94,7 +94,8 @@ fn reason(scene: &Scene, life: &[u64]) -> Option<Html> {
     let is_promotion = |cause| matches!(cause, MoveCause::Tenured | MoveCause::SurvivorOverflow);
     let latest = moves.clone().next()?;
     let (cause, age, reach, holder) = moves.find(|(cause, ..)| is_promotion(*cause)).unwrap_or(latest);
-    let found = reach.map(|reach| say![" Found through ", referrer(reach, holder), "."]).unwrap_or_default();
+    let found =
+        reach.map(|reach| html! { <p>{ scene.say(&say!["Found through ", referrer(reach, holder), "."]) }</p> });
     let deed = if is_promotion(cause) { "Promoted: " } else { "Moved: " };
-    Some(html! { <p class="why">{ scene.say(&say![deed, move_cause(cause, age), ".", found]) }</p> })
+    Some(html! { <div class="why"><p>{ deed }{ move_cause(cause, age) }{ "." }</p>{ found }</div> })
 }

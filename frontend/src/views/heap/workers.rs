@@ -81,7 +81,7 @@ fn pieces<T: Copy>(
         let (word, tone) = look(value)?;
         let style =
             format!("left:{};width:{}", percent(start - span.start, span.len()), percent(end - start, span.len()));
-        let fits = (end - start) * 32 > span.len() * word.len();
+        let fits = (end - start) * 32 > span.len() * (word.len() + 2);
         Some(html! { <span class={classes!("piece", tone)} title={word} {style}>{ fits.then_some(word) }</span> })
     };
     (first..lane.partition_point(|(start, _)| *start < span.end)).filter_map(piece).collect()

@@ -40,8 +40,10 @@ struct Emitter<'p> {
     /// One for each block.
     labels: Vec<Label>,
     /// Rare paths, emitted after the body so that the common ones run straight through.
-    out_of_line: Vec<(Label, Value, Box<dyn FnOnce(&mut Self) + 'p>)>,
+    out_of_line: Vec<(Label, Value, RarePath<'p>)>,
 }
+
+type RarePath<'p> = Box<dyn FnOnce(&mut Emitter<'p>) + 'p>;
 
 pub fn emit(
     compilation: &Compilation,

@@ -1,0 +1,39 @@
+//! The Compiled code and AOT cache views.
+
+use crate::page::Page;
+
+#[tokio::test]
+async fn a_deoptimization_shows_the_broken_assumption_and_the_rebuilt_frames() {
+    let page = Page::new().await;
+    page.open("/w/deoptimization").await;
+    page.open_step("The frames are rebuilt").await;
+
+    assert!(page.text(".deoptimization .facts").await.contains("unstable_if"));
+    assert_eq!(page.texts(".interpreter-frame b").await, ["Refund.total", "Refund.fee"]);
+    assert_eq!(page.text(".nmethod.lit .now").await, "not entrant");
+}
+
+#[tokio::test]
+async fn only_the_volatile_load_is_inside_its_loop() {
+    let page = Page::new().await;
+    page.open("/w/hoisted-flag").await;
+    page.open_step("A volatile load stays").await;
+
+    let [before, inside] = [page.texts(".loop > .load").await, page.texts(".loop-body .load").await];
+    assert!(before.len() == 1 && before[0].contains("[Flags.plain]"), "{before:?}");
+    assert!(inside.len() == 1 && inside[0].contains("[Flags.fenced]"), "{inside:?}");
+}
+
+#[tokio::test]
+async fn a_lookup_marks_the_field_that_differs() {
+    let page = Page::new().await;
+    page.open("/w/aot-decompile-count").await;
+    page.open_step("The lookup misses").await;
+    assert_eq!(page.text(".lookup .pill").await, "miss");
+    assert_eq!(page.texts(".keys .differs").await, ["yes", "1"]);
+
+    page.open("/w/aot-decompile-count?run=fixed").await;
+    page.open_step("The stored code is used").await;
+    assert_eq!(page.text(".lookup .pill").await, "hit");
+    assert_eq!(page.texts(".keys .differs").await, ["yes"]);
+}
