@@ -1,6 +1,7 @@
 //! A browser window and the server that it talks to, both on free loopback ports.
 
 use std::io::{BufRead, BufReader};
+use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -31,9 +32,12 @@ impl Page {
         });
         let chromedriver =
             which::which("chromedriver").expect("chromedriver is missing; `cargo xtask test` installs it");
-        let (driver, driver_origin) = Process::start(Command::new(chromedriver).arg("--port=0"), |line| {
-            Some(format!("http://127.0.0.1:{}", line.split_once("successfully on port ")?.1.trim_end_matches('.')))
-        });
+        // Left to choose, chromedriver picks a port that is free for IPv6, and gives up if it is taken for IPv4.
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let (driver, driver_origin) =
+            Process::start(Command::new(chromedriver).arg(format!("--port={port}")), |line| {
+                Some(format!("http://127.0.0.1:{}", line.split_once("successfully on port ")?.1.trim_end_matches('.')))
+            });
         let client = ClientBuilder::new(HttpConnector::new())
             .capabilities(capabilities())
             .connect(&driver_origin)
