@@ -9,14 +9,15 @@ use anyhow::{Result, ensure};
 use crate::{root, tools};
 
 /// Between them: stack locks, inflation, queues, hashes, deflation, tier-up, exceptions and stack overflow.
-const PROGRAMS: [&str; 7] = [
-    "Contention",
-    "NotifyOrder",
-    "HashWhileLocked",
-    "HotLoopLock",
-    "ExceptionUnlocks",
-    "ProducerConsumer",
-    "StackOverflowCaught",
+const PROGRAMS: [&[&str]; 7] = [
+    &["Contention"],
+    &["NotifyOrder"],
+    &["HashWhileLocked"],
+    // A debug build takes a minute to record each instruction of its half a million locks.
+    &["HotLoopLock", "--detail", "monitors"],
+    &["ExceptionUnlocks"],
+    &["ProducerConsumer"],
+    &["StackOverflowCaught"],
 ];
 const SETTINGS: [&[&str]; 4] = [
     &["--seed", "1"],
@@ -36,7 +37,7 @@ pub fn check() -> Result<()> {
     ensure!(!runs.is_empty(), "the release build has no walkthroughs");
     for program in PROGRAMS {
         runs.extend(
-            SETTINGS.map(|settings| [&["run", "tests/jars/javac25.jar", "--main", program], settings].concat()),
+            SETTINGS.map(|settings| [&["run", "tests/jars/javac25.jar", "--main"], program, settings].concat()),
         );
     }
     for arguments in &runs {
