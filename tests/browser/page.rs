@@ -36,7 +36,7 @@ impl Page {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let (driver, driver_origin) =
             Process::start(Command::new(chromedriver).arg(format!("--port={port}")), |line| {
-                Some(format!("http://127.0.0.1:{}", line.split_once("successfully on port ")?.1.trim_end_matches('.')))
+                line.contains("successfully on port").then(|| format!("http://127.0.0.1:{port}"))
             });
         let client = ClientBuilder::new(HttpConnector::new())
             .capabilities(capabilities())

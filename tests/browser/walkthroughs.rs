@@ -28,7 +28,7 @@ async fn contention_shows_the_header_unlocked_then_stack_locked_then_inflated() 
 async fn a_failed_swap_is_shown_in_the_decoded_machine_code() {
     let page = Page::new().await;
     page.open("/w/contention").await;
-    page.click(".steps li:nth-child(3) button").await;
+    page.open_step("The second thread's swap fails").await;
 
     let swap = ".instruction:has(.failed) .text";
     assert_eq!(page.text(swap).await, "lock cmpxchg [rsi],rbx");
