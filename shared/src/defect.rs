@@ -13,13 +13,16 @@ pub enum Defect {
     Jdk8155257,
     NoPromotionTracking,
     AotDecompileCount,
+    #[serde(rename = "jdk-8077392")]
+    #[strum(serialize = "jdk-8077392")]
+    Jdk8077392,
 }
 
 impl Defect {
     /// What a run with it is called, beside "After the change".
     pub fn title(self) -> &'static str {
         match self {
-            Self::Jdk8155257 | Self::AotDecompileCount => "Before the change",
+            Self::Jdk8155257 | Self::AotDecompileCount | Self::Jdk8077392 => "Before the change",
             Self::NoPromotionTracking => "Injected fault",
         }
     }
@@ -38,6 +41,10 @@ impl Defect {
             Self::AotDecompileCount => {
                 "A lookup in the AOT cache also compares decompile counts, as Project Leyden's prototype once did. A \
                  method that deoptimized in training misses its entry."
+            }
+            Self::Jdk8077392 => {
+                "quick_enter takes a monitor without writing the lock record, as in early builds of JDK 9. With biased \
+                 locking, the monitor can then stay owned for ever."
             }
         }
     }

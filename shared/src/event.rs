@@ -19,7 +19,8 @@ pub use self::code::{
 };
 pub use self::heap::{CardCause, Collection, CollectionCause, CollectionPhase, MoveCause, Reach, TrackingCause};
 pub use self::lock::{
-    InflationCause, LockPath, MarkCause, MonitorCause, MonitorField, Queue, QueueCause, Site, WaitEnd,
+    InflationCause, LockPath, LockStackChange, MARKER_ENTERED, MARKER_SUCCEEDED, MarkCause, MonitorCause, MonitorField,
+    Queue, QueueCause, Site, VmOperation, WaitEnd,
 };
 pub use self::machine::{CompileReason, Register, RegisterValue};
 pub use self::thread::{Frame, ParkReason, Stream, SwitchReason, ThreadState};
@@ -480,6 +481,69 @@ pub enum EventKind {
         ages: Option<Box<AgeTable>>,
         threshold: u8,
         dirty_cards: Vec<Word>,
+    },
+
+    /// Every Java thread is stopped, and the VM thread begins an operation. A collection has its own event.
+    SafepointReached {
+        operation: VmOperation,
+        requester: ThreadId,
+        object: Option<ObjectId>,
+    },
+    /// The bias of `object` is to be revoked, which is the `count`th time for its class.
+    RevocationCounted {
+        object: ObjectId,
+        class: String,
+        count: u32,
+    },
+    /// The stack of `holder`, which has the bias, holds these lock records for the object, oldest first.
+    BiasHolderWalked {
+        object: ObjectId,
+        holder: ThreadId,
+        records: Vec<Word>,
+    },
+    /// A revocation gives a lock record of `holder` what a stack lock would have put there.
+    LockRecordRewritten {
+        object: ObjectId,
+        holder: ThreadId,
+        record: Word,
+        displaced: Word,
+    },
+    /// A bulk operation, which `object` set off, changed the header that the class gives its new instances.
+    PrototypeChanged {
+        object: ObjectId,
+        class: String,
+        before: Word,
+        after: Word,
+    },
+    /// The lock stack of `holder` is now `entries`, oldest first, with `None` for an object that is not followed.
+    LockStackChanged {
+        object: ObjectId,
+        holder: ThreadId,
+        entries: Vec<Option<ObjectId>>,
+        change: LockStackChange,
+    },
+    MonitorTableChanged {
+        monitor: MonitorId,
+        hash: u32,
+        inserted: bool,
+    },
+    /// With `-XX:+FastLockMarker`: the inline lock stored this in the thread's marker.
+    MarkerWritten {
+        object: ObjectId,
+        marker: Word,
+    },
+    /// A slow call found `marker` in the thread, as `count` of the `slow_calls` so far have.
+    MarkerCounted {
+        object: ObjectId,
+        marker: Word,
+        count: u32,
+        slow_calls: u32,
+    },
+    /// In a run with a schedule: the program reads or writes a field of its own that is not final, or an element.
+    VariableAccessed {
+        variable: String,
+        value: String,
+        written: bool,
     },
 }
 

@@ -4,7 +4,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use crate::event::encoded;
-use crate::mark_word::{BitField, FieldMeaning, MARKED_TAG, TAG_MASK};
+use crate::mark_word::{BitField, CLASS_MASK, FieldMeaning, MARKED_TAG, TAG_MASK};
 use crate::word::Word;
 
 pub const CARD_SHIFT: u32 = 9;
@@ -12,10 +12,12 @@ pub const CARD_SHIFT: u32 = 9;
 pub const CARD_SIZE: u64 = 1 << CARD_SHIFT;
 /// The most that a header's four bits can count.
 pub const MAX_AGE: u8 = 15;
-/// In the header of an object on a promotion list, whose bits 3 to 63 are the address of the next.
+/// In the header of an object on a promotion list.
 pub const PROMOTED_TAG: u64 = MARKED_TAG;
 /// In the same header: the object's own is in the spool.
 pub const SPOOLED_BIT: u64 = 0b100;
+/// In the same header: the address of the next, which leaves the class of a compact header alone.
+pub const NEXT_PROMOTED_MASK: u64 = !(CLASS_MASK | SPOOLED_BIT | PROMOTED_TAG);
 /// Into how many slices [`HeapUsage`] divides the old generation.
 pub const OLD_SLICES: u64 = 64;
 /// A trace has every object and card of a heap whose young generation is no larger than this.
@@ -143,11 +145,15 @@ impl AgeTable {
 /// All 64 bits of the header of an object on a promotion list, highest first.
 pub fn promoted_fields(mark: Word) -> Vec<BitField> {
     let field = |meaning, low_bit, width, value| BitField { meaning, low_bit, width, value: Word(value) };
-    vec![
-        field(FieldMeaning::NextPromoted, 3, 61, mark.0 & !(PROMOTED_TAG | SPOOLED_BIT)),
+    // Only a compact header has any of the class's bits set: the heap lies far lower.
+    let class_bits = if mark.0 & CLASS_MASK == 0 { 0 } else { CLASS_MASK.count_ones() };
+    let fields = [
+        field(FieldMeaning::Class, 64 - class_bits, class_bits, mark.0 >> CLASS_MASK.trailing_zeros()),
+        field(FieldMeaning::NextPromoted, 3, 61 - class_bits, mark.0 & NEXT_PROMOTED_MASK),
         field(FieldMeaning::Spooled, 2, 1, u64::from(mark.0 & SPOOLED_BIT != 0)),
         field(FieldMeaning::Tag, 0, 2, mark.0 & TAG_MASK),
-    ]
+    ];
+    fields.into_iter().filter(|field| field.width > 0).collect()
 }
 
 #[cfg(test)]

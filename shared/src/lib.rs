@@ -5,6 +5,7 @@
 pub mod api;
 pub mod defect;
 pub mod event;
+pub mod exploration;
 pub mod file;
 pub mod heap;
 pub mod ids;
@@ -12,6 +13,7 @@ pub mod mark_word;
 pub mod narration;
 pub mod profile;
 pub mod recording;
+pub mod schedule;
 pub mod settings;
 pub mod state;
 pub mod trace;

@@ -1,8 +1,10 @@
 //! Every event as a sentence, with names before addresses.
 
 mod aot;
+mod bias;
 mod compiler;
 pub mod heap;
+mod lightweight;
 mod lock;
 mod monitor;
 mod thread;
@@ -10,8 +12,10 @@ mod thread;
 use std::fmt;
 
 pub use self::aot::aot_mismatch;
+pub use self::bias::marker_name;
 pub use self::compiler::{code_cause, nmethod_name, trap_assumption, trap_consequence, trap_failure};
 pub use self::lock::{header_reading, mark_cause, site};
+pub use self::monitor::queue_name;
 use crate::event::{Event, EventKind};
 use crate::ids::{MethodId, MonitorId, ObjectId, ThreadId};
 use crate::recording::{Pointee, Recording};
@@ -68,7 +72,7 @@ pub fn narrate(recording: &Recording, event: &Event) -> Sentence {
             let verb = if unlocking { "unlock " } else { "lock " };
             say![actor, " could not ", verb, object, " on the fast path, and called the runtime"]
         }
-        MarkChanged { object, after, cause, .. } => lock::mark_changed(recording, actor, object, after, cause),
+        MarkChanged { object, after, cause, .. } => lock::mark_changed(recording, event, object, after, cause),
         MarkCasFailed { object, found, .. } => {
             let found = header_reading(recording, found, event.seq);
             say![actor, "'s compare-and-swap on ", object, " failed: the header is ", found]
@@ -83,7 +87,7 @@ pub fn narrate(recording: &Recording, event: &Event) -> Sentence {
             monitor::changed(recording, event, monitor::Write { monitor, field, before, after, cause })
         }
         MonitorQueueChanged { monitor, ref threads, from, to, cause, .. } => {
-            monitor::queue_changed(actor, monitor, threads, (from, to), cause)
+            monitor::queue_changed(recording, actor, monitor, threads, (from, to), cause)
         }
         Spun { monitor, tries, acquired } => {
             let result = if acquired { " and got it" } else { " in vain" };
@@ -207,18 +211,31 @@ pub fn narrate(recording: &Recording, event: &Event) -> Sentence {
         }
         ObjectsReclaimed { ref objects } => heap::reclaimed(objects),
         CollectionEnded { number, ref usage, .. } => heap::ended(number, usage),
+
+        SafepointReached { operation, requester, object } => bias::safepoint(actor, operation, requester, object),
+        RevocationCounted { object, ref class, count } => {
+            say![actor, " must revoke the bias of ", object, format!(": revocation {count} in the class "), code(class)]
+        }
+        BiasHolderWalked { object, holder, ref records } => bias::walked(actor, object, holder, records.len()),
+        LockRecordRewritten { holder, displaced, .. } => bias::record_rewritten(actor, holder, displaced),
+        PrototypeChanged { ref class, after, .. } => bias::prototype_changed(actor, class, after),
+        LockStackChanged { object, holder, change, .. } => lightweight::stack_changed(holder, object, change),
+        MonitorTableChanged { monitor, hash, inserted } => lightweight::table_changed(actor, monitor, hash, inserted),
+        MarkerWritten { marker, .. } => say![actor, " set its marker to ", marker, ", “", marker_name(marker), "”"],
+        MarkerCounted { marker, count, slow_calls, .. } => bias::marker_counted(actor, marker, count, slow_calls),
+        VariableAccessed { ref variable, ref value, written: true } => {
+            say![actor, " wrote ", code(value), " to ", code(variable)]
+        }
+        VariableAccessed { ref variable, ref value, .. } => {
+            say![actor, " read ", code(value), " from ", code(variable)]
+        }
     }
 }
 
 /// The name of what `address` points to at the time of event `seq`, if it has one. An address in a stack is taken
 /// for a lock record's.
 pub fn pointee_name(recording: &Recording, address: Word, seq: u64) -> Option<Sentence> {
-    Some(match recording.pointee(address, seq)? {
-        Pointee::Thread(thread) => say![thread],
-        Pointee::Stack(thread) => say![thread, "'s lock record"],
-        Pointee::Object(object) => say![object],
-        Pointee::Monitor(monitor) => say![monitor],
-    })
+    recording.pointee(address, seq).map(Sentence::from)
 }
 
 /// A thread's name, or a stand-in if it has none.
@@ -279,6 +296,17 @@ sentence_parts! {
     thread: ThreadId => Span::Thread(thread),
     object: ObjectId => Span::Object(object),
     monitor: MonitorId => Span::Text(format!("monitor {}", monitor.0)),
+}
+
+impl From<Pointee> for Sentence {
+    fn from(pointee: Pointee) -> Self {
+        match pointee {
+            Pointee::Thread(thread) => say![thread],
+            Pointee::Stack(thread) => say![thread, "'s lock record"],
+            Pointee::Object(object) => say![object],
+            Pointee::Monitor(monitor) => say![monitor],
+        }
+    }
 }
 
 fn code(text: &str) -> Span {

@@ -10,28 +10,116 @@ use crate::mark_word::MarkLayout;
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Profile {
+    Jdk8,
+    Jdk9,
     #[default]
     Jdk17,
+    Jdk25,
+    Jdk25Compact,
 }
 
+/// All that differs between the profiles.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Rules {
+    title: &'static str,
+    /// It also says whether locks are stack locks or lightweight, and whether monitors are in a table.
+    pub mark_layout: MarkLayout,
+    pub biased_locking: bool,
+    pub inline_monitor: InlineMonitor,
+    /// The lowest level of compiled code whose slow call tries `quick_enter` first.
+    pub quick_enter_level: Option<u8>,
+    pub queues: Queues,
+    /// A background thread deflates idle monitors. Otherwise every safepoint does.
+    pub concurrent_deflation: bool,
+    /// Verifying a class gives its `Class` object an identity hash.
+    pub hashes_mirrors: bool,
+    /// A full collection takes away a bias that nobody holds. That goes by the JDK's default collector.
+    pub full_gc_resets_bias: bool,
+    has_sweeper: bool,
+}
+
+/// What the inline sequences of a stack-locking JDK do with a monitor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InlineMonitor {
+    /// They read the owner before they write it, and leave recursion to the runtime.
+    ReadsOwner,
+    LeavesRecursion,
+    CountsRecursion,
+}
+
+/// Where threads wait for a monitor, which decides the order in which they get it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Queues {
+    /// `cxq` and the `EntryList`. `notifyAll` pushes every waiter onto `cxq`.
+    NotifyAllToCxq,
+    /// `cxq` and the `EntryList`. A notified thread becomes the `EntryList` if that is empty.
+    CxqAndEntryList,
+    /// One list, joined at the head and left at the tail. No thread is `Responsible`.
+    EntryList,
+}
+
+const JDK8: Rules = Rules {
+    title: "JDK 8",
+    mark_layout: MarkLayout::Displaced,
+    biased_locking: true,
+    inline_monitor: InlineMonitor::ReadsOwner,
+    quick_enter_level: None,
+    queues: Queues::NotifyAllToCxq,
+    concurrent_deflation: false,
+    hashes_mirrors: false,
+    full_gc_resets_bias: false,
+    has_sweeper: true,
+};
+const JDK9: Rules = Rules {
+    title: "JDK 9",
+    inline_monitor: InlineMonitor::LeavesRecursion,
+    quick_enter_level: Some(4),
+    queues: Queues::CxqAndEntryList,
+    hashes_mirrors: true,
+    full_gc_resets_bias: true,
+    ..JDK8
+};
+const JDK17: Rules = Rules {
+    title: "JDK 17",
+    biased_locking: false,
+    inline_monitor: InlineMonitor::CountsRecursion,
+    quick_enter_level: Some(1),
+    concurrent_deflation: true,
+    ..JDK9
+};
+const JDK25: Rules = Rules {
+    title: "JDK 25",
+    mark_layout: MarkLayout::Lightweight,
+    quick_enter_level: None,
+    queues: Queues::EntryList,
+    has_sweeper: false,
+    ..JDK17
+};
+const JDK25_COMPACT: Rules = Rules { title: "JDK 25, compact headers", mark_layout: MarkLayout::Compact, ..JDK25 };
+
 impl Profile {
+    pub fn rules(self) -> &'static Rules {
+        match self {
+            Self::Jdk8 => &JDK8,
+            Self::Jdk9 => &JDK9,
+            Self::Jdk17 => &JDK17,
+            Self::Jdk25 => &JDK25,
+            Self::Jdk25Compact => &JDK25_COMPACT,
+        }
+    }
+
     /// The name for headings, such as "JDK 17".
     pub fn title(self) -> &'static str {
-        match self {
-            Self::Jdk17 => "JDK 17",
-        }
+        self.rules().title
     }
 
     /// Whether retired code becomes a zombie and is freed by the sweeper, as up to JDK 19, and not by the collector.
     pub fn has_sweeper(self) -> bool {
-        match self {
-            Self::Jdk17 => true,
-        }
+        self.rules().has_sweeper
     }
 
     pub fn mark_layout(self) -> MarkLayout {
-        match self {
-            Self::Jdk17 => MarkLayout { hash_shift: 8 },
-        }
+        self.rules().mark_layout
     }
 }

@@ -10,7 +10,7 @@ pub use self::addresses::Pointee;
 use crate::event::{Event, EventKind};
 use crate::heap::HeapLayout;
 use crate::ids::{CodeId, MethodId, MonitorId, ObjectId, ThreadId};
-use crate::mark_word::MarkLayout;
+use crate::mark_word::{MarkLayout, owner};
 use crate::profile::Profile;
 use crate::state::State;
 use crate::trace::{
@@ -131,6 +131,15 @@ impl Recording {
         self.addresses.look_up(address, seq)
     }
 
+    /// What a monitor's owner or successor field names: a thread, or a lock record in a stack.
+    pub fn owner(&self, word: Word, seq: u64) -> Option<Pointee> {
+        if self.mark_layout().is_lightweight() {
+            owner::thread_of(word).map(Pointee::Thread)
+        } else {
+            self.pointee(word, seq)
+        }
+    }
+
     /// The object whose lock or monitor `event` is about.
     pub fn object_of(&self, event: &Event) -> Option<ObjectId> {
         use EventKind::*;
@@ -148,12 +157,20 @@ impl Recording {
             | MonitorAllocated { object, .. }
             | WaitStarted { object, .. }
             | WaitEnded { object, .. }
-            | Notified { object, .. } => Some(object),
+            | Notified { object, .. }
+            | RevocationCounted { object, .. }
+            | BiasHolderWalked { object, .. }
+            | LockRecordRewritten { object, .. }
+            | PrototypeChanged { object, .. }
+            | LockStackChanged { object, .. }
+            | MarkerWritten { object, .. }
+            | MarkerCounted { object, .. } => Some(object),
             MonitorChanged { monitor, .. }
             | MonitorQueueChanged { monitor, .. }
             | Spun { monitor, .. }
+            | MonitorTableChanged { monitor, .. }
             | MonitorFreed { monitor, .. } => self.monitor_objects.get(&monitor).copied(),
-            ThreadStateChanged { object, .. } => object,
+            ThreadStateChanged { object, .. } | SafepointReached { object, .. } => object,
             _ => None,
         }
     }

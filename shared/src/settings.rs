@@ -5,6 +5,7 @@ use strum::{Display, EnumString, VariantArray};
 
 use crate::defect::Defect;
 use crate::profile::Profile;
+use crate::schedule::{Schedule, Turn};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,6 +25,12 @@ pub struct Settings {
     pub flags: Vec<String>,
     /// The arguments of `main`.
     pub arguments: Vec<String>,
+    /// Decides the schedule in place of the seed. A search over schedules gives one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<Schedule>,
+    /// Choices made by hand, in the order of their events. From the first on, they overrule the seed or the schedule.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub turns: Vec<Turn>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]

@@ -3,6 +3,7 @@
 //! Traces come from files, so no sequence of events may panic. An event about something unknown is ignored.
 
 mod aot;
+mod bias;
 mod compilation;
 mod heap;
 mod monitor;
@@ -12,6 +13,7 @@ mod thread;
 use rpds::RedBlackTreeMapSync;
 
 pub use self::aot::{Aot, Lookup};
+pub use self::bias::ClassBias;
 pub use self::compilation::{ActiveTask, Compilation, Counters, Method, NMethod, StateChange};
 pub use self::heap::{ActiveCollection, Heap, Worker};
 pub use self::monitor::Monitor;
@@ -32,6 +34,7 @@ pub struct State {
     compilation: Compilation,
     aot: Aot,
     heap: Heap,
+    classes: bias::Classes,
 }
 
 impl State {
@@ -43,6 +46,7 @@ impl State {
         self.compilation.apply(event);
         self.aot.apply(event);
         self.heap.apply(event);
+        self.classes.apply(event);
     }
 
     /// The thread that has the processor.
@@ -77,6 +81,11 @@ impl State {
         self.monitors.iter().map(|(id, monitor)| (*id, monitor))
     }
 
+    /// For a class whose instances were biasable to begin with, by the name that they give it.
+    pub fn class_bias(&self, class: &str) -> ClassBias {
+        self.classes.get(class)
+    }
+
     pub fn compilation(&self) -> &Compilation {
         &self.compilation
     }
@@ -97,7 +106,9 @@ impl State {
             }
             EventKind::ThreadStateChanged { subject, .. } => subject,
             EventKind::Unparked { target } => target,
-            EventKind::LockObserved { holder, .. } => holder,
+            EventKind::LockObserved { holder, .. }
+            | EventKind::LockRecordRewritten { holder, .. }
+            | EventKind::LockStackChanged { holder, .. } => holder,
             _ => event.thread,
         };
         // A thread that acts is not parked, whether it was unparked or its timeout passed. These are not its acts.
@@ -198,6 +209,11 @@ impl State {
             EventKind::MonitorQueueChanged { monitor, ref threads, from, to, at_head, .. } => {
                 if let Some(monitor) = self.monitors.get_mut(&monitor) {
                     monitor.move_threads(threads, from, to, at_head);
+                }
+            }
+            EventKind::MonitorTableChanged { monitor, hash, inserted } => {
+                if let Some(monitor) = self.monitors.get_mut(&monitor) {
+                    monitor.table_key = inserted.then_some(hash);
                 }
             }
             EventKind::MonitorFreed { monitor, .. } => {

@@ -2,6 +2,8 @@
 
 mod aot;
 mod events;
+mod explore;
+mod program;
 mod run;
 mod serve;
 mod terminal;
@@ -37,6 +39,8 @@ enum Command {
     Serve(serve::Options),
     /// Run a Java program
     Run(run::Options),
+    /// Search a Java program's schedules for one that fails
+    Explore(explore::Options),
     /// List the walkthroughs, or run one
     Walkthrough(walkthrough::Options),
     /// Print a trace's events as JSON Lines
@@ -50,7 +54,10 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> Result<ExitCode> {
     let cli = Cli::parse_from(arguments);
     match (cli.command.unwrap_or(Command::Serve(cli.serve)), jvm_flags.first()) {
         (Command::Run(options), _) => return run::run(options, jvm_flags),
-        (_, Some(flag)) => bail!("unexpected argument '{flag}': JVM flags go with `hotglass run`; see --help"),
+        (Command::Explore(options), _) => return explore::run(options, jvm_flags),
+        (_, Some(flag)) => {
+            bail!("unexpected argument '{flag}': JVM flags go with `hotglass run` and `explore`; see --help")
+        }
         (Command::Walkthrough(options), None) => return walkthrough::run(options),
         (Command::Serve(options), None) => serve::run(options)?,
         (Command::Events(options), None) => events::run(options)?,

@@ -2,9 +2,11 @@
 
 use std::any::Any;
 use std::io::{self, Read};
+use std::ops::ControlFlow;
 use std::thread;
 
 use borsh::BorshDeserialize;
+use hotglass_shared::exploration::{SearchLimits, SearchReport};
 use hotglass_shared::settings::Settings;
 use hotglass_shared::trace::{Finding, FindingKind, Header, Origin, Outcome, ProgramInfo, Record};
 use hotglass_vm::{Host, LaunchError, Program};
@@ -40,17 +42,41 @@ impl Job {
 
     /// Runs the job in this process.
     pub fn run(&self, host: &mut (impl Host + Send)) -> Outcome {
-        let launch = || {
-            let (mut program, _) = assemble(&self.binaries)?;
-            program.select_main(Some(&self.header.program.main_class))?;
-            hotglass_vm::run(&program, &self.header.settings, host)
-        };
-        // Signals go to the main thread when it is idle, so their handlers never run on a Java stack.
-        match thread::scope(|scope| scope.spawn(launch).join()) {
+        match self.in_vm_thread(|program, settings| hotglass_vm::run(program, settings, host)) {
             Ok(Ok(report)) => report.outcome,
             Ok(Err(error)) => Outcome::Rejected { message: error.to_string() },
-            Err(panic) => crash(format!("the VM crashed, which is a bug in Hotglass: {}", panic_message(&*panic))),
+            Err(message) => crash(message),
         }
+    }
+
+    /// Searches the job's schedules in this process.
+    pub fn explore(
+        &self,
+        limits: SearchLimits,
+        progress: &mut (dyn FnMut(&SearchReport) -> ControlFlow<()> + Send),
+    ) -> anyhow::Result<SearchReport> {
+        let searched = self.in_vm_thread(|program, settings| hotglass_vm::explore(program, settings, limits, progress));
+        Ok(searched.map_err(anyhow::Error::msg)??)
+    }
+
+    pub fn with_settings(mut self, settings: Settings) -> Self {
+        self.header.settings = settings;
+        self
+    }
+
+    /// The outer error tells of a panic.
+    fn in_vm_thread<T: Send>(
+        &self,
+        launch: impl FnOnce(&Program, &Settings) -> Result<T, LaunchError> + Send,
+    ) -> Result<Result<T, LaunchError>, String> {
+        let work = || {
+            let (mut program, _) = assemble(&self.binaries)?;
+            program.select_main(Some(&self.header.program.main_class))?;
+            launch(&program, &self.header.settings)
+        };
+        // Signals go to the main thread when it is idle, so their handlers never run on a Java stack.
+        thread::scope(|scope| scope.spawn(work).join())
+            .map_err(|panic| format!("the VM crashed, which is a bug in Hotglass: {}", panic_message(&*panic)))
     }
 
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {

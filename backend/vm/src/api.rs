@@ -9,7 +9,7 @@ use hotglass_shared::word::Word;
 
 /// The world outside the VM, which itself does no I/O.
 pub trait Host {
-    /// Whether to record at all. Asked once, before the run.
+    /// Whether to record at all. The answer must not change during a run.
     fn records(&self) -> bool;
 
     /// A definition or an event. The header and the end of the trace are the embedder's to write.
@@ -92,6 +92,9 @@ pub enum LaunchError {
     NoMain(String),
     #[error("{0}")]
     BadFlag(String),
+    /// From a search. A run gives [`Outcome::Rejected`].
+    #[error("{0}")]
+    Rejected(String),
     #[error("the Hotglass VM runs only on x86-64 Linux; traces can still be viewed here")]
     UnsupportedPlatform,
     #[error("the VM could not map its memory: {0}")]

@@ -2,7 +2,12 @@
 
 mod heap;
 
+use hotglass_shared::profile::Profile;
+use hotglass_shared::settings::Settings;
+
 use crate::LaunchError;
+
+pub const SCHEDULE_WITH_AOT: &str = "a run with a schedule can neither make nor use an AOT cache";
 
 macro_rules! flags {
     ($($(#[$doc:meta])* $field:ident: $type:ty = $default:expr, $name:literal;)*) => {
@@ -64,6 +69,14 @@ flags! {
     guaranteed_async_deflation_interval: u64 = 60_000, "GuaranteedAsyncDeflationInterval";
     monitor_used_deflation_threshold: u64 = 90, "MonitorUsedDeflationThreshold";
     avg_monitors_per_thread_estimate: u64 = 1024, "AvgMonitorsPerThreadEstimate";
+    /// On where the profile has it.
+    use_biased_locking: Option<bool> = None, "UseBiasedLocking";
+    /// Milliseconds, as are the next two. HotSpot 8 and 9 wait 4000.
+    biased_locking_startup_delay: u64 = 0, "BiasedLockingStartupDelay";
+    biased_locking_decay_time: u64 = 25_000, "BiasedLockingDecayTime";
+    guaranteed_safepoint_interval: u64 = 1000, "GuaranteedSafepointInterval";
+    biased_locking_bulk_rebias_threshold: u64 = 20, "BiasedLockingBulkRebiasThreshold";
+    biased_locking_bulk_revoke_threshold: u64 = 40, "BiasedLockingBulkRevokeThreshold";
     max_heap_size: Option<u64> = None, "MaxHeapSize";
     initial_heap_size: u64 = 0, "InitialHeapSize";
     /// The young generation's size, which never changes.
@@ -87,15 +100,17 @@ flags! {
     verify_after_gc: bool = false, "VerifyAfterGC";
     /// Ours: time slices of a few steps, which can also end between the instructions of an inline lock sequence.
     stress_thread_switches: bool = false, "StressThreadSwitches";
+    /// Ours: the inline lock leaves a marker in the thread, and each slow call counts what it finds there.
+    fast_lock_marker: bool = false, "FastLockMarker";
 }
 
 impl Flags {
-    pub fn parse(options: &[String]) -> Result<Self, LaunchError> {
+    pub fn of(settings: &Settings) -> Result<Self, LaunchError> {
         let mut flags = Self::DEFAULT;
-        for option in options {
+        for option in &settings.flags {
             flags.apply(option).map_err(|reason| LaunchError::BadFlag(format!("{option}: {reason}")))?;
         }
-        flags.check().map_err(LaunchError::BadFlag)?;
+        flags.check(settings).map_err(LaunchError::BadFlag)?;
         Ok(flags)
     }
 
@@ -122,8 +137,21 @@ impl Flags {
         Ok(())
     }
 
-    fn check(&self) -> Result<(), String> {
+    pub fn uses_bias(&self, profile: Profile) -> bool {
+        self.use_biased_locking.unwrap_or(profile.rules().biased_locking)
+    }
+
+    fn check(&self, settings: &Settings) -> Result<(), String> {
         self.check_heap()?;
+        if self.uses_bias(settings.profile) && !settings.profile.rules().biased_locking {
+            return Err(format!("-XX:+UseBiasedLocking needs the profile jdk8 or jdk9, not {}", settings.profile));
+        }
+        if settings.aot_trained && settings.schedule.is_some() {
+            return Err(SCHEDULE_WITH_AOT.to_owned());
+        }
+        if !settings.turns.is_sorted_by_key(|turn| turn.after) {
+            return Err("the turns must be in the order of their events".to_owned());
+        }
         if self.tiered_stop_at_level > 4 {
             return Err("TieredStopAtLevel must be between 0 and 4".to_owned());
         }
@@ -156,9 +184,9 @@ impl FlagValue for bool {
     }
 }
 
-impl FlagValue for Option<u64> {
+impl<T: FlagValue> FlagValue for Option<T> {
     fn parse(value: &str) -> Result<Self, String> {
-        u64::parse(value).map(Some)
+        T::parse(value).map(Some)
     }
 }
 

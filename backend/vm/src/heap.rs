@@ -11,6 +11,7 @@ mod code_roots;
 mod collection;
 mod compact;
 mod header;
+mod image;
 mod marking;
 mod old;
 mod promotion_info;
@@ -29,6 +30,7 @@ use hotglass_shared::heap::{HeapLayout, HeapUsage, Region};
 use self::allocation::Allocator;
 use self::cards::Card;
 use self::collection::Collector;
+pub use self::image::EdenImage;
 use self::old::OldSpace;
 use self::references::PendingReferences;
 use self::space::Space;
@@ -65,7 +67,7 @@ impl Heap {
             from: Cell::new(0),
             old: OldSpace::new(memory, second.end..second.end + sizes.old),
             tenuring_threshold: Cell::new(flags.max_tenuring_threshold as u8),
-            allocator: Allocator::new(eden),
+            allocator: Allocator::new(eden.start, 0),
             pending: PendingReferences::default(),
             collector: OnceCell::new(),
         }

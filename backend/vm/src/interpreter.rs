@@ -28,10 +28,14 @@ impl<'a> Thread<'a> {
     pub fn interpret(self, mut frame: Activation<'a>) -> Transfer<'a> {
         let interpreter = RuntimeEntry::ReturnToInterpreter.stub();
         self.registers().set_frame(frame.fp, frame.sp, interpreter);
+        let has_schedule = self.vm.steering().is_some();
         loop {
             self.memory().write(frame.fp.offset(INDEX_OFFSET), frame.index);
             if frame.method.code.polls_at(frame.index) {
                 self.poll();
+            }
+            if has_schedule && frame.method.code.ops[frame.index as usize].accesses_variable() {
+                self.access_point();
             }
             match self.step(&mut frame) {
                 Ok(Flow::Next) => frame.index += 1,

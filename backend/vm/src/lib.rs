@@ -3,7 +3,8 @@
 //! - `classfile` reads classes; `oops` loads, links and verifies them, and lays out objects.
 //! - `interpreter` and `jit` execute methods in the same frames; `runtime` passes control between them.
 //! - `locks`, `heap` and `natives` are the services that running code calls on.
-//! - `scheduler` decides which thread runs; `recorder` turns what happens into events.
+//! - `scheduler` decides which thread runs, and `search` tries one schedule after another.
+//! - `recorder` turns what happens into events.
 //! - `memory` and `jit::transition` hold all the `unsafe` code.
 
 #![cfg_attr(not(all(target_os = "linux", target_arch = "x86_64")), allow(unused))]
@@ -35,14 +36,19 @@ mod recorder;
 mod runtime;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod scheduler;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod search;
+
+use std::ops::ControlFlow;
 
 pub use api::{AotMode, Host, LaunchError, MemorySnapshot, MonitorSnapshot, Report};
+use hotglass_shared::exploration::{SearchLimits, SearchReport};
 use hotglass_shared::settings::Settings;
 pub use program::{Program, probe_class};
 
 /// Refuses settings that [`run`] would refuse, without running anything.
 pub fn check_settings(settings: &Settings) -> Result<(), LaunchError> {
-    flags::Flags::parse(&settings.flags).map(drop)
+    flags::Flags::of(settings).map(drop)
 }
 
 /// Runs `program` to its end. The VM lives at fixed addresses, so runs in one process take turns.
@@ -55,6 +61,20 @@ pub fn run(program: &Program, settings: &Settings, host: &mut dyn Host) -> Resul
                 runtime::launch(program, settings, host)
             }
         }
+        _ => Err(LaunchError::UnsupportedPlatform),
+    }
+}
+
+/// Searches the schedules of `program` for one that fails. `progress` is called about ten times a second, and can end
+/// the search. Any schedule, turns or AOT cache in `settings` play no part.
+pub fn explore(
+    program: &Program,
+    settings: &Settings,
+    limits: SearchLimits,
+    progress: &mut dyn FnMut(&SearchReport) -> ControlFlow<()>,
+) -> Result<SearchReport, LaunchError> {
+    cfg_select! {
+        all(target_os = "linux", target_arch = "x86_64") => { search::explore(program, settings, limits, progress) }
         _ => Err(LaunchError::UnsupportedPlatform),
     }
 }

@@ -13,6 +13,7 @@ use hotglass_shared::word::Word;
 use rustix::mm::{self, MapFlags, MprotectFlags, ProtFlags};
 
 use crate::classfile::BasicType;
+use crate::oops::oop::ObjectLayout;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Address(pub u64);
@@ -25,6 +26,8 @@ pub struct Address(pub u64);
 #[derive(Clone)]
 pub struct Memory {
     _mapping: Rc<Mapping>,
+    /// For `oops`, which reads objects through this.
+    pub objects: ObjectLayout,
 }
 
 struct Mapping {
@@ -43,12 +46,12 @@ impl Plain for u64 {}
 impl Plain for i64 {}
 
 impl Memory {
-    pub fn map() -> io::Result<Self> {
+    pub fn map(objects: ObjectLayout) -> io::Result<Self> {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let flags = MapFlags::PRIVATE | MapFlags::NORESERVE | MapFlags::FIXED_NOREPLACE;
         // SAFETY: FIXED_NOREPLACE fails rather than replace anything that the process has mapped.
         unsafe { mm::mmap_anonymous(pointer(map::ALL.start).cast(), length(&map::ALL), ProtFlags::empty(), flags) }?;
-        let memory = Self { _mapping: Rc::new(Mapping { _turn: turn }) };
+        let memory = Self { _mapping: Rc::new(Mapping { _turn: turn }), objects };
         let data = MprotectFlags::READ | MprotectFlags::WRITE;
         for (region, access) in [(map::CODE, data | MprotectFlags::EXEC), (map::LOW_DATA, data), (map::HIGH_DATA, data)]
         {
@@ -84,6 +87,13 @@ impl Memory {
     pub fn write_bytes(&self, address: Address, bytes: &[u8]) {
         // SAFETY: the target is inside the mapping and the source, being a reference, is not.
         unsafe { checked(address, bytes.len() as u64).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) }
+    }
+
+    pub fn read_bytes(&self, range: Range<Address>) -> Vec<u8> {
+        let mut bytes = vec![0; length(&range)];
+        // SAFETY: the source is inside the mapping, and the target is a vector of the same length outside it.
+        unsafe { checked(range.start, bytes.len() as u64).copy_to_nonoverlapping(bytes.as_mut_ptr(), bytes.len()) };
+        bytes
     }
 
     #[inline(always)]

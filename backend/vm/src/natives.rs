@@ -21,9 +21,11 @@ type Native = fn(Thread, Arguments) -> JavaResult<u64>;
 
 pub struct Natives {
     bound: RefCell<FxHashMap<MethodId, Native>>,
-    /// What stands in for the world's randomness.
-    entropy: RefCell<Rand64>,
+    entropy: RefCell<Entropy>,
 }
+
+/// What stands in for the world's randomness.
+pub type Entropy = Rand64;
 
 /// A native method's arguments, by slot. Each is read from the frame anew, and so is right after a safepoint.
 #[derive(Clone, Copy)]
@@ -36,6 +38,15 @@ struct Arguments<'a> {
 impl Natives {
     pub fn new(seed: u64) -> Self {
         Self { bound: RefCell::default(), entropy: RefCell::new(Rand64::new(seed.into())) }
+    }
+
+    pub fn entropy(&self) -> Entropy {
+        *self.entropy.borrow()
+    }
+
+    /// The methods stay bound.
+    pub fn reset(&self, seed: u64, entropy: Option<Entropy>) {
+        self.entropy.replace(entropy.unwrap_or_else(|| Rand64::new(seed.into())));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Objects, and the classes and methods that describe them. ("Oop" is HotSpot's word for a pointer to an object.)
 
+mod image;
 mod indy;
 pub mod klass;
 mod link;
@@ -8,6 +9,7 @@ pub mod method;
 pub mod oop;
 mod verifier;
 
+pub use self::image::MetaspaceImage;
 pub use self::klass::{Field, Klass, KlassId, KlassOrigin, Shape};
 pub use self::link::LinkError;
 pub use self::metaspace::Metaspace;

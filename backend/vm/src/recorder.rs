@@ -49,6 +49,7 @@ impl Vm {
             let kind = kind();
             let seq = recorder.next_seq.replace(recorder.next_seq.get() + 1);
             self.outbox.borrow_mut().push(Outgoing::Record(Record::Event(Event { seq, thread, internal, kind })));
+            self.event_recorded(seq);
         }
     }
 

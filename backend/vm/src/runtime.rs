@@ -1,11 +1,13 @@
 //! What ties the VM together: its state, its threads, and calls, exceptions and class initialisation.
 
+mod accesses;
 mod calls;
 mod class_init;
 mod exceptions;
 pub mod frame;
 mod launch;
 mod objects;
+mod reset;
 mod roots;
 mod string_table;
 pub mod thread;

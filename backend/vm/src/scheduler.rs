@@ -2,29 +2,39 @@
 //!
 //! Time is virtual. Running code spends ticks from a budget in r14, at its polls and at each shared access inside the
 //! VM's protocols, and is preempted when the budget is gone. The seed decides the budgets and who runs next.
+//! A run with a schedule leaves that to `steering` instead, and `turns` overrule both.
 
 mod deadlock;
 mod driver;
 mod gang;
+mod guide;
 mod parking;
 mod safepoint;
+mod sharing;
+mod steering;
+mod turns;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 
 use hotglass_shared::event::{EventKind, Register, SwitchReason};
 use hotglass_shared::ids::ThreadId;
 use oorandom::Rand32;
 
-pub use self::driver::run;
+pub use self::driver::{NativeStacks, run};
 pub use self::gang::Gang;
+pub use self::guide::{Guide, Occasion, Point, Replay};
 pub use self::parking::{Blocker, Permit};
+pub use self::sharing::{Access, Sharing, Variable};
+pub use self::steering::Steering;
+use self::turns::Turns;
 use crate::flags::Flags;
 use crate::runtime::thread::ThreadKind;
 use crate::runtime::{Thread, ThreadControl, Vm};
 
 /// The register that holds the ticks left in a time slice.
 pub const TICKS: Register = Register::R14;
+pub const NANOS_PER_MILLI: u64 = 1_000_000;
 const NANOS_PER_TICK: u64 = 20;
 /// A thread with no rival still comes back this often, so that the host can stop the run.
 const LONGEST_SLICE: u64 = 1 << 16;
@@ -46,6 +56,11 @@ pub struct Scheduler {
     /// The thread for which the others are being stopped.
     safepoint: Cell<Option<ThreadId>>,
     unstarted: RefCell<Vec<(ThreadId, ThreadBody)>>,
+    vm_thread: OnceCell<Gang>,
+    steering: Option<Steering>,
+    turns: Turns,
+    /// The ticks spent in slices that have ended, and the steered switch points passed.
+    pub work: Cell<u64>,
 }
 
 /// The scheduler's part of a thread.
@@ -57,6 +72,18 @@ pub struct Scheduling {
     between_safepoints: Cell<bool>,
     /// It belongs to a gang, and so runs while the world is stopped.
     works_at_safepoints: Cell<bool>,
+    /// A schedule has no say over it: it runs as soon as it can, as if on a processor of its own.
+    is_background: Cell<bool>,
+    parent: Cell<ThreadId>,
+    /// With a schedule: how many switch points it has passed, and how often it was woken before its time.
+    points: Cell<u32>,
+    early_wakes: Cell<u8>,
+}
+
+impl Scheduling {
+    pub fn run_in_background(&self) {
+        self.is_background.set(true);
+    }
 }
 
 /// Why a coroutine comes back to the scheduler.
@@ -67,16 +94,20 @@ pub enum Suspension {
 }
 
 impl Scheduler {
-    pub fn new(seed: u64, flags: &Flags) -> Self {
+    pub fn new(seed: u64, flags: &Flags, steering: Option<Steering>, nanos: u64) -> Self {
         Self {
             random: RefCell::new(Rand32::new(seed)),
             slice_exponents: if flags.stress_thread_switches { 0..4 } else { 5..15 },
             ready: RefCell::default(),
             timers: RefCell::default(),
             running: Cell::default(),
-            slice_end: Cell::default(),
+            slice_end: Cell::new(nanos),
             safepoint: Cell::default(),
             unstarted: RefCell::default(),
+            vm_thread: OnceCell::new(),
+            steering,
+            turns: Turns::default(),
+            work: Cell::default(),
         }
     }
 
@@ -84,7 +115,10 @@ impl Scheduler {
         self.random.borrow_mut().rand_range(range)
     }
 
-    fn contested_slice(&self) -> u64 {
+    fn contested_slice(&self, thread: &ThreadControl) -> u64 {
+        if (self.steering.is_some() || self.turns.have_begun()) && !thread.scheduling.works_at_safepoints.get() {
+            return LONGEST_SLICE;
+        }
         let longest = 2 << self.draw(self.slice_exponents.clone());
         self.draw(longest / 2 - 1..longest).into()
     }
@@ -98,6 +132,12 @@ impl Vm {
         self.scheduler.slice_end.get().wrapping_add_signed(-ticks_left * NANOS_PER_TICK as i64)
     }
 
+    /// `None` unless the run has a schedule.
+    #[inline(always)]
+    pub fn steering(&self) -> Option<&Steering> {
+        self.scheduler.steering.as_ref()
+    }
+
     /// For code that has no [`Thread`] at hand.
     pub fn running_thread(&self) -> &ThreadControl {
         self.threads.get(self.scheduler.running.get().expect("a thread is running"))
@@ -106,6 +146,12 @@ impl Vm {
     /// Gives a new thread its work. The VM's own threads start parked, and run when there is something to do.
     pub fn spawn(&self, thread: &ThreadControl, parent: ThreadId, body: impl FnOnce(Thread<'_>) + 'static) {
         self.scheduler.unstarted.borrow_mut().push((thread.id, Box::new(body)));
+        thread.scheduling.parent.set(parent);
+        if let Some(steering) =
+            self.steering().filter(|_| thread.id != parent && !thread.scheduling.is_background.get())
+        {
+            steering.activate(self);
+        }
         let system = thread.kind == ThreadKind::System;
         self.emit(parent, system, || EventKind::ThreadStarted { started: thread.id });
         if system {
@@ -117,7 +163,23 @@ impl Vm {
 
     fn make_ready(&self, thread: &ThreadControl) {
         self.scheduler.ready.borrow_mut().push(thread.id);
-        self.shorten_slice(self.scheduler.contested_slice());
+        self.contest_slice(thread);
+    }
+
+    /// `rival` has become able to run.
+    fn contest_slice(&self, rival: &ThreadControl) {
+        if self.steering().is_none() {
+            self.shorten_slice(self.scheduler.contested_slice(rival));
+        } else if rival.scheduling.is_background.get() {
+            self.shorten_slice(0);
+        }
+    }
+
+    /// The first thread that is ready, is not held at a safepoint, and passes the test.
+    #[inline]
+    fn find_runnable(&self, mut test: impl FnMut(&ThreadControl) -> bool) -> Option<&ThreadControl> {
+        let ready = self.scheduler.ready.borrow();
+        ready.iter().map(|&id| self.threads.get(id)).find(|thread| self.may_run(thread) && test(thread))
     }
 
     fn shorten_slice(&self, ticks: u64) {
@@ -150,7 +212,9 @@ impl Thread<'_> {
     /// A point inside one of the VM's protocols where the thread can be preempted. No object moves meanwhile.
     #[inline]
     pub fn switch_point(self) {
-        if self.spend_tick() {
+        if let Some(steering) = self.steering() {
+            self.reach(steering, None, true);
+        } else if self.spend_tick() {
             self.switch(SwitchReason::Preempted, true);
         }
     }

@@ -1,6 +1,11 @@
 //! The vocabulary of events about headers and monitors.
 
 use super::encoded;
+use crate::word::Word;
+
+/// What `-XX:+FastLockMarker` has the inline lock store in the thread as it begins, and if it ends with ZF=1.
+pub const MARKER_ENTERED: Word = Word(0xc246_4cc2);
+pub const MARKER_SUCCEEDED: Word = Word(0x4242_4242);
 
 encoded! {
     /// Which part of the VM touched memory.
@@ -16,9 +21,13 @@ encoded! {
     pub enum LockPath {
         /// By swapping the header with a lock record.
         StackLock,
-        /// The thread's stack lock was already held, so only the record was touched.
+        /// The thread held the lock already, so only its lock record or its lock stack was touched.
         Recursive,
         Monitor,
+        /// The object is biased to the thread.
+        Bias,
+        /// By changing the header's tag, with the object on the thread's lock stack.
+        LockStack,
     }
 
     pub enum MarkCause {
@@ -32,6 +41,19 @@ encoded! {
         InflateNotify,
         InflateHashCode,
         InflateMonitorExit,
+        InflateLockStackFull,
+        InflateInterleavedRecursion,
+        /// The first thread to lock a biasable object.
+        Bias,
+        /// A bias of an earlier epoch, or the one that set off a bulk rebias, goes to another thread or to none.
+        Rebias,
+        Revocation,
+        /// The bias is dropped because the class has stopped being biasable.
+        ClassNotBiasable,
+        /// A bulk rebias gives the new epoch to an object that is held.
+        EpochRefresh,
+        FastLock,
+        FastUnlock,
     }
 
     pub enum InflationCause {
@@ -44,15 +66,38 @@ encoded! {
         HashCode,
         /// An unlock that found the header changed.
         MonitorExit,
+        LockStackFull,
+        /// The object is on the thread's lock stack, but not on top.
+        InterleavedRecursion,
+    }
+
+    pub enum LockStackChange {
+        Pushed,
+        Popped,
+        /// An unlock popped it, and then could not change the header.
+        Restored,
+        /// Its entries are gone, since its monitor now names the owner and counts the recursions.
+        Removed,
+        /// Nothing changed, but the trace has begun to follow the object.
+        Observed,
+    }
+
+    pub enum VmOperation {
+        RevokeBias,
+        BulkRebias,
+        BulkRevoke,
+        EnableBiasedLocking,
+        /// What every safepoint begins with, where no background thread deflates.
+        DeflateIdleMonitors,
     }
 
     pub enum MonitorField {
         /// The displaced mark word.
         Header,
-        /// 0, a thread's address, a lock record's address, or the deflater's marker.
+        /// 0, a thread, a lock record's address, "anonymous" or the deflater's marker. See `mark_word::owner`.
         Owner,
         Recursions,
-        /// `succ`: 0 or the address of a thread that is already awake.
+        /// `succ`: 0 or a thread that is already awake.
         Successor,
         /// 0 or the address of the one contender that parks with a timeout.
         Responsible,
@@ -74,6 +119,8 @@ encoded! {
         Wait,
         IdentityHash,
         Deflation,
+        /// The thread that has the object on its lock stack replaces the anonymous owner with itself.
+        ClaimAnonymous,
     }
 
     pub enum Queue {
@@ -110,6 +157,8 @@ impl From<InflationCause> for MarkCause {
             InflationCause::Notify => Self::InflateNotify,
             InflationCause::HashCode => Self::InflateHashCode,
             InflationCause::MonitorExit => Self::InflateMonitorExit,
+            InflationCause::LockStackFull => Self::InflateLockStackFull,
+            InflationCause::InterleavedRecursion => Self::InflateInterleavedRecursion,
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Sentences about monitors and their queues.
 
-use super::{Sentence, code, count, pointee_name};
+use super::{Sentence, code, count};
 use crate::event::{Event, MonitorCause, MonitorField, Queue, QueueCause, WaitEnd};
 use crate::ids::{MonitorId, ObjectId, ThreadId};
-use crate::mark_word::DEFLATER_MARKER;
+use crate::mark_word::owner::ANONYMOUS;
+use crate::profile::Queues;
 use crate::recording::{Pointee, Recording};
 use crate::say;
 use crate::word::Word;
@@ -23,9 +24,9 @@ pub fn changed(recording: &Recording, event: &Event, write: Write) -> Sentence {
     let Write { monitor, field, before, after, cause } = write;
     let actor = event.thread;
     let cleared = after == Word(0);
-    let target = match recording.pointee(after, event.seq) {
+    let target = match recording.owner(after, event.seq) {
         Some(Pointee::Thread(thread)) if thread == actor => say!["itself"],
-        _ => pointee_name(recording, after, event.seq).unwrap_or_else(|| after.into()),
+        other => other.map_or_else(|| after.into(), Sentence::from),
     };
     let counter = |name| {
         let (before, after) = (before.0.cast_signed(), after.0.cast_signed());
@@ -36,7 +37,13 @@ pub fn changed(recording: &Recording, event: &Event, write: Write) -> Sentence {
         (MonitorField::Header, MonitorCause::IdentityHash) => say![" stored the identity hash in ", monitor],
         (MonitorField::Header, _) => say![" copied the header ", after, " into ", monitor],
         (MonitorField::Owner, _) if cleared => say![" cleared the owner of ", monitor],
-        (MonitorField::Owner, _) if after == DEFLATER_MARKER => say![" claimed the idle ", monitor, " for deflation"],
+        (MonitorField::Owner, _) if after == recording.mark_layout().deflater_marker() => {
+            say![" claimed the idle ", monitor, " for deflation"]
+        }
+        (MonitorField::Owner, _) if after == ANONYMOUS => say![" left the owner of ", monitor, " anonymous"],
+        (MonitorField::Owner, MonitorCause::ClaimAnonymous) => {
+            say![" replaced the anonymous owner of ", monitor, " with itself"]
+        }
         (MonitorField::Owner, MonitorCause::ClaimStackLock) => {
             say![" replaced its lock record with itself as the owner of ", monitor]
         }
@@ -57,12 +64,14 @@ pub fn changed(recording: &Recording, event: &Event, write: Write) -> Sentence {
 }
 
 pub fn queue_changed(
+    recording: &Recording,
     actor: ThreadId,
     monitor: MonitorId,
     threads: &[ThreadId],
     queues: (Option<Queue>, Option<Queue>),
     cause: QueueCause,
 ) -> Sentence {
+    let queue = |queue| say![if queue == Queue::Cxq { "" } else { "the " }, code(queue_name(recording, queue))];
     let deed = match queues {
         (None, Some(to)) if threads == [actor] => say![" joined ", queue(to)],
         (Some(from), None) if threads == [actor] => say![" left ", queue(from)],
@@ -96,11 +105,14 @@ pub fn notified(actor: ThreadId, object: ObjectId, all: bool, waiters: u32) -> S
     say![actor, " called ", code(if all { "notifyAll" } else { "notify" }), " on ", object, effect]
 }
 
-fn queue(queue: Queue) -> Sentence {
-    match queue {
-        Queue::Cxq => say![code("cxq")],
-        Queue::EntryList => say!["the ", code("EntryList")],
-        Queue::WaitSet => say!["the ", code("WaitSet")],
+/// As the profile's HotSpot spells it.
+pub fn queue_name(recording: &Recording, queue: Queue) -> &'static str {
+    match (queue, recording.profile().rules().queues == Queues::EntryList) {
+        (Queue::Cxq, _) => "cxq",
+        (Queue::EntryList, false) => "EntryList",
+        (Queue::EntryList, true) => "entry_list",
+        (Queue::WaitSet, false) => "WaitSet",
+        (Queue::WaitSet, true) => "wait_set",
     }
 }
 

@@ -20,6 +20,8 @@ pub struct Monitor {
     pub cxq: Vec<ThreadId>,
     pub entry_list: Vec<ThreadId>,
     pub wait_set: Vec<ThreadId>,
+    /// The hash under which the monitor table has it.
+    pub table_key: Option<u32>,
 }
 
 impl Monitor {

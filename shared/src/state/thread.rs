@@ -22,6 +22,10 @@ pub struct Thread {
     pub records: Vec<LockRecord>,
     /// The lock or unlock in progress, or the finished one until the thread moves on.
     pub operation: Option<LockOperation>,
+    /// With lightweight locking; oldest first. `None` is an object that the trace does not follow.
+    pub lock_stack: Vec<Option<ObjectId>>,
+    /// With `-XX:+FastLockMarker`: the marker, and the event that last wrote it.
+    pub marker: Option<(Word, u64)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +70,8 @@ impl Default for Thread {
             truncated: false,
             records: Vec::new(),
             operation: None,
+            lock_stack: Vec::new(),
+            marker: None,
         }
     }
 }
@@ -100,7 +106,10 @@ impl Thread {
                 let phase = if acquired { RecordPhase::Entered } else { RecordPhase::Locking };
                 self.add_record(LockRecord { address, object, displaced, written: true, phase });
             }
-            EventKind::LockRecordWritten { record, displaced, .. } => {
+            EventKind::LockStackChanged { ref entries, .. } => self.lock_stack.clone_from(entries),
+            EventKind::MarkerWritten { marker, .. } => self.marker = Some((marker, event.seq)),
+            EventKind::LockRecordWritten { record, displaced, .. }
+            | EventKind::LockRecordRewritten { record, displaced, .. } => {
                 self.update_record(record, |record| (record.displaced, record.written) = (displaced, true));
             }
             EventKind::LockAcquired { record, .. } => {

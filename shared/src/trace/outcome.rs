@@ -35,6 +35,8 @@ encoded! {
         Deadlock,
         BrokenInvariant,
         Crash,
+        /// A thread wrote a variable that another had changed since it read it, as in a racing `count++`.
+        LostUpdate,
     }
 
     pub struct WaitEdge {

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The lock sequences keep the object in rsi, the lock record in rbx and the thread in r15; rax and rcx are scratch.
-/// The instruction that the baseline compiler emits for each role is given beside it.
+/// The lock sequences keep the object in rsi, the lock record in rbx and the thread in r15; rax and rcx are scratch,
+/// and for bias and lightweight locking rdx too. The instruction emitted for each role is given beside it.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, borsh::BorshSerialize, borsh::BorshDeserialize,
 )]
@@ -128,4 +128,136 @@ pub enum Role {
     CardNumber,
     /// `mov byte [rax+card_table], 0`
     CardDirty,
+
+    /// `cmp qword [rcx+owner-2], 0`
+    LockTestOwner,
+    /// `cmp [rcx+owner-2], r15`
+    UnlockTestOwnerSelf,
+    /// `jne done`, with ZF=0.
+    UnlockBranchSlow,
+
+    /// `mov dword [r15+marker], 0xc2464cc2`
+    MarkerEntered,
+    /// `jne tested`
+    MarkerBranchFailed,
+    /// `mov dword [r15+marker], 0x42424242`
+    MarkerSucceeded,
+
+    /// `mov ecx, eax`
+    BiasCopyMark,
+    /// `and ecx, 7`
+    BiasMaskPattern,
+    /// `cmp ecx, 5`
+    BiasTestPattern,
+    /// `jne fast_lock`
+    BiasBranchUnbiased,
+    /// `mov edx, [rsi+8]`
+    BiasLoadClass,
+    /// `mov rdx, [rdx+prototype]`
+    BiasLoadPrototype,
+    /// `or rdx, r15`
+    BiasAddThread,
+    /// `mov rcx, rdx`
+    BiasCopyExpected,
+    /// `xor rcx, rax`
+    BiasCompare,
+    /// `and rcx, ~0x78`
+    BiasTestMine,
+    /// `je locked`
+    BiasBranchMine,
+    /// `test cl, 7`
+    BiasTestClass,
+    /// `jne revoke`
+    BiasBranchRevoke,
+    /// `test ecx, 0x300`
+    BiasTestEpoch,
+    /// `jne claim`
+    BiasBranchStale,
+    /// `and eax, 0x37f`
+    BiasExpectAnonymous,
+    /// `lea rdx, [rax+r15]`
+    BiasWithThread,
+    /// `lock cmpxchg [rsi], rdx`
+    BiasCasMark,
+    /// `je locked`
+    BiasBranchClaimed,
+    /// `jmp slow`: past `fast_lock`, so the lock record is not written.
+    BiasJumpSlow,
+    /// `xor rdx, r15`
+    BiasDropThread,
+    /// `lock cmpxchg [rsi], rdx`, whose result is ignored.
+    BiasCasPrototype,
+    /// `je unlocked`
+    BiasBranchUnlocked,
+
+    /// `mov edx, [r15+top]`: an offset from r15.
+    PushLoadTop,
+    /// `cmp edx, end - 1`
+    PushTestFull,
+    /// `jg done`, with ZF=0.
+    PushBranchFull,
+    /// `cmp rsi, [r15+rdx-8]`
+    PushTestTop,
+    /// `je push`
+    PushBranchRecursive,
+    /// `lea rcx, [rax-1]`
+    PushLockedMark,
+    /// `lock cmpxchg [rsi], rcx`
+    PushCasMark,
+    /// `jne done`
+    PushBranchFailed,
+    /// `mov [r15+rdx], rsi`
+    PushObject,
+    /// `add dword [r15+top], 8`
+    PushRaiseTop,
+    /// `jmp success`
+    PushJumpSuccess,
+    /// `mov rdx, [r15+owner_id]`
+    LockLoadOwnerId,
+
+    /// `jne inflated`
+    PopBranchInflated,
+    /// `sub dword [r15+top], 8`
+    PopLowerTop,
+    /// `cmp rsi, [r15+rdx-16]`
+    PopTestRecursive,
+    /// `and rax, ~3`
+    PopExpectLocked,
+    /// `lea rcx, [rax+1]`
+    PopUnlockedMark,
+    /// `lock cmpxchg [rsi], rcx`
+    PopCasMark,
+    /// `je done`
+    PopBranchUnlocked,
+    /// `mov [r15+top], edx`
+    PopRestoreTop,
+    /// `cmp qword [rcx+entry_list-2], 0`
+    UnlockTestEntryList,
+    /// `je done`
+    UnlockBranchNoEntrants,
+    /// `mov [r15+unlocked_monitor], rcx`: the runtime will try to take it back.
+    UnlockNoteMonitor,
+
+    /// `mov qword [rbx], 0`: with the monitor table, a lock record caches the monitor.
+    CacheClearRecord,
+    /// `lea rdx, [r15+cache]`
+    CacheStart,
+    /// `mov rcx, [rdx+8]`
+    CacheLoadMonitor,
+    /// `cmp rsi, [rdx]`
+    CacheTestObject,
+    /// `je found`
+    CacheBranchFound,
+    /// `add rdx, 16`
+    CacheNext,
+    /// `cmp rcx, 1`
+    CacheTestEmpty,
+    /// `jae search`
+    CacheBranchSearch,
+    /// `jb done`, with ZF=0.
+    CacheBranchMiss,
+    /// `mov [rbx], rcx`
+    CacheInRecord,
+    /// `mov rcx, [rbx]`
+    CacheFromRecord,
 }

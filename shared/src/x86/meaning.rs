@@ -3,6 +3,7 @@
 use crate::event::Register;
 use crate::trace::Role::{self, *};
 
+const CARRY_FLAG: u32 = 1;
 const ZERO_FLAG: u32 = 1 << 6;
 
 /// What an instruction is for, in a few words. A test is a question, which [`Execution::verdict`] answers.
@@ -59,22 +60,93 @@ pub fn purpose(role: Role) -> &'static str {
         CardSlotAddress => "barrier: the slot's address",
         CardNumber => "÷ 512: its card",
         CardDirty => "0 makes the card dirty",
+        LockTestOwner => "is there an owner?",
+        UnlockTestOwnerSelf => "am I named as the owner?",
+        UnlockBranchSlow => "the runtime's case?",
+        MarkerEntered => "marker: entered fast_lock",
+        MarkerBranchFailed => "if ZF=0, leave the marker",
+        MarkerSucceeded => "marker: success",
+        BiasCopyMark | BiasCopyExpected => "copy that",
+        BiasMaskPattern => "keep the low three bits",
+        BiasTestPattern => "is it 101, for bias?",
+        BiasBranchUnbiased => "if not, lock as usual",
+        BiasLoadClass => "get the class",
+        BiasLoadPrototype => "get its prototype header",
+        BiasAddThread | BiasWithThread => "add my thread",
+        BiasCompare => "which bits differ?",
+        BiasTestMine => "mine, whatever the age?",
+        BiasBranchMine => "if so, done: no store",
+        BiasTestClass => "has the class given up bias?",
+        BiasBranchRevoke => "if so, drop the bias",
+        BiasTestEpoch => "is the epoch old?",
+        BiasBranchStale => "if so, anyone may claim it",
+        BiasExpectAnonymous => "expect it to name no thread",
+        BiasCasMark => "swap my bias in",
+        BiasBranchClaimed | PopBranchUnlocked => "done if it worked",
+        BiasJumpSlow => "skip fast_lock, to the slow call",
+        BiasDropThread => "the plain prototype",
+        BiasCasPrototype => "swap that in",
+        BiasBranchUnlocked => "if so, nothing to do",
+        PushLoadTop => "find the lock stack's top",
+        PushTestFull => "compare with its end",
+        PushBranchFull => "if full, give up",
+        PushTestTop => "is this object on top?",
+        PushBranchRecursive => "if so, just push it again",
+        PushLockedMark => "the same with tag 00",
+        PushCasMark => "swap the tag to 00",
+        PushBranchFailed => "if that failed, give up",
+        PushObject => "put it on the lock stack",
+        PushRaiseTop => "raise the top",
+        PushJumpSuccess => "locked",
+        LockLoadOwnerId => "get my id",
+        PopBranchInflated => "if not, it has a monitor",
+        PopLowerTop => "pop it",
+        PopTestRecursive => "is it the next entry too?",
+        PopExpectLocked => "expect tag 00",
+        PopUnlockedMark => "the same with tag 01",
+        PopCasMark => "swap the tag to 01",
+        PopRestoreTop => "push it back",
+        UnlockTestEntryList => "anyone in the entry list?",
+        UnlockBranchNoEntrants => "if not, done",
+        UnlockNoteMonitor => "tell the runtime which monitor",
+        CacheClearRecord => "no monitor cached yet",
+        CacheStart => "search my monitor cache",
+        CacheLoadMonitor => "get an entry's monitor",
+        CacheTestObject => "is it for this object?",
+        CacheBranchFound => "if so, use it",
+        CacheNext => "next entry",
+        CacheTestEmpty => "is the monitor null?",
+        CacheBranchSearch => "if not, search on",
+        CacheBranchMiss => "if so, give up",
+        CacheInRecord => "cache it in the record",
+        CacheFromRecord => "get the cached monitor",
     }
 }
 
 /// The label of the place that a branch goes to.
 pub(super) fn branch_target(role: Role) -> Option<&'static str> {
     Some(match role {
-        LockBranchInflated => "inflated",
+        LockBranchInflated | PopBranchInflated => "inflated",
         LockBranchStackLocked | LockSkipInflated | LockBranchOwned | LockBranchOtherOwner => "done",
         UnlockBranchRecursive | UnlockJumpDone => "done",
-        LockBranchDone => "locked",
+        LockBranchDone | BiasBranchMine | BiasBranchClaimed => "locked",
         UnlockBranchStacked => "stacked",
         UnlockBranchOutermost => "outermost",
         UnlockJumpSuccess | UnlockBranchSuccessor | UnlockBranchTakenOver => "success",
         UnlockBranchQueued => "queued",
         UnlockBranchNoSuccessor => "failure",
-        UnlockBranchDone => "unlocked",
+        UnlockBranchDone | BiasBranchUnlocked => "unlocked",
+        UnlockBranchSlow | PushBranchFull | PushBranchFailed | PopBranchUnlocked => "done",
+        UnlockBranchNoEntrants | CacheBranchMiss => "done",
+        MarkerBranchFailed => "tested",
+        BiasBranchUnbiased => "fast_lock",
+        BiasBranchRevoke => "revoke",
+        BiasBranchStale => "claim",
+        BiasJumpSlow => "slow",
+        PushBranchRecursive => "push",
+        PushJumpSuccess => "success",
+        CacheBranchFound => "found",
+        CacheBranchSearch => "search",
         _ => return None,
     })
 }
@@ -112,13 +184,22 @@ impl Execution {
     pub fn verdict(self) -> Option<Verdict> {
         let answer = |yes| if yes { Verdict::Yes } else { Verdict::No };
         Some(match self.role {
-            LockCasMark | LockCasOwner | UnlockRetake | UnlockCasMark if self.zero_flag() => Verdict::Swapped,
-            LockCasMark | LockCasOwner | UnlockRetake | UnlockCasMark => Verdict::Failed,
-            LockTestRecursive | LockTestOwnerSelf | UnlockTestRecursive => answer(self.zero_flag()),
+            LockCasMark | LockCasOwner | UnlockRetake | UnlockCasMark | BiasCasMark | BiasCasPrototype
+            | PushCasMark | PopCasMark => {
+                if self.zero_flag() {
+                    Verdict::Swapped
+                } else {
+                    Verdict::Failed
+                }
+            }
+            LockTestRecursive | LockTestOwnerSelf | UnlockTestRecursive | UnlockTestOwnerSelf | BiasTestPattern
+            | BiasTestMine | PushTestTop | PopTestRecursive | CacheTestObject => answer(self.zero_flag()),
+            LockTestOwner | BiasTestClass | BiasTestEpoch | UnlockTestEntryList => answer(!self.zero_flag()),
+            CacheTestEmpty => answer(self.flags & CARRY_FLAG != 0),
             LockTestMonitor | UnlockTestMonitor | UnlockTestRecursions | UnlockTestQueues | UnlockTestSuccessor => {
                 answer(!self.zero_flag())
             }
-            LockSkipInflated | UnlockJumpSuccess | UnlockJumpDone => return None,
+            LockSkipInflated | UnlockJumpSuccess | UnlockJumpDone | BiasJumpSlow | PushJumpSuccess => return None,
             role if branch_target(role).is_none() => return None,
             _ if self.taken => Verdict::Taken,
             _ => Verdict::NotTaken,
@@ -128,14 +209,28 @@ impl Execution {
 
 /// What the scratch registers hold after `sequence`, for those that it has loaded.
 pub fn register_meanings(sequence: &[Execution]) -> Vec<(Register, &'static str)> {
-    let (mut rax, mut rcx) = (None, None);
+    let (mut rax, mut rcx, mut rdx) = (None, None, None);
     for execution in sequence {
         let failed = execution.verdict() == Some(Verdict::Failed);
         match execution.role {
             LockLoadMark => rax = Some("the header"),
-            LockExpectUnlocked | UnlockExpectRecord => rax = Some("the expected header"),
-            LockCasMark | UnlockCasMark if failed => rax = Some("the header found"),
-            LockCasMark | UnlockCasMark => rax = Some("the old header"),
+            LockExpectUnlocked | UnlockExpectRecord | BiasExpectAnonymous | PopExpectLocked => {
+                rax = Some("the expected header")
+            }
+            LockCasMark | UnlockCasMark | BiasCasMark | BiasCasPrototype | PushCasMark | PopCasMark => {
+                rax = Some(if failed { "the header found" } else { "the old header" })
+            }
+            BiasMaskPattern => rcx = Some("the header's low bits"),
+            BiasLoadClass => rdx = Some("the class"),
+            BiasLoadPrototype | BiasDropThread => rdx = Some("the class's prototype"),
+            BiasAddThread | BiasWithThread => rdx = Some("a header biased to me"),
+            BiasCopyExpected => rcx = None,
+            BiasCompare => rcx = Some("the bits that differ"),
+            PushLoadTop => rdx = Some("the top, as an offset"),
+            PushLockedMark | PopUnlockedMark => rcx = Some("the new header"),
+            LockLoadOwnerId => rdx = Some("my id"),
+            CacheStart => rdx = Some("an entry of the cache"),
+            CacheLoadMonitor | CacheFromRecord => rcx = Some("the cached monitor"),
             LockStackDistance => rax = Some("header minus rsp"),
             LockTestRecursive => rax = Some("0 only if recursive"),
             LockKeepMonitor => rcx = Some("the monitor, plus tag"),
@@ -148,10 +243,10 @@ pub fn register_meanings(sequence: &[Execution]) -> Vec<(Register, &'static str)
             UnlockLoadDisplaced => rcx = Some("the saved header"),
             LockSetSuccess | UnlockSetSuccess | UnlockSetFailure => rax = None,
             // The runtime need not preserve them.
-            LockSlowCall | UnlockSlowCall => (rax, rcx) = (None, None),
+            LockSlowCall | UnlockSlowCall => (rax, rcx, rdx) = (None, None, None),
             _ => {}
         }
     }
-    let meanings = [(Register::Rax, rax), (Register::Rcx, rcx)];
+    let meanings = [(Register::Rax, rax), (Register::Rcx, rcx), (Register::Rdx, rdx)];
     meanings.into_iter().filter_map(|(register, meaning)| Some((register, meaning?))).collect()
 }

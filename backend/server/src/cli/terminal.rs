@@ -1,7 +1,7 @@
 //! Running a job in this process, with the terminal as its world.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
@@ -20,17 +20,18 @@ use super::{BAD_INPUT, FINDING, ignore_closed_pipe, note, refuse_program_name};
 use crate::job::Job;
 
 /// What a shell reports for a command that SIGINT or SIGPIPE ended.
-const INTERRUPTED: u8 = 130;
+pub const INTERRUPTED: u8 = 130;
 const PIPE_CLOSED: u8 = 141;
 
-pub fn run(job: &Job, trace_path: Option<&Path>, aot_files: &AotFiles) -> Result<ExitCode> {
+/// `stdout` gets the program's.
+pub fn run(job: &Job, stdout: impl Write + Send, trace_path: Option<&Path>, aot_files: &AotFiles) -> Result<ExitCode> {
     let trace_problem = || format!("cannot write the trace to {}", trace_path.unwrap_or(Path::new("")).display());
     let interrupted = catch_interrupts()?;
     let mut terminal = Terminal {
         aot_files,
         aot_mode: aot_files.mode()?,
         aot_result: Ok(()),
-        stdout: BufWriter::new(io::stdout()),
+        stdout: BufWriter::new(stdout),
         stdout_result: Ok(()),
         trace: trace_path.map(|path| start_trace(path, job)).transpose().with_context(trace_problem)?,
         trace_result: Ok(()),
@@ -63,11 +64,11 @@ pub fn run(job: &Job, trace_path: Option<&Path>, aot_files: &AotFiles) -> Result
     }))
 }
 
-struct Terminal<'a> {
+struct Terminal<'a, W: Write> {
     aot_files: &'a AotFiles,
     aot_mode: AotMode,
     aot_result: Result<()>,
-    stdout: BufWriter<Stdout>,
+    stdout: BufWriter<W>,
     /// The first failure, after which nothing more is written.
     stdout_result: io::Result<()>,
     trace: Option<Writer<File>>,
@@ -75,7 +76,7 @@ struct Terminal<'a> {
     interrupted: Arc<AtomicBool>,
 }
 
-impl Terminal<'_> {
+impl<W: Write> Terminal<'_, W> {
     fn flush_stdout(&mut self) {
         if self.stdout_result.is_ok() {
             self.stdout_result = self.stdout.flush();
@@ -83,7 +84,7 @@ impl Terminal<'_> {
     }
 }
 
-impl Host for Terminal<'_> {
+impl<W: Write> Host for Terminal<'_, W> {
     fn records(&self) -> bool {
         self.trace.is_some()
     }
@@ -140,7 +141,7 @@ fn start_trace(path: &Path, job: &Job) -> Result<Writer<File>> {
 }
 
 /// The first signal lets the run end with a whole trace. The second ends the process, which may be stuck in a write.
-fn catch_interrupts() -> io::Result<Arc<AtomicBool>> {
+pub fn catch_interrupts() -> io::Result<Arc<AtomicBool>> {
     let interrupted = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register_conditional_shutdown(signal, INTERRUPTED.into(), interrupted.clone())?;

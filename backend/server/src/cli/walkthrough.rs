@@ -32,7 +32,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
     let unknown = || format!("there is no walkthrough {id}; `hotglass walkthrough` lists them");
     let walkthrough = walkthroughs.get(&id).with_context(unknown)?;
     let walkthrough = walkthrough.of_run(walkthrough.settings.defect.filter(|_| !options.fixed));
-    terminal::run(&walkthroughs::job(&walkthrough, None)?, options.trace.as_deref(), &AotFiles::default())
+    terminal::run(&walkthroughs::job(&walkthrough, None)?, io::stdout(), options.trace.as_deref(), &AotFiles::default())
 }
 
 fn list(walkthroughs: &Walkthroughs) -> io::Result<()> {

@@ -103,6 +103,13 @@ impl Op {
         Self::Constant(Kind::Int, u64::from(value as u32))
     }
 
+    /// Whether it reads or writes a field or an element.
+    #[inline]
+    pub fn accesses_variable(self) -> bool {
+        matches!(self, Self::GetField(_) | Self::PutField(_) | Self::GetStatic(_) | Self::PutStatic(_))
+            || matches!(self, Self::ArrayLoad(_) | Self::ArrayStore(_))
+    }
+
     pub fn can_throw(self) -> bool {
         match self {
             Self::Binary(kind, op) => matches!((kind, op), (Kind::Int | Kind::Long, BinaryOp::Div | BinaryOp::Rem)),

@@ -4,7 +4,6 @@ use std::cell::Cell;
 
 use hotglass_shared::event::{Collection, CollectionCause};
 
-use super::space::Space;
 use crate::memory::{Address, map};
 use crate::oops::{Klass, Oop};
 use crate::runtime::{JavaResult, Thread, Vm};
@@ -15,20 +14,21 @@ const CLEARING_STEP: u64 = 32 << 10;
 pub struct Allocator {
     /// From its top to here, eden is zero.
     cleared: Cell<Address>,
-    /// From here on, eden has never been written.
-    untouched: Cell<Address>,
+    /// From here on, eden is zero without having been cleared.
+    pub(super) untouched: Cell<Address>,
     /// Counted only while collections are forced.
-    allocations: Cell<u64>,
+    pub(super) allocations: Cell<u64>,
     /// Even a full collection left objects in eden, so another would soon follow.
     crowded: Cell<bool>,
 }
 
 impl Allocator {
-    pub fn new(eden: Space) -> Self {
+    /// Eden must be zero from its `top` on.
+    pub fn new(top: Address, allocations: u64) -> Self {
         Self {
-            cleared: Cell::new(eden.start),
-            untouched: Cell::new(eden.start),
-            allocations: Cell::new(0),
+            cleared: Cell::new(top),
+            untouched: Cell::new(top),
+            allocations: Cell::new(allocations),
             crowded: Cell::new(false),
         }
     }

@@ -15,7 +15,6 @@ use crate::scheduler::Gang;
 
 /// The collector's threads, and what it keeps from one collection to the next.
 pub struct Collector {
-    vm_thread: Gang,
     pub(super) gang: Gang,
     /// One for each thread of the gang.
     pub(super) workers: Vec<Worker>,
@@ -50,18 +49,19 @@ impl Thread<'_> {
 
     /// Has the VM thread collect, and waits for it. The caller has stopped the world.
     pub(super) fn collect(self, collection: Collection, cause: CollectionCause) {
-        let (collector, requester) = (self.vm.heap.collector.get_or_init(|| self.start_collector()), self.control.id);
-        collector.vm_thread.run(self, move |thread, _| thread.serve_request(collection, cause, requester));
+        let requester = self.control.id;
+        self.vm.heap.collector.get_or_init(|| self.start_collector());
+        self.vm.forget_addresses();
+        self.vm_thread().run(self, move |thread, _| thread.serve_request(collection, cause, requester));
     }
 
     fn start_collector(self) -> Collector {
-        let vm_thread = Gang::start(self, ["VM Thread".to_owned()]);
+        let vm_thread = self.vm_thread();
         let gang =
             Gang::start(self, (0..self.vm.flags.parallel_gc_threads).map(|number| format!("GC Thread#{number}")));
         Collector {
             workers: gang.threads().iter().map(|&thread| Worker::new(thread)).collect(),
             serial: Worker::new(vm_thread.threads()[0]),
-            vm_thread,
             gang,
             references: ReferenceClasses::load(self.metaspace()),
             count: Cell::new(0),

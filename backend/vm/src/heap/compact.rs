@@ -4,6 +4,8 @@
 use std::ops::Range;
 
 use hotglass_shared::event::{CollectionPhase, MoveCause};
+use hotglass_shared::mark_word::bias;
+use rustc_hash::FxHashSet;
 
 use super::cards::Card;
 use super::marking::LiveMap;
@@ -19,6 +21,7 @@ struct Plan {
     card_offsets: Vec<u32>,
     /// For the old generation and then each young space, the offset of its first object and what it will hold.
     targets: Vec<(u64, Range<Address>)>,
+    held_by_bias: FxHashSet<Oop>,
 }
 
 impl Thread<'_> {
@@ -64,9 +67,12 @@ impl Thread<'_> {
             }
         });
         // HotSpot marks in the header and saves only those that it must, so the others lose their age.
-        if !vm.must_be_preserved(mark) && mark != vm.prototype(klass) {
-            vm.set_header(moved, vm.prototype(klass));
-            self.record_header_rewritten(object, vm.prototype(klass));
+        let prototype = vm.prototype(klass);
+        let loses_bias =
+            vm.rules.full_gc_resets_bias && bias::has_pattern(mark) && !plan.held_by_bias.contains(&object);
+        if (loses_bias || !vm.must_be_preserved(mark, prototype)) && mark != prototype {
+            vm.set_header(moved, prototype);
+            self.record_header_rewritten(object, prototype);
         }
         if moved != object {
             self.record_move(object, moved, MoveCause::Compacted, vm.mark_layout.age(vm.undisplaced(mark)), None);
@@ -98,7 +104,7 @@ impl Plan {
             offset += top - space.start;
         }
         drop(sizes);
-        Self { live, card_offsets, targets }
+        Self { live, card_offsets, targets, held_by_bias: vm.held_by_bias().into_iter().collect() }
     }
 
     #[inline]

@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
-use hotglass_shared::heap::{PROMOTED_TAG, SPOOLED_BIT};
-use hotglass_shared::mark_word::{self, HeaderState, MARKED_TAG, PROTOTYPE, TAG_MASK, UNLOCKED_TAG};
+use hotglass_shared::heap::{NEXT_PROMOTED_MASK, PROMOTED_TAG, SPOOLED_BIT};
+use hotglass_shared::mark_word::{
+    self, CLASS_MASK, HeaderState, MARKED_TAG, SELF_FORWARDED_BIT, TAG_MASK, UNLOCKED_TAG,
+};
 use hotglass_shared::word::Word;
 
 use crate::classfile::BasicType;
 use crate::locks::Monitor;
 use crate::memory::{Address, map};
-use crate::oops::oop::{KLASS_OFFSET, array_size};
+use crate::oops::klass::PROTOTYPE_OFFSET;
 use crate::oops::{Klass, Oop, Shape};
 use crate::runtime::Vm;
 
@@ -32,15 +34,9 @@ pub fn forwarding(copy: Address) -> Word {
     Word(copy.0 | MARKED_TAG)
 }
 
-/// For an object of the young generation.
-#[inline(always)]
-pub fn forwardee(mark: Word) -> Option<Address> {
-    (mark.0 & TAG_MASK == MARKED_TAG).then(|| mark_word::pointer(mark).into())
-}
-
-/// The header of the last object on a promotion list.
-pub fn promoted(spooled: bool) -> Word {
-    Word(PROMOTED_TAG | if spooled { SPOOLED_BIT } else { 0 })
+/// The header of the last object on a promotion list. It keeps the class, if its `prototype` has one.
+pub fn promoted(prototype: Word, spooled: bool) -> Word {
+    Word(prototype.0 & CLASS_MASK | PROMOTED_TAG | if spooled { SPOOLED_BIT } else { 0 })
 }
 
 /// For an object of the old generation.
@@ -57,7 +53,7 @@ pub fn with_next_promoted(mark: Word, next: Oop) -> Word {
 }
 
 pub fn next_promoted(mark: Word) -> Option<Oop> {
-    Oop::from_bits(mark.0 & !(PROMOTED_TAG | SPOOLED_BIT))
+    Oop::from_bits(mark.0 & NEXT_PROMOTED_MASK)
 }
 
 pub fn free_chunk(size: u64) -> Word {
@@ -68,20 +64,41 @@ impl Vm {
     #[inline(always)]
     pub(super) fn initialize_header(&self, start: Address, klass: &Klass) -> Oop {
         self.memory.write(start, self.prototype(klass).0);
-        self.memory.write(start.offset(KLASS_OFFSET), klass.id.address().0 as u32);
+        self.memory.write(start.offset(self.memory.objects.klass_offset), klass.id.address().0 as u32);
         Oop::at(start)
     }
 
     /// The header of a new object of the class.
     #[inline(always)]
-    pub(super) fn prototype(&self, _klass: &Klass) -> Word {
-        PROTOTYPE
+    pub(super) fn prototype(&self, klass: &Klass) -> Word {
+        self.memory.word_at(klass.id.address().offset(PROTOTYPE_OFFSET))
+    }
+
+    #[inline]
+    pub fn prototype_of(&self, object: Oop) -> Word {
+        self.prototype(self.metaspace.klass_of(object))
+    }
+
+    /// For an object of the young generation.
+    #[inline(always)]
+    pub(super) fn forwardee(&self, object: Oop) -> Option<Address> {
+        let mark = self.header(object);
+        if mark.0 & TAG_MASK == MARKED_TAG {
+            // A claim is not a real address, and has the bit that is tested below.
+            return Some(mark_word::pointer(mark).into());
+        }
+        (mark.0 & SELF_FORWARDED_BIT != 0 && self.mark_layout.is_lightweight()).then(|| object.address())
+    }
+
+    /// Since JDK 24 one bit says so, and the header keeps what else it has, which may be the class.
+    pub(super) fn self_forwarding(&self, object: Oop, mark: Word) -> Word {
+        if self.mark_layout.is_lightweight() { Word(mark.0 | SELF_FORWARDED_BIT) } else { forwarding(object.address()) }
     }
 
     /// Whether the header holds more than an age, so that the class's prototype cannot replace it.
     #[inline]
-    pub(super) fn must_be_preserved(&self, mark: Word) -> bool {
-        self.mark_layout.with_age(mark, 0) != PROTOTYPE
+    pub(super) fn must_be_preserved(&self, mark: Word, prototype: Word) -> bool {
+        self.mark_layout.with_age(mark, 0) != prototype
     }
 
     #[inline(always)]
@@ -99,7 +116,7 @@ impl Vm {
     pub(super) fn displaced_header_slot(&self, mark: Word) -> Option<Address> {
         match self.mark_layout.state(mark) {
             HeaderState::StackLocked => Some(mark.into()),
-            HeaderState::Inflated => Monitor::of(mark).map(Monitor::header_slot),
+            HeaderState::Inflated if !self.has_monitor_table() => Monitor::of(mark).map(Monitor::header_slot),
             _ => None,
         }
     }
@@ -114,7 +131,7 @@ impl Vm {
     pub fn size_of(&self, object: Oop) -> u64 {
         let klass = self.metaspace.klass_of(object);
         match klass.shape {
-            Shape::Array { element, .. } => array_size(element, self.memory.array_length(object)),
+            Shape::Array { element, .. } => self.memory.objects.array_size(element, self.memory.array_length(object)),
             _ => klass.instance_size(),
         }
     }
@@ -140,7 +157,10 @@ impl Vm {
         visit: impl FnMut(Address),
     ) {
         if let Shape::Array { element: element @ BasicType::Reference, .. } = klass.shape {
-            let (first, end) = (object.element(element, 0), object.element(element, self.memory.array_length(object)));
+            let (first, end) = (
+                self.memory.element(object, element, 0),
+                self.memory.element(object, element, self.memory.array_length(object)),
+            );
             (first.max(within.start).0..end.min(within.end).0).step_by(8).map(Address).for_each(visit);
         } else {
             let slots = klass.reference_offsets.iter().map(|&offset| object.field(offset));

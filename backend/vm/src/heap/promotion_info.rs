@@ -72,12 +72,12 @@ impl PromotionInfo {
 
     /// Marks a promoted copy, and links it at the tail.
     pub fn track(&self, thread: Thread, object: Oop) {
-        let vm = thread.vm;
-        let spooled = Some(vm.header(object)).filter(|&mark| vm.must_be_preserved(mark));
+        let (vm, prototype) = (thread.vm, thread.vm.prototype_of(object));
+        let spooled = Some(vm.header(object)).filter(|&mark| vm.must_be_preserved(mark, prototype));
         if let Some(mark) = spooled {
             vm.memory.write(self.next_slot(&self.spooled), mark.0);
         }
-        let mark = header::promoted(spooled.is_some());
+        let mark = header::promoted(prototype, spooled.is_some());
         vm.set_header(object, mark);
         match self.tail.replace(Some(object)) {
             Some(previous) => thread.rewrite_header(previous, header::with_next_promoted(vm.header(previous), object)),
@@ -100,11 +100,7 @@ impl PromotionInfo {
         self.tail.set(self.head.get().and(self.tail.get()));
         self.length.set(self.length() - 1);
 
-        let mark = if spooled {
-            vm.memory.word_at(self.next_slot(&self.unspooled))
-        } else {
-            vm.prototype(vm.metaspace.klass_of(object))
-        };
+        let mark = if spooled { vm.memory.word_at(self.next_slot(&self.unspooled)) } else { vm.prototype_of(object) };
         vm.set_header(object, mark);
         thread.record_in_heap(object, |object| EventKind::ObjectUnlisted { object, owner: self.owner, mark, spooled });
         Some(object)

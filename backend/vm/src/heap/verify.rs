@@ -10,7 +10,7 @@ use super::cards::Card;
 use super::header::Block;
 use super::marking::LiveMap;
 use super::roots::WeakRoots;
-use crate::locks::{LockRecord, Monitor};
+use crate::locks::LockRecord;
 use crate::memory::{Address, map};
 use crate::oops::Oop;
 use crate::runtime::{Thread, Vm};
@@ -116,7 +116,8 @@ impl Verifier<'_> {
             self.visited.insert(object, 8);
             self.check_header(object)?;
             let (klass, mark) = (vm.metaspace.klass_of(object), vm.header(object));
-            let (hash, lock) = (vm.mark_layout.hash(vm.undisplaced(mark)), vm.displaced_header_slot(mark));
+            let (header, lock) = (vm.undisplaced(mark), vm.displaced_header_slot(mark));
+            let hash = if vm.mark_layout.has_room_for_hash(header) { vm.mark_layout.hash(header) } else { 0 };
             self.sum = self.sum.wrapping_add(FxBuildHasher.hash_one((klass.id, vm.size_of(object), hash, lock)));
             let weak = vm.collector().references.weak_slot(object, klass);
             vm.each_slot(object, klass, |slot| {
@@ -137,8 +138,8 @@ impl Verifier<'_> {
     fn check_header(&self, object: Oop) -> Verdict {
         let (vm, mark) = (self.vm, self.vm.header(object));
         require(vm.has_valid_klass(object), object.address(), "has no class")?;
-        let leads_back = match (vm.mark_layout.state(mark), Monitor::of(mark)) {
-            (HeaderState::Marked | HeaderState::Inflating, _) => false,
+        let leads_back = match (vm.mark_layout.state(mark), vm.monitor_of(object, mark)) {
+            (HeaderState::Marked | HeaderState::Inflating, _) | (HeaderState::Inflated, None) => false,
             (HeaderState::StackLocked, _) => {
                 map::STACKS.contains(&mark.into()) && LockRecord(mark.into()).object(&vm.memory) == Some(object)
             }

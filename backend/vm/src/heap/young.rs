@@ -16,7 +16,6 @@ use hotglass_shared::word::Word;
 use rustc_hash::FxHashSet;
 
 use super::cards::Card;
-use super::header;
 use super::old::FreeLists;
 use super::promotion_info::PromotionInfo;
 use super::roots::{RootSet, WeakRoots};
@@ -113,7 +112,7 @@ impl Thread<'_> {
         self.process_references(&shared);
 
         let survivor = |object: Oop| match heap.is_young(object.address()) {
-            true => header::forwardee(vm.header(object)).map(Oop::at),
+            true => vm.forwardee(object).map(Oop::at),
             false => Some(object),
         };
         self.update_monitors(survivor);

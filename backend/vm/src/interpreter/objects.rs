@@ -80,7 +80,7 @@ impl<'a> Thread<'a> {
             let message = format!("Index {} out of bounds for length {length}", index as i32);
             return Err(self.throw("java/lang/ArrayIndexOutOfBoundsException", &message));
         }
-        Ok((array, array.element(element, index)))
+        Ok((array, self.memory().element(array, element, index)))
     }
 
     #[inline]

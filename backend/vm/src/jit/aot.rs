@@ -14,6 +14,7 @@ use hotglass_shared::profile::Profile;
 
 use self::archive::{Archive, Identity};
 use self::production::Production;
+use crate::flags::Flags;
 use crate::oops::{Metaspace, Method};
 use crate::{AotMode, Program};
 
@@ -26,8 +27,8 @@ pub enum Aot {
 }
 
 impl Aot {
-    pub fn new(mode: AotMode, program: &Program, profile: Profile) -> Self {
-        let identity = Identity::of(program, profile);
+    pub fn new(mode: AotMode, program: &Program, profile: Profile, flags: &Flags) -> Self {
+        let identity = Identity::of(program, profile, flags);
         match mode {
             AotMode::Off => Self::Off,
             AotMode::Record => Self::Training(identity),

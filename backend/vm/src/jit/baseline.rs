@@ -59,7 +59,7 @@ struct SlowPath {
 pub fn compile(compilation: &Compilation) -> Option<CompiledCode> {
     let (vm, method, body) = (compilation.vm, compilation.method, compilation.method.body());
     let profile = if compilation.level == Level::Profiling { Some(vm.ensure_profile(method)?) } else { None };
-    let mut masm = MacroAssembler::new(compilation.probes);
+    let mut masm = MacroAssembler::new(compilation.vm, compilation.probes);
     let mut compiler = Compiler {
         compilation,
         vm,
@@ -86,6 +86,9 @@ pub fn compile(compilation: &Compilation) -> Option<CompiledCode> {
             compiler.masm.begin(Some(index));
             if method.code.polls_at(index) {
                 compiler.poll();
+            }
+            if compilation.reports_access(op) {
+                compiler.masm.call_runtime(RuntimeEntry::Access);
             }
             if compiler.op(index, op).is_err() {
                 // The program is refused only if it gets here.

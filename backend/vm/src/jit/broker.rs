@@ -26,6 +26,8 @@ pub struct Compilers {
     pub stress_traps: Cell<u64>,
     pub sweeper: Cell<Option<ThreadId>>,
     pub traversal: Cell<u32>,
+    pub has_had_requests: Cell<bool>,
+    pub has_retired_code: Cell<bool>,
 }
 
 #[derive(Default)]
@@ -66,6 +68,7 @@ impl<'a> Thread<'a> {
     pub fn request(self, task: Task, reason: CompileReason) {
         let (vm, method) = (self.vm, self.metaspace().method(task.method));
         vm.define_method(method.id);
+        vm.compilers.has_had_requests.set(true);
         if self.load_from_aot_cache(task) {
             return;
         }
@@ -92,6 +95,7 @@ impl<'a> Thread<'a> {
             let name = if level == Level::Optimized { "C2 CompilerThread0" } else { "C1 CompilerThread0" };
             let compiler = self.vm.create_thread(name.to_owned(), ThreadKind::System)?;
             thread.set(Some(compiler.id));
+            compiler.scheduling.run_in_background();
             self.vm.spawn(compiler, self.control.id, move |thread| thread.serve(level));
         }
         thread.get()
@@ -120,7 +124,8 @@ impl<'a> Thread<'a> {
 
     fn compile(self, Request { task, reason, counts: (invocations, back_edges) }: Request) {
         let (vm, method) = (self.vm, self.metaspace().method(task.method));
-        let code = Compilation::new(vm, task, Purpose::ThisVm, vm.wants_probes()).run();
+        let purpose = if vm.steering().is_some() { Purpose::AnySchedule } else { Purpose::ThisVm };
+        let code = Compilation::new(vm, task, purpose, vm.wants_probes()).run();
         let announce = |code| EventKind::MethodCompiled { method: method.id, code, reason, invocations, back_edges };
         if code.and_then(|code| self.install(task, code, announce)).is_none() {
             let barred = if task.level >= Level::Profiling { task.level } else { Level::Simple };
@@ -165,6 +170,6 @@ impl<'a> Thread<'a> {
 
 impl Vm {
     pub fn wants_probes(&self) -> bool {
-        self.recorder.is_some() || self.flags.stress_thread_switches
+        self.recorder.is_some() || self.lock_checks.is_some()
     }
 }

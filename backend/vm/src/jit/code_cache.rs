@@ -8,9 +8,10 @@ use hotglass_shared::ids::CodeId;
 
 use super::broker::Task;
 use super::nmethod::{CompiledCode, NMethod};
-use super::stubs::{self, STUBS_END};
+use super::stubs::STUBS_END;
 use crate::memory::{Address, Memory, map};
 
+#[derive(Default)]
 pub struct CodeCache {
     /// By id, the freed ones too.
     nmethods: FrozenVec<Box<NMethod>>,
@@ -19,11 +20,6 @@ pub struct CodeCache {
 }
 
 impl CodeCache {
-    pub fn new(memory: &Memory) -> Self {
-        stubs::install(memory);
-        Self { nmethods: FrozenVec::new(), resident: RefCell::default() }
-    }
-
     /// Copies `code` into the first gap that it fits. `None` if there is none.
     pub fn add(&self, memory: &Memory, task: Task, code: CompiledCode) -> Option<&NMethod> {
         let mut resident = self.resident.borrow_mut();

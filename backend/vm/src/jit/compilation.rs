@@ -9,6 +9,7 @@ use super::broker::Task;
 use super::method_data::MethodData;
 use super::nmethod::{CompiledCode, Dependency, Level};
 use super::{baseline, optimizer};
+use crate::classfile::Op;
 use crate::oops::klass::InitState;
 use crate::oops::{Klass, KlassId, Method};
 use crate::runtime::Vm;
@@ -34,6 +35,8 @@ pub enum Purpose {
     Stored,
     /// For the AOT cache, to be used from start-up.
     Preload,
+    /// For a run with a schedule. It assumes nothing about the run, so a search can keep it for all its schedules.
+    AnySchedule,
 }
 
 impl<'a> Compilation<'a> {
@@ -63,12 +66,17 @@ impl<'a> Compilation<'a> {
         self.purpose != Purpose::ThisVm
     }
 
+    pub fn reports_access(&self, op: Op) -> bool {
+        self.purpose == Purpose::AnySchedule && op.accesses_variable()
+    }
+
     pub fn deoptimizes_a_lot(&self) -> bool {
         self.vm.flags.deoptimize_a_lot && !self.is_ahead_of_time()
     }
 
     pub fn needs_barrier(&self, klass: &Klass) -> bool {
-        let is_needed = self.purpose == Purpose::Preload || !self.vm.has_init_state(klass, InitState::Initialized);
+        let is_needed = matches!(self.purpose, Purpose::Preload | Purpose::AnySchedule)
+            || !self.vm.has_init_state(klass, InitState::Initialized);
         if !is_needed {
             add_once(&self.initialized, klass.id);
         }
@@ -86,7 +94,7 @@ impl<'a> Compilation<'a> {
 
     /// The method that calls to `resolved` run on every class so far, on which the code now depends.
     pub fn assume_only_target(&self, resolved: &'a Method) -> Option<&'a Method> {
-        let target = self.vm.only_target(resolved)?;
+        let target = self.vm.only_target(resolved).filter(|_| self.purpose != Purpose::AnySchedule)?;
         add_once(&self.dependencies, Dependency { resolved: resolved.id, target: target.id });
         Some(target)
     }

@@ -78,7 +78,7 @@ impl Thread<'_> {
 
     /// Every frame is waiting at a site, so a call to the runtime written there is the next thing that it runs.
     fn patch_for_deoptimization(self, code: &NMethod) {
-        let mut masm = MacroAssembler::new(false);
+        let mut masm = MacroAssembler::new(self.vm, false);
         masm.call_runtime(RuntimeEntry::Deoptimize);
         let patch = masm.finish().bytes;
         assert_eq!(patch.len() as u64, PATCH_SIZE);

@@ -33,13 +33,15 @@ impl<'a> Thread<'a> {
                     continue;
                 }
                 RuntimeEntry::MonitorEnter => {
-                    self.record_slow_call();
-                    self.complete_locking(LockRecord(argument));
+                    self.follow_slow_call(|| self.complete_locking(LockRecord(argument)));
                     continue;
                 }
                 RuntimeEntry::MonitorExit => {
-                    self.record_slow_call();
-                    self.record_unlock_path(self.complete_unlocking(LockRecord(argument)));
+                    self.follow_slow_call(|| self.complete_unlocking(LockRecord(argument)));
+                    continue;
+                }
+                RuntimeEntry::Access => {
+                    self.access_point();
                     continue;
                 }
                 RuntimeEntry::CardProbe => {

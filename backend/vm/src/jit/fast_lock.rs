@@ -1,28 +1,19 @@
-//! The inline lock and unlock sequences, which do what those of HotSpot 17's C2 do. Each ends with ZF=1 for "done"
-//! and ZF=0 for "call the runtime".
+//! The inline lock and unlock sequences, which do what those of the profile's C2 do. `fast_lock` and `fast_unlock` end
+//! with ZF=1 for "done" and ZF=0 for "call the runtime". The tests for bias come before them.
 //!
-//! The object is in rsi and the lock record in rbx; rax and rcx are scratch.
+//! The object is in rsi and the lock record in rbx; rax and rcx are scratch, and with bias or a lock stack rdx too.
 
 use dynasmrt::{DynasmApi, DynasmLabelApi, dynasm};
-use hotglass_shared::event::{MonitorField, Queue, Register};
-use hotglass_shared::mark_word::{MONITOR_TAG, UNLOCKED_TAG, UNUSED_MARK};
+use hotglass_shared::event::Register::{self, Rbp, Rbx, Rdx, Rsi};
+use hotglass_shared::event::{MARKER_ENTERED, MARKER_SUCCEEDED};
+use hotglass_shared::profile::Rules;
 use hotglass_shared::trace::Role::{self, *};
 
 use super::RuntimeEntry;
-use super::masm::{MacroAssembler, Mem, emit};
-use crate::locks::{LockRecord, RECURSION_MASK, field_offset, queue_offset};
-
-/// The registers besides rax and rcx that the sequences may change.
-pub const LOCK_REGISTERS: [Register; 2] = [Register::Rsi, Register::Rbx];
-
-// A header's pointer to its monitor is used as it is, so the tag is taken off each offset.
-const TAG: i32 = MONITOR_TAG as i32;
-const OWNER: i32 = field_offset(MonitorField::Owner) - TAG;
-const RECURSIONS: i32 = field_offset(MonitorField::Recursions) - TAG;
-const SUCCESSOR: i32 = field_offset(MonitorField::Successor) - TAG;
-const CXQ: i32 = queue_offset(Queue::Cxq) - TAG;
-const ENTRY_LIST: i32 = queue_offset(Queue::EntryList) - TAG;
-const OBJECT: i32 = LockRecord::OBJECT_OFFSET;
+use super::masm::{Label, MacroAssembler, Mem, emit};
+use crate::locks::LockRecord;
+use crate::runtime::Vm;
+use crate::runtime::thread::offsets::MARKER;
 
 /// Instructions, each after its role, and each with a probe before it when probes are on.
 macro_rules! steps {
@@ -32,39 +23,54 @@ macro_rules! steps {
     )*};
 }
 
+mod bias;
+mod lightweight;
+mod stack;
+
+const OBJECT: i32 = LockRecord::OBJECT_OFFSET;
+
+/// What the sequences of one VM look like.
+#[derive(Clone, Copy)]
+pub struct LockCode {
+    rules: &'static Rules,
+    pub uses_bias: bool,
+    has_marker: bool,
+}
+
+impl LockCode {
+    pub fn of(vm: &Vm) -> Self {
+        Self { rules: vm.rules, uses_bias: vm.uses_bias, has_marker: vm.flags.fast_lock_marker }
+    }
+
+    /// The registers besides rax and rcx that the sequences may change.
+    pub fn registers(self) -> &'static [Register] {
+        if self.uses_bias || self.rules.mark_layout.is_lightweight() { &[Rsi, Rbx, Rdx] } else { &[Rsi, Rbx] }
+    }
+}
+
 impl MacroAssembler {
     /// Locks the object in rsi with the lock record at `record` from rbp.
     pub fn fast_lock(&mut self, record: i32) {
-        let [inflated, done, locked] = std::array::from_fn(|_| self.label());
+        let (code, [done, slow, locked]) = (self.lock_code, std::array::from_fn(|_| self.label()));
         self.point_at(record);
-        steps! { self
-            LockStoreObject { mov [rbx + OBJECT], rsi }
-            LockLoadMark { mov rax, [rsi] }
-            LockTestMonitor { test al, TAG as i8 }
-            LockBranchInflated { jne =>inflated }
-            LockExpectUnlocked { or rax, BYTE UNLOCKED_TAG as i8 }
-            LockSaveMark { mov [rbx], rax }
-            LockCasMark { lock cmpxchg [rsi], rbx }
-            LockBranchStackLocked { je =>done }
-            LockStackDistance { sub rax, rsp }
-            LockTestRecursive { and rax, DWORD RECURSION_MASK }
-            LockSaveRecursion { mov [rbx], rax }
-            LockSkipInflated { jmp =>done }
+        steps! { self LockStoreObject { mov [rbx + OBJECT], rsi } }
+        if code.uses_bias {
+            self.biased_lock(slow, locked);
         }
-        self.bind(inflated);
-        steps! { self
-            LockKeepMonitor { mov rcx, rax }
-            LockExpectNoOwner { xor eax, eax }
-            LockCasOwner { lock cmpxchg [rcx + OWNER], r15 }
-            LockSaveUnusedMark { mov QWORD [rbx], UNUSED_MARK.0 as i32 }
-            LockBranchOwned { je =>done }
-            LockTestOwnerSelf { cmp rax, r15 }
-            LockBranchOtherOwner { jne =>done }
-            LockCountRecursion { inc QWORD [rcx + RECURSIONS] }
-            LockSetSuccess { xor eax, eax }
+        if code.has_marker {
+            steps! { self MarkerEntered { mov DWORD [r15 + MARKER], MARKER_ENTERED.0 as i32 } }
+        }
+        if code.rules.mark_layout.is_lightweight() {
+            self.lightweight_lock(done)
+        } else {
+            self.stack_lock(done)
         }
         self.bind(done);
+        if code.has_marker {
+            self.mark_success();
+        }
         steps! { self LockBranchDone { je =>locked } }
+        self.bind(slow);
         self.slow_call(LockSlowCall, RuntimeEntry::MonitorEnter);
         self.bind(locked);
         self.probe(None);
@@ -72,55 +78,16 @@ impl MacroAssembler {
 
     /// Releases the lock that the record at `record` from rbp holds.
     pub fn fast_unlock(&mut self, record: i32) {
-        let [outermost, queued, failure, success, stacked, done, unlocked] = std::array::from_fn(|_| self.label());
+        let (code, [done, unlocked]) = (self.lock_code, std::array::from_fn(|_| self.label()));
         self.point_at(record);
-        steps! { self
-            UnlockLoadObject { mov rsi, [rbx + OBJECT] }
-            UnlockTestRecursive { cmp QWORD [rbx], 0 }
-            UnlockBranchRecursive { je =>done }
-            UnlockLoadMark { mov rcx, [rsi] }
-            UnlockTestMonitor { test cl, TAG as i8 }
-            UnlockBranchStacked { je =>stacked }
-            UnlockTestRecursions { cmp QWORD [rcx + RECURSIONS], 0 }
-            UnlockBranchOutermost { je =>outermost }
-            UnlockCountRecursion { dec QWORD [rcx + RECURSIONS] }
-            UnlockJumpSuccess { jmp =>success }
+        steps! { self UnlockLoadObject { mov rsi, [rbx + OBJECT] } }
+        if code.uses_bias {
+            self.biased_unlock(unlocked);
         }
-        self.bind(outermost);
-        steps! { self
-            UnlockLoadCxq { mov rax, [rcx + CXQ] }
-            UnlockTestQueues { or rax, [rcx + ENTRY_LIST] }
-            UnlockBranchQueued { jne =>queued }
-            UnlockClearOwner { mov QWORD [rcx + OWNER], 0 }
-            UnlockJumpDone { jmp =>done }
-        }
-        self.bind(queued);
-        steps! { self
-            UnlockTestSuccessor { cmp QWORD [rcx + SUCCESSOR], 0 }
-            UnlockBranchNoSuccessor { je =>failure }
-            UnlockClearOwner { mov QWORD [rcx + OWNER], 0 }
-            UnlockFence { lock add DWORD [rsp], 0 }
-            UnlockTestSuccessor { cmp QWORD [rcx + SUCCESSOR], 0 }
-            UnlockBranchSuccessor { jne =>success }
-            UnlockExpectNoOwner { xor eax, eax }
-            UnlockRetake { lock cmpxchg [rcx + OWNER], r15 }
-            UnlockBranchTakenOver { jne =>success }
-        }
-        self.bind(failure);
-        steps! { self
-            UnlockSetFailure { or eax, 1 }
-            UnlockJumpDone { jmp =>done }
-        }
-        self.bind(success);
-        steps! { self
-            UnlockSetSuccess { xor eax, eax }
-            UnlockJumpDone { jmp =>done }
-        }
-        self.bind(stacked);
-        steps! { self
-            UnlockLoadDisplaced { mov rcx, [rbx] }
-            UnlockExpectRecord { mov rax, rbx }
-            UnlockCasMark { lock cmpxchg [rsi], rcx }
+        if code.rules.mark_layout.is_lightweight() {
+            self.lightweight_unlock(done)
+        } else {
+            self.stack_unlock(done)
         }
         self.bind(done);
         steps! { self UnlockBranchDone { je =>unlocked } }
@@ -130,9 +97,19 @@ impl MacroAssembler {
         self.probe(None);
     }
 
+    /// Leaves the flags alone.
+    fn mark_success(&mut self) {
+        let tested: Label = self.label();
+        steps! { self
+            MarkerBranchFailed { jne =>tested }
+            MarkerSucceeded { mov DWORD [r15 + MARKER], MARKER_SUCCEEDED.0 as i32 }
+        }
+        self.bind(tested);
+    }
+
     fn point_at(&mut self, record: i32) {
         self.role(LockRecordAddress);
-        self.lea(Register::Rbx, Mem::Based(Register::Rbp, record));
+        self.lea(Rbx, Mem::Based(Rbp, record));
     }
 
     fn slow_call(&mut self, role: Role, entry: RuntimeEntry) {

@@ -70,6 +70,7 @@ impl Thread<'_> {
         method.tiering.osr_code.borrow_mut().retain(|_, id| *id != code.id);
         self.record_code(code, || EventKind::CodeStateChanged { code: code.id, state, cause });
         code.state.set(state);
+        vm.compilers.has_retired_code.set(true);
         if state == CodeState::Freed {
             vm.code_cache.free(code);
         } else if vm.settings.profile.has_sweeper() {

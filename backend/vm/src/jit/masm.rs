@@ -7,12 +7,14 @@ use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
 use hotglass_shared::event::Register;
 use hotglass_shared::trace::{Annotation, Role};
 
-use super::RuntimeEntry;
 use super::nmethod::{CompiledCode, ProbeSite, Relocation};
 use super::site::Site;
+use super::{LockCode, RuntimeEntry};
 use crate::classfile::{BasicType, Condition, Kind};
 use crate::memory::{Address, map};
 use crate::oops::Oop;
+use crate::oops::oop::ObjectLayout;
+use crate::runtime::Vm;
 
 pub type Label = dynasmrt::DynamicLabel;
 
@@ -20,6 +22,8 @@ pub struct MacroAssembler {
     pub(super) ops: VecAssembler<X64Relocation>,
     code: CompiledCode,
     probes: bool,
+    pub(super) objects: ObjectLayout,
+    pub(super) lock_code: LockCode,
     /// For each relocation, the operand, which is somewhere in the instruction at its offset.
     relocated: Vec<i32>,
 }
@@ -120,8 +124,15 @@ fn is_wide(kind: Kind) -> bool {
 
 /// Bookkeeping.
 impl MacroAssembler {
-    pub fn new(probes: bool) -> Self {
-        Self { ops: VecAssembler::new(0), code: CompiledCode::default(), probes, relocated: Vec::new() }
+    pub fn new(vm: &Vm, probes: bool) -> Self {
+        Self {
+            ops: VecAssembler::new(0),
+            code: CompiledCode::default(),
+            probes,
+            objects: vm.memory.objects,
+            lock_code: LockCode::of(vm),
+            relocated: Vec::new(),
+        }
     }
 
     pub fn finish(self) -> CompiledCode {

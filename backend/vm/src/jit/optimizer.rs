@@ -37,6 +37,6 @@ pub fn compile(compilation: &Compilation) -> Option<CompiledCode> {
     numbering::run(compilation, &mut graph, &dominators);
     cleanup::remove_dead_values(&mut graph);
     let liveness = liveness::Liveness::of(&graph);
-    let allocation = allocator::allocate(&graph, &liveness, &loops);
+    let allocation = allocator::allocate(&graph, &liveness, &loops, super::LockCode::of(compilation.vm));
     Some(emitter::emit(compilation, &graph, &liveness, &allocation, &loops))
 }

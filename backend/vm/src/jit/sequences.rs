@@ -9,8 +9,8 @@ use super::masm::{Flag, Label, MacroAssembler, Mem, NOT_ZERO, Operand};
 use super::nmethod::Relocation;
 use crate::classfile::{BasicType, BinaryOp, Condition, Kind};
 use crate::memory::{Address, map};
-use crate::oops::klass::{INIT_STATE_OFFSET, InitState, dispatch_cache_offset};
-use crate::oops::oop::{ALIGNMENT, ELEMENTS_OFFSET, KLASS_OFFSET};
+use crate::oops::klass::{INIT_STATE_OFFSET, InitState, KLASS_SIZE, PROTOTYPE_OFFSET, dispatch_cache_offset};
+use crate::oops::oop::ALIGNMENT;
 use crate::oops::{Klass, Metaspace, Method, Shape};
 use crate::runtime::thread::offsets::STACK_LIMIT;
 use crate::scheduler::TICKS;
@@ -46,7 +46,10 @@ impl MacroAssembler {
     }
 
     pub fn load_klass(&mut self, to: Register, object: Register) {
-        self.load(BasicType::Int, to, Mem::Based(object, KLASS_OFFSET));
+        self.load(BasicType::Int, to, Mem::Based(object, self.objects.klass_offset));
+        if self.objects.is_compact() {
+            self.integer(Kind::Int, BinaryOp::And, to, Operand::Immediate(-(KLASS_SIZE as i32)));
+        }
     }
 
     /// Leaves in rbx the method that a call to `resolved` runs on the object in rsi, if its class has that cached.
@@ -67,7 +70,8 @@ impl MacroAssembler {
         let limit = Mem::Absolute(self.name(map::EDEN_END, || "eden_end".to_owned()));
         self.load(BasicType::Long, Rax, top);
         if let (Shape::Array { element, .. }, Some(length)) = (klass.shape, length) {
-            self.lea(Rcx, Mem::Indexed(Rax, length, element.size(), ELEMENTS_OFFSET + ALIGNMENT as i32 - 1));
+            let elements = self.objects.elements_offset(element);
+            self.lea(Rcx, Mem::Indexed(Rax, length, element.size(), elements + ALIGNMENT as i32 - 1));
             self.integer(Kind::Long, BinaryOp::And, Rcx, Operand::Immediate(-(ALIGNMENT as i32)));
         } else {
             self.lea(Rcx, Mem::Based(Rax, klass.instance_size() as i32));
@@ -75,9 +79,14 @@ impl MacroAssembler {
         self.compare_memory(Kind::Long, Rcx, limit);
         self.jump_if(Flag::Above, slow);
         self.store(BasicType::Long, top, Rcx);
-        self.store_constant(BasicType::Long, Mem::Based(Rax, 0), PROTOTYPE.0 as i32);
         let address = self.klass_address(klass);
-        self.store_address(Mem::Based(Rax, KLASS_OFFSET), address);
+        if self.lock_code.uses_bias && length.is_none() {
+            self.load(BasicType::Long, Rcx, Mem::Absolute(address.offset(PROTOTYPE_OFFSET)));
+            self.store(BasicType::Long, Mem::Based(Rax, 0), Rcx);
+        } else {
+            self.store_constant(BasicType::Long, Mem::Based(Rax, 0), PROTOTYPE.0 as i32);
+        }
+        self.store_address(Mem::Based(Rax, self.objects.klass_offset), address);
     }
 
     /// A binary search for the key in eax. `cases` and `default` have indexes into `labels`.

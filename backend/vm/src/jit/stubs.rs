@@ -48,6 +48,8 @@ pub enum RuntimeEntry {
     UncommonTrap,
     /// Called by the patches in invalid code.
     Deoptimize,
+    /// The switch point before an op that reads or writes the heap.
+    Access,
 }
 
 impl RuntimeEntry {
@@ -62,7 +64,7 @@ impl RuntimeEntry {
     }
 }
 
-pub fn install(memory: &Memory) {
+pub fn install_stubs(memory: &Memory) {
     let mut ops = VecAssembler::<X64Relocation>::new(0);
     let saved = |register: u8| REGISTERS + 8 * i32::from(register);
     for &entry in RuntimeEntry::VARIANTS {

@@ -13,7 +13,7 @@ impl Thread<'_> {
     #[inline]
     pub(super) fn resume_generated_code(self) -> RuntimeEntry {
         let address = std::ptr::with_exposed_provenance::<()>(RESUME.0 as usize);
-        // SAFETY: `CodeCache::new` put a System V function at RESUME, in memory that stays executable while the VM
+        // SAFETY: `Vm::new` put a System V function at RESUME, in memory that stays executable while the VM
         // lives. It saves the callee-saved registers, and every stub restores them and returns from it; nothing
         // unwinds through it. The code in between comes from verified bytecode with null, bounds and type checks, so
         // it touches only the VM's own mapping, to which Rust holds no reference. The runtime sets the saved pc only

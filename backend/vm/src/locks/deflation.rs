@@ -1,24 +1,24 @@
-//! The background thread that takes idle monitors away, while the program runs.
+//! Taking idle monitors away: in JDK 8 and 9 at every safepoint, and later in the background while the program runs.
 
-use hotglass_shared::event::{MarkCause, MonitorCause, MonitorField, ParkReason};
-use hotglass_shared::mark_word::DEFLATER_MARKER;
+use hotglass_shared::event::{MarkCause, MonitorCause, MonitorField, ParkReason, VmOperation};
 use hotglass_shared::word::Word;
 
 use super::Monitor;
+use crate::oops::Oop;
 use crate::runtime::thread::ThreadKind;
 use crate::runtime::{Thread, Vm};
-use crate::scheduler::Blocker;
+use crate::scheduler::{Blocker, NANOS_PER_MILLI};
 
 /// So far below zero that no number of late entrants brings the count back up.
 const DEFLATED_CONTENTIONS: Word = Word(-(i32::MAX as i64) as u64);
-const NANOS_PER_MILLI: u64 = 1_000_000;
 
 impl Thread<'_> {
     /// After an inflation: starts the deflater if need be, and sets its alarm.
     pub(super) fn schedule_deflation(self) {
         let (vm, monitors) = (self.vm, &self.vm.monitors);
+        let name = if vm.rules.concurrent_deflation { "Monitor Deflation Thread" } else { "Safepoint Timer" };
         if monitors.deflater.get().is_none()
-            && let Some(deflater) = vm.create_thread("Monitor Deflation Thread".to_owned(), ThreadKind::System)
+            && let Some(deflater) = vm.create_thread(name.to_owned(), ThreadKind::System)
         {
             monitors.deflater.set(Some(deflater.id));
             vm.spawn(deflater, self.control.id, |thread| thread.run_deflater());
@@ -28,40 +28,65 @@ impl Thread<'_> {
         }
     }
 
+    /// The first thing that happens at a safepoint. With no thread inside a protocol, it needs none of its own.
+    pub fn deflate_at_safepoint(self) {
+        let vm = self.vm;
+        if vm.rules.concurrent_deflation {
+            return;
+        }
+        let idle: Vec<Monitor> =
+            vm.monitors.in_use.borrow().iter().copied().filter(|&monitor| vm.is_idle(monitor)).collect();
+        if let Some(first) = idle.first() {
+            self.on_vm_thread(VmOperation::DeflateIdleMonitors, Some(first.object(self.memory())), move |vm_thread| {
+                idle.iter().for_each(|&monitor| vm_thread.restore_header(monitor));
+                vm_thread.free_monitors(&idle, true);
+            });
+        }
+    }
+
     fn run_deflater(self) {
         let (vm, monitors) = (self.vm, &self.vm.monitors);
         loop {
-            let candidates = monitors.in_use.borrow().clone();
-            let deflated: Vec<Monitor> = candidates.into_iter().filter(|&monitor| self.deflate(monitor)).collect();
-            if !deflated.is_empty() {
-                // A thread that read the header just before it was restored may still be looking at the monitor.
-                self.at_safepoint(|| self.free_monitors(&deflated, true));
+            if vm.rules.concurrent_deflation {
+                self.deflate_concurrently()
+            } else {
+                self.at_safepoint(|| ())
             }
             monitors.last_deflation.set(vm.now());
             self.park(ParkReason::Idle, Blocker::Vm, vm.next_deflation().map(|due| due - vm.now()));
         }
     }
 
+    fn deflate_concurrently(self) {
+        let candidates = self.vm.monitors.in_use.borrow().clone();
+        let deflated: Vec<Monitor> = candidates.into_iter().filter(|&monitor| self.deflate(monitor)).collect();
+        if !deflated.is_empty() {
+            // A thread that read the header just before it was restored may still be looking at the monitor.
+            self.at_safepoint(|| self.free_monitors(&deflated, true));
+        }
+    }
+
     fn deflate(self, monitor: Monitor) -> bool {
+        let marker = self.vm.mark_layout.deflater_marker();
         let word = |field| self.monitor_word(monitor, field);
         let (owner, contentions) = (word(MonitorField::Owner), word(MonitorField::Contentions));
-        let is_idle = owner.load() == Word(0)
-            && contentions.peek() == Word(0)
-            && word(MonitorField::Waiters).peek() == Word(0)
-            && !monitor.has_entrants(self.vm)
-            && self.mark(monitor.object(self.memory())).peek() == monitor.as_mark();
-        if !is_idle {
+        self.switch_point();
+        if !self.vm.is_idle(monitor) {
             return false;
         }
-        owner.write(Word(0), DEFLATER_MARKER, MonitorCause::Deflation);
+        owner.write(Word(0), marker, MonitorCause::Deflation);
         if contentions.compare_and_swap(Word(0), DEFLATED_CONTENTIONS, MonitorCause::Deflation).is_err() {
-            if owner.compare_and_swap(DEFLATER_MARKER, Word(0), MonitorCause::Deflation).is_err() {
+            if owner.compare_and_swap(marker, Word(0), MonitorCause::Deflation).is_err() {
                 // An entrant took the monitor from the marker, and added a count for this thread to remove.
                 contentions.add(-1, MonitorCause::Deflation);
             }
             return false;
         }
-        self.restore_header(monitor);
+        if self.vm.has_monitor_table() {
+            self.reset_tag_and_remove(monitor)
+        } else {
+            self.restore_header(monitor)
+        }
         true
     }
 
@@ -69,14 +94,28 @@ impl Thread<'_> {
         (self.monitor_word(monitor, MonitorField::Contentions).load().0 as i64) < 0
     }
 
-    /// The deflater and any thread that meets the dying monitor all try this; one succeeds.
-    pub(super) fn restore_header(self, monitor: Monitor) {
+    /// For a thread that meets a dying monitor. It can restore a header itself, but the table is the deflater's job.
+    pub(super) fn see_deflation_through(self, monitor: Monitor) {
+        if self.vm.has_monitor_table() { self.spin_yield() } else { self.restore_header(monitor) }
+    }
+
+    /// Several threads may try this; one succeeds.
+    fn restore_header(self, monitor: Monitor) {
         let header = self.monitor_word(monitor, MonitorField::Header).load();
         self.mark(monitor.object(self.memory())).compare_and_swap(monitor.as_mark(), header, MarkCause::Deflation).ok();
     }
 }
 
 impl Vm {
+    fn is_idle(&self, monitor: Monitor) -> bool {
+        let counts = [MonitorField::Owner, MonitorField::Contentions, MonitorField::Waiters];
+        let is_published =
+            |object: Oop| self.monitor_of(object, self.memory.word_at(object.address())) == Some(monitor);
+        counts.iter().all(|&field| monitor.inspect(&self.memory, field) == Word(0))
+            && !monitor.has_entrants(self)
+            && is_published(monitor.object(&self.memory))
+    }
+
     /// When the deflater should next look, if there is anything to look at.
     fn next_deflation(&self) -> Option<u64> {
         let (flags, in_use) = (&self.flags, self.monitors.in_use.borrow().len() as u64);
@@ -85,11 +124,14 @@ impl Vm {
         let crowded = threshold > 0 && in_use * 100 > ceiling.saturating_mul(threshold);
         let (last, now) = (self.monitors.last_deflation.get(), self.now());
 
-        let urgent = Some(flags.async_deflation_interval * NANOS_PER_MILLI).filter(|&interval| crowded && interval > 0);
+        let (urgent, regular) = match self.rules.concurrent_deflation {
+            true => (flags.async_deflation_interval, flags.guaranteed_async_deflation_interval),
+            false => (0, flags.guaranteed_safepoint_interval),
+        };
+        let urgent = Some(urgent * NANOS_PER_MILLI).filter(|&interval| crowded && interval > 0);
         let urgent = urgent.map(|interval| now.max(last + interval));
         // HotSpot's thread wakes on this beat even with no monitors; ours sleeps through those beats.
-        let regular =
-            Some(flags.guaranteed_async_deflation_interval * NANOS_PER_MILLI).filter(|&interval| interval > 0);
+        let regular = Some(regular * NANOS_PER_MILLI).filter(|&interval| interval > 0);
         let regular = regular.map(|interval| last + (now - last + 1).next_multiple_of(interval));
         urgent.into_iter().chain(regular).min().filter(|_| in_use > 0)
     }

@@ -1,7 +1,7 @@
 //! Taking a monitor, and waiting for it.
 
-use hotglass_shared::event::{EventKind, MonitorCause, MonitorField, ParkReason, Queue, QueueCause, ThreadState};
-use hotglass_shared::mark_word::DEFLATER_MARKER;
+use hotglass_shared::event::{EventKind, MonitorCause, MonitorField, ParkReason, QueueCause, ThreadState};
+use hotglass_shared::mark_word::owner::ANONYMOUS;
 use hotglass_shared::word::Word;
 
 use super::Monitor;
@@ -31,7 +31,7 @@ impl Thread<'_> {
 
         // A positive count keeps the deflater away. A negative one means that it has already won.
         if word(MonitorField::Contentions).add(1, MonitorCause::Enter) < 0 {
-            self.restore_header(monitor);
+            self.see_deflation_through(monitor);
             word(MonitorField::Contentions).add(-1, MonitorCause::Enter);
             return false;
         }
@@ -44,20 +44,25 @@ impl Thread<'_> {
         true
     }
 
-    /// Whether `owner` is this thread. If it is one of the thread's lock records, the thread now signs its own name.
+    /// Whether `owner` is this thread. If it is anonymous or a lock record, the thread now signs its own name.
     pub(super) fn claim(self, monitor: Monitor, owner: Word) -> bool {
-        let by_lock_record = self.control.stack.contains(&owner.into());
-        if by_lock_record {
-            self.monitor_word(monitor, MonitorField::Owner).store(self.as_owner(), MonitorCause::ClaimStackLock);
+        let sign = |cause| self.monitor_word(monitor, MonitorField::Owner).store(self.as_owner(), cause);
+        if self.control.stack.contains(&owner.into()) {
+            sign(MonitorCause::ClaimStackLock);
+        } else if owner == ANONYMOUS && self.lock_stack().contains(monitor.object(self.memory())) {
+            sign(MonitorCause::ClaimAnonymous);
+            self.move_entries_into(monitor, MonitorCause::ClaimAnonymous);
+        } else {
+            return owner == self.as_owner();
         }
-        by_lock_record || owner == self.as_owner()
+        true
     }
 
     fn queue_for(self, monitor: Monitor) {
         self.switch_point();
         let is_first = !monitor.has_entrants(self.vm);
-        self.requeue(monitor, self.control, None, Some(Queue::Cxq), QueueCause::Contended);
-        if is_first {
+        self.requeue(monitor, self.control, None, Some(self.vm.queue_for_arrivals()), QueueCause::Contended);
+        if is_first && self.vm.has_responsible() {
             // An inline unlock that saw both queues empty wakes nobody, so the first to queue looks again by itself.
             let responsible = self.monitor_word(monitor, MonitorField::Responsible);
             responsible.compare_and_swap(Word(0), self.as_owner(), MonitorCause::Enter).ok();
@@ -69,7 +74,8 @@ impl Thread<'_> {
     pub(super) fn contend(self, monitor: Monitor) {
         let mut recheck_nanos = FIRST_RECHECK_NANOS;
         while !self.try_lock(monitor) {
-            let is_responsible = self.monitor_word(monitor, MonitorField::Responsible).load() == self.as_owner();
+            let is_responsible = self.vm.has_responsible()
+                && self.monitor_word(monitor, MonitorField::Responsible).load() == self.as_owner();
             // The successor gives up its title before its last try, or an exit in between would wake nobody.
             if self.resign(monitor, MonitorField::Successor) {
                 continue;
@@ -84,7 +90,9 @@ impl Thread<'_> {
         }
         self.requeue(monitor, self.control, monitor.queue_of(self.vm, self.control), None, QueueCause::Acquired);
         self.resign(monitor, MonitorField::Successor);
-        self.resign(monitor, MonitorField::Responsible);
+        if self.vm.has_responsible() {
+            self.resign(monitor, MonitorField::Responsible);
+        }
     }
 
     /// Clears a field if it names this thread.
@@ -102,8 +110,8 @@ impl Thread<'_> {
         let owner = self.monitor_word(monitor, MonitorField::Owner);
         match owner.compare_and_swap(Word(0), self.as_owner(), MonitorCause::Enter) {
             Ok(()) => true,
-            Err(DEFLATER_MARKER) => {
-                if owner.compare_and_swap(DEFLATER_MARKER, self.as_owner(), MonitorCause::Enter).is_err() {
+            Err(marker) if marker == self.vm.mark_layout.deflater_marker() => {
+                if owner.compare_and_swap(marker, self.as_owner(), MonitorCause::Enter).is_err() {
                     return false;
                 }
                 // This extra count makes the deflater's commit fail, however late it comes. The deflater removes it.
@@ -115,8 +123,9 @@ impl Thread<'_> {
     }
 
     fn spin(self, monitor: Monitor) -> bool {
-        let winning_try = (1..=SPIN_TRIES).find(|_| self.try_lock(monitor));
-        let (tries, acquired) = (winning_try.unwrap_or(SPIN_TRIES), winning_try.is_some());
+        let limit = self.spin_tries(SPIN_TRIES);
+        let winning_try = (1..=limit).find(|_| self.try_lock(monitor));
+        let (tries, acquired) = (winning_try.unwrap_or(limit), winning_try.is_some());
         self.record_monitor(monitor, |monitor| EventKind::Spun { monitor, tries, acquired });
         acquired
     }

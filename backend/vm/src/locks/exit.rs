@@ -1,7 +1,6 @@
 //! Releasing a monitor, and choosing whom to wake.
 
 use hotglass_shared::event::{MonitorCause, MonitorField, Queue};
-use hotglass_shared::trace::{Finding, FindingKind};
 use hotglass_shared::word::Word;
 
 use super::Monitor;
@@ -19,7 +18,9 @@ impl Thread<'_> {
             word(MonitorField::Recursions).add(-1, cause);
             return;
         }
-        word(MonitorField::Responsible).store(Word(0), cause);
+        if self.vm.has_responsible() {
+            word(MonitorField::Responsible).store(Word(0), cause);
+        }
 
         // Releasing first and looking afterwards is quickest when nobody needs waking, which is the usual case.
         let wakee = loop {
@@ -35,11 +36,11 @@ impl Thread<'_> {
             if monitor.head(self.vm, Queue::EntryList).is_none() && monitor.head(self.vm, Queue::Cxq).is_some() {
                 self.drain_cxq(monitor);
             }
-            if let Some(head) = monitor.head(self.vm, Queue::EntryList) {
-                break head;
+            if let Some(wakee) = monitor.next_to_wake(self.vm) {
+                break wakee;
             }
         };
-        successor.store(wakee.address.into(), cause);
+        successor.store(wakee.as_owner(self.memory()), cause);
         owner.store(Word(0), cause);
         self.switch_point();
         self.unpark(wakee, Permit::Monitor);
@@ -47,7 +48,7 @@ impl Thread<'_> {
 
     fn report_foreign_exit(self, monitor: Monitor) {
         let object = self.vm.describe_object(monitor.object(self.memory()));
-        let message = format!("\"{}\" released the monitor of {object} without owning it", self.control.name.borrow());
-        self.vm.report(self.control.id, Finding { kind: FindingKind::BrokenInvariant, message, cycle: Vec::new() });
+        let name = self.control.name.borrow().clone();
+        self.lock_invariant_broken(format!("\"{name}\" released the monitor of {object} without owning it"));
     }
 }

@@ -4,7 +4,6 @@ use std::cell::Cell;
 
 use hotglass_shared::event::{InflationCause, MarkCause, MonitorCause, MonitorField};
 use hotglass_shared::ids::ThreadId;
-use hotglass_shared::mark_word::HeaderState;
 use hotglass_shared::word::Word;
 
 use super::LockRecord;
@@ -12,12 +11,17 @@ use crate::oops::Oop;
 use crate::runtime::Thread;
 
 /// A thread's own generator: Marsaglia's xorshift128.
+#[derive(Clone)]
 pub struct HashSequence(Cell<[u32; 4]>);
 
 impl HashSequence {
     pub fn new(seed: u64, thread: ThreadId) -> Self {
         let mut random = oorandom::Rand32::new_inc(seed, thread.0.into());
         Self(Cell::new(std::array::from_fn(|_| random.rand_u32())))
+    }
+
+    pub fn copy_from(&self, other: &Self) {
+        self.0.set(other.0.get());
     }
 
     /// 31 bits, and never 0, which in a header means "none yet".
@@ -31,20 +35,30 @@ impl HashSequence {
 }
 
 impl Thread<'_> {
+    /// With biased locking, a safepoint.
     pub fn identity_hash(self, object: Oop) -> u32 {
+        let object = self.without_bias(object);
+        let hash = self.find_or_install_hash(object);
+        self.check_hash(object, hash);
+        hash
+    }
+
+    fn find_or_install_hash(self, object: Oop) -> u32 {
         let layout = self.vm.mark_layout;
         let hashed = |header: Word| layout.with_hash(header, self.control.hashes.next());
         loop {
             let mark = self.stable_mark(object);
-            if layout.state(mark) == HeaderState::Unlocked {
+            if layout.has_room_for_hash(mark) {
                 if layout.hash(mark) != 0 {
                     return layout.hash(mark);
                 }
                 let header = hashed(mark);
                 if self.mark(object).compare_and_swap(mark, header, MarkCause::IdentityHash).is_ok() {
                     return layout.hash(header);
+                } else if layout.is_lightweight() {
+                    continue;
                 }
-            } else if self.is_own_stack_lock(mark) {
+            } else if self.holds_without_monitor(object, mark) {
                 // A displaced header can be read but not changed: an inflating thread may be copying it.
                 let hash = layout.hash(LockRecord(mark.into()).displaced(self.memory()));
                 if hash != 0 {
@@ -63,7 +77,7 @@ impl Thread<'_> {
                 return layout.hash(header.peek());
             }
             // The deflater may have copied the header before the hash went in.
-            self.restore_header(monitor);
+            self.see_deflation_through(monitor);
         }
     }
 }

@@ -1,7 +1,8 @@
-//! Giving an object a monitor. Any thread can do it, also while another holds the stack lock.
+//! Giving an object a monitor. Any thread can do it, also while another holds the lock.
 
 use hotglass_shared::event::{InflationCause, MonitorCause, MonitorField};
-use hotglass_shared::mark_word::{HeaderState, INFLATING};
+use hotglass_shared::mark_word::owner::ANONYMOUS;
+use hotglass_shared::mark_word::{HeaderState, INFLATING, UNLOCKED_TAG, with_tag};
 use hotglass_shared::word::Word;
 
 use super::{LockRecord, Monitor};
@@ -9,8 +10,11 @@ use crate::oops::Oop;
 use crate::runtime::Thread;
 
 impl Thread<'_> {
-    /// The object's monitor, made now if it has none.
+    /// The object's monitor, made now if it has none. With the monitor table, the caller holds the lock.
     pub(super) fn inflate(self, object: Oop, cause: InflationCause) -> Monitor {
+        if self.vm.has_monitor_table() {
+            return self.inflate_in_table(object, cause).0;
+        }
         loop {
             let found = self.stable_mark(object);
             if let Some(monitor) = Monitor::of(found) {
@@ -20,6 +24,7 @@ impl Thread<'_> {
             let monitor = self.allocate_monitor(object, cause);
             let published = match self.vm.mark_layout.state(found) {
                 HeaderState::StackLocked => self.publish_over_stack_lock(object, monitor, found, cause),
+                HeaderState::FastLocked => self.publish_over_fast_lock(object, monitor, found, cause),
                 _ => self.publish_over_unlocked(object, monitor, found, cause),
             };
             if published {
@@ -47,11 +52,28 @@ impl Thread<'_> {
         true
     }
 
+    /// The header names no holder, and its lock stack is not for others to touch. So the owner is anonymous.
+    fn publish_over_fast_lock(self, object: Oop, monitor: Monitor, found: Word, cause: InflationCause) -> bool {
+        let is_mine = self.lock_stack().contains(object);
+        let word = |field| self.monitor_word(monitor, field);
+        word(MonitorField::Header).write(Word(0), with_tag(found, UNLOCKED_TAG), MonitorCause::Inflation);
+        word(MonitorField::Owner).write(
+            Word(0),
+            if is_mine { self.as_owner() } else { ANONYMOUS },
+            MonitorCause::Inflation,
+        );
+        let is_published = self.mark(object).compare_and_swap(found, monitor.as_mark(), cause.into()).is_ok();
+        if is_published && is_mine {
+            self.move_entries_into(monitor, MonitorCause::Inflation);
+        }
+        is_published
+    }
+
     /// The header, once no inflation is under way.
     pub fn stable_mark(self, object: Oop) -> Word {
         loop {
             match self.mark(object).load() {
-                INFLATING => self.spin_yield(),
+                INFLATING if !self.vm.mark_layout.is_lightweight() => self.spin_yield(),
                 mark => return mark,
             }
         }

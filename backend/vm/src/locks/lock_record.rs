@@ -1,12 +1,11 @@
 //! The two words that a frame sets aside for each lock it holds (HotSpot's BasicObjectLock, or "box").
 
-use hotglass_shared::event::{EventKind, LockPath, Site};
-use hotglass_shared::mark_word::{RECURSIVE_MARK, UNUSED_MARK};
+use hotglass_shared::event::{EventKind, Site};
 use hotglass_shared::word::Word;
 
 use crate::memory::{Address, Memory};
 use crate::oops::Oop;
-use crate::runtime::Thread;
+use crate::runtime::{Thread, ThreadControl, Vm};
 
 /// The first word is the displaced header, which is never cleared; the second is the object, or null when free.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,15 +36,6 @@ impl LockRecord {
         memory.word_at(self.0)
     }
 
-    /// How the lock that this record holds was taken.
-    pub fn path(self, memory: &Memory) -> LockPath {
-        match self.displaced(memory) {
-            RECURSIVE_MARK => LockPath::Recursive,
-            UNUSED_MARK => LockPath::Monitor,
-            _ => LockPath::StackLock,
-        }
-    }
-
     #[inline]
     pub fn set_displaced(self, thread: Thread, displaced: Word, site: Site) {
         thread.memory().write(self.0, displaced.0);
@@ -61,5 +51,23 @@ impl LockRecord {
             displaced: self.displaced(memory),
             site,
         });
+    }
+}
+
+impl ThreadControl {
+    /// A lock record at the very top of the stack, above all frames.
+    pub fn frameless_lock_record(&self) -> LockRecord {
+        LockRecord(self.stack.end.offset(-LockRecord::SIZE))
+    }
+}
+
+impl Vm {
+    /// Oldest first.
+    pub fn lock_records_in_use(&self, thread: &ThreadControl) -> Vec<LockRecord> {
+        let in_frames = self.frames(thread).flat_map(|frame| frame.lock_records().rev());
+        let all = in_frames.chain([thread.frameless_lock_record()]);
+        let mut records: Vec<LockRecord> = all.filter(|record| record.object(&self.memory).is_some()).collect();
+        records.reverse();
+        records
     }
 }

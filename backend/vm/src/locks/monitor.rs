@@ -4,10 +4,12 @@ use std::cell::{Cell, RefCell};
 
 use hotglass_shared::event::{EventKind, InflationCause, MonitorField};
 use hotglass_shared::ids::{MonitorId, ThreadId};
-use hotglass_shared::mark_word::{self, MONITOR_TAG, TAG_MASK};
+use hotglass_shared::mark_word::{self, MONITOR_TAG, TAG_MASK, owner};
 use hotglass_shared::word::Word;
 use rustc_hash::FxHashSet;
 
+use super::MarkerCounts;
+use super::table::MonitorTable;
 use crate::memory::{Address, Memory, map};
 use crate::oops::{LinkError, Oop};
 use crate::runtime::{Thread, ThreadControl, Vm};
@@ -27,6 +29,8 @@ pub struct Monitors {
     allocated: Cell<u32>,
     pub(super) deflater: Cell<Option<ThreadId>>,
     pub(super) last_deflation: Cell<u64>,
+    pub(super) table: MonitorTable,
+    pub marker_counts: MarkerCounts,
 }
 
 pub const fn field_offset(field: MonitorField) -> i32 {
@@ -42,10 +46,16 @@ pub const fn field_offset(field: MonitorField) -> i32 {
 }
 
 impl Monitor {
-    /// The monitor that a header points to, if it is inflated.
+    /// The monitor at an address, which may still have a header's tag.
+    #[inline]
+    pub fn at(address: Word) -> Self {
+        Self(mark_word::pointer(address).into())
+    }
+
+    /// The monitor that a header points to, if it is inflated. With the monitor table it points to none.
     #[inline]
     pub fn of(mark: Word) -> Option<Self> {
-        (mark.0 & TAG_MASK == MONITOR_TAG).then(|| Self(mark_word::pointer(mark).into()))
+        (mark.0 & TAG_MASK == MONITOR_TAG).then(|| Self::at(mark))
     }
 
     pub fn as_mark(self) -> Word {
@@ -73,9 +83,16 @@ impl Monitor {
         memory.word_at(self.0.offset(field_offset(field)))
     }
 
-    /// The thread that the owner field names, itself or by one of its lock records.
+    /// The thread that the owner field names: itself, by one of its lock records, or by way of its lock stack.
     pub fn owning_thread(self, vm: &Vm) -> Option<&ThreadControl> {
-        vm.threads.at(&vm.memory, self.inspect(&vm.memory, MonitorField::Owner).into())
+        let (memory, threads) = (&vm.memory, &vm.threads);
+        match self.inspect(memory, MonitorField::Owner) {
+            found if !vm.mark_layout.is_lightweight() => threads.at(memory, found.into()),
+            owner::ANONYMOUS => {
+                threads.find_live(|id| threads.get(id).lock_stack(memory).contains(self.object(memory)))
+            }
+            found => owner::thread_of(found).map(|id| threads.get(id)),
+        }
     }
 }
 
@@ -123,6 +140,7 @@ impl Thread<'_> {
         monitors.in_use.borrow_mut().retain(|monitor| !lookup.contains(monitor));
         monitors.free.borrow_mut().extend(doomed.iter().rev());
         for &monitor in doomed {
+            self.remove_from_table(monitor);
             self.record_monitor(monitor, |monitor| EventKind::MonitorFreed { monitor, deflated });
         }
     }

@@ -1,6 +1,7 @@
-//! A monitor's three queues: lists of threads, linked through the threads' records in the VM's memory.
+//! A monitor's queues: lists of threads, linked through the threads' records in the VM's memory.
 
 use hotglass_shared::event::{EventKind, Queue, QueueCause};
+use hotglass_shared::profile::Queues;
 
 use super::Monitor;
 use crate::memory::Address;
@@ -25,6 +26,19 @@ impl Monitor {
         self.queued(vm, queue).next()
     }
 
+    pub(super) fn next_to_wake(self, vm: &Vm) -> Option<&ThreadControl> {
+        let mut entrants = self.queued(vm, Queue::EntryList);
+        if vm.rules.queues == Queues::EntryList { entrants.last() } else { entrants.next() }
+    }
+
+    pub(super) fn queue_for_notified(self, vm: &Vm, all: bool) -> Queue {
+        match vm.rules.queues {
+            Queues::NotifyAllToCxq if all => Queue::Cxq,
+            _ if self.head(vm, Queue::EntryList).is_none() => Queue::EntryList,
+            _ => vm.queue_for_arrivals(),
+        }
+    }
+
     pub(super) fn has_entrants(self, vm: &Vm) -> bool {
         self.head(vm, Queue::EntryList).or(self.head(vm, Queue::Cxq)).is_some()
     }
@@ -44,10 +58,21 @@ impl Monitor {
     }
 }
 
+impl Vm {
+    pub(super) fn queue_for_arrivals(&self) -> Queue {
+        if self.rules.queues == Queues::EntryList { Queue::EntryList } else { Queue::Cxq }
+    }
+
+    /// Whether an inline unlock can overlook a thread that is just queueing, so that one contender must poll.
+    pub(super) fn has_responsible(&self) -> bool {
+        self.rules.queues != Queues::EntryList
+    }
+}
+
 /// Each change is one step. HotSpot gets the same effect with a compare-and-swap loop on cxq, a spin lock on the
 /// WaitSet, and by letting only the owner edit the EntryList.
 impl Thread<'_> {
-    /// cxq is a stack; the other queues are joined at the tail.
+    /// Arrivals go to the head; the other queues are joined at the tail.
     pub(super) fn requeue(
         self,
         monitor: Monitor,
@@ -62,7 +87,7 @@ impl Thread<'_> {
             let link = monitor.links(vm, queue).find(|&link| memory.address_at(link) == thread.address);
             memory.write(link.expect("the thread is in the queue it leaves"), memory.read::<u64>(next));
         }
-        let at_head = to == Some(Queue::Cxq);
+        let at_head = to == Some(vm.queue_for_arrivals());
         if let Some(mut links) = to.map(|queue| monitor.links(vm, queue)) {
             let link = if at_head { links.next() } else { links.last() }.expect("a queue has an end");
             memory.write(next, memory.read::<u64>(link));

@@ -21,6 +21,9 @@ pub trait Subject: Copy {
     type Cause: Copy;
 
     fn address(self) -> Address;
+    fn switch_point(self, thread: Thread) {
+        thread.switch_point();
+    }
     fn record_write(self, thread: Thread, before: Word, after: Word, cause: Self::Cause, site: Site);
     fn record_failure(self, _thread: Thread, _expected: Word, _found: Word, _cause: Self::Cause, _site: Site) {}
 }
@@ -45,7 +48,7 @@ impl<S: Subject> SharedWord<'_, S> {
 
     #[inline]
     pub fn load(self) -> Word {
-        self.thread.switch_point();
+        self.subject.switch_point(self.thread);
         self.peek()
     }
 
@@ -109,6 +112,11 @@ impl Subject for Oop {
     #[inline]
     fn address(self) -> Address {
         Oop::address(self)
+    }
+
+    #[inline]
+    fn switch_point(self, thread: Thread) {
+        thread.header_switch_point(self);
     }
 
     #[inline]

@@ -13,6 +13,7 @@ use crate::scheduler::Blocker;
 impl Thread<'_> {
     /// A safepoint.
     pub fn wait(self, object: Oop, timeout_nanos: Option<u64>) -> JavaResult<()> {
+        let object = self.without_bias(object);
         let monitor = self.owned_monitor(object, InflationCause::Wait)?;
         let interrupted = || Err(self.throw("java/lang/InterruptedException", ""));
         if self.take_interrupt() {
@@ -26,6 +27,7 @@ impl Thread<'_> {
         word(MonitorField::Waiters).add(1, MonitorCause::Wait);
         let recursions = word(MonitorField::Recursions).peek();
         word(MonitorField::Recursions).store(Word(0), MonitorCause::Wait);
+        self.begin_waiting(monitor);
         self.exit_monitor(monitor, MonitorCause::Wait);
 
         let end = self.await_notification(monitor, timeout_nanos);
@@ -36,6 +38,7 @@ impl Thread<'_> {
             let entered = self.enter_monitor(monitor);
             assert!(entered, "a monitor with a waiter is not deflated");
         }
+        self.end_waiting(monitor);
         self.set_state(self.control, ThreadState::Runnable, None);
         word(MonitorField::Recursions).store(recursions, MonitorCause::Wait);
         word(MonitorField::Waiters).add(-1, MonitorCause::Wait);
@@ -61,9 +64,10 @@ impl Thread<'_> {
         }
     }
 
-    /// Moves waiters to where an exit will find them, and wakes nobody.
+    /// Moves waiters to where an exit will find them, and wakes nobody. A safepoint.
     pub fn notify(self, object: Oop, all: bool) -> JavaResult<()> {
-        if self.is_own_stack_lock(self.stable_mark(object)) {
+        let object = self.without_bias(object);
+        if self.holds_without_monitor(object, self.stable_mark(object)) {
             // Waiting would have inflated the lock, so there is no waiter.
             self.record_about(object, |object| EventKind::Notified { object, all, waiters: 0 });
             return Ok(());
@@ -73,7 +77,7 @@ impl Thread<'_> {
         let waiters: Vec<_> = monitor.queued(self.vm, Queue::WaitSet).take(if all { usize::MAX } else { 1 }).collect();
         self.record_about(object, |object| EventKind::Notified { object, all, waiters: waiters.len() as u32 });
         for waiter in waiters {
-            let queue = if monitor.head(self.vm, Queue::EntryList).is_none() { Queue::EntryList } else { Queue::Cxq };
+            let queue = monitor.queue_for_notified(self.vm, all);
             self.requeue(monitor, waiter, Some(Queue::WaitSet), Some(queue), QueueCause::Notify);
             waiter.scheduling.change_blocker(Blocker::Entering(monitor));
             self.set_state(waiter, ThreadState::Blocked, Some(object));
@@ -81,11 +85,13 @@ impl Thread<'_> {
         Ok(())
     }
 
-    /// Inflates first and asks afterwards, so even a call without the lock leaves a monitor behind.
+    /// Stack locking inflates first and asks afterwards, so even a call without the lock leaves a monitor behind.
     fn owned_monitor(self, object: Oop, cause: InflationCause) -> JavaResult<Monitor> {
-        let monitor = self.inflate(object, cause);
-        if self.claim(monitor, self.monitor_word(monitor, MonitorField::Owner).load()) {
-            return Ok(monitor);
+        if !self.vm.mark_layout.is_lightweight() || self.holds_lock(object) {
+            let monitor = self.inflate(object, cause);
+            if self.claim(monitor, self.monitor_word(monitor, MonitorField::Owner).load()) {
+                return Ok(monitor);
+            }
         }
         Err(self.throw("java/lang/IllegalMonitorStateException", "current thread is not owner"))
     }

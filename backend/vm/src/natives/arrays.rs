@@ -2,7 +2,6 @@
 
 use super::{Arguments, Native};
 use crate::classfile::BasicType;
-use crate::oops::oop::{FIRST_FIELD_OFFSET, array_size};
 use crate::oops::{Klass, Oop, Shape};
 use crate::runtime::{JavaResult, Thread, Thrown};
 
@@ -26,25 +25,30 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
 }
 
 fn clone(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
+    thread.access_switch_point(thread.elements_access(arguments.object(0)?, false));
     let (metaspace, original) = (thread.metaspace(), arguments.object(0)?);
     let klass = metaspace.klass_of(original);
     if !metaspace.is_instance(original, metaspace.library_klass("java/lang/Cloneable")) {
         return Err(thread.throw("java/lang/CloneNotSupportedException", &klass.java_name()));
     }
     let size = match klass.shape {
-        Shape::Array { element, .. } => array_size(element, thread.memory().array_length(original)),
+        Shape::Array { element, .. } => {
+            thread.memory().objects.array_size(element, thread.memory().array_length(original))
+        }
         _ => klass.instance_size(),
     };
+    let header_size = thread.memory().objects.header_size() as u64;
     let copy = thread.allocate(klass, size)?;
-    thread.vm.copy_references(
-        arguments.object(0)?.field(FIRST_FIELD_OFFSET),
-        copy.field(FIRST_FIELD_OFFSET),
-        size - FIRST_FIELD_OFFSET,
-    );
+    thread.vm.copy_references(arguments.object(0)?.field(header_size), copy.field(header_size), size - header_size);
     Ok(copy.bits())
 }
 
 fn array_copy(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
+    if thread.vm.steering().is_some() {
+        // The whole copy is one step, to which another thread can matter at either end.
+        thread.access_switch_point(thread.elements_access(arguments.object(0)?, false));
+        thread.access_switch_point(thread.elements_access(arguments.object(2)?, true));
+    }
     let (metaspace, memory) = (thread.metaspace(), thread.memory());
     let (source, target) = (arguments.object(0)?, arguments.object(2)?);
     let (from, to, length) = (arguments.int(1), arguments.int(3), arguments.int(4));
@@ -70,7 +74,8 @@ fn array_copy(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
         return Err(thread.throw("java/lang/ArrayIndexOutOfBoundsException", &format!("arraycopy: {problem}")));
     }
 
-    let (from, to, length) = (source.element(element, from as u32), target.element(element, to as u32), length as u64);
+    let (from, to, length) =
+        (memory.element(source, element, from as u32), memory.element(target, element, to as u32), length as u64);
     if element != BasicType::Reference {
         memory.copy(from, to, length * element.size());
         return Ok(0);

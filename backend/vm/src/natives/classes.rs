@@ -121,6 +121,8 @@ fn backtrace<'a>(thread: Thread, frames: impl Iterator<Item = Frame<'a>>) -> Jav
     let values: Vec<u32> =
         frames.take(MAX_BACKTRACE_DEPTH).flat_map(|frame| [frame.method.id.0, line(frame) as u32]).collect();
     let array = thread.new_array(thread.metaspace().library_klass("[I"), values.len() as i32)?;
-    (0..).zip(values).for_each(|(index, value)| thread.memory().write(array.element(BasicType::Int, index), value));
+    (0..)
+        .zip(values)
+        .for_each(|(index, value)| thread.memory().write(thread.memory().element(array, BasicType::Int, index), value));
     Ok(array.bits())
 }

@@ -1,7 +1,6 @@
 //! Natives for output, time, text, memory and the headers themselves.
 
 use hotglass_shared::event::{EventKind, Stream};
-use hotglass_shared::mark_word::HeaderState;
 
 use super::{Arguments, Native, interned, string};
 use crate::oops::Oop;
@@ -79,6 +78,6 @@ fn character_class(character: char) -> u64 {
 fn header_state(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let (layout, mark) = (thread.vm.mark_layout, thread.stable_mark(arguments.object(0)?));
     let state = layout.state(mark);
-    let hashed = if state == HeaderState::Unlocked && layout.hash(mark) != 0 { " hashed" } else { "" };
+    let hashed = if layout.has_room_for_hash(mark) && layout.hash(mark) != 0 { " hashed" } else { "" };
     interned(thread, &format!("{state}{hashed}"))
 }

@@ -5,7 +5,7 @@ use hotglass_shared::event::{EventKind, ParkReason, ThreadState};
 use super::{Arguments, Native};
 use crate::classfile::BasicType;
 use crate::runtime::{JavaResult, Thread, ThreadControl};
-use crate::scheduler::{Blocker, Permit};
+use crate::scheduler::{Access, Blocker, Permit};
 
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
@@ -19,7 +19,11 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             Ok(0)
         },
         ("java/lang/Thread", "sleepNanos") => sleep,
-        ("java/lang/Thread", "start0") => |thread, arguments| thread.start(arguments.object(0)?).and(Ok(0)),
+        ("java/lang/Thread", "start0") => |thread, arguments| {
+            thread.offer_checkpoint();
+            thread.steered_switch_point();
+            thread.start(arguments.object(0)?).and(Ok(0))
+        },
         ("java/lang/Thread", "interrupt0") => |thread, arguments| arguments.if_alive(|target| thread.interrupt(target)),
         ("java/lang/Thread", "nameChanged") => |thread, arguments| {
             let name = thread.vm.thread_name(arguments.object(0)?);
@@ -29,9 +33,13 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             })
         },
         ("java/lang/Thread", "liveThreads") => live_threads,
-        ("java/lang/Thread", "isAlive") => |_, arguments| Ok(arguments.live_thread()?.is_some().into()),
+        ("java/lang/Thread", "isAlive") => |thread, arguments| {
+            before_looking_at_thread(thread);
+            Ok(arguments.live_thread()?.is_some().into())
+        },
         // `Thread.State` has NEW first, and then the rest in our order.
         ("java/lang/Thread", "state0") => |thread, arguments| {
+            before_looking_at_thread(thread);
             Ok(thread.vm.thread_of(arguments.object(0)?).map_or(0, |subject| subject.state.get() as u64 + 1))
         },
         ("jdk/internal/misc/Unsafe", "park") => park,
@@ -61,6 +69,7 @@ impl<'a> Arguments<'a> {
     }
 
     fn if_alive(self, action: impl FnOnce(&ThreadControl)) -> JavaResult<u64> {
+        self.thread.steered_switch_point();
         if let Some(thread) = self.live_thread()? {
             action(thread);
         }
@@ -68,12 +77,18 @@ impl<'a> Arguments<'a> {
     }
 }
 
+fn before_looking_at_thread(thread: Thread) {
+    thread.note_polling(false);
+    thread.steered_switch_point();
+}
+
 fn live_threads(thread: Thread, _: Arguments) -> JavaResult<u64> {
+    before_looking_at_thread(thread);
     let length = thread.vm.threads.live_count() as i32;
     let array = thread.new_array(thread.metaspace().library_klass("[Ljava/lang/Thread;"), length)?;
     let live = thread.vm.threads.live().into_iter().filter(|live| live.state.get() != ThreadState::Terminated);
     for (index, object) in (0..length as u32).zip(live.filter_map(|live| live.object.get())) {
-        thread.vm.store_reference(array.element(BasicType::Reference, index), object.bits());
+        thread.vm.store_reference(thread.memory().element(array, BasicType::Reference, index), object.bits());
     }
     Ok(array.bits())
 }
@@ -87,6 +102,7 @@ fn wait(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
 
 fn sleep(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let nanos = arguments.long(0).max(0) as u64;
+    thread.steered_switch_point();
     if nanos == 0 {
         thread.yield_now();
     } else if !thread.is_interrupted() {
@@ -101,6 +117,7 @@ fn sleep(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
 
 fn park(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let nanos = arguments.long(0);
+    thread.steered_switch_point();
     if nanos >= 0 && !thread.is_interrupted() {
         park_in_state(thread, ParkReason::LockSupport, Blocker::Synchronizer, (nanos > 0).then_some(nanos as u64));
     }
@@ -120,6 +137,15 @@ fn park_in_state(thread: Thread, reason: ParkReason, blocker: Blocker, timeout_n
 /// Atomic, because threads switch only before it.
 fn compare_and_set(thread: Thread, arguments: Arguments, basic_type: BasicType) -> JavaResult<u64> {
     thread.poll();
+    if thread.vm.steering().is_some() {
+        let (object, offset) = (arguments.object(0)?, arguments.bits(1));
+        thread.access_switch_point(Access::to_field(
+            thread.metaspace().field_holder(object, offset),
+            object,
+            offset,
+            true,
+        ));
+    }
     let address = arguments.object(0)?.field(arguments.bits(1));
     let (expected, value) = (arguments.bits(3), arguments.bits(3 + basic_type.kind().slots()));
     let matches = (thread.memory().load(basic_type, address) ^ expected) << (64 - 8 * basic_type.size()) == 0;

@@ -20,6 +20,14 @@ pub const SUPER_CACHE_OFFSET: i32 = 24;
 /// The first superclasses, from `Object` down, four bytes each.
 pub const DISPLAY_OFFSET: i32 = 32;
 pub const DISPLAY_LENGTH: usize = 8;
+/// The header of a new instance. It and the next two are words.
+pub const PROTOTYPE_OFFSET: i32 = 64;
+/// How many of its instances' biases have been revoked, and the time of the last bulk operation.
+pub const REVOCATIONS_OFFSET: i32 = 72;
+pub const LAST_BULK_OFFSET: i32 = 80;
+/// The words that running a program changes, caches aside.
+pub const CHANGING_WORDS: [i32; 5] =
+    [INIT_STATE_OFFSET, MIRROR_OFFSET, PROTOTYPE_OFFSET, REVOCATIONS_OFFSET, LAST_BULK_OFFSET];
 /// Pairs of 32-bit method addresses: the method a call site names, and the one that this class runs for it.
 const DISPATCH_CACHE_OFFSET: i32 = 512;
 const DISPATCH_CACHE_LENGTH: u32 = 64;

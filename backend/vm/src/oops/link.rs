@@ -3,7 +3,7 @@
 use hotglass_shared::ids::MethodId;
 
 use super::klass::dispatch_cache_offset;
-use super::{Body, Field, Klass, KlassId, Metaspace, Method, verifier};
+use super::{Body, Field, Klass, KlassId, Metaspace, Method, Oop, verifier};
 use crate::classfile::{BasicType, InvokeKind, Member, MethodAccessFlags, Symbol, dotted, library};
 use crate::memory::Address;
 
@@ -127,6 +127,12 @@ impl Metaspace {
     pub fn field_offset(&self, klass: &Klass, name: &str) -> Option<u64> {
         let mut fields = klass.lineage.iter().rev().flat_map(|&id| &self.klass(id).fields);
         fields.find(|field| field.name == name && !field.is_static).map(|field| field.offset)
+    }
+
+    /// The class that declares the field at `offset` of an instance.
+    pub fn field_holder(&self, object: Oop, offset: u64) -> KlassId {
+        let klass = self.klass_of(object);
+        klass.lineage.iter().copied().find(|&id| offset < self.klass(id).fields_end).unwrap_or(klass.id)
     }
 
     pub fn declared_method(&self, klass: &Klass, name: &str, descriptor: &str) -> Option<&Method> {

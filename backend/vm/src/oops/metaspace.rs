@@ -4,11 +4,12 @@ use std::cell::{Cell, OnceCell, RefCell};
 
 use elsa::FrozenVec;
 use hotglass_shared::ids::MethodId;
+use hotglass_shared::mark_word::PROTOTYPE;
+use hotglass_shared::mark_word::bias::BIASABLE;
 use rustc_hash::FxHashMap;
 
 use super::klass::{self, KLASS_SIZE};
 use super::method::{self, METHOD_SIZE};
-use super::oop::FIRST_FIELD_OFFSET;
 use super::{Field, Klass, KlassId, KlassOrigin, LinkError, Method, Oop, Shape};
 use crate::Program;
 use crate::classfile::{
@@ -25,16 +26,18 @@ pub struct Metaspace {
     pub(super) memory: Memory,
     program: Program,
     klasses: FrozenVec<Box<Klass>>,
-    methods: FrozenVec<Box<Method>>,
+    pub(super) methods: FrozenVec<Box<Method>>,
     by_name: RefCell<FxHashMap<String, KlassId>>,
     loading: RefCell<Vec<String>>,
-    next_static: Cell<Address>,
+    pub(super) next_static: Cell<Address>,
+    /// Whether the instances of a class that is loaded now are.
+    pub(super) biasable: Cell<bool>,
     /// The static fields and string constants that hold references.
     pub reference_slots: RefCell<Vec<Address>>,
 }
 
 impl Metaspace {
-    pub fn new(memory: Memory, program: Program) -> Self {
+    pub fn new(memory: Memory, program: Program, biasable: bool) -> Self {
         Self {
             memory,
             program,
@@ -43,6 +46,7 @@ impl Metaspace {
             by_name: RefCell::default(),
             loading: RefCell::default(),
             next_static: Cell::new(map::STATICS.start),
+            biasable: Cell::new(biasable),
             reference_slots: RefCell::default(),
         }
     }
@@ -189,7 +193,7 @@ impl Metaspace {
             interfaces: Vec::new(),
             fields: Vec::new(),
             methods: Vec::new(),
-            fields_end: FIRST_FIELD_OFFSET,
+            fields_end: self.memory.objects.header_size() as u64,
             reference_offsets: Vec::new(),
             source_file: None,
         })
@@ -207,7 +211,26 @@ impl Metaspace {
         if !matches!(klass.shape, Shape::Primitive(_)) {
             self.by_name.borrow_mut().insert(klass.name.clone(), klass.id);
         }
+        self.set_first_prototype(&klass);
         self.klasses.push_get(Box::new(klass))
+    }
+
+    /// Objects that exist already stay as they are.
+    pub fn enable_bias(&self) {
+        self.biasable.set(true);
+        self.klasses().for_each(|klass| self.set_first_prototype(klass));
+    }
+
+    fn set_first_prototype(&self, klass: &Klass) {
+        self.memory.write(klass.id.address().offset(klass::PROTOTYPE_OFFSET), self.first_prototype(klass));
+    }
+
+    pub(super) fn first_prototype(&self, klass: &Klass) -> u64 {
+        match klass.shape {
+            _ if self.memory.objects.is_compact() => PROTOTYPE.0 | klass.id.address().0 << 32,
+            Shape::Instance if self.biasable.get() => BIASABLE.0,
+            _ => PROTOTYPE.0,
+        }
     }
 
     /// Takes the largest field that is aligned where the last one ended, so that small fields fill the gaps.

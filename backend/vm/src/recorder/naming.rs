@@ -24,7 +24,7 @@ impl Vm {
         name.map_or_else(|| format!("an instance of {class}"), |name| format!("{name} ({class})"))
     }
 
-    pub(super) fn infer_name(&self, object: Oop) -> Option<String> {
+    pub fn infer_name(&self, object: Oop) -> Option<String> {
         let klass = self.metaspace.klass_of(object);
         if klass.id == self.well_known.class {
             return Some(format!("{}.class", self.mirrored_klass(object).display_name()));
@@ -85,8 +85,9 @@ impl Vm {
         let klass = self.metaspace.klass_of(from);
         if let Shape::Array { element: BasicType::Reference, .. } = klass.shape {
             let mut indexes = 0..self.memory.array_length(from).min(MAX_ELEMENTS);
-            return indexes
-                .find_map(|index| Some(format!("[{index}]{}", onward(from.element(BasicType::Reference, index))?)));
+            return indexes.find_map(|index| {
+                Some(format!("[{index}]{}", onward(self.memory.element(from, BasicType::Reference, index))?))
+            });
         }
         if klass.origin == KlassOrigin::Library
             && let Some(sync) = klass.fields.iter().find(|field| field.name == "sync")

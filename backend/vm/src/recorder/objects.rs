@@ -1,6 +1,6 @@
 //! The events about the locks of the objects that a trace follows.
 
-use hotglass_shared::event::{EventKind, LockPath, MonitorField, Queue, Site};
+use hotglass_shared::event::{EventKind, LockPath, LockStackChange, MonitorField, Queue, Site};
 use hotglass_shared::ids::{MonitorId, ObjectId};
 use hotglass_shared::settings::Detail;
 
@@ -75,14 +75,14 @@ impl Thread<'_> {
     }
 
     #[inline]
-    pub fn record_lock_acquired(self, record: LockRecord) {
+    pub fn record_lock_acquired(self, record: LockRecord, path: LockPath) {
         if self.vm.recorder.is_some() {
             self.control.recording.acquiring.set(None);
             let memory = self.memory();
             self.record_about(record.locked(memory), |object| EventKind::LockAcquired {
                 object,
                 record: record.0.into(),
-                path: record.path(memory),
+                path,
             });
         }
     }
@@ -111,11 +111,10 @@ impl Thread<'_> {
     fn record_held_locks(self, object: Oop) {
         let (vm, memory) = (self.vm, self.memory());
         for holder in vm.threads.live() {
-            let in_frames = vm.frames(holder).flat_map(|frame| frame.lock_records().rev());
-            let held = in_frames
-                .chain([holder.frameless_lock_record()])
-                .filter(|record| record.object(memory) == Some(object));
-            for record in held.collect::<Vec<_>>().into_iter().rev() {
+            if holder.lock_stack(memory).contains(object) {
+                self.record_lock_stack(holder, object, LockStackChange::Observed);
+            }
+            for record in vm.lock_records_in_use(holder).into_iter().filter(|record| record.locked(memory) == object) {
                 vm.record_stack(holder, true);
                 let acquired = holder.recording.acquiring.get() != Some(record);
                 self.record_about(object, |object| EventKind::LockObserved {

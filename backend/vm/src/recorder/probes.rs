@@ -5,22 +5,22 @@
 
 use std::cell::Cell;
 
+use hotglass_shared::event::Register::{R15, Rax, Rbx, Rcx, Rdx, Rsi, Rsp};
 use hotglass_shared::event::{
-    EventKind, LockPath, MarkCause, MonitorCause, MonitorField, Register, RegisterValue, Site,
+    EventKind, LockPath, LockStackChange, MarkCause, MonitorCause, MonitorField, Register, RegisterValue, Site,
 };
 use hotglass_shared::ids::CodeId;
+use hotglass_shared::mark_word::bias;
 use hotglass_shared::settings::Detail;
-use hotglass_shared::trace::Role;
+use hotglass_shared::trace::Role::{self, *};
 use hotglass_shared::word::Word;
 
-use crate::jit::{NMethod, ProbeSite};
+use crate::jit::{LockCode, NMethod, ProbeSite};
 use crate::locks::{LockRecord, Monitor};
 use crate::memory::Address;
 use crate::oops::Oop;
 use crate::runtime::Thread;
 
-const RECORDED_REGISTERS: [Register; 6] =
-    [Register::Rax, Register::Rcx, Register::Rbx, Register::Rsp, Register::Rsi, Register::R15];
 const ZERO_FLAG: u64 = 1 << 6;
 /// CF, PF, ZF, SF and OF. AF is left out: logical instructions leave it undefined, and processors differ.
 const STATUS_FLAGS: u64 = 0x8c5;
@@ -29,8 +29,9 @@ const STATUS_FLAGS: u64 = 0x8c5;
 #[derive(Default)]
 pub struct Sequence {
     running: Cell<Option<Step>>,
-    /// Set while the sequence is an unlock, to how it has gone so far.
-    unlock_path: Cell<Option<LockPath>>,
+    is_unlock: Cell<bool>,
+    /// Known once an instruction or the runtime has succeeded by a way other than through a monitor.
+    path: Cell<Option<LockPath>>,
     has_recorded_stack: Cell<bool>,
 }
 
@@ -59,108 +60,158 @@ impl Thread<'_> {
         self.finish_step(Some(probe));
         let ProbeSite { role, .. } = code.code.probes[probe];
         let Some(role) = role else { return self.finish_sequence() };
-        if self.vm.flags.stress_thread_switches {
-            self.switch_point();
+        match role {
+            _ if self.vm.switches_at_every_probe() => self.switch_point(),
+            _ if self.vm.steering().is_none() => {}
+            LockLoadMark | UnlockLoadMark => self.header_switch_point(self.probed_object()),
+            _ if self.mark_swap(role, Word(0)).is_some() => self.header_switch_point(self.probed_object()),
+            _ if meets_other_threads_in_monitor(role) => self.switch_point(),
+            _ => {}
         }
         self.begin_step(code, probe, role);
     }
 
-    /// The slow call has arrived in the runtime.
-    pub fn record_slow_call(self) {
+    /// The slow call has arrived in the runtime, where `complete` does the rest.
+    #[inline]
+    pub fn follow_slow_call(self, complete: impl FnOnce() -> LockPath) {
         self.finish_step(None);
-    }
-
-    pub fn record_unlock_path(self, path: LockPath) {
-        let unlock_path = &self.control.recording.sequence.unlock_path;
-        unlock_path.set(unlock_path.get().and(Some(path)));
+        self.control.recording.sequence.path.set(Some(complete()));
     }
 
     fn begin_step(self, code: &NMethod, probe: usize, role: Role) {
-        let (sequence, record) = (&self.control.recording.sequence, self.probed_record());
+        let sequence = &self.control.recording.sequence;
         match role {
-            Role::LockStoreObject => self.record_lock_request(self.probed_object(), record, Site::Compiled),
-            Role::UnlockLoadObject => {
-                self.record_unlock_request(record, Site::Compiled);
-                let is_recursive = record.path(self.memory()) == LockPath::Recursive;
-                sequence.unlock_path.set(Some(if is_recursive { LockPath::Recursive } else { LockPath::Monitor }));
+            LockStoreObject => self.begin_locking(self.probed_object(), self.probed_record(), Site::Compiled),
+            UnlockLoadObject => {
+                sequence.is_unlock.set(true);
+                self.begin_unlocking(self.probed_record(), Site::Compiled);
             }
             _ => {}
         }
         let before = match monitor_write(role) {
             Some((field, _)) => self.probed_monitor().inspect(self.memory(), field),
-            None => Word(self.registers().get(Register::Rax)),
+            None => Word(self.registers().get(Rax)),
         };
         sequence.running.set(Some(Step { code: code.id, probe, role, before }));
     }
 
     /// `reached` is the probe at which execution has arrived.
     fn finish_step(self, reached: Option<usize>) {
-        let (sequence, registers) = (&self.control.recording.sequence, self.registers());
-        let Some(Step { code, probe, role, before }) = sequence.running.take() else { return };
-        let object = self.probed_record().object(self.memory()).unwrap_or_else(|| self.probed_object());
-        if self.vm.settings.detail == Detail::Instructions {
-            self.record_about(object, |_| EventKind::Instruction {
-                code,
-                offset: self.vm.code_cache.get(code).code.probes[probe].offset,
-                registers: RECORDED_REGISTERS
-                    .map(|register| RegisterValue { register, value: Word(registers.get(register)) })
-                    .to_vec(),
-                flags: (registers.flags() & STATUS_FLAGS) as u32,
-                taken: reached.is_some_and(|reached| reached != probe + 1),
-            });
-            sequence.has_recorded_stack.set(true);
+        let sequence = &self.control.recording.sequence;
+        let Some(step) = sequence.running.take() else { return };
+        let taken = reached.is_some_and(|reached| reached != step.probe + 1);
+        let zero_flag = self.registers().flags() & ZERO_FLAG != 0;
+        if let Some(path) = path_shown_by(step.role).filter(|_| zero_flag) {
+            sequence.path.set(Some(path));
         }
+        if self.vm.recorder.is_some() {
+            let object = self.probed_record().object(self.memory()).unwrap_or_else(|| self.probed_object());
+            self.record_instruction(object, step, taken);
+            self.record_effect(object, step, zero_flag);
+        }
+    }
 
-        let mark = self.mark(object).at(Site::Compiled);
-        let swapped = registers.flags() & ZERO_FLAG != 0;
+    fn record_instruction(self, object: Oop, Step { code, probe, .. }: Step, taken: bool) {
+        if self.vm.settings.detail != Detail::Instructions {
+            return;
+        }
+        let is_used = |register: &Register| *register != Rdx || LockCode::of(self.vm).registers().contains(&Rdx);
+        let value = |register| RegisterValue { register, value: Word(self.registers().get(register)) };
+        self.record_about(object, |_| EventKind::Instruction {
+            code,
+            offset: self.vm.code_cache.get(code).code.probes[probe].offset,
+            registers: [Rax, Rcx, Rdx, Rbx, Rsp, Rsi, R15].into_iter().filter(is_used).map(value).collect(),
+            flags: (self.registers().flags() & STATUS_FLAGS) as u32,
+            taken,
+        });
+        self.control.recording.sequence.has_recorded_stack.set(true);
+    }
+
+    fn record_effect(self, object: Oop, Step { role, before, .. }: Step, zero_flag: bool) {
         match role {
-            Role::LockSaveMark | Role::LockSaveRecursion | Role::LockSaveUnusedMark => {
+            LockSaveMark | LockSaveRecursion | LockSaveUnusedMark | CacheClearRecord | CacheInRecord => {
                 self.probed_record().record_write(self, Site::Compiled)
             }
-            Role::LockCasMark if swapped => mark.written(before, MarkCause::StackLock),
-            Role::LockCasMark => mark.not_swapped(before, MarkCause::StackLock),
-            Role::UnlockCasMark if swapped => {
-                mark.written(before, MarkCause::StackUnlock);
-                self.record_unlock_path(LockPath::StackLock);
+            PushRaiseTop => self.record_lock_stack(self.control, object, LockStackChange::Pushed),
+            PopLowerTop => self.record_lock_stack(self.control, object, LockStackChange::Popped),
+            PopRestoreTop => self.record_lock_stack(self.control, object, LockStackChange::Restored),
+            MarkerEntered | MarkerSucceeded => {
+                self.record_about(object, |object| EventKind::MarkerWritten { object, marker: self.marker() })
             }
-            Role::UnlockCasMark => mark.not_swapped(before, MarkCause::StackUnlock),
             _ => {}
+        }
+        if let Some(cause) = self.mark_swap(role, before) {
+            let mark = self.mark(object).at(Site::Compiled);
+            if zero_flag { mark.written(before, cause) } else { mark.not_swapped(before, cause) }
         }
         if let Some((field, cause)) = monitor_write(role) {
             self.monitor_word(self.probed_monitor(), field).at(Site::Compiled).written(before, cause);
         }
     }
 
+    /// Why an instruction that swaps the header for one like `expected` does so.
+    fn mark_swap(self, role: Role, expected: Word) -> Option<MarkCause> {
+        Some(match role {
+            LockCasMark => MarkCause::StackLock,
+            UnlockCasMark => MarkCause::StackUnlock,
+            BiasCasMark if bias::epoch(expected) == bias::epoch(Word(self.registers().get(Rdx))) => MarkCause::Bias,
+            BiasCasMark => MarkCause::Rebias,
+            BiasCasPrototype => MarkCause::ClassNotBiasable,
+            PushCasMark => MarkCause::FastLock,
+            PopCasMark => MarkCause::FastUnlock,
+            _ => return None,
+        })
+    }
+
     fn finish_sequence(self) {
         let sequence = &self.control.recording.sequence;
-        match sequence.unlock_path.take() {
-            Some(path) => self.record_lock_released(self.probed_object(), self.probed_record(), path),
-            None => self.record_lock_acquired(self.probed_record()),
+        let path = sequence.path.take().unwrap_or(LockPath::Monitor);
+        if sequence.is_unlock.take() {
+            self.end_unlocking(self.probed_object(), self.probed_record(), path);
+        } else {
+            self.end_locking(self.probed_record(), path);
         }
         sequence.has_recorded_stack.set(false);
     }
 
     fn probed_record(self) -> LockRecord {
-        LockRecord(Address(self.registers().get(Register::Rbx)))
+        LockRecord(Address(self.registers().get(Rbx)))
     }
 
     fn probed_object(self) -> Oop {
-        Oop::at(Address(self.registers().get(Register::Rsi)))
+        Oop::at(Address(self.registers().get(Rsi)))
     }
 
     fn probed_monitor(self) -> Monitor {
-        Monitor::of(Word(self.registers().get(Register::Rcx))).expect("rcx holds an inflated header")
+        Monitor::at(Word(self.registers().get(Rcx)))
+    }
+}
+
+/// How the operation has succeeded, if ZF is set after this instruction.
+fn path_shown_by(role: Role) -> Option<LockPath> {
+    match role {
+        BiasBranchMine | BiasBranchClaimed | BiasBranchUnlocked => Some(LockPath::Bias),
+        LockCasMark | UnlockCasMark => Some(LockPath::StackLock),
+        PushCasMark | PopCasMark => Some(LockPath::LockStack),
+        LockTestRecursive | PushBranchRecursive | UnlockBranchRecursive => Some(LockPath::Recursive),
+        _ => None,
     }
 }
 
 /// The monitor field that an instruction can write.
 fn monitor_write(role: Role) -> Option<(MonitorField, MonitorCause)> {
     match role {
-        Role::LockCasOwner => Some((MonitorField::Owner, MonitorCause::Enter)),
-        Role::LockCountRecursion => Some((MonitorField::Recursions, MonitorCause::Enter)),
-        Role::UnlockCountRecursion => Some((MonitorField::Recursions, MonitorCause::Exit)),
-        Role::UnlockClearOwner => Some((MonitorField::Owner, MonitorCause::Exit)),
-        Role::UnlockRetake => Some((MonitorField::Owner, MonitorCause::Retake)),
+        LockCasOwner => Some((MonitorField::Owner, MonitorCause::Enter)),
+        LockCountRecursion => Some((MonitorField::Recursions, MonitorCause::Enter)),
+        UnlockCountRecursion => Some((MonitorField::Recursions, MonitorCause::Exit)),
+        UnlockClearOwner => Some((MonitorField::Owner, MonitorCause::Exit)),
+        UnlockRetake => Some((MonitorField::Owner, MonitorCause::Retake)),
         _ => None,
     }
+}
+
+/// Only the owner touches `recursions`.
+fn meets_other_threads_in_monitor(role: Role) -> bool {
+    matches!(role, LockTestOwner | LockCasOwner | UnlockTestOwnerSelf | UnlockClearOwner | UnlockRetake)
+        || matches!(role, UnlockLoadCxq | UnlockTestQueues | UnlockTestEntryList | UnlockTestSuccessor)
 }

@@ -78,7 +78,7 @@ impl<'a> Thread<'a> {
         })
     }
 
-    fn run(self, mut next: Transfer<'a>) -> JavaResult<u64> {
+    pub(super) fn run(self, mut next: Transfer<'a>) -> JavaResult<u64> {
         let registers = self.registers();
         loop {
             let in_runtime = || registers.pc() == RuntimeEntry::ReturnToRuntime.stub();

@@ -17,6 +17,11 @@ impl<'a> Thread<'a> {
 
     #[cold]
     fn initialize_slowly(self, klass: &'a Klass) -> JavaResult<()> {
+        if klass.origin == KlassOrigin::Program
+            && self.vm.initializers.borrow().get(&klass.id) != Some(&self.control.id)
+        {
+            self.steered_switch_point();
+        }
         loop {
             let initializer = self.vm.initializers.borrow().get(&klass.id).copied();
             match initializer {
@@ -53,8 +58,7 @@ impl<'a> Thread<'a> {
             .iter()
             .map(|&id| metaspace.method(id))
             .any(|method| method.is_static() && method.is_synchronized());
-        if klass.origin == KlassOrigin::Program {
-            // Since JDK 9, HotSpot hashes a class's mirror when it verifies the class.
+        if klass.origin == KlassOrigin::Program && self.vm.rules.hashes_mirrors {
             self.identity_hash(self.mirror(klass)?);
         } else if locks_mirror {
             self.mirror(klass)?;

@@ -217,11 +217,18 @@ impl<'a> Frame<'a> {
 
     /// What each slot of its scope holds, with zero for the dead ones.
     pub fn scope_values(self, memory: &Memory) -> Vec<u64> {
-        let value = |slot: &Option<(Kind, Location)>| match *slot {
-            Some((_, Location::Constant(bits))) => Some(bits),
-            slot => Some(memory.read(self.address_of(slot?.1)?)),
-        };
-        self.scope().iter().flat_map(|scope| &scope.slots).map(|slot| value(slot).unwrap_or(0)).collect()
+        self.scope().iter().flat_map(|scope| &scope.slots).map(|&slot| self.value_in(memory, slot)).collect()
+    }
+
+    /// The stack slot that has `above` others on top of it, before the frame's op.
+    #[inline]
+    pub fn operand(self, memory: &Memory, above: u16) -> u64 {
+        let body = self.method.body();
+        let slot = u32::from(body.layout.locals) + u32::from(body.map(self.index).depth - 1 - above);
+        match self.scope() {
+            Some(scope) => self.value_in(memory, scope.slots[slot as usize]),
+            None => memory.read(self.fp.offset(body.layout.slot(slot))),
+        }
     }
 
     /// The locals and operands that hold references, each with its slot number.
@@ -243,6 +250,13 @@ impl<'a> Frame<'a> {
         let in_site = innermost.into_iter().flat_map(|optimized| &optimized.site.references);
         let in_slots = self.optimized.is_none().then(|| self.reference_slots()).into_iter().flatten();
         in_site.filter_map(move |&location| self.address_of(location)).chain(in_slots.map(|(_, address)| address))
+    }
+
+    fn value_in(self, memory: &Memory, slot: Option<(Kind, Location)>) -> u64 {
+        match slot {
+            Some((_, Location::Constant(bits))) => bits,
+            slot => slot.and_then(|(_, location)| self.address_of(location)).map_or(0, |address| memory.read(address)),
+        }
     }
 
     fn address_of(self, location: Location) -> Option<Address> {

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use hotglass_shared::event::ThreadState;
+use hotglass_shared::event::{Stream, ThreadState};
+use hotglass_shared::ids::ThreadId;
 use hotglass_shared::settings::Settings;
 use hotglass_shared::trace::{Finding, FindingKind, Outcome};
 
@@ -12,20 +13,21 @@ use crate::classfile::{BasicType, Member};
 use crate::jit::Aot;
 use crate::memory::Address;
 use crate::oops::{LinkError, Oop};
+use crate::scheduler::NativeStacks;
 use crate::{Host, LaunchError, Program, Report, scheduler};
 
 const THREAD: &str = "java/lang/Thread";
 
 pub fn launch(program: &Program, settings: &Settings, host: &mut dyn Host) -> Result<Report, LaunchError> {
-    let (main_class, holder) = program.entry_point()?;
-    let main = Member::new(&main_class, "main", &holder.main_method().expect("the entry point has a main").descriptor);
-    let vm = Rc::new(Vm::new(program, settings, host)?);
+    let vm = Rc::new(Vm::new(program, settings, Some(host))?);
     if let Aot::Refused(reason) = &vm.aot {
         host.aot_cache_refused(reason);
     }
-    let thread = vm.create_thread("main".to_owned(), ThreadKind::User).expect("there is room for the first thread");
-    vm.spawn(thread, thread.id, move |thread| thread.finish(thread.run_main(&main)));
-    scheduler::run(&vm, host);
+    vm.start_main();
+    scheduler::run(&vm, host, &mut NativeStacks::default());
+    if vm.flags.fast_lock_marker {
+        host.output(Stream::Stderr, &vm.monitors.marker_counts.summary());
+    }
 
     let findings = vm.findings.take();
     let outcome = match vm.ending.take() {
@@ -36,7 +38,7 @@ pub fn launch(program: &Program, settings: &Settings, host: &mut dyn Host) -> Re
         None => Outcome::Completed { status: 0 },
     };
     if !matches!(outcome, Outcome::Rejected { .. })
-        && let Some(file) = vm.assemble(thread.id)
+        && let Some(file) = vm.assemble(ThreadId(0))
     {
         vm.empty_outbox(host);
         host.aot_cache_assembled(file);
@@ -45,8 +47,14 @@ pub fn launch(program: &Program, settings: &Settings, host: &mut dyn Host) -> Re
 }
 
 impl Vm {
+    pub fn start_main(&self) {
+        let thread =
+            self.create_thread("main".to_owned(), ThreadKind::User).expect("there is room for the first thread");
+        self.spawn(thread, thread.id, |thread| thread.finish(thread.run_main(&thread.vm.main)));
+    }
+
     pub fn create_thread(&self, name: String, kind: ThreadKind) -> Option<&ThreadControl> {
-        let thread = self.threads.create(&self.memory, name, kind, self.settings.seed)?;
+        let thread = self.threads.create(&self.memory, name, kind, &self.settings)?;
         self.define_thread(thread);
         Some(thread)
     }
@@ -78,6 +86,7 @@ impl Thread<'_> {
 
     fn boot(self) -> JavaResult<()> {
         self.record_heap_layout();
+        self.schedule_biased_locking();
         self.open_aot_cache();
         let metaspace = self.metaspace();
         let klass = metaspace.klass(self.vm.well_known.thread);
@@ -103,7 +112,7 @@ impl Thread<'_> {
         let array = self.handle(self.new_array(klass, arguments.len() as i32)?);
         for (index, argument) in (0..).zip(arguments) {
             let string = self.new_string_from(argument)?;
-            self.vm.store_reference(array.get().element(BasicType::Reference, index), string.bits());
+            self.vm.store_reference(self.memory().element(array.get(), BasicType::Reference, index), string.bits());
         }
         Ok(array.get())
     }
@@ -127,7 +136,7 @@ impl Thread<'_> {
         self.control.object.get().expect("a Java thread has its object")
     }
 
-    fn finish(self, result: JavaResult<()>) {
+    pub(super) fn finish(self, result: JavaResult<()>) {
         if let Err(thrown) = result {
             self.report_uncaught(thrown);
         }

@@ -2,7 +2,6 @@
 
 use super::{JavaResult, Thread, Vm};
 use crate::classfile::BasicType;
-use crate::oops::oop::{LENGTH_OFFSET, array_size};
 use crate::oops::{Klass, KlassId, Oop, Shape};
 
 impl<'a> Thread<'a> {
@@ -14,8 +13,8 @@ impl<'a> Thread<'a> {
     pub fn new_array(self, klass: &Klass, length: i32) -> JavaResult<Oop> {
         let Shape::Array { element, .. } = klass.shape else { unreachable!("{} is an array class", klass.name) };
         let length = self.array_length(length)?;
-        let array = self.allocate(klass, array_size(element, length))?;
-        self.memory().write(array.address().offset(LENGTH_OFFSET), length);
+        let array = self.allocate(klass, self.memory().objects.array_size(element, length))?;
+        self.memory().write(array.address().offset(self.memory().objects.header_size()), length);
         Ok(array)
     }
 
@@ -28,7 +27,7 @@ impl<'a> Thread<'a> {
         {
             for index in 0..*length as u32 {
                 let row = self.new_nested_array(self.metaspace().klass(component), inner)?;
-                self.vm.store_reference(array.get().element(BasicType::Reference, index), row.bits());
+                self.vm.store_reference(self.memory().element(array.get(), BasicType::Reference, index), row.bits());
             }
         }
         Ok(array.get())
@@ -42,7 +41,7 @@ impl<'a> Thread<'a> {
         let well_known = &self.vm.well_known;
         let value = self.handle(self.new_array(self.metaspace().klass(well_known.char_array), text.len() as i32)?);
         for (index, &unit) in (0..).zip(text) {
-            self.memory().write(value.get().element(BasicType::Char, index), unit);
+            self.memory().write(self.memory().element(value.get(), BasicType::Char, index), unit);
         }
         let string = self.new_instance(self.metaspace().klass(well_known.string))?;
         self.vm.store_reference(string.field(well_known.string_value), value.get().bits());
@@ -86,7 +85,7 @@ impl Vm {
     pub fn string_units(&self, string: Oop) -> Vec<u16> {
         let Some(value) = self.memory.oop_at(string.field(self.well_known.string_value)) else { return Vec::new() };
         (0..self.memory.array_length(value))
-            .map(|index| self.memory.read(value.element(BasicType::Char, index)))
+            .map(|index| self.memory.read(self.memory.element(value, BasicType::Char, index)))
             .collect()
     }
 

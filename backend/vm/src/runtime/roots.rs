@@ -1,4 +1,4 @@
-//! The words in a thread's Java stack that hold references.
+//! The words in a thread's Java stack and lock stack that hold references.
 
 use super::{ThreadControl, Vm};
 use crate::memory::Address;
@@ -11,6 +11,7 @@ impl Vm {
             roots.extend(frame.roots());
             roots.extend(frame.lock_records().map(|record| record.object_slot()));
         }
+        roots.extend(thread.lock_stack(&self.memory).slots());
         roots
     }
 }

@@ -8,13 +8,15 @@ use corosensei::Yielder;
 use elsa::FrozenVec;
 use hotglass_shared::event::{EventKind, Register, ThreadState};
 use hotglass_shared::ids::ThreadId;
+use hotglass_shared::mark_word::owner;
+use hotglass_shared::settings::Settings;
 
 use super::{Ending, Vm};
-use crate::locks::HashSequence;
+use crate::locks::{HashSequence, HeldLocks};
 use crate::memory::{Address, Memory, map};
 use crate::oops::{Metaspace, Oop};
 use crate::recorder::ThreadRecording;
-use crate::scheduler::{Scheduling, Suspension};
+use crate::scheduler::{Access, Scheduling, Suspension};
 
 /// The offsets in a thread's record in the VM's memory, to which r15 points.
 pub mod offsets {
@@ -30,6 +32,17 @@ pub mod offsets {
     /// The next thread in whichever monitor queue this one is in.
     pub const NEXT_WAITER: i32 = 0xa8;
     pub const ID: i32 = 0xb0;
+    /// What stands for the thread in a monitor.
+    pub const OWNER_ID: i32 = 0xb8;
+    /// The offset of the lock stack's first free entry. A null lies below the stack, for generated code to compare with.
+    pub const LOCK_STACK_TOP: i32 = 0xc0;
+    pub const LOCK_STACK: i32 = 0xd0;
+    /// The monitor that an inline unlock has released, though it has a thread to wake.
+    pub const UNLOCKED_MONITOR: i32 = 0x110;
+    /// For `-XX:+FastLockMarker`.
+    pub const MARKER: i32 = 0x118;
+    pub const MONITOR_CACHE: i32 = 0x120;
+    pub const END: i32 = 0x1b0;
 }
 
 /// HotSpot's alignment of threads, which leaves a header room for other bits beside a thread's address.
@@ -62,6 +75,7 @@ pub struct ThreadControl {
     /// For each call from the runtime into Java, where the frame beneath it will continue.
     pub upcalls: RefCell<Vec<Address>>,
     pub hashes: HashSequence,
+    pub held: HeldLocks,
     pub scheduling: Scheduling,
     pub recording: ThreadRecording,
 }
@@ -106,6 +120,19 @@ impl Threads {
         self.live.borrow().iter().map(|&id| self.get(id)).collect()
     }
 
+    pub fn find_live(&self, mut test: impl FnMut(ThreadId) -> bool) -> Option<&ThreadControl> {
+        self.live.borrow().iter().find(|&&id| test(id)).map(|&id| self.get(id))
+    }
+
+    pub fn is_live(&self, id: ThreadId) -> bool {
+        self.live.borrow().contains(&id)
+    }
+
+    /// How many have been created, the ended ones too.
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
     pub fn live_count(&self) -> usize {
         self.live.borrow().len()
     }
@@ -122,7 +149,13 @@ impl Threads {
     }
 
     /// `None` if there are too many threads.
-    pub fn create(&self, memory: &Memory, name: String, kind: ThreadKind, seed: u64) -> Option<&ThreadControl> {
+    pub fn create(
+        &self,
+        memory: &Memory,
+        name: String,
+        kind: ThreadKind,
+        settings: &Settings,
+    ) -> Option<&ThreadControl> {
         let id = ThreadId(self.all.len() as u32);
         let slot =
             if u64::from(id.0) < MAX_LIVE_THREADS { id.0.into() } else { self.freed_slots.borrow_mut().pop_front()? };
@@ -138,11 +171,17 @@ impl Threads {
             pending_exception: Cell::default(),
             handles: RefCell::default(),
             upcalls: RefCell::default(),
-            hashes: HashSequence::new(seed, id),
+            hashes: HashSequence::new(settings.seed, id),
+            held: HeldLocks::default(),
             scheduling: Scheduling::default(),
             recording: ThreadRecording::default(),
         }));
-        memory.fill(thread.address..thread.address + RECORD_SIZE, 0);
+        memory.fill(thread.address..thread.address.offset(offsets::END), 0);
+        memory.write(thread.frameless_lock_record().object_slot(), 0u64);
+        let is_lightweight = settings.profile.mark_layout().is_lightweight();
+        let as_owner = if is_lightweight { owner::id_of(id).0 } else { thread.address.0 };
+        memory.write(thread.address.offset(offsets::OWNER_ID), as_owner);
+        memory.write(thread.address.offset(offsets::LOCK_STACK_TOP), offsets::LOCK_STACK as u32);
         memory.write(thread.address.offset(offsets::ID), id.0);
         memory.write(thread.address.offset(offsets::STACK_LIMIT), (stack_low + STACK_RESERVE).0);
         thread.registers(memory).set(Register::R15, thread.address.0);
@@ -220,8 +259,11 @@ impl<'a> Thread<'a> {
     }
 
     pub fn is_interrupted(self) -> bool {
-        let flag = |object: Oop| self.memory().read::<u8>(object.field(self.vm.well_known.thread_interrupted)) != 0;
-        self.control.object.get().is_some_and(flag)
+        let well_known = &self.vm.well_known;
+        self.control.object.get().is_some_and(|object| {
+            self.note_access(Access::to_field(well_known.thread, object, well_known.thread_interrupted, false));
+            self.memory().read::<u8>(object.field(well_known.thread_interrupted)) != 0
+        })
     }
 
     /// Ends the whole run.

@@ -5,22 +5,27 @@ use std::cell::{Cell, RefCell};
 use hotglass_shared::event::{EventKind, Stream};
 use hotglass_shared::ids::ThreadId;
 use hotglass_shared::mark_word::MarkLayout;
+use hotglass_shared::profile::Rules;
 use hotglass_shared::settings::Settings;
-use hotglass_shared::trace::{Finding, Record};
+use hotglass_shared::trace::{Finding, FindingKind, Record};
 use rustc_hash::FxHashMap;
 
+use super::accesses::RecentReads;
+use super::reset::Checkpoint;
 use super::string_table::StringTable;
 use super::thread::Threads;
-use crate::flags::Flags;
+use crate::classfile::Member;
+use crate::flags::{Flags, SCHEDULE_WITH_AOT};
 use crate::heap::Heap;
-use crate::jit::{Aot, CodeCache, Compilers};
-use crate::locks::Monitors;
+use crate::jit::{Aot, CodeCache, Compilers, install_stubs};
+use crate::locks::{LockChecks, Monitors};
 use crate::memory::Memory;
 use crate::natives::Natives;
+use crate::oops::oop::ObjectLayout;
 use crate::oops::{KlassId, Metaspace, Oop};
 use crate::recorder::Recorder;
-use crate::scheduler::Scheduler;
-use crate::{Host, LaunchError, Program};
+use crate::scheduler::{Scheduler, Steering};
+use crate::{AotMode, Host, LaunchError, Program};
 
 /// A program that keeps failing is described well enough by its first findings.
 const MAX_FINDINGS: usize = 100;
@@ -28,7 +33,11 @@ const MAX_FINDINGS: usize = 100;
 pub struct Vm {
     pub settings: Settings,
     pub flags: Flags,
+    pub rules: &'static Rules,
     pub mark_layout: MarkLayout,
+    pub uses_bias: bool,
+    /// The method that starts the program.
+    pub main: Member,
     pub memory: Memory,
     pub metaspace: Metaspace,
     pub well_known: WellKnown,
@@ -38,6 +47,9 @@ pub struct Vm {
     pub aot: Aot,
     pub natives: Natives,
     pub monitors: Monitors,
+    /// Only where threads can be switched at any step, since compiled code needs probes for them.
+    pub lock_checks: Option<LockChecks>,
+    pub recent_reads: RecentReads,
     pub threads: Threads,
     pub scheduler: Scheduler,
     pub recorder: Option<Recorder>,
@@ -49,6 +61,8 @@ pub struct Vm {
     pub outbox: RefCell<Vec<Outgoing>>,
     pub findings: RefCell<Vec<Finding>>,
     pub ending: RefCell<Option<Ending>>,
+    pub(super) checkpoint: RefCell<Option<Checkpoint>>,
+    pub(super) wants_checkpoint: Cell<bool>,
 }
 
 /// What waits to be handed to the host, which only the scheduler's loop can reach.
@@ -80,30 +94,50 @@ pub struct WellKnown {
 }
 
 impl Vm {
-    pub fn new(program: &Program, settings: &Settings, host: &mut dyn Host) -> Result<Self, LaunchError> {
-        let flags = Flags::parse(&settings.flags)?;
-        let memory = Memory::map().map_err(LaunchError::Memory)?;
-        let metaspace = Metaspace::new(memory.clone(), program.clone());
+    /// Without a host, nothing is recorded and there is no AOT cache.
+    pub fn new(program: &Program, settings: &Settings, host: Option<&mut dyn Host>) -> Result<Self, LaunchError> {
+        let (main_class, holder) = program.entry_point()?;
+        let main =
+            Member::new(&main_class, "main", &holder.main_method().expect("the entry point has a main").descriptor);
+        let (flags, rules) = (Flags::of(settings)?, settings.profile.rules());
+        let (records, aot_mode) = host.map(|host| (host.records(), host.aot_mode())).unwrap_or_default();
+        if settings.schedule.is_some() && !matches!(aot_mode, AotMode::Off) {
+            return Err(LaunchError::BadFlag(SCHEDULE_WITH_AOT.to_owned()));
+        }
+        let memory = Memory::map(ObjectLayout::of(rules.mark_layout)).map_err(LaunchError::Memory)?;
+        install_stubs(&memory);
+        let uses_bias = flags.uses_bias(settings.profile);
+        let metaspace =
+            Metaspace::new(memory.clone(), program.clone(), uses_bias && flags.biased_locking_startup_delay == 0);
+        let steering = settings.schedule.as_ref().map(Steering::replaying);
         Ok(Self {
             settings: settings.clone(),
-            mark_layout: settings.profile.mark_layout(),
+            rules,
+            mark_layout: rules.mark_layout,
+            uses_bias,
+            main,
             well_known: WellKnown::load(&metaspace),
             metaspace,
             heap: Heap::new(&memory, &flags),
-            code_cache: CodeCache::new(&memory),
+            code_cache: CodeCache::default(),
             compilers: Compilers::default(),
-            aot: Aot::new(host.aot_mode(), program, settings.profile),
+            aot: Aot::new(aot_mode, program, settings.profile, &flags),
             natives: Natives::new(settings.seed),
             monitors: Monitors::default(),
+            lock_checks: (steering.is_some() || flags.stress_thread_switches).then(LockChecks::default),
+            recent_reads: RecentReads::default(),
             threads: Threads::default(),
-            scheduler: Scheduler::new(settings.seed, &flags),
-            recorder: host.records().then(Recorder::default),
+            scheduler: Scheduler::new(settings.seed, &flags, steering, 0),
+            // A turn is placed by counting events.
+            recorder: (records || !settings.turns.is_empty()).then(Recorder::default),
             interned: StringTable::default(),
             initializers: RefCell::default(),
             out_of_memory_error: Cell::default(),
             outbox: RefCell::default(),
             findings: RefCell::default(),
             ending: RefCell::default(),
+            checkpoint: RefCell::default(),
+            wants_checkpoint: Cell::default(),
             flags,
             memory,
         })
@@ -112,10 +146,22 @@ impl Vm {
     pub fn empty_outbox(&self, host: &mut dyn Host) {
         for outgoing in self.outbox.borrow_mut().drain(..) {
             match outgoing {
-                Outgoing::Record(record) => host.record(record),
+                Outgoing::Record(record) if host.records() => host.record(record),
+                Outgoing::Record(_) => {}
                 Outgoing::Output(stream, text) => host.output(stream, &text),
             }
         }
+    }
+
+    /// Before a collection: the checks that go by objects' addresses start afresh.
+    pub fn forget_addresses(&self) {
+        self.recent_reads.clear();
+        self.lock_checks.iter().for_each(LockChecks::forget_addresses);
+        self.steering().inspect(|steering| steering.sharing.borrow_mut().objects_moved());
+    }
+
+    pub fn has_reported(&self, kind: FindingKind) -> bool {
+        self.findings.borrow().iter().any(|finding| finding.kind == kind)
     }
 
     /// The first reason to end stands.

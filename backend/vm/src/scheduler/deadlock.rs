@@ -46,8 +46,7 @@ impl DeadlockWatch {
     pub fn has_waited_enough(&mut self, vm: &Vm) -> bool {
         let Some(elapsed) = self.since.map(|since| vm.now() - since) else { return false };
         // In the middle of a collection, the locks could not be named.
-        if elapsed < GRACE_NANOS && elapsed - self.skipped < GRACE_BUSY_NANOS || vm.scheduler.safepoint.get().is_some()
-        {
+        if elapsed < GRACE_NANOS && elapsed - self.skipped < GRACE_BUSY_NANOS || vm.is_safepoint_pending() {
             return false;
         }
         self.since = self.since.filter(|_| !vm.cycles().is_empty());
@@ -174,6 +173,9 @@ impl Vm {
                 (Blocker::Notification(_), None) => format!("waits for a notify on {lock}"),
                 (Blocker::ClassInitialization(klass), Some(holder)) => {
                     format!("waits for {holder} to initialise the class {}", self.metaspace.klass(klass).java_name())
+                }
+                (_, Some(holder)) if wait.holder.is_some_and(|holder| !self.threads.is_live(holder.id)) => {
+                    format!("waits to lock {lock}, which {holder} still held when it ended")
                 }
                 (_, Some(holder)) => format!("waits to lock {lock}, which {holder} holds"),
                 (Blocker::Entering(_), None) => {

@@ -33,6 +33,7 @@ impl Gang {
                 parent.halt(Ending::Stopped("too many threads are alive for the VM to start its own".to_owned()))
             };
             thread.scheduling.works_at_safepoints.set(true);
+            thread.scheduling.run_in_background();
             let assignment = Rc::clone(&assignment);
             parent.vm.spawn(thread, parent.control.id, move |thread| assignment.serve(thread, number));
             thread.id

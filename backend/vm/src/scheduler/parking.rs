@@ -1,5 +1,7 @@
 //! Threads that cannot run until something wakes them.
 
+use std::cell::Cell;
+
 use hotglass_shared::event::{EventKind, ParkReason, SwitchReason};
 
 use super::{NANOS_PER_TICK, Scheduling};
@@ -46,6 +48,10 @@ impl Scheduling {
     /// A notified thread stays parked, but now waits for the monitor.
     pub fn change_blocker(&self, blocker: Blocker) {
         self.parked.set(self.parked.get().map(|parked| Parked { blocker, ..parked }));
+    }
+
+    pub fn has_permit(&self) -> bool {
+        self.permits.iter().any(Cell::get)
     }
 
     fn awaited_permit(&self) -> Option<Permit> {
@@ -121,6 +127,17 @@ impl Vm {
         let reason = ParkReason::Idle;
         self.emit(thread.id, true, || EventKind::Parked { reason, timeout_nanos: None });
         thread.scheduling.parked.set(Some(Parked { reason, blocker: Blocker::Vm, deadline: None }));
+    }
+
+    /// Has a thread's timeout come now. The clock moves on to it, unless it is only a period of the VM's own.
+    pub(super) fn wake_early(&self, thread: &ThreadControl) {
+        let Some(Parked { reason, deadline: Some(deadline), .. }) = thread.scheduling.parked.get() else { return };
+        if reason == ParkReason::Idle {
+            thread.scheduling.early_wakes.update(|count| count.saturating_add(1));
+        } else {
+            self.scheduler.slice_end.update(|now| now.max(deadline));
+        }
+        self.end_park(thread);
     }
 
     pub(super) fn end_park(&self, thread: &ThreadControl) {

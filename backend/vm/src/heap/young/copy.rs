@@ -15,7 +15,7 @@ impl Scavenger<'_> {
     pub(super) fn evacuate(&mut self, object: Oop, referrer: Referrer) -> Oop {
         let vm = self.vm;
         let mark = vm.header(object);
-        if header::forwardee(mark).is_some() {
+        if vm.forwardee(object).is_some() {
             return self.follow_forwarding(object, referrer, false);
         }
         let (size, age) = (vm.size_of(object), vm.mark_layout.age(vm.undisplaced(mark)));
@@ -94,7 +94,7 @@ impl Scavenger<'_> {
     /// The object stays where it is, forwarded to itself, and the collection goes on around it.
     #[cold]
     fn fail_promotion(&self, object: Oop, mark: Word, size: u64) -> Oop {
-        self.thread.rewrite_header(object, header::forwarding(object.address()));
+        self.thread.rewrite_header(object, self.vm.self_forwarding(object, mark));
         self.worker.queue.borrow_mut().push_back(object);
         let mut failed = self.shared.failed.borrow_mut();
         failed.push((object, mark));
@@ -107,7 +107,7 @@ impl Scavenger<'_> {
     #[inline]
     fn follow_forwarding(&mut self, object: Oop, referrer: Referrer, lost_race: bool) -> Oop {
         let copy = loop {
-            match header::forwardee(self.vm.header(object)).expect("the object is forwarded") {
+            match self.vm.forwardee(object).expect("the object is forwarded") {
                 CLAIMED => self.thread.spin_yield(),
                 copy => break Oop::at(copy),
             }

@@ -7,7 +7,6 @@ use hotglass_shared::defect::Defect;
 use hotglass_shared::event::{CollectionPhase, Reach};
 
 use super::{Scavenge, Scavenger};
-use crate::heap::header;
 use crate::oops::Oop;
 use crate::runtime::Thread;
 
@@ -51,7 +50,7 @@ impl Scavenger<'_> {
 
         // Every thread has now terminated, so what is not forwarded is dead.
         for reference in weak {
-            match vm.referent(reference).and_then(|referent| header::forwardee(vm.header(referent))) {
+            match vm.referent(reference).and_then(|referent| vm.forwardee(referent)) {
                 Some(copy) => vm.memory.write(classes.referent_slot(reference), copy.0),
                 None => self.thread.clear_reference(reference),
             }

@@ -74,7 +74,7 @@ impl Scavenger<'_> {
         let vm = self.vm;
         let slot = vm.collector().references.weak_slot(object, klass)?;
         let referent = vm.memory.oop_at(slot).filter(|referent| vm.heap.is_young(referent.address()))?;
-        let is_in_doubt = header::forwardee(vm.header(referent)).is_none();
+        let is_in_doubt = vm.forwardee(referent).is_none();
         (self.discovers && is_in_doubt && vm.heap.is_young(object.address())).then(|| {
             self.worker.discovered.borrow_mut().push(object);
             slot

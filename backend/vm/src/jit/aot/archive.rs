@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::directory::Directory;
 use crate::Program;
+use crate::flags::Flags;
 use crate::jit::nmethod::CompiledCode;
 
 const MAGIC: &[u8] = b"Hotglass AOT cache\n";
@@ -50,8 +51,13 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub fn of(program: &Program, profile: Profile) -> Self {
-        Self { build: env!("HOTGLASS_BUILD_ID").to_owned(), program: program.digest(), profile: profile.to_string() }
+    pub fn of(program: &Program, profile: Profile, flags: &Flags) -> Self {
+        // These two change the lock sequences.
+        let bias =
+            if flags.uses_bias(profile) == profile.rules().biased_locking { "" } else { " -XX:-UseBiasedLocking" };
+        let marker = if flags.fast_lock_marker { " -XX:+FastLockMarker" } else { "" };
+        let profile = format!("{profile}{bias}{marker}");
+        Self { build: env!("HOTGLASS_BUILD_ID").to_owned(), program: program.digest(), profile }
     }
 
     fn admit(&self, stored: &Self) -> Result<(), String> {

@@ -8,7 +8,6 @@ use crate::jit::RuntimeEntry;
 use crate::jit::masm::{Flag, Label, Mem, NOT_ZERO, ZERO};
 use crate::memory::Address;
 use crate::oops::klass::{COMPONENT_OFFSET, SUPER_CACHE_OFFSET, SUPER_CHECK_OFFSET};
-use crate::oops::oop::{ELEMENTS_OFFSET, LENGTH_OFFSET};
 use crate::oops::{Field, Klass, LinkError};
 
 impl Compiler<'_> {
@@ -73,9 +72,9 @@ impl Compiler<'_> {
     fn element(&mut self, element: BasicType, above: u16, slow: Label) -> Mem {
         self.load_non_null(Rsi, above + 1, slow);
         self.masm.load(BasicType::Int, Rcx, operand(above));
-        self.masm.compare_memory(Kind::Int, Rcx, Mem::Based(Rsi, LENGTH_OFFSET));
+        self.masm.compare_memory(Kind::Int, Rcx, Mem::Based(Rsi, self.masm.objects.header_size()));
         self.masm.jump_if(Flag::AboveOrEqual, slow);
-        Mem::Indexed(Rsi, Rcx, element.size(), ELEMENTS_OFFSET)
+        Mem::Indexed(Rsi, Rcx, element.size(), self.masm.objects.elements_offset(element))
     }
 
     /// Checks that the array in rsi can hold the reference in rax.
@@ -95,7 +94,7 @@ impl Compiler<'_> {
     pub(super) fn array_length(&mut self) {
         let slow = self.interpreter_path();
         self.load_non_null(Rsi, 0, slow);
-        self.masm.load(BasicType::Int, Rax, Mem::Based(Rsi, LENGTH_OFFSET));
+        self.masm.load(BasicType::Int, Rax, Mem::Based(Rsi, self.masm.objects.header_size()));
         self.masm.store(WORD, operand(0), Rax);
     }
 
@@ -128,7 +127,7 @@ impl Compiler<'_> {
         self.masm.test(Kind::Int, Rdx);
         self.masm.jump_if(Flag::Negative, slow);
         self.masm.allocate(klass, Some(Rdx), slow);
-        self.masm.store(BasicType::Int, Mem::Based(Rax, LENGTH_OFFSET), Rdx);
+        self.masm.store(BasicType::Int, Mem::Based(Rax, self.masm.objects.header_size()), Rdx);
         self.masm.store(WORD, operand(0), Rax);
         Ok(())
     }

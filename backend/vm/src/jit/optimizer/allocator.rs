@@ -7,7 +7,7 @@ use super::graph::{Graph, Node, Operator, Value};
 use super::liveness::Liveness;
 use super::loops::Loop;
 use crate::classfile::BinaryOp;
-use crate::jit::fast_lock::LOCK_REGISTERS;
+use crate::jit::LockCode;
 
 /// rax and rcx are left for the emitter, which needs two for operands that are in the frame.
 const REGISTERS: [Register; 10] = [R8, R9, R10, R11, R12, R13, Rdi, Rsi, Rbx, Rdx];
@@ -28,8 +28,8 @@ struct Candidate {
     forbidden: u16,
 }
 
-pub fn allocate(graph: &Graph, liveness: &Liveness, loops: &[Loop]) -> Allocation {
-    let candidates = survey(graph, liveness, loops);
+pub fn allocate(graph: &Graph, liveness: &Liveness, loops: &[Loop], locks: LockCode) -> Allocation {
+    let candidates = survey(graph, liveness, loops, locks);
     let mut order: Vec<usize> = (0..candidates.len()).filter(|&number| candidates[number].gain > 0.0).collect();
     order.retain(|&number| graph.nodes[number].kind.is_some() && graph.nodes[number].block.is_some());
     order.sort_by(|&one, &other| candidates[other].gain.total_cmp(&candidates[one].gain));
@@ -45,7 +45,7 @@ pub fn allocate(graph: &Graph, liveness: &Liveness, loops: &[Loop]) -> Allocatio
     allocation
 }
 
-fn survey(graph: &Graph, liveness: &Liveness, loops: &[Loop]) -> Vec<Candidate> {
+fn survey(graph: &Graph, liveness: &Liveness, loops: &[Loop], locks: LockCode) -> Vec<Candidate> {
     let mut candidates = vec![Candidate::default(); graph.nodes.len()];
     for &block in &graph.order {
         let depth = loops.iter().filter(|found| found.blocks.contains(block.0)).count();
@@ -65,7 +65,7 @@ fn survey(graph: &Graph, liveness: &Liveness, loops: &[Loop]) -> Vec<Candidate> 
                     candidates[other.0].rivals.push(value);
                 }
             }
-            if let forbidden @ 1.. = mask(clobbered_by(node)) {
+            if let forbidden @ 1.. = mask(clobbered_by(node, locks)) {
                 let survivors = liveness.across(value).chain(graph.state_values(value));
                 survivors.for_each(|other| candidates[other.0].forbidden |= forbidden);
             }
@@ -83,9 +83,9 @@ fn survey(graph: &Graph, liveness: &Liveness, loops: &[Loop]) -> Vec<Candidate> 
     candidates
 }
 
-fn clobbered_by(node: &Node) -> &'static [Register] {
+fn clobbered_by(node: &Node, locks: LockCode) -> &'static [Register] {
     match node.operator {
-        Operator::Lock(_) | Operator::Unlock(_) => &LOCK_REGISTERS,
+        Operator::Lock(_) | Operator::Unlock(_) => locks.registers(),
         Operator::Binary(BinaryOp::Div | BinaryOp::Rem) => &[Rdx],
         _ => &[],
     }

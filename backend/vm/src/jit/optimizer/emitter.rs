@@ -23,6 +23,7 @@ use super::graph::{BlockId, FrameState, Graph, Operator, Value};
 use super::liveness::Liveness;
 use super::loops::Loop;
 use crate::classfile::{BasicType, Kind};
+use crate::jit::RuntimeEntry;
 use crate::jit::compilation::Compilation;
 use crate::jit::masm::{Label, MacroAssembler, Mem, Operand};
 use crate::jit::nmethod::CompiledCode;
@@ -52,7 +53,7 @@ pub fn emit(
     allocation: &Allocation,
     loops: &[Loop],
 ) -> CompiledCode {
-    let mut masm = MacroAssembler::new(compilation.probes);
+    let mut masm = MacroAssembler::new(compilation.vm, compilation.probes);
     let labels = graph.blocks.iter().map(|_| masm.label()).collect();
     let (homes, out_of_line) = (vec![None; graph.nodes.len()], Vec::new());
     let mut emitter = Emitter { compilation, graph, liveness, allocation, homes, masm, labels, out_of_line };
@@ -136,6 +137,10 @@ impl<'p> Emitter<'p> {
             Operator::Trap => self.trap(value),
             Operator::InitBarrier(klass) => self.initialization_barrier(value, klass),
             Operator::Poll => self.poll(value),
+            Operator::Access => {
+                self.masm.call_runtime(RuntimeEntry::Access);
+                self.site(value, false);
+            }
             Operator::Call { method, is_virtual } => self.call(value, method, is_virtual),
             Operator::Execute => self.execute(value),
             Operator::FreeRecord(record) => {

@@ -85,6 +85,8 @@ pub enum Operator {
     Guard(Check),
     InitBarrier(KlassId),
     Poll,
+    /// In a run with a schedule, the switch point before the op reads or writes the heap.
+    Access,
     Call {
         method: MethodId,
         is_virtual: bool,

@@ -9,7 +9,6 @@ use crate::jit::RuntimeEntry;
 use crate::jit::masm::{Label, Mem, ZERO};
 use crate::jit::optimizer::graph::{Base, Place, Value};
 use crate::memory::Address;
-use crate::oops::oop::{ELEMENTS_OFFSET, LENGTH_OFFSET};
 use crate::oops::{KlassId, Oop};
 
 impl Emitter<'_> {
@@ -55,14 +54,14 @@ impl Emitter<'_> {
             Base::Field { offset, .. } => Mem::Based(self.register(inputs[0], Rax), offset as i32),
             Base::Element => {
                 let (array, index) = (self.register(inputs[0], Rax), self.register(inputs[1], Rcx));
-                Mem::Indexed(array, index, place.basic_type.size(), ELEMENTS_OFFSET)
+                Mem::Indexed(array, index, place.basic_type.size(), self.masm.objects.elements_offset(place.basic_type))
             }
         }
     }
 
     pub(super) fn array_length(&mut self, value: Value) {
         let (array, target) = (self.register(self.graph[value].inputs[0], Rax), self.target(value));
-        self.masm.load(BasicType::Int, target, Mem::Based(array, LENGTH_OFFSET));
+        self.masm.load(BasicType::Int, target, Mem::Based(array, self.masm.objects.header_size()));
         self.define(value, target);
     }
 
@@ -89,7 +88,7 @@ impl Emitter<'_> {
         self.masm.allocate(klass, register, slow);
         if let Some(length) = length {
             let length = self.register(length, Rcx);
-            self.masm.store(BasicType::Int, Mem::Based(Rax, LENGTH_OFFSET), length);
+            self.masm.store(BasicType::Int, Mem::Based(Rax, self.masm.objects.header_size()), length);
         }
         self.masm.bind(made);
         self.define(value, Rax);

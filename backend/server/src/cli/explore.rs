@@ -1,0 +1,154 @@
+//! `hotglass explore`
+
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroU64;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::Ordering;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use hotglass_shared::exploration::{FailingSchedule, SearchLimits, SearchReport};
+use hotglass_shared::narration::count;
+use hotglass_shared::profile::Profile;
+
+use super::aot::AotFiles;
+use super::program::{FLAGS_HELP, ProgramOptions};
+use super::terminal::{self, INTERRUPTED};
+use super::{FINDING, ignore_closed_pipe, note, refuse_program_name};
+use crate::job::Job;
+
+/// Where a line cannot be rewritten, one is printed this often.
+const SECONDS_BETWEEN_LINES: f64 = 2.0;
+const ERASE_LINE: &str = "\r\x1b[K";
+
+#[derive(Args)]
+#[command(after_help = FLAGS_HELP)]
+pub struct Options {
+    #[command(flatten)]
+    program: ProgramOptions,
+    /// Stop after this many schedules
+    #[arg(long, value_name = "N")]
+    schedules: Option<NonZeroU64>,
+    /// Stop after this long [default: 8, unless --schedules is given]
+    #[arg(long, value_name = "N")]
+    seconds: Option<NonZeroU64>,
+    /// Run every schedule with at most this many preemptions, and no others
+    #[arg(long, value_name = "N")]
+    preemptions: Option<u32>,
+    /// Record the failing run, if there is one, in this .hgt file
+    #[arg(long, value_name = "OUT")]
+    trace: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
+    if let Some(path) = &options.trace {
+        check_trace_path(path).with_context(|| format!("cannot write the trace to {}", path.display()))?;
+    }
+    let job = options.program.job(jvm_flags, None)?;
+    let mut limits = SearchLimits::default();
+    (limits.schedules, limits.seconds, limits.preemptions) = (options.schedules, options.seconds, options.preemptions);
+
+    let (interrupted, mut progress) = (terminal::catch_interrupts()?, ProgressLine::default());
+    let report = job.explore(limits, &mut |report| {
+        progress.show(report);
+        if interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    progress.erase();
+    let report = report?;
+
+    if let Some(failing) = &report.finding {
+        show_failure(&job.with_settings(failing.settings.clone()), failing, &options)?;
+    }
+    let text = if options.json { serde_json::to_string(&report)? } else { summary(&report, &options) };
+    ignore_closed_pipe(writeln!(io::stdout(), "{text}"))?;
+    Ok(match report.finding {
+        Some(_) => ExitCode::from(FINDING),
+        None if interrupted.load(Ordering::Relaxed) => ExitCode::from(INTERRUPTED),
+        None => ExitCode::SUCCESS,
+    })
+}
+
+/// Before the search, and without touching a file that is there.
+fn check_trace_path(path: &Path) -> Result<()> {
+    refuse_program_name(path)?;
+    ensure!(!path.is_dir(), "that is a folder");
+    if !path.exists() {
+        tempfile::tempfile_in(path.parent().filter(|folder| *folder != "").unwrap_or(Path::new(".")))?;
+    }
+    Ok(())
+}
+
+/// Runs the schedule again, which prints its findings and records it.
+fn show_failure(job: &Job, failing: &FailingSchedule, options: &Options) -> Result<()> {
+    let (trace, aot) = (options.trace.as_deref(), AotFiles::default());
+    let status = if options.json {
+        terminal::run(job, io::sink(), trace, &aot)
+    } else {
+        terminal::run(job, io::stdout(), trace, &aot)
+    }?;
+    if status != ExitCode::from(FINDING) {
+        note(&failing.message);
+    }
+    Ok(())
+}
+
+fn summary(report: &SearchReport, options: &Options) -> String {
+    let effort = format!("{} in {:.2} s", count(report.schedules, "schedule", "schedules"), report.seconds);
+    let Some(failing) = &report.finding else { return format!("No finding in {effort}.\n{}", report.coverage()) };
+    let preemptions = count(failing.preemptions.into(), "preemption", "preemptions");
+    let trace = match &options.trace {
+        Some(path) => format!("Its trace is in {}. To see it, run `hotglass` and open that file.", path.display()),
+        None => "Add --trace OUT to either command to record it.".to_owned(),
+    };
+    let command = replay_command(failing, &options.program);
+    format!("Found a failing schedule with {preemptions}, after {effort}. This runs it again:\n    {command}\n{trace}")
+}
+
+fn replay_command(FailingSchedule { settings, .. }: &FailingSchedule, options: &ProgramOptions) -> String {
+    let named = [
+        ("--main", options.main.clone()),
+        ("--profile", Some(settings.profile).filter(|&profile| profile != Profile::default()).map(|it| it.to_string())),
+        ("--defect", settings.defect.map(|defect| defect.to_string())),
+        ("--tier", settings.tier.map(|tier| tier.to_string())),
+        ("--seed", Some(settings.seed).filter(|&seed| seed != 0).map(|seed| seed.to_string())),
+        ("--schedule", settings.schedule.as_ref().map(ToString::to_string)),
+    ];
+    let mut words = vec!["hotglass".to_owned(), "run".to_owned(), options.program.display().to_string()];
+    words.extend(named.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).flatten());
+    words.extend(settings.flags.iter().cloned());
+    words.extend(
+        settings.arguments.first().map(|_| "--".to_owned()).into_iter().chain(settings.arguments.iter().cloned()),
+    );
+    let quoted = words.iter().map(|word| shell_escape::unix::escape(word.into()));
+    quoted.collect::<Vec<_>>().join(" ")
+}
+
+#[derive(Default)]
+struct ProgressLine {
+    /// The time of the last one shown.
+    shown: Option<f64>,
+}
+
+impl ProgressLine {
+    fn show(&mut self, report: &SearchReport) {
+        if io::stderr().is_terminal() {
+            let _ = write!(io::stderr(), "{ERASE_LINE}{}", report.progress());
+        } else if report.seconds < self.shown.unwrap_or(0.0) + SECONDS_BETWEEN_LINES {
+            return;
+        } else {
+            note(report.progress());
+        }
+        self.shown = Some(report.seconds);
+    }
+
+    fn erase(&self) {
+        if self.shown.is_some() && io::stderr().is_terminal() {
+            let _ = write!(io::stderr(), "{ERASE_LINE}");
+        }
+    }
+}

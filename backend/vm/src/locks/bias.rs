@@ -1,0 +1,68 @@
+//! Biased locking: the header names one thread, which then locks and unlocks without a store.
+
+use hotglass_shared::event::{MarkCause, ParkReason, Site, VmOperation};
+use hotglass_shared::mark_word::{AGE_MASK, bias};
+use hotglass_shared::word::Word;
+
+use crate::oops::Oop;
+use crate::runtime::Thread;
+use crate::runtime::thread::ThreadKind;
+use crate::scheduler::{Blocker, NANOS_PER_MILLI};
+
+pub(super) enum BiasAttempt {
+    Held,
+    /// Another thread has the bias, and only the runtime can take it away.
+    Taken,
+    NotBiased,
+}
+
+impl Thread<'_> {
+    /// The interpreter's test, before any other way of locking. No case writes the lock record.
+    #[inline]
+    pub(super) fn try_bias(self, object: Oop, site: Site) -> BiasAttempt {
+        if !self.vm.uses_bias {
+            return BiasAttempt::NotBiased;
+        }
+        let mark = self.mark(object).at(site);
+        let found = mark.load();
+        if !bias::has_pattern(found) {
+            return BiasAttempt::NotBiased;
+        }
+        let prototype = self.vm.prototype_of(object);
+        let mine = Word(prototype.0 | self.control.address.0);
+        let swapped = if found.0 & !AGE_MASK == mine.0 {
+            Ok(())
+        } else if !bias::has_pattern(prototype) {
+            // If this fails, another thread has dropped the bias, which serves as well.
+            mark.compare_and_swap(found, prototype, MarkCause::ClassNotBiasable).ok();
+            return BiasAttempt::NotBiased;
+        } else if bias::epoch(found) != bias::epoch(prototype) {
+            mark.compare_and_swap(found, mine, MarkCause::Rebias)
+        } else {
+            let anonymous = Word(found.0 & bias::ANONYMOUS_MASK);
+            mark.compare_and_swap(anonymous, Word(anonymous.0 | self.control.address.0), MarkCause::Bias)
+        };
+        swapped.map_or(BiasAttempt::Taken, |()| BiasAttempt::Held)
+    }
+
+    #[inline]
+    pub(super) fn is_biased(self, object: Oop) -> bool {
+        self.vm.uses_bias && bias::has_pattern(self.mark(object).load())
+    }
+
+    /// With `BiasedLockingStartupDelay`, has the classes made biasable when it is over.
+    pub fn schedule_biased_locking(self) {
+        let delay = self.vm.flags.biased_locking_startup_delay;
+        if !self.vm.uses_bias || delay == 0 {
+            return;
+        }
+        let timer = self.vm.create_thread("VM Periodic Task Thread".to_owned(), ThreadKind::System);
+        let timer = timer.expect("there is room for a second thread");
+        self.vm.spawn(timer, self.control.id, move |thread| {
+            thread.park(ParkReason::Sleep, Blocker::Vm, Some(delay * NANOS_PER_MILLI));
+            let enable = |vm_thread: Thread| vm_thread.metaspace().enable_bias();
+            thread.at_safepoint(|| thread.on_vm_thread(VmOperation::EnableBiasedLocking, None, enable));
+        });
+        self.wake(timer);
+    }
+}

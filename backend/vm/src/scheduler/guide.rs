@@ -1,0 +1,133 @@
+//! What decides between threads in a run with a schedule, and what it is shown at each switch point.
+
+use hotglass_shared::event::ParkReason;
+use hotglass_shared::ids::ThreadId;
+use hotglass_shared::schedule::Choice;
+
+use super::sharing::Variable;
+use super::{Blocker, NANOS_PER_MILLI};
+use crate::runtime::{ThreadControl, Vm};
+
+/// A timeout that is due this soon can come at any switch point. Programs rely on longer ones to outlast a step.
+const EARLY_TIMEOUT_NANOS: u64 = NANOS_PER_MILLI;
+/// How often in a run one of the VM's periodic threads can be woken before its time.
+const EARLY_WAKES: u8 = 2;
+
+pub trait Guide {
+    /// The thread to run in place of the default.
+    fn choose(&mut self, point: &Point) -> Option<ThreadId>;
+}
+
+pub struct Point<'a> {
+    pub vm: &'a Vm,
+    pub thread: &'a ThreadControl,
+    pub number: u32,
+    pub occasion: Occasion,
+    pub default: ThreadId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Occasion {
+    /// The thread is about to touch this variable, or else something of the VM's that other threads touch too.
+    Step(Option<Variable>),
+    Yield,
+    /// It has run for so long that it must let another.
+    Expiry,
+    /// It has parked or ended, or is held at a safepoint.
+    Block,
+}
+
+#[derive(Clone, Copy)]
+pub struct Alternative {
+    pub thread: ThreadId,
+    /// Choosing it counts as a preemption. Only the choice among ready threads after a block is free.
+    pub preempts: bool,
+    /// It is parked, and its timeout would come early.
+    pub is_parked: bool,
+}
+
+/// Makes the choices of a schedule, and no others.
+#[derive(Default)]
+pub struct Replay {
+    /// For each thread, its choices to come as (point, next thread), the last first.
+    pending: Vec<Vec<(u32, ThreadId)>>,
+    remaining: usize,
+}
+
+impl Point<'_> {
+    /// Shows `test` each thread that could run in place of the default, until it accepts one.
+    pub fn find_alternative(&self, mut test: impl FnMut(Alternative) -> bool) -> Option<Alternative> {
+        let vm = self.vm;
+        // A thread that yields inside a protocol is waiting for another's next step, so staying would change nothing.
+        let is_futile = |thread: &ThreadControl| {
+            thread.id == self.thread.id
+                && self.occasion == Occasion::Yield
+                && thread.scheduling.between_safepoints.get()
+        };
+        let ready = |thread: &ThreadControl| Alternative {
+            thread: thread.id,
+            preempts: self.occasion != Occasion::Block,
+            is_parked: false,
+        };
+        let found = vm.find_runnable(|thread| thread.id != self.default && !is_futile(thread) && test(ready(thread)));
+        found.map(ready).or_else(|| {
+            let timers = vm.scheduler.timers.borrow();
+            let early =
+                timers.iter().filter(|&&(deadline, thread)| vm.can_wake_early(vm.threads.get(thread), deadline));
+            early.map(|&(_, thread)| Alternative { thread, preempts: true, is_parked: true }).find(|&early| test(early))
+        })
+    }
+
+    /// Whether to switch here could change anything, as far as the runs so far show.
+    pub fn matters(&self) -> bool {
+        let (Occasion::Step(Some(variable)), Some(steering)) = (self.occasion, self.vm.steering()) else { return true };
+        steering.sharing.borrow().is_contended(variable)
+    }
+}
+
+impl Vm {
+    fn can_wake_early(&self, thread: &ThreadControl, deadline: u64) -> bool {
+        let Some(parked) = thread.scheduling.parked.get().filter(|_| !self.is_safepoint_pending()) else {
+            return false;
+        };
+        match parked.blocker {
+            // Their period has no fixed phase, so they can come at any moment of the program.
+            Blocker::Vm => parked.reason == ParkReason::Idle && thread.scheduling.early_wakes.get() < EARLY_WAKES,
+            Blocker::Entering(_) => false,
+            _ => deadline.saturating_sub(self.now()) <= EARLY_TIMEOUT_NANOS,
+        }
+    }
+}
+
+impl Replay {
+    /// Starts over. A thread that no run can have is left out.
+    pub fn load(&mut self, choices: &[Choice]) {
+        const MAX_THREAD: u32 = 1 << 16;
+        self.pending.iter_mut().for_each(Vec::clear);
+        self.remaining = 0;
+        for choice in choices.iter().filter(|choice| choice.thread.0 < MAX_THREAD) {
+            let thread = choice.thread.0 as usize;
+            self.pending.resize_with(self.pending.len().max(thread + 1), Vec::new);
+            self.pending[thread].push((choice.point, choice.next));
+            self.remaining += 1;
+        }
+        for pending in &mut self.pending {
+            pending.sort_by_key(|&(point, _)| std::cmp::Reverse(point));
+            pending.dedup_by_key(|&mut (point, _)| point);
+        }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.remaining == 0
+    }
+}
+
+impl Guide for Replay {
+    #[inline]
+    fn choose(&mut self, point: &Point) -> Option<ThreadId> {
+        let pending = self.pending.get_mut(point.thread.id.0 as usize)?;
+        let (_, next) = pending.pop_if(|(number, _)| *number == point.number)?;
+        self.remaining -= 1;
+        Some(next)
+    }
+}

@@ -1,0 +1,215 @@
+//! A run with a schedule. No seed is drawn on: a thread runs until it cannot, and a [`Guide`] can overrule that at
+//! every switch point. Each thread numbers its own points, so a choice keeps its meaning when others are taken out.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use hotglass_shared::event::SwitchReason;
+use hotglass_shared::ids::ThreadId;
+use hotglass_shared::schedule::{Choice, Schedule};
+use hotglass_shared::word::Word;
+
+use super::guide::{Guide, Occasion, Point, Replay};
+use super::sharing::{Access, Sharing};
+use super::{LONGEST_SLICE, NANOS_PER_TICK};
+use crate::oops::Oop;
+use crate::runtime::{Thread, ThreadControl, Vm};
+
+/// A thread that neither blocks nor yields is preempted after this long, so that it cannot keep the others out.
+const QUANTUM_NANOS: u64 = 4 * LONGEST_SLICE * NANOS_PER_TICK;
+/// So many locks or volatile reads without a write are taken for a spin, in which the thread is made to yield.
+const POLLS_IN_A_SPIN: u32 = 12;
+/// The time that such a yield takes, so that a spin on a sleeping thread soon ends.
+const NANOS_PER_SPIN: u64 = 100_000;
+
+pub struct Steering {
+    guide: Rc<RefCell<dyn Guide>>,
+    pub leftover: Option<Word>,
+    /// There has been a second thread to choose. Before that, nothing is a switch point.
+    is_active: Cell<bool>,
+    /// The thread that has the processor, background threads aside, and why it last came back to the scheduler.
+    current: Cell<(ThreadId, SwitchReason)>,
+    /// The thread that the guide wanted at the current one's last point.
+    chosen: Cell<Option<ThreadId>>,
+    quantum_end: Cell<u64>,
+    polls: Cell<u32>,
+    /// The guide's choices that changed anything.
+    pub choices: RefCell<Vec<Choice>>,
+    pub preemptions: Cell<u32>,
+    pub sharing: RefCell<Sharing>,
+}
+
+impl Steering {
+    pub fn new(guide: Rc<RefCell<dyn Guide>>, leftover: Option<Word>, sharing: Sharing) -> Self {
+        Self {
+            guide,
+            leftover,
+            is_active: Cell::new(false),
+            current: Cell::new((ThreadId(0), SwitchReason::Preempted)),
+            chosen: Cell::new(None),
+            quantum_end: Cell::new(u64::MAX),
+            polls: Cell::new(0),
+            choices: RefCell::default(),
+            preemptions: Cell::new(0),
+            sharing: RefCell::new(sharing),
+        }
+    }
+
+    pub fn replaying(schedule: &Schedule) -> Self {
+        let mut replay = Replay::default();
+        replay.load(&schedule.choices);
+        Self::new(Rc::new(RefCell::new(replay)), schedule.leftover, Sharing::default())
+    }
+
+    #[inline]
+    pub fn is_active(&self) -> bool {
+        self.is_active.get()
+    }
+
+    pub(super) fn activate(&self, vm: &Vm) {
+        if !self.is_active.replace(true) {
+            self.begin_quantum(vm);
+        }
+    }
+
+    pub(super) fn quantum_end(&self) -> u64 {
+        self.quantum_end.get()
+    }
+
+    pub(super) fn thread_stopped(&self, thread: ThreadId, reason: SwitchReason) {
+        self.current.set((thread, reason));
+    }
+
+    /// A turn taken by hand has given another thread the processor.
+    pub(super) fn overrule(&self, vm: &Vm) {
+        self.chosen.set(None);
+        self.begin_quantum(vm);
+    }
+
+    /// `None` if no thread is ready.
+    pub(super) fn next_thread<'a>(&self, vm: &'a Vm) -> Option<&'a ThreadControl> {
+        if let Some(chosen) = self.chosen.take() {
+            self.begin_quantum(vm);
+            return Some(vm.threads.get(chosen));
+        }
+        let (current, reason) = self.current.get();
+        let current = vm.threads.get(current);
+        let can_go_on = vm.find_runnable(|thread| thread.id == current.id);
+        let rival = vm.find_runnable(|thread| thread.id != current.id);
+        let (occasion, default) = match (reason, can_go_on) {
+            (SwitchReason::Parked | SwitchReason::Ended, _) | (_, None) => {
+                (Occasion::Block, vm.find_runnable(|_| true)?)
+            }
+            (SwitchReason::Yielded, _) => (Occasion::Yield, rival.unwrap_or(current)),
+            _ if vm.now() >= self.quantum_end.get() => (Occasion::Expiry, rival.unwrap_or(current)),
+            _ => return Some(current),
+        };
+        self.begin_quantum(vm);
+        if !self.is_active() || occasion != Occasion::Block && rival.is_none() {
+            return Some(default);
+        }
+        Some(vm.threads.get(self.decide(vm, current, occasion, default.id)))
+    }
+
+    fn decide(&self, vm: &Vm, thread: &ThreadControl, occasion: Occasion, default: ThreadId) -> ThreadId {
+        let number = thread.scheduling.points.replace(thread.scheduling.points.get().wrapping_add(1));
+        let point = Point { vm, thread, number, occasion, default };
+        let wanted = if vm.scheduler.turns.have_begun() { None } else { self.guide.borrow_mut().choose(&point) };
+        // A schedule that was made for another run can name a thread that is not to be had.
+        let chosen = wanted.and_then(|wanted| point.find_alternative(|other| other.thread == wanted));
+        if let Some(chosen) = chosen {
+            self.choices.borrow_mut().push(Choice { thread: thread.id, point: number, next: chosen.thread });
+        }
+        let next = chosen.map_or(default, |chosen| chosen.thread);
+        let preempts = match occasion {
+            Occasion::Expiry => next != thread.id,
+            _ => chosen.is_some_and(|chosen| chosen.preempts),
+        };
+        self.preemptions.update(|count| count + u32::from(preempts));
+        next
+    }
+
+    fn begin_quantum(&self, vm: &Vm) {
+        self.quantum_end.set(if self.is_active() { vm.now() + QUANTUM_NANOS } else { u64::MAX });
+        self.polls.set(0);
+    }
+}
+
+impl<'a> Thread<'a> {
+    /// A switch point that only a run with a schedule has. No object moves meanwhile.
+    #[inline]
+    pub fn steered_switch_point(self) {
+        if let Some(steering) = self.steering() {
+            self.reach(steering, None, true);
+        }
+    }
+
+    /// Like `switch_point`, before the thread reads or writes `object`'s header.
+    #[inline]
+    pub fn header_switch_point(self, object: Oop) {
+        match self.steering() {
+            Some(steering) => {
+                self.reach(steering, Some(Access::to_header(self.memory().klass_id(object), object)), true)
+            }
+            None => self.switch_point(),
+        }
+    }
+
+    /// In a run with a schedule, the switch point before an access by Java code. A safepoint.
+    #[inline]
+    pub fn access_switch_point(self, access: Access) {
+        if let Some(steering) = self.steering() {
+            self.reach(steering, Some(access), false);
+            if access.is_write {
+                steering.polls.set(0);
+            }
+        }
+    }
+
+    /// For an access that is part of a larger step, whose switch point has been.
+    #[inline]
+    pub fn note_access(self, access: Access) {
+        if let Some(steering) = self.steering().filter(|steering| steering.is_active()) {
+            steering.sharing.borrow_mut().note(self.vm, self.control, access);
+        }
+    }
+
+    /// The thread is about to do what a loop does that waits for another thread.
+    #[inline]
+    pub fn note_polling(self, between_safepoints: bool) {
+        let Some(steering) = self.steering().filter(|steering| steering.is_active()) else { return };
+        steering.polls.update(|polls| polls + 1);
+        if steering.polls.get() >= POLLS_IN_A_SPIN {
+            self.vm.scheduler.slice_end.update(|end| end + NANOS_PER_SPIN);
+            self.switch(SwitchReason::Yielded, between_safepoints);
+        }
+    }
+
+    /// Further tries of a spin would only multiply the schedules: each is as good as the first.
+    pub fn spin_tries(self, tries: u32) -> u32 {
+        if self.vm.steering().is_some() { 1 } else { tries }
+    }
+
+    /// Background threads are left to the seed.
+    #[inline(always)]
+    pub(super) fn steering(self) -> Option<&'a Steering> {
+        self.vm.steering().filter(|_| !self.control.scheduling.is_background.get())
+    }
+
+    #[inline(never)]
+    pub(super) fn reach(self, steering: &Steering, access: Option<Access>, between_safepoints: bool) {
+        if self.vm.scheduler.turns.is_due() {
+            return self.switch(SwitchReason::Preempted, between_safepoints);
+        } else if !steering.is_active() {
+            return;
+        }
+        access.inspect(|&access| self.note_access(access));
+        self.vm.scheduler.work.update(|work| work + 1);
+        let occasion = Occasion::Step(access.map(|access| access.variable));
+        let next = steering.decide(self.vm, self.control, occasion, self.control.id);
+        if next != self.control.id {
+            steering.chosen.set(Some(next));
+            self.switch(SwitchReason::Preempted, between_safepoints);
+        }
+    }
+}

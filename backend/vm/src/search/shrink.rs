@@ -1,0 +1,95 @@
+//! Makes a failing schedule as plain as it can be while it still fails in the same way.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use hotglass_shared::exploration::FailingSchedule;
+use hotglass_shared::schedule::{Choice, Schedule};
+use hotglass_shared::settings::Settings;
+
+use super::runner::{Failure, Halt, Runner};
+use super::systematic::Systematic;
+use crate::LaunchError;
+use crate::scheduler::Replay;
+
+/// For each of the two ways of shrinking.
+const PATIENCE: Duration = Duration::from_millis(700);
+/// How much work the search for fewer preemptions may take.
+const MOST_WORK: u64 = 1_000_000;
+
+/// The result is that of a run from scratch, so a replay is sure to match it.
+pub fn shrink(runner: &mut Runner, found: Failure) -> Result<FailingSchedule, LaunchError> {
+    let mut best = found.clone();
+    for attempt in [drop_choices, search_below] {
+        runner.deadline = Some(Instant::now() + PATIENCE);
+        if let Err(Halt::Refused(error)) = attempt(runner, &mut best) {
+            return Err(error);
+        }
+    }
+    runner.deadline = None;
+    // What the stack really held is a better story, if it serves.
+    let natural = Failure { schedule: Schedule::new(best.schedule.choices.clone(), None), ..best.clone() };
+    for candidate in [natural, best, found.clone()] {
+        let settings = settings_of(runner, &candidate);
+        match runner.replay(&settings).map(|trial| trial.failure) {
+            Ok(Some(Failure { finding, preemptions, .. })) if finding.kind == found.finding.kind => {
+                return Ok(FailingSchedule { kind: finding.kind, message: finding.message, preemptions, settings });
+            }
+            Err(Halt::Refused(error)) => return Err(error),
+            Err(Halt::Finished) => break,
+            Ok(_) => {}
+        }
+    }
+    let message = format!("{}\n    A run from scratch has not confirmed this.", found.finding.message);
+    let settings = settings_of(runner, &found);
+    Ok(FailingSchedule { kind: found.finding.kind, message, preemptions: found.preemptions, settings })
+}
+
+fn settings_of(runner: &Runner, failure: &Failure) -> Settings {
+    let mut settings = runner.settings.clone();
+    (settings.tier, settings.schedule) = (failure.tier, Some(failure.schedule.clone()));
+    settings
+}
+
+/// Leaves out runs of choices, the longest first.
+fn drop_choices(runner: &mut Runner, best: &mut Failure) -> Result<(), Halt> {
+    let replay = Rc::<RefCell<Replay>>::default();
+    let (mut length, mut start) = (best.schedule.choices.len(), 0);
+    while length > 0 {
+        let choices = &best.schedule.choices;
+        if start >= choices.len() {
+            (length, start) = (if length > 4 { length / 2 } else { length - 1 }, 0);
+            continue;
+        }
+        let kept: Vec<Choice> = [&choices[..start], choices.get(start + length..).unwrap_or_default()].concat();
+        replay.borrow_mut().load(&kept);
+        let trial = runner.run(best.tier, replay.clone(), best.schedule.leftover)?;
+        if !improve(best, trial.failure) {
+            start += if length > 4 { length } else { 1 };
+        }
+    }
+    Ok(())
+}
+
+/// A random schedule can be far from the plainest, which the systematic search would have come to in the end.
+fn search_below(runner: &mut Runner, best: &mut Failure) -> Result<(), Halt> {
+    let Some(fewer) = best.preemptions.checked_sub(1).filter(|&fewer| runner.report.bound < Some(fewer)) else {
+        return Ok(());
+    };
+    let (mut systematic, mut work) = (Systematic::new(Some(fewer)), 0);
+    while !systematic.is_finished() && work < MOST_WORK {
+        let trial = systematic.run_next(runner, best.tier)?;
+        work += trial.work + super::WORK_PER_SCHEDULE;
+        if improve(best, trial.failure) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn improve(best: &mut Failure, other: Option<Failure>) -> bool {
+    let size = |failure: &Failure| (failure.preemptions, failure.schedule.choices.len());
+    let better = other.filter(|other| other.finding.kind == best.finding.kind && size(other) < size(best));
+    better.map(|better| *best = better).is_some()
+}

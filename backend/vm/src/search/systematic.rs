@@ -1,0 +1,181 @@
+//! Every schedule without a preemption, then every one with at most one, and so on: iterative context bounding
+//! (Musuvathi and Qadeer, PLDI 2007).
+//!
+//! A schedule is a list of choices. Its children add one more, at any switch point after its last. The search goes
+//! depth first and starts over for each bound, so it remembers only the way from the root to where it is.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use hotglass_shared::ids::ThreadId;
+use hotglass_shared::mark_word::RECURSIVE_MARK;
+use hotglass_shared::schedule::Choice;
+use hotglass_shared::settings::Tier;
+
+use super::runner::{Halt, Runner, Trial};
+use crate::scheduler::{Guide, Occasion, Point, Replay, Variable};
+
+/// A run with more ways to go on than this is searched only in part.
+const MAX_BRANCHES: usize = 100_000;
+
+pub struct Systematic {
+    surveyor: Rc<RefCell<Surveyor>>,
+    /// The next schedule to run.
+    path: Vec<Choice>,
+    /// For the root and each choice of the path, the children that are still to come.
+    levels: Vec<Level>,
+    /// The preemptions that this pass allows, and those in `path`.
+    allowed: u32,
+    spent: u32,
+    limit: Option<u32>,
+    /// The highest bound whose pass left nothing out.
+    bound: Option<u32>,
+    pass: Pass,
+    ending: Option<Ending>,
+}
+
+struct Level {
+    /// The last first.
+    branches: Vec<Branch>,
+    spent: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Branch {
+    choice: Choice,
+    preempts: bool,
+    variable: Option<Variable>,
+}
+
+#[derive(Default)]
+struct Pass {
+    /// The bound has kept it from some schedule.
+    met_bound: bool,
+    /// A run was too long to survey.
+    has_gaps: bool,
+    /// How many variables were known to be contended when it first passed over an access to one that was not.
+    contended: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    /// There is no schedule with more preemptions.
+    Complete,
+    AtLimit,
+}
+
+/// Follows a schedule, and then notes every way of departing from the default.
+#[derive(Default)]
+struct Surveyor {
+    replay: Replay,
+    may_preempt: bool,
+    met_bound: bool,
+    branches: Vec<Branch>,
+}
+
+impl Systematic {
+    pub fn new(limit: Option<u32>) -> Self {
+        Self {
+            surveyor: Rc::default(),
+            path: Vec::new(),
+            levels: Vec::new(),
+            allowed: 0,
+            spent: 0,
+            limit,
+            bound: None,
+            pass: Pass::default(),
+            ending: None,
+        }
+    }
+
+    pub fn bound(&self) -> Option<u32> {
+        self.bound
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.ending == Some(Ending::Complete)
+    }
+
+    pub fn run_next(&mut self, runner: &mut Runner, tier: Option<Tier>) -> Result<Trial, Halt> {
+        {
+            let mut surveyor = self.surveyor.borrow_mut();
+            surveyor.replay.load(&self.path);
+            (surveyor.may_preempt, surveyor.met_bound) = (self.spent < self.allowed, self.pass.met_bound);
+        }
+        // Of all that a lock record can be left holding, only 0 has a meaning of its own.
+        let trial = runner.run(tier, self.surveyor.clone(), Some(RECURSIVE_MARK))?;
+        let mut branches = std::mem::take(&mut self.surveyor.borrow_mut().branches);
+        self.pass.met_bound = self.surveyor.borrow().met_bound;
+        self.pass.has_gaps |= !trial.is_finished || branches.len() >= MAX_BRANCHES;
+        let contended = runner.with_sharing(|sharing| {
+            branches.retain(|branch| branch.variable.is_none_or(|variable| sharing.is_contended(variable)));
+            sharing.contended_count()
+        });
+        self.pass.contended.get_or_insert(contended);
+        branches.reverse();
+        self.levels.push(Level { branches, spent: self.spent });
+        if !self.advance() {
+            self.end_pass(contended);
+        }
+        Ok(trial)
+    }
+
+    /// Sets the path to the next schedule of this pass, if it has one.
+    fn advance(&mut self) -> bool {
+        while let Some(level) = self.levels.last_mut() {
+            if let Some(branch) = level.branches.pop() {
+                self.spent = level.spent + u32::from(branch.preempts);
+                self.path.truncate(self.levels.len() - 1);
+                self.path.push(branch.choice);
+                return true;
+            }
+            self.levels.pop();
+        }
+        false
+    }
+
+    fn end_pass(&mut self, contended: usize) {
+        let pass = std::mem::take(&mut self.pass);
+        self.path.clear();
+        self.spent = 0;
+        // If more variables have turned out to be contended, it passed over points that matter, and is run again.
+        if pass.contended != Some(contended) {
+            return;
+        }
+        if !pass.has_gaps {
+            self.bound = Some(self.allowed);
+        }
+        if !pass.met_bound && !pass.has_gaps {
+            self.ending = Some(Ending::Complete);
+        } else if !pass.met_bound || self.limit == Some(self.allowed) {
+            self.ending = Some(Ending::AtLimit);
+        }
+        self.allowed += 1;
+    }
+}
+
+impl Guide for Surveyor {
+    #[inline]
+    fn choose(&mut self, point: &Point) -> Option<ThreadId> {
+        if !self.replay.is_finished() {
+            return self.replay.choose(point);
+        } else if !self.may_preempt && point.occasion != Occasion::Block && (self.met_bound || !point.matters()) {
+            return None;
+        }
+        let variable = if let Occasion::Step(variable) = point.occasion { variable } else { None };
+        point.find_alternative(|other| {
+            if other.preempts && !self.may_preempt {
+                self.met_bound = true;
+            } else if self.branches.len() < MAX_BRANCHES {
+                let choice = Choice { thread: point.thread.id, point: point.number, next: other.thread };
+                self.branches.push(Branch { choice, preempts: other.preempts, variable });
+            }
+            false
+        });
+        None
+    }
+}

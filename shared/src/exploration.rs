@@ -1,0 +1,86 @@
+//! A search over a program's schedules: its limits, how far it has come, and what it found.
+
+use std::num::NonZeroU64;
+
+use serde::{Deserialize, Serialize};
+
+use crate::narration::count;
+use crate::settings::Settings;
+use crate::trace::FindingKind;
+
+/// How long a search runs if nothing else limits it.
+pub const DEFAULT_SECONDS: u64 = 8;
+/// Most concurrency bugs need no more, so a search that gets this far counts as exhaustive unless told otherwise.
+pub const DEFAULT_PREEMPTIONS: u32 = 2;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct SearchLimits {
+    pub schedules: Option<NonZeroU64>,
+    /// Without this and `schedules`, [`DEFAULT_SECONDS`].
+    pub seconds: Option<NonZeroU64>,
+    /// Searches only systematically, and no further than this many.
+    pub preemptions: Option<u32>,
+}
+
+/// While a search runs, the figures so far.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SearchReport {
+    /// How many have been run, not counting those that shrank a failure.
+    pub schedules: u64,
+    pub seconds: f64,
+    /// Nothing was found, and `bound` has reached the preemptions asked for, or [`DEFAULT_PREEMPTIONS`].
+    pub exhausted: bool,
+    pub finding: Option<FailingSchedule>,
+    /// Every schedule with at most this many preemptions has been run.
+    pub bound: Option<u32>,
+    /// The program has no schedule with more preemptions than `bound`.
+    pub complete: bool,
+    /// How many schedules were given up because they did not end.
+    pub unfinished: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FailingSchedule {
+    pub kind: FindingKind,
+    pub message: String,
+    pub preemptions: u32,
+    /// A run with these fails in the same way.
+    pub settings: Settings,
+}
+
+impl SearchReport {
+    /// One line for a search that is running.
+    pub fn progress(&self) -> String {
+        let bound = self.bound.map(|bound| format!(", among them all with {}", at_most(bound))).unwrap_or_default();
+        format!("{} in {:.1} s{bound}", count(self.schedules, "schedule", "schedules"), self.seconds)
+    }
+
+    /// What a search that found nothing has shown, and what it has not.
+    pub fn coverage(&self) -> String {
+        let extent = match self.bound {
+            _ if self.complete => "The search was exhaustive: the program has no other schedule.".to_owned(),
+            Some(bound) if self.exhausted => {
+                format!("The search was exhaustive for schedules with {}.", at_most(bound))
+            }
+            Some(bound) => format!("The search was not exhaustive: it ran every schedule with {}.", at_most(bound)),
+            None => "The search was not exhaustive, even for schedules without a preemption.".to_owned(),
+        };
+        match self.unfinished {
+            0 => extent,
+            unfinished => format!(
+                "{extent} {} did not end, and had to be given up: a thread may be looping for ever.",
+                count(unfinished, "schedule", "schedules")
+            ),
+        }
+    }
+}
+
+fn at_most(preemptions: u32) -> String {
+    match preemptions {
+        0 => "no preemption".to_owned(),
+        _ => format!("at most {}", count(preemptions.into(), "preemption", "preemptions")),
+    }
+}
