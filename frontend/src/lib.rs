@@ -2,10 +2,12 @@
 //!
 //! `load` brings records to the `player`, a reducer that holds the trace and the place in it. Everything on the
 //! `screen` is drawn from the player's current `scene`: the `story` or `report` on the left, one of the `views` in the
-//! middle, `code` on the right, and the `transport` and `timeline` below.
+//! middle, `code` on the right, and the `transport` and `timeline` below. The `tools` start other runs of the
+//! same program, and a `comparison` shows two players at once.
 
 mod app;
 mod code;
+mod comparison;
 mod dom;
 mod home;
 mod load;
@@ -16,6 +18,7 @@ mod scene;
 mod screen;
 mod story;
 mod timeline;
+mod tools;
 mod transport;
 mod views;
 mod widgets;

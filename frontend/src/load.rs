@@ -6,11 +6,13 @@ mod stream;
 use std::rc::Rc;
 
 use gloo::timers::future::TimeoutFuture;
+use hotglass_shared::api::RunRequest;
 use hotglass_shared::file::Decoder;
 use hotglass_shared::walkthrough::run_name;
+use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
-use crate::player::{Action, Player};
+use crate::player::{Action, Player, PlayerHandle};
 
 /// How much of a file is decoded before the browser gets to draw.
 const FILE_SLICE: usize = 64 * 1024;
@@ -22,26 +24,47 @@ pub enum Source {
         id: String,
         run: Option<String>,
     },
-    Run(String),
+    /// A run that the server has, perhaps of a walkthrough's program.
+    Run {
+        id: String,
+        walkthrough: Option<String>,
+    },
+    /// Starts a run that one of the tools asked for. `origin` tells the reader how it came about.
+    Variation {
+        request: Box<RunRequest>,
+        arrival: Arrival,
+        origin: String,
+    },
     File(web_sys::File),
 }
 
-/// The player that records go to, for as long as somebody keeps the [`Loading`].
-type Destination = std::rc::Weak<UseReducerDispatcher<Player>>;
-
-/// Dropping it abandons the load.
-pub struct Loading {
-    _player: Rc<UseReducerDispatcher<Player>>,
+/// Where a variation opens.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arrival {
+    /// As the other half of a comparison, which leaves the page's address alone.
+    AtStart,
+    AtFinding,
+    /// At this event, with the reader still choosing threads.
+    Steering(u64),
 }
 
-pub fn start(source: Source, player: UseReducerDispatcher<Player>) -> Loading {
-    let player = Rc::new(player);
-    let destination = Rc::downgrade(&player);
-    yew::platform::spawn_local(async move {
-        let result = load(source, &destination).await;
-        send(&destination, Action::LoadEnded(result));
+/// The player that records go to, for as long as its component lives.
+type Destination = std::rc::Weak<UseReducerDispatcher<Player>>;
+
+/// A player that fills with the source's records.
+#[hook]
+pub fn use_loaded_player(source: &Source) -> PlayerHandle {
+    let player = use_reducer(Player::default);
+    let listener = Rc::new(player.dispatcher());
+    use_effect_with(source.clone(), |source| {
+        let (source, destination) = (source.clone(), Rc::downgrade(&listener));
+        yew::platform::spawn_local(async move {
+            let result = load(source, &destination).await;
+            send(&destination, Action::LoadEnded(result));
+        });
+        || drop(listener)
     });
-    Loading { _player: player }
+    player
 }
 
 async fn load(source: Source, destination: &Destination) -> Result<(), String> {
@@ -55,10 +78,27 @@ async fn load(source: Source, destination: &Destination) -> Result<(), String> {
             };
             let walkthrough = whole.of_run(run.map_or(Ok(whole.settings.defect), named)?);
             send(destination, Action::Tell(Box::new(walkthrough.clone()), runs));
-            stream::follow(&rest::start_walkthrough(&walkthrough).await?.id, destination).await
+            let request =
+                RunRequest { settings: Some(walkthrough.settings), ..RunRequest::walkthrough(walkthrough.id) };
+            stream::follow(&rest::start_run(&request).await?.id, destination).await
         }
         // An event stream cannot say why it was refused, so ask first.
-        Source::Run(id) => stream::follow(&rest::run(&id).await?.id, destination).await,
+        Source::Run { id, walkthrough } => {
+            send(destination, Action::Vary { walkthrough, origin: String::new() });
+            stream::follow(&rest::run(&id).await?.id, destination).await
+        }
+        Source::Variation { request, arrival, origin } => {
+            let id = rest::start_run(&request).await?.id;
+            if arrival != Arrival::AtStart {
+                let query = request.walkthrough.as_ref().map(|walkthrough| format!("?of={walkthrough}"));
+                let address = format!("/r/{id}{}", query.unwrap_or_default());
+                let _ = gloo::utils::history().push_state_with_url(&JsValue::NULL, "", Some(&address));
+            }
+            send(destination, Action::Vary { walkthrough: request.walkthrough, origin });
+            stream::follow(&id, destination).await?;
+            send(destination, Action::Arrive(arrival));
+            Ok(())
+        }
         Source::File(file) => {
             let name = file.name();
             read_file(file.into(), destination).await.map_err(|reason| format!("{name}: {reason}."))

@@ -9,11 +9,12 @@ mod step;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use hotglass_shared::api::RunRequest;
 use hotglass_shared::defect::Defect;
 use hotglass_shared::ids::{CodeId, MethodId, ObjectId};
 use hotglass_shared::recording::Recording;
 use hotglass_shared::state::State;
-use hotglass_shared::trace::{Outcome, Record};
+use hotglass_shared::trace::{Header, Outcome, Record};
 use hotglass_shared::walkthrough::Walkthrough;
 use yew::prelude::*;
 
@@ -21,6 +22,7 @@ pub use self::activity::Activity;
 pub use self::index::{Index, Lane};
 pub use self::methods::{Level, level_tone};
 pub use self::step::{Direction, StepBy};
+use crate::load::Arrival;
 use crate::scene::Scene;
 
 #[derive(Clone, Default)]
@@ -34,7 +36,12 @@ pub struct Player {
     pub walkthrough: Option<Rc<Walkthrough>>,
     /// The runs that the walkthrough tells of, by their defect.
     pub runs: Rc<[Option<Defect>]>,
-    /// The `seq` of each step of the walkthrough, once its run has ended.
+    /// The walkthrough whose program this is, even if its story does not fit this run.
+    pub program_of: Option<Rc<str>>,
+    /// How a run that a tool started came about.
+    pub origin: Rc<str>,
+    pub shows_turns: bool,
+    /// The `seq` of each step of the walkthrough, once its run has ended. A story can go back in time.
     pub chapters: Rc<[u64]>,
     /// The picture shows the `state` after this event.
     pub seq: u64,
@@ -52,6 +59,12 @@ pub struct Player {
 
 pub enum Action {
     Tell(Box<Walkthrough>, Vec<Option<Defect>>),
+    Vary {
+        walkthrough: Option<String>,
+        origin: String,
+    },
+    Arrive(Arrival),
+    ShowTurns(bool),
     Receive(Vec<Record>),
     LoadEnded(Result<(), String>),
     Seek(u64),
@@ -126,14 +139,55 @@ impl Player {
         self.step_by.next_stop(&self.recording.borrow(), self.index.borrow().shown(), self.seq, direction)
     }
 
+    /// The step of the walkthrough whose event is the latest to have happened.
+    pub fn chapter(&self) -> Option<usize> {
+        (0..self.chapters.len()).filter(|&step| self.chapters[step] <= self.seq).max_by_key(|&step| self.chapters[step])
+    }
+
     /// The event of the nearest step of the walkthrough in `direction`.
     pub fn next_chapter(&self, direction: Direction) -> Option<u64> {
-        direction.beyond(&self.chapters, self.seq).next()
+        let next = match (direction, self.chapter()) {
+            (Direction::Forward, open) => open.map_or(0, |open| open + 1),
+            (Direction::Back, open) => open?.checked_sub(usize::from(self.chapters[open?] == self.seq))?,
+        };
+        self.chapters.get(next).copied()
+    }
+
+    /// What would start this run again, if the server can.
+    pub fn request(&self) -> Option<RunRequest> {
+        let recording = self.recording.borrow();
+        let Header { program, settings, .. } = recording.header()?;
+        let request = match (&self.program_of, program.sources.as_slice()) {
+            (Some(id), _) => RunRequest::walkthrough(&**id),
+            (None, [source]) => RunRequest {
+                file_name: Some(source.name.clone()),
+                main_class: Some(program.main_class.clone()),
+                ..RunRequest::source(&source.text)
+            },
+            _ => return None,
+        };
+        Some(RunRequest { settings: Some(settings.clone()), ..request })
     }
 
     fn apply(&mut self, action: Action) {
         match action {
-            Action::Tell(walkthrough, runs) => (self.walkthrough, self.runs) = (Some(walkthrough.into()), runs.into()),
+            Action::Tell(walkthrough, runs) => {
+                self.program_of = Some(walkthrough.id.as_str().into());
+                (self.walkthrough, self.runs) = (Some(walkthrough.into()), runs.into());
+            }
+            Action::Vary { walkthrough, origin } => {
+                (self.program_of, self.origin) = (walkthrough.map(Rc::from), origin.into())
+            }
+            Action::Arrive(Arrival::AtStart) => {}
+            Action::Arrive(Arrival::AtFinding) => {
+                let first = self.index.borrow().findings.first().copied();
+                self.pause_at(first);
+            }
+            Action::Arrive(Arrival::Steering(seq)) => {
+                self.shows_turns = true;
+                self.pause_at(Some(seq));
+            }
+            Action::ShowTurns(show) => self.shows_turns = show,
             Action::Receive(records) => {
                 records.into_iter().for_each(|record| self.recording.borrow_mut().push(record));
                 self.update_index();

@@ -5,12 +5,13 @@ use yew::prelude::*;
 
 use crate::player::use_player;
 
-const DIFFERENCES: [&str; 6] = [
+const DIFFERENCES: [&str; 7] = [
     "All threads take turns on one OS thread, and time is virtual: a sleep costs nothing.",
     "Memory is sequentially consistent. No store is ever delayed or reordered.",
     "The baseline compiler emits the lock sequence of HotSpot's optimizing compiler, C2.",
     "A contending thread spins much less before it parks, and joins a queue in one atomic step.",
     "References are not compressed, and virtual calls go through a cache, not a vtable.",
+    "Every profile has the same ParNew and CMS heap. On JDK 8 and 9, bias starts at once, not after 4 seconds.",
     "Objects have no names. Those shown are inferred from variables that refer to them.",
 ];
 

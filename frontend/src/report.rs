@@ -18,12 +18,16 @@ pub fn Report() -> Html {
     let printed = scene.index.output.partition_point(|seq| *seq <= scene.seq);
     html! {
         <aside class="side report">
-            <p class="caption">{ "A run of" }</p>
+            <p class="caption">{ format!("A run on {} of", scene.recording.profile().title()) }</p>
             <h1>{ scene.recording.header().map_or("a program", |header| &header.program.main_class) }</h1>
             <div class="verdict">
+                if !player.origin.is_empty() { <p class="origin">{ &*player.origin }</p> }
                 <p class="outcome" role="status">{ outcome(&scene, player.loaded.is_some()) }</p>
                 { findings(&player, &scene) }
             </div>
+            if let Some(id) = &player.program_of {
+                <p class="to-story"><a href={format!("/w/{id}")}>{ "← Back to the walkthrough" }</a></p>
+            }
             <h2 class="caption">{ "Output" }</h2>
             <Scroller follow={printed as u64}>{ output(&player, &scene, printed) }</Scroller>
         </aside>

@@ -4,7 +4,7 @@ use std::cell::Ref;
 
 use hotglass_shared::event::{Event, Frame};
 use hotglass_shared::ids::{ObjectId, ThreadId};
-use hotglass_shared::mark_word::{self, HeaderState};
+use hotglass_shared::mark_word::{self, HeaderState, bias};
 use hotglass_shared::narration::{Sentence, Span, object_name, thread_name};
 use hotglass_shared::recording::{Pointee, Recording};
 use hotglass_shared::state::State;
@@ -59,11 +59,15 @@ impl Scene<'_> {
         }
     }
 
-    /// The colour of a header at the time of event `seq`. A stack lock has its holder's.
+    /// The colour of a header at the time of event `seq`. One that leads to a thread has that thread's.
     pub fn mark_tone(&self, mark: Word, seq: u64) -> &'static str {
-        match (self.recording.mark_layout().state(mark), self.recording.pointee(mark_word::pointer(mark), seq)) {
-            (HeaderState::Unlocked, _) => "tone-unlocked",
-            (HeaderState::StackLocked, Some(Pointee::Stack(holder))) => self.thread_tone(holder),
+        let state = self.recording.mark_layout().state(mark);
+        let address = if state == HeaderState::Biased { bias::thread(mark) } else { Some(mark_word::pointer(mark)) };
+        match (state, address.and_then(|address| self.recording.pointee(address, seq))) {
+            (HeaderState::Unlocked | HeaderState::Biasable, _) => "tone-unlocked",
+            (HeaderState::StackLocked, Some(Pointee::Stack(holder)))
+            | (HeaderState::Biased, Some(Pointee::Thread(holder))) => self.thread_tone(holder),
+            (HeaderState::FastLocked, _) => "tone-fast-locked",
             (HeaderState::Inflating, _) => "tone-inflating",
             (HeaderState::Inflated, _) => MONITOR_TONE,
             _ => NEUTRAL_TONE,
@@ -72,6 +76,11 @@ impl Scene<'_> {
 
     pub fn pointee(&self, address: Word) -> Option<Pointee> {
         self.recording.pointee(address, self.seq)
+    }
+
+    /// What a monitor's owner or successor field names.
+    pub fn owner(&self, word: Word) -> Option<Pointee> {
+        self.recording.owner(word, self.seq)
     }
 
     pub fn is_system_thread(&self, id: ThreadId) -> bool {

@@ -8,39 +8,39 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use crate::code::Code;
-use crate::load::{self, Source};
-use crate::player::{Action, Direction, Player, PlayerHandle};
+use crate::comparison::ComparisonScreen;
+use crate::load::{Source, use_loaded_player};
+use crate::player::{Action, Direction, Player, PlayerHandle, on};
 use crate::report::Report;
 use crate::story::Story;
 use crate::timeline::Timeline;
+use crate::tools::{Rival, Tools, Turns};
 use crate::transport::Transport;
 use crate::views::Views;
 
 #[derive(Properties, PartialEq)]
 pub struct ScreenProps {
     pub source: Source,
-    pub reload: Callback<()>,
+    pub open: Callback<Source>,
 }
 
 #[component]
-pub fn Screen(ScreenProps { source, reload }: &ScreenProps) -> Html {
-    let player = use_reducer(Player::default);
-    use_effect_with(source.clone(), {
-        let player = player.dispatcher();
-        |source| {
-            let loading = load::start(source.clone(), player);
-            || drop(loading)
-        }
-    });
+pub fn Screen(ScreenProps { source, open }: &ScreenProps) -> Html {
+    let (player, rival) = (use_loaded_player(source), use_state(|| None));
     use_playback(&player);
-    use_keys(&player);
+    use_key_listener(if rival.is_some() { Callback::noop() } else { on(&player, |action| action) });
+    let compare = Callback::from({
+        let rival = rival.setter();
+        move |chosen: Option<Rival>| rival.set(chosen)
+    });
 
     let failure = player.loaded.clone().and_then(Result::err).map(|message| {
+        let again = source.clone();
         html! {
             <div class="alert" role="alert">
                 <p>{ message }</p>
                 if !matches!(source, Source::File(_)) {
-                    <button class="button" onclick={reload.reform(|_| ())}>{ "Try again" }</button>
+                    <button class="button" onclick={open.reform(move |_| again.clone())}>{ "Try again" }</button>
                 }
             </div>
         }
@@ -51,15 +51,21 @@ pub fn Screen(ScreenProps { source, reload }: &ScreenProps) -> Html {
     html! {
         <ContextProvider<PlayerHandle> context={player.clone()}>
             { failure }
-            <main class="screen">
-                if player.chapters.is_empty() { <Report /> } else { <Story /> }
-                <Views />
-                <Code />
-                <footer class="time">
-                    <Transport />
-                    <Timeline />
-                </footer>
-            </main>
+            if let Some(rival) = (*rival).clone() {
+                <ComparisonScreen {rival} close={compare.reform(|()| None)} />
+            } else {
+                <Tools {open} compare={compare.reform(Some)} />
+                <main class="screen">
+                    if player.chapters.is_empty() { <Report /> } else { <Story /> }
+                    <Views />
+                    <Code />
+                    <footer class="time">
+                        <Transport />
+                        <Turns {open} />
+                        <Timeline />
+                    </footer>
+                </main>
+            }
         </ContextProvider<PlayerHandle>>
     }
 }
@@ -84,15 +90,16 @@ fn use_playback(player: &PlayerHandle) {
     });
 }
 
+/// Gives `act` what each key asks for.
 #[hook]
-fn use_keys(player: &PlayerHandle) {
-    let dispatcher = player.dispatcher();
-    use_effect_with((), |()| {
+pub fn use_key_listener(act: Callback<Action>) {
+    use_effect_with(act, |act| {
+        let act = act.clone();
         let options = EventListenerOptions::enable_prevent_default();
         let listener = EventListener::new_with_options(&gloo::utils::document(), "keydown", options, move |event| {
             if let Some(action) = event.dyn_ref().and_then(key_action) {
                 event.prevent_default();
-                dispatcher.dispatch(action);
+                act.emit(action);
             }
         });
         || drop(listener)

@@ -1,6 +1,6 @@
 //! A walkthrough's steps. The one that is open is the last whose event has happened.
 
-use hotglass_shared::defect::Defect;
+use hotglass_shared::defect::{Defect, FIXED_TITLE};
 use hotglass_shared::walkthrough::{Block, Inline, Step, run_name};
 use yew::prelude::*;
 
@@ -13,7 +13,7 @@ pub fn Story() -> Html {
     let player = use_player();
     let Some(walkthrough) = &player.walkthrough else { return Html::default() };
     let scene = player.scene();
-    let open = player.chapters.partition_point(|seq| *seq <= player.seq).saturating_sub(1);
+    let open = player.chapter().unwrap_or(0);
 
     let step = |(number, (step, &seq)): (usize, (&Step, &u64))| {
         let go = on(&player, move |_| Action::Seek(seq));
@@ -77,7 +77,7 @@ pub fn Story() -> Html {
 }
 
 fn run_title(run: Option<Defect>) -> &'static str {
-    run.map_or("After the change", Defect::title)
+    run.map_or(FIXED_TITLE, Defect::title)
 }
 
 fn run_address(run: Option<Defect>) -> String {

@@ -8,8 +8,9 @@ mod locks;
 mod mark_word;
 mod motion;
 
-use hotglass_shared::event::Event;
+use hotglass_shared::event::{Event, EventKind};
 use hotglass_shared::recording::Recording;
+use hotglass_shared::trace::FindingKind;
 use yew::prelude::*;
 
 use crate::player::{Player, use_player};
@@ -32,11 +33,22 @@ const VIEWS: &[View] = &[
     View { title: "Heap", shows: heap::shows, draw: || html! { <heap::Heap /> } },
     View { title: "Compiled code", shows: compiled::shows, draw: || html! { <compiled::CompiledCode /> } },
     View { title: "AOT cache", shows: aot::shows, draw: || html! { <aot::AotCache /> } },
-    View { title: "Events", shows: |_, _| false, draw: || html! { <events::Events /> } },
+    View {
+        title: "Events",
+        shows: |_, event| matches!(event.kind, EventKind::VariableAccessed { .. }),
+        draw: || html! { <events::Events /> },
+    },
 ];
 
+#[derive(Properties, PartialEq)]
+pub struct ViewsProps {
+    /// Which run it is, where there are two.
+    #[prop_or_default]
+    pub title: Option<AttrValue>,
+}
+
 #[component]
-pub fn Views() -> Html {
+pub fn Views(ViewsProps { title }: &ViewsProps) -> Html {
     let player = use_player();
     let of_run = use_memo(player.loaded.is_some(), |_| view_of_run(&player));
     let natural = view_of_step(&player).or(*of_run).unwrap_or_default();
@@ -54,6 +66,7 @@ pub fn Views() -> Html {
     };
     html! {
         <section class="views">
+            if let Some(title) = title { <h1 class="run-title clipped">{ title }</h1> }
             <div class="tab-bar">
                 <div role="tablist">{ for VIEWS.iter().enumerate().map(tab) }</div>
                 <Provenance />
@@ -70,13 +83,20 @@ fn view_of(recording: &Recording, seq: u64) -> Option<usize> {
 
 /// The view of the walkthrough's open step, or else of the nearest step that has one.
 fn view_of_step(player: &Player) -> Option<usize> {
-    let (past, future) = player.chapters.split_at(player.chapters.partition_point(|seq| *seq <= player.seq));
+    let (past, future) = player.chapters.split_at(player.chapter().map_or(0, |open| open + 1));
     past.iter().rev().chain(future).find_map(|seq| view_of(&player.scene().recording, *seq))
 }
 
-/// The first view that has anything to show.
+/// The first view that has anything to show. Only the list of events can show a lost update.
 fn view_of_run(player: &Player) -> Option<usize> {
     let scene = player.scene();
+    let is_lost_update = |seq: &u64| {
+        let kind = scene.recording.event(*seq).map(|event| &event.kind);
+        matches!(kind, Some(EventKind::Finding { finding }) if finding.kind == FindingKind::LostUpdate)
+    };
+    if scene.index.findings.first().is_some_and(is_lost_update) {
+        return Some(VIEWS.len() - 1);
+    }
     scene.index.shown().iter().filter_map(|seq| view_of(&scene.recording, *seq)).min()
 }
 

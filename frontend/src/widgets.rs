@@ -1,6 +1,6 @@
 //! Small parts that know nothing of traces.
 
-use web_sys::{HtmlElement, HtmlSelectElement};
+use web_sys::{File, HtmlElement, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use crate::dom::{self, Rect};
@@ -35,6 +35,30 @@ pub fn Choice(props: &ChoiceProps) -> Html {
         <select ref={node} class={props.class.clone()} aria-label={&props.label} onchange={move |event| _ = onchange.emit(event)}>
             { for props.options.iter().map(|option| html! { <option>{ option }</option> }) }
         </select>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct FilePickerProps {
+    pub class: Classes,
+    pub label: AttrValue,
+    pub pick: Callback<File>,
+}
+
+/// A button that asks for a `.hgt` file.
+#[component]
+pub fn FilePicker(FilePickerProps { class, label, pick }: &FilePickerProps) -> Html {
+    let onchange = pick.filter_reform(|event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        let file = input.files().and_then(|files| files.get(0));
+        // Otherwise choosing the same file again, after a new run, would go unnoticed.
+        input.set_value("");
+        file
+    });
+    html! {
+        <label class={classes!("button", "file-picker", class.clone())}>
+            { label }<input type="file" accept=".hgt" onchange={move |event| _ = onchange.emit(event)} />
+        </label>
     }
 }
 

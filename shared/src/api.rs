@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::exploration::{SearchLimits, SearchReport};
 use crate::settings::Settings;
 use crate::trace::{Outcome, Record};
 
@@ -50,6 +51,26 @@ pub struct RunStatus {
 pub enum RunState {
     Running,
     Ended,
+}
+
+/// The body of `POST /api/v1/explorations`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExplorationRequest {
+    /// The program and its settings.
+    pub run: RunRequest,
+    #[serde(default)]
+    pub limits: SearchLimits,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExplorationStatus {
+    pub id: String,
+    pub state: RunState,
+    /// So far, while the search runs.
+    pub report: SearchReport,
+    /// Why it did not come to its own end: it was cancelled, or the program cannot be run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<String>,
 }
 
 /// The body of every error, as `application/problem+json` (RFC 9457).

@@ -3,6 +3,9 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
+/// What a run without the defect is called.
+pub const FIXED_TITLE: &str = "After the change";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -19,7 +22,7 @@ pub enum Defect {
 }
 
 impl Defect {
-    /// What a run with it is called, beside "After the change".
+    /// What a run with it is called, beside [`FIXED_TITLE`].
     pub fn title(self) -> &'static str {
         match self {
             Self::Jdk8155257 | Self::AotDecompileCount | Self::Jdk8077392 => "Before the change",

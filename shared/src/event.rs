@@ -545,6 +545,11 @@ pub enum EventKind {
         value: String,
         written: bool,
     },
+    /// One of the VM's own threads, which was idle with no timeout, is to wake at this time.
+    AlarmSet {
+        target: ThreadId,
+        nanos: u64,
+    },
 }
 
 impl EventKind {

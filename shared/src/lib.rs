@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 pub mod api;
+pub mod comparison;
 pub mod defect;
 pub mod event;
 pub mod exploration;

@@ -54,6 +54,7 @@ pub fn narrate(recording: &Recording, event: &Event) -> Sentence {
         ThreadRenamed { ref name, .. } => say![actor, " gave a thread the name ", code(name)],
         Parked { reason, timeout_nanos } => thread::parked(actor, reason, timeout_nanos),
         Unparked { target } => say![actor, " unparked ", target],
+        AlarmSet { target, nanos } => say![actor, " set ", target, " to wake at ", duration(nanos)],
         Interrupted { target } => say![actor, " interrupted ", target],
         StackChanged { ref frames, .. } => thread::stack_changed(recording, actor, frames.last()),
         TimePassed { nanos } => say!["No thread could run, so the clock jumped ahead to ", duration(nanos)],

@@ -105,7 +105,7 @@ impl State {
                 return;
             }
             EventKind::ThreadStateChanged { subject, .. } => subject,
-            EventKind::Unparked { target } => target,
+            EventKind::Unparked { target } | EventKind::AlarmSet { target, .. } => target,
             EventKind::LockObserved { holder, .. }
             | EventKind::LockRecordRewritten { holder, .. }
             | EventKind::LockStackChanged { holder, .. } => holder,

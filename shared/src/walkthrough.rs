@@ -122,7 +122,8 @@ impl Walkthrough {
         for step in &self.steps {
             let previous = located.last().copied();
             let problem = match step.query.find(recording, previous) {
-                Some(seq) if Some(seq) > previous => {
+                Some(seq) if located.contains(&seq) => "points at the same event as another",
+                Some(seq) if Some(seq) > previous || step.query.goes_back() => {
                     located.push(seq);
                     continue;
                 }

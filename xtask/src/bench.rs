@@ -1,6 +1,7 @@
-//! Times a release build beside the installed HotSpot. To add a group of benchmarks, add a line to [`GROUPS`].
+//! Times a release build beside its peers. To add a group of benchmarks, add a line to [`GROUPS`].
 
 mod comparison;
+mod schedules;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -20,6 +21,7 @@ struct Group {
 const GROUPS: &[Group] = &[
     Group { name: "throughput", run: |contenders| against_each_tier("tests/bench/throughput", 3).run(contenders) },
     Group { name: "startup", run: |contenders| against_each_tier("tests/bench/startup", 20).run(contenders) },
+    Group { name: "schedules", run: schedules::run },
 ];
 
 fn against_each_tier(folder: &'static str, repeats: usize) -> Comparison {

@@ -47,6 +47,8 @@ enum Command {
     Events(events::Options),
     #[command(name = worker::COMMAND, hide = true)]
     Worker,
+    #[command(name = worker::SEARCH_COMMAND, hide = true)]
+    SearchWorker,
 }
 
 pub fn run(arguments: impl Iterator<Item = OsString>) -> Result<ExitCode> {
@@ -62,6 +64,7 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> Result<ExitCode> {
         (Command::Serve(options), None) => serve::run(options)?,
         (Command::Events(options), None) => events::run(options)?,
         (Command::Worker, None) => worker::run()?,
+        (Command::SearchWorker, None) => worker::search()?,
     }
     Ok(ExitCode::SUCCESS)
 }

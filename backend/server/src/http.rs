@@ -1,5 +1,6 @@
 //! The routes. See `docs/api.md`.
 
+mod explorations;
 mod guard;
 mod pages;
 mod problem;
@@ -34,6 +35,8 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/runs/{id}", get(runs::show).delete(runs::cancel))
         .route("/runs/{id}/events", get(stream::events))
         .route("/runs/{id}/file", get(runs::file))
+        .route("/explorations", post(explorations::create))
+        .route("/explorations/{id}", get(explorations::show).delete(explorations::cancel))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES));
     let pages = Router::new()
         .route("/", get(pages::viewer))

@@ -1,5 +1,6 @@
-//! The server's runs: how many may wait, work and be remembered.
+//! The server's runs and searches: how many may wait, work and be remembered.
 
+mod exploration;
 mod limits;
 mod run;
 mod supervisor;
@@ -10,8 +11,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
+use hotglass_shared::exploration::SearchLimits;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+pub use self::exploration::Exploration;
 pub use self::limits::Limits;
 pub use self::run::{Follower, Run};
 use crate::input::Input;
@@ -27,6 +30,7 @@ pub struct Runs {
     executable: PathBuf,
     /// Oldest first.
     known: Mutex<VecDeque<Arc<Run>>>,
+    explorations: Mutex<VecDeque<Arc<Exploration>>>,
     places: Arc<Semaphore>,
     workers: Arc<Semaphore>,
     /// Apart from `workers`, so that a compile error is reported even while every worker is busy.
@@ -46,6 +50,7 @@ impl Runs {
             limits,
             executable: env::current_exe().context("cannot find this executable, which the workers run too")?,
             known: Mutex::default(),
+            explorations: Mutex::default(),
             places: Arc::new(Semaphore::new(MAX_UNFINISHED)),
             workers: Arc::new(Semaphore::new(limits.workers.get().into())),
             compilers: Semaphore::new(limits.workers.get().into()),
@@ -77,6 +82,28 @@ impl Runs {
         Ok(run)
     }
 
+    /// The search begins as soon as a worker is free.
+    pub fn explore(&self, place: Place, job: Job, search: SearchLimits) -> Result<Arc<Exploration>> {
+        let exploration = Arc::new(Exploration::new(new_id()?));
+        let mut known = self.explorations();
+        known.push_back(exploration.clone());
+        if known.len() > self.limits.keep_runs.get() {
+            known.iter().position(|old| old.has_ended()).map(|oldest_ended| known.remove(oldest_ended));
+        }
+        let (workers, executable, limits) = (self.workers.clone(), self.executable.clone(), self.limits);
+        let supervised = exploration.clone();
+        tokio::spawn(async move {
+            supervised.supervise(&job, search, &workers, &executable, limits).await;
+            drop(place);
+            supervised.end();
+        });
+        Ok(exploration)
+    }
+
+    pub fn exploration(&self, id: &str) -> Option<Arc<Exploration>> {
+        self.explorations().iter().find(|exploration| exploration.has_id(id)).cloned()
+    }
+
     pub fn get(&self, id: &str) -> Option<Arc<Run>> {
         self.known().iter().find(|run| run.id() == id).cloned()
     }
@@ -88,6 +115,10 @@ impl Runs {
         let runs = self.known().clone();
         for run in runs {
             run.stop(supervisor::SHUTTING_DOWN).await;
+        }
+        let explorations = self.explorations().clone();
+        for exploration in explorations {
+            exploration.stop(supervisor::SHUTTING_DOWN).await;
         }
     }
 
@@ -105,4 +136,12 @@ impl Runs {
     fn known(&self) -> MutexGuard<'_, VecDeque<Arc<Run>>> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    fn explorations(&self) -> MutexGuard<'_, VecDeque<Arc<Exploration>>> {
+        self.explorations.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn new_id() -> Result<String> {
+    Ok(format!("{:016x}", getrandom::u64()?))
 }

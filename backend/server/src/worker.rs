@@ -1,28 +1,36 @@
-//! The process that runs one job for the server: the job comes on stdin, and the trace leaves on stdout.
+//! The process that does one job for the server. The job comes on stdin, and its trace or the news of its search
+//! leaves on stdout.
 
-use std::io::{self, BufWriter, Stdout};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::ops::ControlFlow;
 use std::{process, thread};
 
 use anyhow::{Context, Result};
+use borsh::BorshDeserialize;
 use hotglass_shared::event::Stream;
+use hotglass_shared::exploration::SearchReport;
 use hotglass_shared::file::Writer;
 use hotglass_shared::trace::{Outcome, Record};
 use hotglass_vm::Host;
+use serde::{Deserialize, Serialize};
 
 use crate::job::Job;
 
-/// The hidden subcommand that starts a worker.
+/// The hidden subcommands that start a worker.
 pub const COMMAND: &str = "worker";
+pub const SEARCH_COMMAND: &str = "search-worker";
+
+/// A line of a searching worker's output.
+#[derive(Serialize, Deserialize)]
+pub enum SearchMessage {
+    Progress(SearchReport),
+    Done(SearchReport),
+    Refused(String),
+}
 
 pub fn run() -> Result<()> {
     let job = Job::read(&mut io::stdin()).context("cannot read a job from standard input")?;
-    // The server holds stdin open, so its end means that the server is gone, even if it was killed outright.
-    thread::spawn(|| {
-        let _ = io::copy(&mut io::stdin(), &mut io::sink());
-        process::exit(1);
-    });
-
+    exit_with_server();
     let mut pipe = Pipe { trace: Writer::new(BufWriter::new(io::stdout())), result: Ok(()) };
     pipe.record(job.header_record());
     let outcome = job.run(&mut pipe);
@@ -30,6 +38,27 @@ pub fn run() -> Result<()> {
     // A record that was too large to write leaves the pipe in good order for the end.
     let ended = pipe.trace.write(&Record::End(Box::new(outcome)));
     ended.context("cannot send the trace to the server")
+}
+
+/// The limits follow the job, as JSON.
+pub fn search() -> Result<()> {
+    let job = Job::read(&mut io::stdin()).context("cannot read a job from standard input")?;
+    let limits = serde_json::from_str(&String::deserialize_reader(&mut io::stdin())?)?;
+    exit_with_server();
+    let send = |message: SearchMessage| writeln!(io::stdout(), "{}", serde_json::to_string(&message)?);
+    let searched = job.explore(limits, &mut |report| match send(SearchMessage::Progress(report.clone())) {
+        Ok(()) => ControlFlow::Continue(()),
+        Err(_) => ControlFlow::Break(()),
+    });
+    Ok(send(searched.map_or_else(|error| SearchMessage::Refused(format!("{error:#}")), SearchMessage::Done))?)
+}
+
+/// The server holds stdin open, so its end means that the server is gone, even if it was killed outright.
+fn exit_with_server() {
+    thread::spawn(|| {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        process::exit(1);
+    });
 }
 
 struct Pipe {

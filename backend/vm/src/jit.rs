@@ -39,7 +39,7 @@ mod traps;
 pub use self::aot::Aot;
 pub use self::broker::Compilers;
 pub use self::code_cache::CodeCache;
-pub use self::fast_lock::LockCode;
+pub use self::fast_lock::{LockCode, SequenceStep};
 pub use self::nmethod::{NMethod, ProbeSite};
 pub use self::policy::{Counters, Tiering};
 pub use self::site::{Location, Scope, Site};

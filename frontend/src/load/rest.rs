@@ -1,8 +1,10 @@
 //! The requests that the viewer makes. An error is a message for the reader.
 
 use gloo::net::http::{Request, Response};
-use hotglass_shared::api::{Problem, RunRequest, RunStatus};
+use hotglass_shared::api::{ExplorationRequest, ExplorationStatus, Problem, RunRequest, RunStatus};
+use hotglass_shared::exploration::SearchLimits;
 use hotglass_shared::walkthrough::{Summary, Walkthrough};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub const API: &str = "/api/v1";
@@ -19,9 +21,24 @@ pub async fn run(id: &str) -> Result<RunStatus, String> {
     get(&format!("runs/{id}")).await
 }
 
-pub async fn start_walkthrough(walkthrough: &Walkthrough) -> Result<RunStatus, String> {
-    let run = RunRequest { settings: Some(walkthrough.settings.clone()), ..RunRequest::walkthrough(&walkthrough.id) };
-    let request = Request::post(&format!("{API}/runs")).json(&run);
+pub async fn start_run(request: &RunRequest) -> Result<RunStatus, String> {
+    post("runs", request).await
+}
+
+pub async fn start_exploration(run: RunRequest) -> Result<ExplorationStatus, String> {
+    post("explorations", &ExplorationRequest { run, limits: SearchLimits::default() }).await
+}
+
+pub async fn exploration(id: &str) -> Result<ExplorationStatus, String> {
+    get(&format!("explorations/{id}")).await
+}
+
+pub async fn cancel_exploration(id: &str) -> Result<ExplorationStatus, String> {
+    read(Request::delete(&format!("{API}/explorations/{id}")).send().await).await
+}
+
+async fn post<T: DeserializeOwned>(path: &str, body: &impl Serialize) -> Result<T, String> {
+    let request = Request::post(&format!("{API}/{path}")).json(body);
     read(request.map_err(|error| error.to_string())?.send().await).await
 }
 

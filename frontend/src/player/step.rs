@@ -84,6 +84,12 @@ fn changes_state(kind: &EventKind) -> bool {
             | MonitorQueueChanged { .. }
             | WaitEnded { .. }
             | Notified { .. }
+            | BiasHolderWalked { .. }
+            | PrototypeChanged { .. }
+            | LockStackChanged { .. }
+            | MonitorTableChanged { .. }
+            | MarkerCounted { .. }
+            | VariableAccessed { .. }
             | Output { .. }
             | Finding { .. }
     )
@@ -142,6 +148,7 @@ fn is_inline_effect(kind: &EventKind) -> bool {
         | MarkChanged { site, .. }
         | MarkCasFailed { site, .. }
         | MonitorChanged { site, .. } => site == Site::Compiled,
+        LockStackChanged { .. } | MarkerWritten { .. } => true,
         _ => false,
     }
 }

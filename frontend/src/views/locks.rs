@@ -2,7 +2,9 @@
 
 mod arrows;
 mod cast;
+mod class;
 mod diagram;
+mod fields;
 mod header;
 mod monitor;
 mod stack;
@@ -11,7 +13,7 @@ mod thread;
 
 use hotglass_shared::event::EventKind;
 use hotglass_shared::say;
-use hotglass_shared::trace::WaitEdge;
+use hotglass_shared::trace::{FindingKind, WaitEdge};
 use yew::prelude::*;
 
 use self::arrows::Arrows;
@@ -35,7 +37,7 @@ pub fn Locks() -> Html {
     html! {
         <div class="locks">
             <div class="picture" ref={&picture}>
-                { deadlock(&scene) }
+                { finding(&scene) }
                 { header::card(&player, &scene, &subject) }
                 <div class="stage">
                     <div class="column">{ column(0) }</div>
@@ -50,13 +52,21 @@ pub fn Locks() -> Html {
     }
 }
 
-/// The cycle of the latest deadlock found so far.
-fn deadlock(scene: &Scene) -> Option<Html> {
+/// The latest thing found so far to be wrong with the locks.
+fn finding(scene: &Scene) -> Option<Html> {
     let past = scene.index.findings.iter().rev().filter(|seq| **seq <= scene.seq);
-    let cycle = past.filter_map(|seq| scene.recording.event(*seq)).find_map(|event| match &event.kind {
-        EventKind::Finding { finding } if !finding.cycle.is_empty() => Some(&finding.cycle),
+    let finding = past.filter_map(|seq| scene.recording.event(*seq)).find_map(|event| match &event.kind {
+        EventKind::Finding { finding }
+            if matches!(finding.kind, FindingKind::Deadlock | FindingKind::BrokenInvariant) =>
+        {
+            Some(finding)
+        }
         _ => None,
     })?;
+    let cycle = &finding.cycle;
+    if cycle.is_empty() {
+        return Some(html! { <p class="alert deadlock">{ finding.message.lines().next() }</p> });
+    }
     let edge = |edge: &WaitEdge| match edge.object {
         Some(object) => say![edge.waiter, " wants ", object, ", which ", edge.holder, " holds. "],
         None => say![edge.waiter, " waits for ", edge.holder, ". "],

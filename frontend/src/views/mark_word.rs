@@ -25,7 +25,7 @@ pub struct Row {
 pub fn word(scene: &Scene, Row { when, label, mark, fields, seq, moves }: Row) -> Html {
     html! {
         <div class={classes!("word", when, scene.mark_tone(mark, seq))}>
-            <div class="word-label">{ label }<code class="value" data-moves={moves}>{ mark.to_string() }</code></div>
+            <div class="word-label">{ label }<code class={classes!("value", (mark.0 >> 44 != 0).then_some("long"))} data-moves={moves}>{ mark.to_string() }</code></div>
             // The key replaces the row when the word changes, which plays its entrance.
             <div class="bits" key={mark.0}>{ for fields.iter().map(|each| field(scene, each, seq)) }</div>
         </div>
@@ -38,7 +38,13 @@ fn field(scene: &Scene, field: &BitField, seq: u64) -> Html {
         FieldMeaning::Hash if field.value == Word(0) => html! { "none yet" },
         FieldMeaning::Hash => html! { field.value.to_string() },
         FieldMeaning::NextPromoted if field.value == Word(0) => html! { "none: it is the last" },
-        FieldMeaning::LockRecord | FieldMeaning::Monitor | FieldMeaning::Forwarding | FieldMeaning::NextPromoted => {
+        FieldMeaning::Thread if field.value == Word(0) => html! { "no thread yet" },
+        FieldMeaning::Class => html! { field.value.to_string() },
+        FieldMeaning::LockRecord
+        | FieldMeaning::Monitor
+        | FieldMeaning::Forwarding
+        | FieldMeaning::NextPromoted
+        | FieldMeaning::Thread => {
             let name = pointee_name(&scene.recording, field.value, seq);
             scene.say(&name.map_or_else(|| say![field.value], |name| say![field.value, " → ", name]))
         }
@@ -50,8 +56,10 @@ fn field(scene: &Scene, field: &BitField, seq: u64) -> Html {
     let unused = field.meaning == FieldMeaning::Unused;
     let (size, label) = match field.width {
         WIDE_BITS.. if unused => ("wide", field.meaning.to_string()),
+        WIDE_BITS.. if field.meaning == FieldMeaning::Class => ("narrow", field.meaning.to_string()),
         WIDE_BITS.. => ("wide", format!("{}, {bits}", field.meaning)),
         _ if unused => ("sliver", String::new()),
+        _ if field.meaning == FieldMeaning::SelfForwarded => ("narrow", "fwd".to_owned()),
         _ => ("narrow", field.meaning.to_string()),
     };
     let class =

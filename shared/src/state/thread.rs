@@ -14,6 +14,8 @@ pub struct Thread {
     /// The lock that it is blocked or waiting on.
     pub waits_on: Option<ObjectId>,
     pub parked: Option<ParkReason>,
+    /// Its last park ends by itself in time.
+    pub has_timeout: bool,
     /// Outermost first, as last recorded.
     pub frames: Vec<Frame>,
     /// There are more frames outside `frames`.
@@ -66,6 +68,7 @@ impl Default for Thread {
             state: ThreadState::Runnable,
             waits_on: None,
             parked: None,
+            has_timeout: false,
             frames: Vec::new(),
             truncated: false,
             records: Vec::new(),
@@ -90,7 +93,10 @@ impl Thread {
                 *self = Self { state: ThreadState::Terminated, ..Self::default() };
             }
             EventKind::ThreadStateChanged { state, object, .. } => (self.state, self.waits_on) = (state, object),
-            EventKind::Parked { reason, .. } => self.parked = Some(reason),
+            EventKind::Parked { reason, timeout_nanos } => {
+                (self.parked, self.has_timeout) = (Some(reason), timeout_nanos.is_some());
+            }
+            EventKind::AlarmSet { .. } => self.has_timeout = true,
             EventKind::Unparked { .. } => self.parked = None,
             EventKind::StackChanged { kept, ref frames, truncated } => {
                 self.frames.truncate(kept as usize);

@@ -26,6 +26,8 @@ enum Which {
     /// The first after the previous step's event.
     Next,
     Last,
+    /// The last before the previous step's event.
+    Previous,
 }
 
 impl Query {
@@ -34,8 +36,13 @@ impl Query {
         let (which, kind) = match head.split_whitespace().collect::<Vec<_>>()[..] {
             ["first", kind] => (Which::First, kind),
             ["next", kind] => (Which::Next, kind),
+            ["previous", kind] => (Which::Previous, kind),
             ["last", kind] => (Which::Last, kind),
-            _ => return Err("a query begins with first, next or last, and a kind of event".into()),
+            _ => {
+                return Err(
+                    "a query begins with first, next or last (or previous, to go back), and a kind of event".into()
+                );
+            }
         };
         let conditions = conditions
             .split(',')
@@ -57,8 +64,13 @@ impl Query {
             Which::First => events.find(matches),
             Which::Next => events.filter(|event| Some(event.seq) > previous).find(matches),
             Which::Last => events.rfind(matches),
+            Which::Previous => events.filter(|event| Some(event.seq) < previous).rfind(matches),
         };
         found.map(|event| event.seq)
+    }
+
+    pub(super) fn goes_back(&self) -> bool {
+        self.which == Which::Previous
     }
 
     fn matches(&self, recording: &Recording, event: &Event) -> bool {
@@ -91,6 +103,7 @@ fn field(recording: &Recording, event: &Event, name: &str) -> Option<String> {
         ("header", EventKind::MarkChanged { after, .. }) => {
             return Some(recording.mark_layout().state(*after).to_string());
         }
+        ("finding", EventKind::Finding { finding }) => serde_json::to_value(finding.kind).ok()?,
         ("role", EventKind::Instruction { code, offset, .. }) => {
             serde_json::to_value(recording.role(*code, *offset)?).ok()?
         }

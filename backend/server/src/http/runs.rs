@@ -10,6 +10,7 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, LOCATION};
 use axum::http::request::Parts;
 use axum::response::IntoResponse;
 use hotglass_shared::api::{RunRequest, RunStatus};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::App;
@@ -24,8 +25,7 @@ pub async fn create(
     body: Result<Json<Value>, JsonRejection>,
 ) -> Result<impl IntoResponse, ApiError> {
     let request = parse_request(body?.0)?;
-    let full = || ApiError::new(StatusCode::TOO_MANY_REQUESTS, "too many runs are waiting; try again shortly");
-    let place = app.runs.reserve().ok_or_else(full)?;
+    let place = reserve(&app)?;
     let job = prepare(&app, &place, request).await?;
     let run = app.runs.start(place, job)?;
     Ok((StatusCode::CREATED, [(LOCATION, format!("/api/v1/runs/{}", run.id()))], Json(run.status())))
@@ -58,8 +58,13 @@ impl FromRequestParts<Arc<App>> for NamedRun {
     }
 }
 
+pub fn reserve(app: &App) -> Result<Place, ApiError> {
+    let full = || ApiError::new(StatusCode::TOO_MANY_REQUESTS, "too many runs are waiting; try again shortly");
+    app.runs.reserve().ok_or_else(full)
+}
+
 /// `Settings` skips unknown fields, so that old readers open new traces. In a request, one is a typing mistake.
-fn parse_request(body: Value) -> Result<RunRequest, ApiError> {
+pub fn parse_request<T: DeserializeOwned>(body: Value) -> Result<T, ApiError> {
     let mut unknown = None;
     let request = serde_ignored::deserialize(body, |path| unknown = Some(path.to_string().replace("?.", "")));
     match (request, unknown) {
@@ -69,7 +74,7 @@ fn parse_request(body: Value) -> Result<RunRequest, ApiError> {
     }
 }
 
-async fn prepare(app: &App, place: &Place, request: RunRequest) -> Result<Job, ApiError> {
+pub async fn prepare(app: &App, place: &Place, request: RunRequest) -> Result<Job, ApiError> {
     match request {
         RunRequest { walkthrough: Some(id), source: None, file_name: None, main_class: None, settings } => {
             Ok(walkthroughs::job(super::walkthroughs::find(app, &id)?, settings)?)

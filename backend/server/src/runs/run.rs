@@ -29,7 +29,7 @@ impl Run {
         let mut trace = Writer::new(Vec::new());
         trace.write(&job.header_record())?;
         Ok(Self {
-            id: format!("{:016x}", getrandom::u64()?),
+            id: super::new_id()?,
             log: watch::Sender::new(Log { trace, events: 0, outcome: None }),
             stop_reason: watch::Sender::new(None),
         })

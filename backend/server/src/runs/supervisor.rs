@@ -24,7 +24,7 @@ pub async fn supervise(run: &Run, job: &Job, workers: &Semaphore, executable: &P
         reason = run.stop_requested() => return stopped(reason),
     };
     let Ok(_permit) = permit else { return stopped(SHUTTING_DOWN) };
-    let mut child = match spawn(executable) {
+    let mut child = match spawn(executable, worker::COMMAND) {
         Ok(child) => child,
         Err(error) => return crash(format!("the server could not start a worker process: {error}")),
     };
@@ -42,9 +42,9 @@ pub async fn supervise(run: &Run, job: &Job, workers: &Semaphore, executable: &P
     outcome
 }
 
-fn spawn(executable: &Path) -> std::io::Result<Child> {
+pub fn spawn(executable: &Path, subcommand: &str) -> std::io::Result<Child> {
     let mut command = Command::new(executable);
-    command.arg(worker::COMMAND).env_clear().stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
+    command.arg(subcommand).env_clear().stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
     // Out of reach of the terminal's Ctrl-C, which would look like a crash. The server ends its workers itself.
     #[cfg(unix)]
     command.process_group(0);

@@ -170,6 +170,6 @@ impl<'a> Thread<'a> {
 
 impl Vm {
     pub fn wants_probes(&self) -> bool {
-        self.recorder.is_some() || self.lock_checks.is_some()
+        self.recorder.is_some() || self.flags.stress_thread_switches
     }
 }

@@ -37,6 +37,32 @@ pub struct LockCode {
     has_marker: bool,
 }
 
+/// What makes an instruction matter to a schedule.
+#[derive(Clone, Copy)]
+pub enum SequenceStep {
+    BeginsLock,
+    BeginsUnlock,
+    TouchesHeader,
+    /// Any field but `recursions`, which only the owner touches.
+    TouchesMonitor,
+}
+
+impl SequenceStep {
+    pub fn of(role: Role) -> Option<Self> {
+        Some(match role {
+            LockStoreObject => Self::BeginsLock,
+            UnlockLoadObject => Self::BeginsUnlock,
+            LockLoadMark | UnlockLoadMark | LockCasMark | UnlockCasMark => Self::TouchesHeader,
+            BiasCasMark | BiasCasPrototype | PushCasMark | PopCasMark => Self::TouchesHeader,
+            LockTestOwner | LockCasOwner | UnlockTestOwnerSelf | UnlockClearOwner | UnlockRetake => {
+                Self::TouchesMonitor
+            }
+            UnlockLoadCxq | UnlockTestQueues | UnlockTestEntryList | UnlockTestSuccessor => Self::TouchesMonitor,
+            _ => return None,
+        })
+    }
+}
+
 impl LockCode {
     pub fn of(vm: &Vm) -> Self {
         Self { rules: vm.rules, uses_bias: vm.uses_bias, has_marker: vm.flags.fast_lock_marker }

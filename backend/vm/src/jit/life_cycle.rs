@@ -87,7 +87,7 @@ impl Thread<'_> {
             vm.spawn(thread, self.control.id, |thread| thread.run_sweeper());
         }
         if let Some(sweeper) = sweeper.get() {
-            vm.set_alarm(vm.threads.get(sweeper), Some((vm.now() + 1).next_multiple_of(SWEEP_INTERVAL_NANOS)));
+            self.set_alarm_of(sweeper, Some((vm.now() + 1).next_multiple_of(SWEEP_INTERVAL_NANOS)));
         }
     }
 

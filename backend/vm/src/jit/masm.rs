@@ -9,7 +9,7 @@ use hotglass_shared::trace::{Annotation, Role};
 
 use super::nmethod::{CompiledCode, ProbeSite, Relocation};
 use super::site::Site;
-use super::{LockCode, RuntimeEntry};
+use super::{LockCode, RuntimeEntry, SequenceStep};
 use crate::classfile::{BasicType, Condition, Kind};
 use crate::memory::{Address, map};
 use crate::oops::Oop;
@@ -22,6 +22,8 @@ pub struct MacroAssembler {
     pub(super) ops: VecAssembler<X64Relocation>,
     code: CompiledCode,
     probes: bool,
+    /// Even without `probes`, a schedule needs those at which threads can meet.
+    has_schedule: bool,
     pub(super) objects: ObjectLayout,
     pub(super) lock_code: LockCode,
     /// For each relocation, the operand, which is somewhere in the instruction at its offset.
@@ -129,6 +131,7 @@ impl MacroAssembler {
             ops: VecAssembler::new(0),
             code: CompiledCode::default(),
             probes,
+            has_schedule: vm.steering().is_some(),
             objects: vm.memory.objects,
             lock_code: LockCode::of(vm),
             relocated: Vec::new(),
@@ -203,7 +206,7 @@ impl MacroAssembler {
 
     /// Has the next instruction's execution recorded; with `None`, ends a recorded sequence.
     pub fn probe(&mut self, role: Option<Role>) {
-        if self.probes {
+        if self.probes || self.has_schedule && role.is_none_or(|role| SequenceStep::of(role).is_some()) {
             self.role(Role::Probe);
             self.call_runtime(RuntimeEntry::Probe);
             self.code.probes.push(ProbeSite { offset: self.offset(), role });

@@ -24,7 +24,7 @@ impl Thread<'_> {
             vm.spawn(deflater, self.control.id, |thread| thread.run_deflater());
         }
         if let Some(deflater) = monitors.deflater.get() {
-            vm.set_alarm(vm.threads.get(deflater), vm.next_deflation());
+            self.set_alarm_of(deflater, vm.next_deflation());
         }
     }
 

@@ -15,7 +15,7 @@ use hotglass_shared::settings::Detail;
 use hotglass_shared::trace::Role::{self, *};
 use hotglass_shared::word::Word;
 
-use crate::jit::{LockCode, NMethod, ProbeSite};
+use crate::jit::{LockCode, NMethod, ProbeSite, SequenceStep};
 use crate::locks::{LockRecord, Monitor};
 use crate::memory::Address;
 use crate::oops::Oop;
@@ -60,15 +60,27 @@ impl Thread<'_> {
         self.finish_step(Some(probe));
         let ProbeSite { role, .. } = code.code.probes[probe];
         let Some(role) = role else { return self.finish_sequence() };
-        match role {
+        let step = SequenceStep::of(role);
+        match step {
             _ if self.vm.switches_at_every_probe() => self.switch_point(),
             _ if self.vm.steering().is_none() => {}
-            LockLoadMark | UnlockLoadMark => self.header_switch_point(self.probed_object()),
-            _ if self.mark_swap(role, Word(0)).is_some() => self.header_switch_point(self.probed_object()),
-            _ if meets_other_threads_in_monitor(role) => self.switch_point(),
+            Some(SequenceStep::TouchesHeader) => self.header_switch_point(self.probed_object()),
+            Some(SequenceStep::TouchesMonitor) => self.switch_point(),
             _ => {}
         }
-        self.begin_step(code, probe, role);
+        match step {
+            Some(SequenceStep::BeginsLock) => {
+                self.begin_locking(self.probed_object(), self.probed_record(), Site::Compiled)
+            }
+            Some(SequenceStep::BeginsUnlock) => {
+                self.control.recording.sequence.is_unlock.set(true);
+                self.begin_unlocking(self.probed_record(), Site::Compiled);
+            }
+            _ => {}
+        }
+        if self.vm.recorder.is_some() {
+            self.begin_step(code, probe, role);
+        }
     }
 
     /// The slow call has arrived in the runtime, where `complete` does the rest.
@@ -79,20 +91,11 @@ impl Thread<'_> {
     }
 
     fn begin_step(self, code: &NMethod, probe: usize, role: Role) {
-        let sequence = &self.control.recording.sequence;
-        match role {
-            LockStoreObject => self.begin_locking(self.probed_object(), self.probed_record(), Site::Compiled),
-            UnlockLoadObject => {
-                sequence.is_unlock.set(true);
-                self.begin_unlocking(self.probed_record(), Site::Compiled);
-            }
-            _ => {}
-        }
         let before = match monitor_write(role) {
             Some((field, _)) => self.probed_monitor().inspect(self.memory(), field),
             None => Word(self.registers().get(Rax)),
         };
-        sequence.running.set(Some(Step { code: code.id, probe, role, before }));
+        self.control.recording.sequence.running.set(Some(Step { code: code.id, probe, role, before }));
     }
 
     /// `reached` is the probe at which execution has arrived.
@@ -104,11 +107,9 @@ impl Thread<'_> {
         if let Some(path) = path_shown_by(step.role).filter(|_| zero_flag) {
             sequence.path.set(Some(path));
         }
-        if self.vm.recorder.is_some() {
-            let object = self.probed_record().object(self.memory()).unwrap_or_else(|| self.probed_object());
-            self.record_instruction(object, step, taken);
-            self.record_effect(object, step, zero_flag);
-        }
+        let object = self.probed_record().object(self.memory()).unwrap_or_else(|| self.probed_object());
+        self.record_instruction(object, step, taken);
+        self.record_effect(object, step, zero_flag);
     }
 
     fn record_instruction(self, object: Oop, Step { code, probe, .. }: Step, taken: bool) {
@@ -208,10 +209,4 @@ fn monitor_write(role: Role) -> Option<(MonitorField, MonitorCause)> {
         UnlockRetake => Some((MonitorField::Owner, MonitorCause::Retake)),
         _ => None,
     }
-}
-
-/// Only the owner touches `recursions`.
-fn meets_other_threads_in_monitor(role: Role) -> bool {
-    matches!(role, LockTestOwner | LockCasOwner | UnlockTestOwnerSelf | UnlockClearOwner | UnlockRetake)
-        || matches!(role, UnlockLoadCxq | UnlockTestQueues | UnlockTestEntryList | UnlockTestSuccessor)
 }

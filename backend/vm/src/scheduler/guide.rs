@@ -28,7 +28,7 @@ pub struct Point<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Occasion {
-    /// The thread is about to touch this variable, or else something of the VM's that other threads touch too.
+    /// The thread is about to touch something that others touch too, or else this variable, which so far none has.
     Step(Option<Variable>),
     Yield,
     /// It has run for so long that it must let another.
@@ -80,8 +80,7 @@ impl Point<'_> {
 
     /// Whether to switch here could change anything, as far as the runs so far show.
     pub fn matters(&self) -> bool {
-        let (Occasion::Step(Some(variable)), Some(steering)) = (self.occasion, self.vm.steering()) else { return true };
-        steering.sharing.borrow().is_contended(variable)
+        !matches!(self.occasion, Occasion::Step(Some(_)))
     }
 }
 

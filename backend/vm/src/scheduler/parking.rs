@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use hotglass_shared::event::{EventKind, ParkReason, SwitchReason};
+use hotglass_shared::ids::ThreadId;
 
 use super::{NANOS_PER_TICK, Scheduling};
 use crate::locks::Monitor;
@@ -98,6 +99,18 @@ impl Thread<'_> {
         }
     }
 
+    /// Sets when one of the VM's periodic threads next wakes, if it is idle.
+    pub fn set_alarm_of(self, target: ThreadId, deadline: Option<u64>) {
+        let thread = self.vm.threads.get(target);
+        let Some(parked) = thread.scheduling.parked.get().filter(|parked| parked.reason == ParkReason::Idle) else {
+            return;
+        };
+        if let (None, Some(nanos)) = (parked.deadline, deadline) {
+            self.record_as(true, || EventKind::AlarmSet { target, nanos });
+        }
+        self.vm.set_alarm(thread, deadline);
+    }
+
     /// `Thread.interrupt`, whose Java half has set the flag.
     pub fn interrupt(self, target: &ThreadControl) {
         self.record(|| EventKind::Interrupted { target: target.id });
@@ -110,7 +123,7 @@ impl Thread<'_> {
 
 impl Vm {
     /// Sets or clears the time at which a parked thread wakes by itself.
-    pub fn set_alarm(&self, thread: &ThreadControl, deadline: Option<u64>) {
+    fn set_alarm(&self, thread: &ThreadControl, deadline: Option<u64>) {
         let Some(parked) = thread.scheduling.parked.get() else { return };
         thread.scheduling.parked.set(Some(Parked { deadline, ..parked }));
         if let Some(earlier) = parked.deadline {

@@ -84,10 +84,16 @@ impl Sharing {
         self.contended.extend(self.histories.drain().map(|(_, history)| history.variable));
     }
 
+    /// Says whether the variable was known to be contended.
     #[inline]
-    pub(super) fn note(&mut self, vm: &Vm, thread: &ThreadControl, Access { variable, place, is_write }: Access) {
+    pub(super) fn note(
+        &mut self,
+        vm: &Vm,
+        thread: &ThreadControl,
+        Access { variable, place, is_write }: Access,
+    ) -> bool {
         if self.is_contended(variable) {
-            return;
+            return true;
         }
         let fresh = || History { variable, writer: None, reader: None, has_several_readers: false };
         let history = self.histories.entry(place).or_insert_with(fresh);
@@ -107,5 +113,6 @@ impl Sharing {
             history.has_several_readers |= after_read;
             history.reader = visit;
         }
+        false
     }
 }

@@ -111,12 +111,15 @@ impl Steering {
         Some(vm.threads.get(self.decide(vm, current, occasion, default.id)))
     }
 
+    #[inline(always)]
     fn decide(&self, vm: &Vm, thread: &ThreadControl, occasion: Occasion, default: ThreadId) -> ThreadId {
         let number = thread.scheduling.points.replace(thread.scheduling.points.get().wrapping_add(1));
         let point = Point { vm, thread, number, occasion, default };
         let wanted = if vm.scheduler.turns.have_begun() { None } else { self.guide.borrow_mut().choose(&point) };
         // A schedule that was made for another run can name a thread that is not to be had.
-        let chosen = wanted.and_then(|wanted| point.find_alternative(|other| other.thread == wanted));
+        let chosen = wanted
+            .filter(|&wanted| wanted != default)
+            .and_then(|wanted| point.find_alternative(|other| other.thread == wanted));
         if let Some(chosen) = chosen {
             self.choices.borrow_mut().push(Choice { thread: thread.id, point: number, next: chosen.thread });
         }
@@ -203,9 +206,10 @@ impl<'a> Thread<'a> {
         } else if !steering.is_active() {
             return;
         }
-        access.inspect(|&access| self.note_access(access));
+        let is_contended =
+            access.is_none_or(|access| steering.sharing.borrow_mut().note(self.vm, self.control, access));
         self.vm.scheduler.work.update(|work| work + 1);
-        let occasion = Occasion::Step(access.map(|access| access.variable));
+        let occasion = Occasion::Step(access.filter(|_| !is_contended).map(|access| access.variable));
         let next = steering.decide(self.vm, self.control, occasion, self.control.id);
         if next != self.control.id {
             steering.chosen.set(Some(next));

@@ -53,8 +53,8 @@ struct Pass {
     met_bound: bool,
     /// A run was too long to survey.
     has_gaps: bool,
-    /// How many variables were known to be contended when it first passed over an access to one that was not.
-    contended: Option<usize>,
+    /// How many variables were known to be contended before it began.
+    contended: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,7 +115,6 @@ impl Systematic {
             branches.retain(|branch| branch.variable.is_none_or(|variable| sharing.is_contended(variable)));
             sharing.contended_count()
         });
-        self.pass.contended.get_or_insert(contended);
         branches.reverse();
         self.levels.push(Level { branches, spent: self.spent });
         if !self.advance() {
@@ -139,11 +138,11 @@ impl Systematic {
     }
 
     fn end_pass(&mut self, contended: usize) {
-        let pass = std::mem::take(&mut self.pass);
+        let pass = std::mem::replace(&mut self.pass, Pass { contended, ..Pass::default() });
         self.path.clear();
         self.spent = 0;
         // If more variables have turned out to be contended, it passed over points that matter, and is run again.
-        if pass.contended != Some(contended) {
+        if pass.contended != contended {
             return;
         }
         if !pass.has_gaps {

@@ -20,6 +20,8 @@ pub enum Anchor {
     /// The lock record, thread or monitor at this address.
     At(Word),
     Owner(MonitorId),
+    /// The object's entry in the monitor table.
+    Table,
 }
 
 impl Anchor {
@@ -27,6 +29,7 @@ impl Anchor {
     pub fn name(self) -> String {
         match self {
             Self::Header => "header".into(),
+            Self::Table => "table".into(),
             Self::At(address) => address.to_string(),
             Self::Owner(monitor) => format!("owner-{}", monitor.0),
         }

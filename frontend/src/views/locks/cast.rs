@@ -2,6 +2,7 @@
 
 use hotglass_shared::event::ThreadState;
 use hotglass_shared::ids::ThreadId;
+use hotglass_shared::recording::Pointee;
 
 use super::subject::Subject;
 use crate::scene::Scene;
@@ -27,8 +28,10 @@ impl Cast {
         // The most involved first.
         threads.sort_by_cached_key(|(id, thread)| {
             let has_record = thread.records.iter().any(|record| Some(record.object) == subject.id);
-            let address = scene.recording.thread(*id).map(|info| info.address);
-            let is_successor = subject.monitors.iter().any(|(_, monitor)| Some(monitor.successor) == address);
+            let is_successor = subject
+                .monitors
+                .iter()
+                .any(|(_, monitor)| scene.owner(monitor.successor) == Some(Pointee::Thread(*id)));
             (!holders.contains(id), Some(*id) != running, !is_successor, !has_record, scene.is_system_thread(*id))
         });
 

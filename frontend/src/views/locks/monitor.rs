@@ -2,7 +2,10 @@
 
 use hotglass_shared::event::{EventKind, MonitorField, Queue};
 use hotglass_shared::ids::{MonitorId, ThreadId};
-use hotglass_shared::mark_word::DEFLATER_MARKER;
+use hotglass_shared::mark_word::owner::ANONYMOUS;
+use hotglass_shared::mark_word::{self, MarkLayout};
+use hotglass_shared::narration::queue_name;
+use hotglass_shared::profile::{Queues, Rules};
 use hotglass_shared::recording::Pointee;
 use hotglass_shared::say;
 use hotglass_shared::state::Monitor;
@@ -10,8 +13,9 @@ use hotglass_shared::word::Word;
 use yew::prelude::*;
 
 use super::arrows::Anchor;
+use super::fields::row;
 use super::subject::Subject;
-use super::thread;
+use super::{class, thread};
 use crate::scene::{MONITOR_TONE, Scene};
 
 /// How many threads of a queue are named, from its head.
@@ -22,13 +26,27 @@ const MAX_CARDS: usize = 2;
 pub fn cards(scene: &Scene, subject: &Subject) -> Html {
     if subject.id.is_some() && subject.monitors.is_empty() {
         return html! {
-            <section class="card monitor vacant">
-                <p><strong>{ "No monitor" }</strong></p>
-                <p>{ "An object gets one only when its header is not enough." }</p>
-            </section>
+            <>
+                { class::card(scene, subject) }
+                <section class="card monitor vacant">
+                    <p><strong>{ "No monitor" }</strong></p>
+                    <p>{ "An object gets one only when its header is not enough." }</p>
+                </section>
+            </>
         };
     }
-    subject.monitors.iter().take(MAX_CARDS).map(|(id, monitor)| card(scene, subject, *id, monitor)).collect()
+    let cards = subject.monitors.iter().take(MAX_CARDS).map(|(id, monitor)| card(scene, subject, *id, monitor));
+    table_entry(scene, subject).into_iter().chain(cards).collect()
+}
+
+fn table_entry(scene: &Scene, subject: &Subject) -> Option<Html> {
+    let (id, hash) = subject.monitors.iter().find_map(|(id, monitor)| Some((*id, monitor.table_key?)))?;
+    Some(html! {
+        <section class={classes!("card", "monitor-table", MONITOR_TONE)} data-anchor={Anchor::Table.name()}>
+            <p class="muted">{ "Monitor table" }</p>
+            <p>{ scene.say(&say![Word(hash.into()), " → ", id]) }</p>
+        </section>
+    })
 }
 
 fn card(scene: &Scene, subject: &Subject, id: MonitorId, monitor: &Monitor) -> Html {
@@ -37,12 +55,19 @@ fn card(scene: &Scene, subject: &Subject, id: MonitorId, monitor: &Monitor) -> H
         Some(&EventKind::MonitorQueueChanged { monitor, from, to, .. }) if monitor == id => (None, [from, to]),
         _ => (None, [None; 2]),
     };
+    let rules = scene.recording.profile().rules();
+    let has_two_queues = rules.queues != Queues::EntryList;
     let field = |field: MonitorField, value: Html| {
         let anchor = (field == MonitorField::Owner).then_some(Anchor::Owner(id));
-        row(field_words(field), value, changed_field == Some(field), anchor)
+        row(field_words(field, rules), value, changed_field == Some(field), anchor)
     };
     let queue = |queue: Queue, threads| {
-        row(queue_words(queue), queued(scene, threads), changed_queues.contains(&Some(queue)), None)
+        row(
+            (queue_name(&scene.recording, queue), queue_meaning(queue, rules)),
+            queued(scene, threads),
+            changed_queues.contains(&Some(queue)),
+            None,
+        )
     };
     let number = |word: Word| html! { <code>{ word.0.cast_signed() }</code> };
 
@@ -50,7 +75,11 @@ fn card(scene: &Scene, subject: &Subject, id: MonitorId, monitor: &Monitor) -> H
     let header =
         html! { <code class="value" data-moves={subject.header_key(place)}>{ monitor.header.to_string() }</code> };
     let published = subject.target == Some(monitor.address);
-    let note = if monitor.contentions.0.cast_signed() < 0 { "deflated" } else { "not in use yet" };
+    let has_lost_header = subject
+        .object
+        .and_then(|it| it.last_write)
+        .is_some_and(|write| mark_word::pointer(write.before) == monitor.address);
+    let note = if monitor.contentions.0.cast_signed() < 0 || has_lost_header { "deflated" } else { "not in use yet" };
     html! {
         <section key={id.0} class={classes!("card", "monitor", MONITOR_TONE, (!published).then_some("detached"))}
             data-anchor={place.name()}>
@@ -62,11 +91,11 @@ fn card(scene: &Scene, subject: &Subject, id: MonitorId, monitor: &Monitor) -> H
                 { field(MonitorField::Header, header) }
                 { field(MonitorField::Owner, owner(scene, monitor)) }
                 { field(MonitorField::Recursions, number(monitor.recursions)) }
-                { queue(Queue::Cxq, &monitor.cxq) }
+                if has_two_queues { { queue(Queue::Cxq, &monitor.cxq) } }
                 { queue(Queue::EntryList, &monitor.entry_list) }
                 { queue(Queue::WaitSet, &monitor.wait_set) }
                 { field(MonitorField::Successor, pointer(scene, monitor.successor)) }
-                { field(MonitorField::Responsible, pointer(scene, monitor.responsible)) }
+                if has_two_queues { { field(MonitorField::Responsible, pointer(scene, monitor.responsible)) } }
                 { field(MonitorField::Contentions, number(monitor.contentions)) }
                 { field(MonitorField::Waiters, number(monitor.waiters)) }
             </dl>
@@ -74,17 +103,8 @@ fn card(scene: &Scene, subject: &Subject, id: MonitorId, monitor: &Monitor) -> H
     }
 }
 
-fn row((name, meaning): (&'static str, &'static str), value: Html, changed: bool, anchor: Option<Anchor>) -> Html {
-    html! {
-        <div class={classes!(changed.then_some("changed"))} data-field={name} data-anchor={anchor.map(Anchor::name)}>
-            <dt title={meaning}>{ name }</dt>
-            <dd>{ value }</dd>
-        </div>
-    }
-}
-
 fn owner(scene: &Scene, monitor: &Monitor) -> Html {
-    match scene.pointee(monitor.owner) {
+    match scene.owner(monitor.owner) {
         Some(Pointee::Thread(owner)) => {
             // For a moment a thread can be both queued and the owner, but it can only be moving to one place.
             let is_queued =
@@ -96,9 +116,10 @@ fn owner(scene: &Scene, monitor: &Monitor) -> Html {
 }
 
 fn pointer(scene: &Scene, address: Word) -> Html {
-    match (address, scene.pointee(address)) {
+    match (address, scene.owner(address)) {
         (Word(0), _) => nothing(),
-        (DEFLATER_MARKER, _) => html! { "deflater's marker" },
+        (ANONYMOUS, _) => html! { "anonymous" },
+        _ if address == scene.recording.mark_layout().deflater_marker() => html! { "deflater's marker" },
         (_, Some(Pointee::Thread(thread))) => scene.thread_name(thread),
         (_, Some(Pointee::Stack(thread))) => html! { <span>{ scene.say(&say![thread, "'s record"]) }</span> },
         _ => scene.say(&say![address]),
@@ -130,22 +151,32 @@ fn nothing() -> Html {
 }
 
 /// HotSpot's name, and what it means.
-fn field_words(field: MonitorField) -> (&'static str, &'static str) {
+fn field_words(field: MonitorField, rules: &Rules) -> (&'static str, &'static str) {
     match field {
+        MonitorField::Header if rules.mark_layout == MarkLayout::Compact => {
+            ("hash", "The object's hash, its key in the table")
+        }
         MonitorField::Header => ("header", "The object's own header, kept here while it points to the monitor"),
+        MonitorField::Owner if rules.mark_layout.is_lightweight() => {
+            ("owner", "The id of the thread that holds the lock, or anonymous for whoever has it on its lock stack")
+        }
         MonitorField::Owner => ("owner", "The thread that holds the lock, or its lock record"),
         MonitorField::Recursions => ("recursions", "Entries by the owner beyond the first"),
         MonitorField::Successor => ("succ", "A thread that is awake already, so that an unlock need wake nobody"),
         MonitorField::Responsible => ("Responsible", "The one queued thread that parks with a timeout"),
+        MonitorField::Contentions if !rules.concurrent_deflation => ("count", "Threads blocked on entry"),
         MonitorField::Contentions => ("contentions", "Threads blocked on entry; negative once deflation is certain"),
         MonitorField::Waiters => ("waiters", "Threads inside wait, notified or not"),
     }
 }
 
-fn queue_words(queue: Queue) -> (&'static str, &'static str) {
+fn queue_meaning(queue: Queue, rules: &Rules) -> &'static str {
     match queue {
-        Queue::Cxq => ("cxq", "Threads that arrived to find the lock held, newest first"),
-        Queue::EntryList => ("EntryList", "Threads next in line; an unlock wakes the first"),
-        Queue::WaitSet => ("WaitSet", "Threads that wait to be notified, oldest first"),
+        Queue::Cxq => "Threads that arrived to find the lock held, newest first",
+        Queue::EntryList if rules.queues == Queues::EntryList => {
+            "Threads in line, newest first; an unlock wakes the last"
+        }
+        Queue::EntryList => "Threads next in line; an unlock wakes the first",
+        Queue::WaitSet => "Threads that wait to be notified, oldest first",
     }
 }

@@ -4,6 +4,7 @@ use hotglass_shared::event::Frame;
 use hotglass_shared::mark_word::{HeaderState, RECURSIVE_MARK, UNUSED_MARK};
 use hotglass_shared::narration::method_name;
 use hotglass_shared::state::{LockRecord, RecordPhase, Thread};
+use hotglass_shared::word::Word;
 use yew::prelude::*;
 
 use super::arrows::Anchor;
@@ -24,7 +25,7 @@ pub fn frames(scene: &Scene, subject: &Subject, thread: &Thread) -> Html {
     let mut rows = Vec::new();
     let mut folded = 0;
     for (index, frame) in thread.frames.iter().enumerate().rev() {
-        let shown = |record: &&LockRecord| scene.index.object(record.object).is_some();
+        let shown = |record: &&LockRecord| scene.index.object(record.object).is_some() && is_used(scene, record);
         let records: Vec<&LockRecord> = thread.records_in_frame(index).filter(shown).collect();
         if !scene.index.show_internal && scene.is_library(frame) && records.is_empty() && Some(index) != called {
             continue;
@@ -40,13 +41,19 @@ pub fn frames(scene: &Scene, subject: &Subject, thread: &Thread) -> Html {
     rows.extend(fold(folded, thread.truncated));
     // These lie in frames that the trace leaves out, or belong to the VM, which locks a thread as it ends.
     let outside = |record: &&LockRecord| thread.frames.first().is_none_or(|frame| record.address >= frame.address);
-    let outer_records = thread.records.iter().rev().filter(outside).filter(|record| is_key(record));
+    let outer_records =
+        thread.records.iter().rev().filter(outside).filter(|record| is_key(record) && is_used(scene, record));
     rows.extend(outer_records.map(|record| record_box(scene, subject, record)));
 
     if rows.is_empty() {
         return html! { <p class="muted">{ "Not in the program's code." }</p> };
     }
     rows.into_iter().collect()
+}
+
+/// Lightweight locking keeps nothing in a record but a monitor that it has looked up.
+fn is_used(scene: &Scene, record: &LockRecord) -> bool {
+    !scene.recording.mark_layout().is_lightweight() || record.written && record.displaced != Word(0)
 }
 
 fn fold(frames: usize, truncated: bool) -> Option<Html> {
@@ -79,7 +86,8 @@ fn record_box(scene: &Scene, subject: &Subject, record: &LockRecord) -> Html {
     let is_copy =
         record.phase != RecordPhase::Locking || [Some(record.address), Some(record.displaced)].contains(&mark);
     let meaning = match record.displaced {
-        _ if !record.written => "left over",
+        _ if !record.written => "unwritten, left over",
+        _ if scene.recording.mark_layout().is_lightweight() => "cached monitor",
         RECURSIVE_MARK => "recursive",
         UNUSED_MARK => "unused mark",
         _ if is_header && is_copy => "saved header",

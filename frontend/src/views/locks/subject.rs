@@ -1,7 +1,7 @@
 //! The object on show, and where its pointers lead.
 
 use hotglass_shared::ids::{MonitorId, ObjectId, ThreadId};
-use hotglass_shared::mark_word::{self, HeaderState};
+use hotglass_shared::mark_word::{self, HeaderState, MarkLayout, bias};
 use hotglass_shared::recording::Pointee;
 use hotglass_shared::state::{Monitor, Object};
 use hotglass_shared::word::Word;
@@ -16,7 +16,7 @@ pub struct Subject<'a> {
     pub object: Option<&'a Object>,
     /// The one that the header points to comes first.
     pub monitors: Vec<(MonitorId, &'a Monitor)>,
-    /// The address in the header, if it holds one.
+    /// The address that the header holds, or leads to through the monitor table.
     pub target: Option<Word>,
     /// Where the object's own header, with its hash and age, is kept.
     pub home: Option<Anchor>,
@@ -26,17 +26,23 @@ impl<'a> Subject<'a> {
     pub fn new(scene: &Scene<'a>, id: Option<ObjectId>) -> Self {
         let state = scene.state;
         let object = id.and_then(|id| state.object(id));
-        let header_state = object.map(|object| scene.recording.mark_layout().state(object.mark));
-        let target = object
-            .filter(|_| matches!(header_state, Some(HeaderState::StackLocked | HeaderState::Inflated)))
-            .map(|object| mark_word::pointer(object.mark));
-
+        let layout = scene.recording.mark_layout();
+        let header_state = object.map(|object| layout.state(object.mark));
         let monitor_ids = object.iter().flat_map(|object| &object.monitors);
         let mut monitors: Vec<_> = monitor_ids.filter_map(|id| Some((*id, state.monitor(*id)?))).collect();
+        let target = object.and_then(|object| match layout.state(object.mark) {
+            HeaderState::Inflated if layout == MarkLayout::Compact => {
+                monitors.iter().find(|(_, monitor)| monitor.table_key.is_some()).map(|(_, monitor)| monitor.address)
+            }
+            HeaderState::StackLocked | HeaderState::Inflated => Some(mark_word::pointer(object.mark)),
+            HeaderState::Biased => bias::thread(object.mark),
+            _ => None,
+        });
         monitors.sort_by_key(|(_, monitor)| Some(monitor.address) != target);
 
         let home = match header_state {
-            Some(HeaderState::Unlocked) => Some(Anchor::Header),
+            _ if object.is_some_and(|object| layout.has_room_for_hash(object.mark)) => Some(Anchor::Header),
+            Some(HeaderState::Biasable | HeaderState::Biased) => Some(Anchor::Header),
             Some(HeaderState::Inflating) => match monitors.iter().rfind(|(_, monitor)| monitor.header != Word(0)) {
                 Some((_, monitor)) => Some(Anchor::At(monitor.address)),
                 None => object.and_then(|object| object.last_write).map(|write| Anchor::At(write.before)),
@@ -56,27 +62,40 @@ impl<'a> Subject<'a> {
         self.target.into_iter().chain(self.monitors.iter().map(|(_, monitor)| monitor.owner))
     }
 
-    /// The threads that those addresses lead to.
+    /// The threads that those addresses lead to, and any that has the object on its lock stack.
     pub fn holders(&self, scene: &Scene) -> Vec<ThreadId> {
-        self.pointers().filter_map(|address| thread_at(scene, address)).collect()
+        let owners = self.monitors.iter().map(|(_, monitor)| scene.owner(monitor.owner));
+        let named = owners.chain(self.target.map(|target| scene.pointee(target))).filter_map(thread_of);
+        let stacked =
+            scene.state.threads().filter(|(_, thread)| self.id.is_some() && thread.lock_stack.contains(&self.id));
+        named.chain(stacked.map(|(id, _)| id)).collect()
     }
 
     pub fn arrows(&self, scene: &Scene) -> Vec<Arrow> {
         let from_header = self.object.zip(self.target).map(|(object, target)| Arrow {
             from: Anchor::Header,
-            to: Anchor::At(target),
+            to: if scene.recording.mark_layout() == MarkLayout::Compact { Anchor::Table } else { Anchor::At(target) },
             tone: scene.mark_tone(object.mark, scene.seq),
         });
         let from_owners = self.monitors.iter().filter_map(|(id, monitor)| {
-            let tone = scene.thread_tone(thread_at(scene, monitor.owner)?);
-            Some(Arrow { from: Anchor::Owner(*id), to: Anchor::At(monitor.owner), tone })
+            let owner = scene.owner(monitor.owner)?;
+            let address = if let Pointee::Thread(thread) = owner {
+                scene.recording.thread(thread)?.address
+            } else {
+                monitor.owner
+            };
+            Some(Arrow {
+                from: Anchor::Owner(*id),
+                to: Anchor::At(address),
+                tone: scene.thread_tone(thread_of(Some(owner))?),
+            })
         });
         from_header.into_iter().chain(from_owners).collect()
     }
 }
 
-fn thread_at(scene: &Scene, address: Word) -> Option<ThreadId> {
-    match scene.pointee(address)? {
+fn thread_of(pointee: Option<Pointee>) -> Option<ThreadId> {
+    match pointee? {
         Pointee::Thread(thread) | Pointee::Stack(thread) => Some(thread),
         _ => None,
     }

@@ -1,6 +1,7 @@
 //! A thread's card, and the line of threads that have none.
 
-use hotglass_shared::ids::ThreadId;
+use hotglass_shared::ids::{ObjectId, ThreadId};
+use hotglass_shared::narration::marker_name;
 use hotglass_shared::say;
 use hotglass_shared::state::Thread;
 use yew::prelude::*;
@@ -33,10 +34,36 @@ pub fn card(scene: &Scene, subject: &Subject, id: ThreadId) -> Html {
             if scene.is_system_thread(id) {
                 <p class="muted">{ "One of the VM's own threads. It runs no Java code." }</p>
             } else {
+                { lock_stack(scene, subject, thread) }
+                { marker(thread) }
                 { stack::frames(scene, subject, thread) }
             }
         </section>
     }
+}
+
+/// With lightweight locking. The top is on the right.
+fn lock_stack(scene: &Scene, subject: &Subject, thread: &Thread) -> Option<Html> {
+    let entry = |&entry: &Option<ObjectId>| {
+        let name = entry.map_or_else(|| html! { "an object" }, |object| scene.object_name(object));
+        html! { <span class={classes!("chip", (entry != subject.id).then_some("other"))}>{ name }</span> }
+    };
+    scene.recording.mark_layout().is_lightweight().then(|| html! {
+        <div class="record lock-stack" title="The objects that this thread has fast-locked, oldest first">
+            <p class="muted">{ format!("lock stack, {} of 8", thread.lock_stack.len()) }</p>
+            <p>if thread.lock_stack.is_empty() { { "empty" } } else { { for thread.lock_stack.iter().map(entry) } }</p>
+        </div>
+    })
+}
+
+fn marker(thread: &Thread) -> Option<Html> {
+    let (marker, seq) = thread.marker?;
+    Some(html! {
+        <div class="record other marker">
+            <p class="muted">{ format!("marker, from event {seq}") }</p>
+            <p>{ marker_name(marker) }{ " " }<code class="value">{ marker.to_string() }</code></p>
+        </div>
+    })
 }
 
 pub fn bystanders(scene: &Scene, threads: &[ThreadId]) -> Option<Html> {

@@ -1,0 +1,76 @@
+//! "Compare…": the runs that the one on the screen can be set beside.
+
+use hotglass_shared::api::RunRequest;
+use hotglass_shared::defect::{Defect, FIXED_TITLE};
+use hotglass_shared::profile::Profile;
+use hotglass_shared::settings::Settings;
+use strum::VariantArray;
+use yew::prelude::*;
+
+use crate::load::{Arrival, Source};
+use crate::player::{Player, use_player};
+use crate::widgets::FilePicker;
+
+/// The other run of a comparison.
+#[derive(Clone, PartialEq)]
+pub struct Rival {
+    pub source: Source,
+    /// What sets each apart: the run on the screen, then this one.
+    pub titles: [String; 2],
+}
+
+#[derive(Properties, PartialEq)]
+pub struct RivalsProps {
+    pub compare: Callback<Rival>,
+}
+
+#[component]
+pub fn Rivals(RivalsProps { compare }: &RivalsProps) -> Html {
+    let player = use_player();
+    let offer = |rival: Rival| {
+        let title = rival.titles[1].clone();
+        html! { <button class="button rival" onclick={compare.reform(move |_| rival.clone())}>{ title }</button> }
+    };
+    let file = compare.reform(|file: web_sys::File| Rival {
+        titles: ["This run".to_owned(), file.name()],
+        source: Source::File(file),
+    });
+    html! {
+        <div class="card popover rivals">
+            <h2>{ "Set this run beside" }</h2>
+            { for player.request().into_iter().flat_map(|request| variations(&player, &request)).map(offer) }
+            <FilePicker class="compare-file" label="A trace from a file…" pick={file} />
+        </div>
+    }
+}
+
+fn variations(player: &Player, request: &RunRequest) -> Vec<Rival> {
+    let own = request.settings.clone().unwrap_or_default();
+    let vary = |titles: [&str; 2], change: &dyn Fn(&mut Settings)| {
+        let mut request = Box::new(request.clone());
+        change(request.settings.get_or_insert_default());
+        let source = Source::Variation { request, arrival: Arrival::AtStart, origin: String::new() };
+        Rival { source, titles: titles.map(str::to_owned) }
+    };
+    let mut defects: Vec<Option<Defect>> =
+        player.runs.iter().copied().chain(player.runs.is_empty().then_some(None)).collect();
+    defects.retain(|&defect| defect != own.defect);
+
+    let run_title = |defect: Option<Defect>| defect.map_or(FIXED_TITLE, Defect::title);
+    let mut rivals: Vec<Rival> = (defects.into_iter())
+        .map(|defect| vary([run_title(own.defect), run_title(defect)], &|settings| settings.defect = defect))
+        .collect();
+    if !own.turns.is_empty() {
+        rivals.push(vary(["With your last choice", "Without your last choice"], &|settings| _ = settings.turns.pop()));
+    } else if own.schedule.as_ref().is_some_and(|schedule| !schedule.choices.is_empty()) {
+        let plain =
+            |settings: &mut Settings| settings.schedule.iter_mut().for_each(|schedule| schedule.choices.clear());
+        rivals.push(vary(["This schedule", "The schedule without preemptions"], &plain));
+    }
+    for &profile in Profile::VARIANTS.iter().filter(|&&profile| profile != own.profile) {
+        // A turn goes by the number of its event, which is another's on another JDK.
+        let on_profile = |settings: &mut Settings| (settings.profile, settings.turns) = (profile, Vec::new());
+        rivals.push(vary([own.profile.title(), profile.title()], &on_profile));
+    }
+    rivals
+}

@@ -1,0 +1,107 @@
+//! "Find a failing schedule": has the server search, shows how far it is, and opens the run that fails.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use gloo::timers::future::TimeoutFuture;
+use hotglass_shared::api::{ExplorationStatus, RunRequest, RunState};
+use hotglass_shared::exploration::{DEFAULT_SECONDS, FailingSchedule, SearchReport};
+use hotglass_shared::narration::count;
+use yew::prelude::*;
+
+use crate::load::{Arrival, Source, rest};
+
+const POLL_MILLIS: u32 = 120;
+
+/// `None` until the server has answered.
+type Progress = Option<Result<ExplorationStatus, String>>;
+
+#[derive(Properties, PartialEq)]
+pub struct SearchProps {
+    pub request: RunRequest,
+    pub open: Callback<Source>,
+    pub close: Callback<()>,
+}
+
+/// The search lasts for as long as the panel is open.
+#[component]
+pub fn Search(SearchProps { request, open, close }: &SearchProps) -> Html {
+    let progress = use_state(|| Progress::None);
+    use_effect_with(request.clone(), {
+        let (progress, open) = (progress.setter(), open.clone());
+        |request| {
+            let (request, is_wanted) = (request.clone(), Rc::new(Cell::new(true)));
+            let watched = is_wanted.clone();
+            yew::platform::spawn_local(async move {
+                if let Err(message) = follow(request, &watched, &progress, &open).await {
+                    progress.set(Some(Err(message)));
+                }
+            });
+            move || is_wanted.set(false)
+        }
+    });
+
+    let is_running = progress.as_ref().is_none_or(|known| known.as_ref().is_ok_and(|it| it.state == RunState::Running));
+    let (title, text) = match &*progress {
+        None => ("Searching…", "The program is being prepared.".to_owned()),
+        Some(Ok(status)) if is_running => ("Searching…", format!("{}.", status.report.progress())),
+        Some(Err(message) | Ok(ExplorationStatus { stopped: Some(message), .. })) => {
+            ("The search stopped", message.clone())
+        }
+        Some(Ok(ExplorationStatus { report, .. })) => ("No schedule failed", clean_result(report)),
+    };
+    let seconds = progress.iter().flatten().map(|status| status.report.seconds).next().unwrap_or_default();
+    html! {
+        <div class="card popover search">
+            <h2>{ title }</h2>
+            <p role="status">{ text }</p>
+            if is_running {
+                <progress max={DEFAULT_SECONDS.to_string()} value={seconds.to_string()} aria-label="Time used" />
+            }
+            <p class="muted">
+                { "The program runs again and again, with its threads switched at other points. A deadlock, an uncaught \
+                   exception, a lost update or a broken rule of the VM counts as a failure." }
+            </p>
+            <button class="button" onclick={close.reform(|_| ())}>{ if is_running { "Cancel" } else { "Close" } }</button>
+        </div>
+    }
+}
+
+async fn follow(
+    request: RunRequest,
+    is_wanted: &Cell<bool>,
+    progress: &UseStateSetter<Progress>,
+    open: &Callback<Source>,
+) -> Result<(), String> {
+    let mut status = rest::start_exploration(request.clone()).await?;
+    while status.state == RunState::Running && is_wanted.get() {
+        progress.set(Some(Ok(status.clone())));
+        TimeoutFuture::new(POLL_MILLIS).await;
+        status = rest::exploration(&status.id).await?;
+    }
+    match &status.report.finding {
+        _ if !is_wanted.get() => drop(rest::cancel_exploration(&status.id).await?),
+        Some(failing) => open.emit(Source::Variation {
+            request: Box::new(RunRequest { settings: Some(failing.settings.clone()), ..request }),
+            arrival: Arrival::AtFinding,
+            origin: found_text(&status.report, failing),
+        }),
+        None => progress.set(Some(Ok(status))),
+    }
+    Ok(())
+}
+
+fn clean_result(report: &SearchReport) -> String {
+    format!(
+        "It ran {} in {:.1} s. {}",
+        count(report.schedules, "schedule", "schedules"),
+        report.seconds,
+        report.coverage()
+    )
+}
+
+fn found_text(report: &SearchReport, failing: &FailingSchedule) -> String {
+    let (tries, preemptions) =
+        (count(report.schedules, "try", "tries"), count(failing.preemptions.into(), "preemption", "preemptions"));
+    format!("The search found this schedule after {tries}. It has {preemptions}.")
+}
