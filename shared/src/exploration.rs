@@ -22,6 +22,8 @@ pub struct SearchLimits {
     pub seconds: Option<NonZeroU64>,
     /// Searches only systematically, and no further than this many.
     pub preemptions: Option<u32>,
+    /// Also reports an exception or a lost update that needs threads to be held up until a long sleep is over.
+    pub distrust_sleeps: bool,
 }
 
 /// While a search runs, the figures so far.
@@ -40,6 +42,9 @@ pub struct SearchReport {
     pub complete: bool,
     /// How many schedules were given up because they did not end.
     pub unfinished: u64,
+    /// The first finding that was passed over for want of [`SearchLimits::distrust_sleeps`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub relies_on_sleep: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,13 +73,15 @@ impl SearchReport {
             Some(bound) => format!("The search was not exhaustive: it ran every schedule with {}.", at_most(bound)),
             None => "The search was not exhaustive, even for schedules without a preemption.".to_owned(),
         };
-        match self.unfinished {
-            0 => extent,
-            unfinished => format!(
-                "{extent} {} did not end, and had to be given up: a thread may be looping for ever.",
-                count(unfinished, "schedule", "schedules")
-            ),
-        }
+        let unfinished = (self.unfinished > 0).then(|| {
+            let schedules = count(self.unfinished, "schedule", "schedules");
+            format!(" {schedules} did not end, and had to be given up: a thread may be looping for ever.")
+        });
+        let sleep = self.relies_on_sleep.as_ref().map(|message| {
+            let summary = message.lines().next().unwrap_or_default();
+            format!("\nThe program relies on a sleep. If other threads are held up until it is over: {summary}")
+        });
+        format!("{extent}{}{}", unfinished.unwrap_or_default(), sleep.unwrap_or_default())
     }
 }
 

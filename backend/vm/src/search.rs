@@ -1,20 +1,21 @@
 //! Runs a program under one schedule after another, until one fails. See `docs/exploring.md`.
 //!
-//! - `systematic` and `random` propose the schedules, and `runner` runs them in a VM that it resets in between.
+//! - `systematic`, `focused` and `random` propose the schedules, and `runner` runs them in a VM that it resets in between.
 //! - `shrink` takes the needless choices out of a schedule that failed.
 
+mod focused;
 mod random;
 mod runner;
 mod shrink;
 mod systematic;
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
-use hotglass_shared::exploration::{DEFAULT_PREEMPTIONS, DEFAULT_SECONDS, SearchLimits, SearchReport};
+use hotglass_shared::exploration::{DEFAULT_PREEMPTIONS, SearchLimits, SearchReport};
 use hotglass_shared::settings::{Settings, Tier};
 use hotglass_shared::trace::FindingKind;
 
+use self::focused::Focused;
 use self::random::Pct;
 use self::runner::{Failure, Halt, Runner, Trial};
 use self::systematic::Systematic;
@@ -25,8 +26,6 @@ use crate::{LaunchError, Program};
 const FIRST_TURN_WORK: u64 = 100_000;
 /// What the reset and the threads of a schedule cost, in the same unit.
 const WORK_PER_SCHEDULE: u64 = 200;
-/// The random search gets one part of the work in so many.
-const RANDOM_SHARE: u64 = 3;
 /// A lost update is reported only if nothing that it causes is found within this much more work.
 const WORK_AFTER_LOST_UPDATE: u64 = 2_000_000;
 
@@ -37,9 +36,17 @@ pub type Progress<'a> = &'a mut dyn FnMut(&SearchReport) -> ControlFlow<()>;
 struct Lane {
     tier: Option<Tier>,
     systematic: Systematic,
+    focused: Focused,
     random: Pct,
-    /// Spent by each of the two.
-    work: [u64; 2],
+    /// Spent by each [`Strategy`].
+    work: [u64; 3],
+}
+
+#[derive(Clone, Copy)]
+enum Strategy {
+    Systematic,
+    Focused,
+    Random,
 }
 
 struct Search<'a> {
@@ -56,17 +63,16 @@ pub fn explore(
     limits: SearchLimits,
     progress: Progress,
 ) -> Result<SearchReport, LaunchError> {
-    let seconds = limits.seconds.map(u64::from).or(limits.schedules.is_none().then_some(DEFAULT_SECONDS));
-    let deadline = seconds.and_then(|seconds| Instant::now().checked_add(Duration::from_secs(seconds)));
     // A short program never leaves the interpreter by itself, but compiled code has lock protocols of its own.
     let tiers = settings.tier.map_or(vec![None, Some(Tier::Optimized)], |tier| vec![Some(tier)]);
     let lane = |tier| Lane {
         tier,
         systematic: Systematic::new(limits.preemptions),
+        focused: Focused::new(settings.seed),
         random: Pct::new(settings.seed),
-        work: [0; 2],
+        work: [0; 3],
     };
-    let runner = Runner::new(program, settings, deadline, progress)?;
+    let runner = Runner::new(program, settings, limits, progress)?;
     let mut search = Search { runner, limits, lanes: tiers.into_iter().map(lane).collect(), lost_update: None };
     let failure = match search.find_failure() {
         Ok(failure) => Some(failure),
@@ -80,6 +86,22 @@ pub fn explore(
         (runner.report.exhausted, runner.report.complete) = (false, false);
     }
     Ok(runner.finish())
+}
+
+impl Lane {
+    /// The systematic search has a head start, in which a small program's is over, and then three fifths of the work.
+    /// Until it has got through the schedules without a preemption, it has a third.
+    fn next_strategy(&self) -> Strategy {
+        let share = if self.systematic.bound().is_some() { 3 } else { 1 };
+        let is_behind = |other: Strategy| FIRST_TURN_WORK + share * self.work[other as usize] < self.work[0];
+        if is_behind(Strategy::Focused) {
+            Strategy::Focused
+        } else if is_behind(Strategy::Random) {
+            Strategy::Random
+        } else {
+            Strategy::Systematic
+        }
+    }
 }
 
 impl Search<'_> {
@@ -106,15 +128,14 @@ impl Search<'_> {
         {
             return Err(Halt::Finished);
         }
-        let Lane { tier, systematic, random, work: spent } = &mut self.lanes[lane];
-        // The fewest preemptions come first: for a small program, that is where the search ends.
-        let is_random = self.limits.preemptions.is_none() && FIRST_TURN_WORK + spent[1] * (RANDOM_SHARE - 1) < spent[0];
-        let Trial { failure, work: cost, is_finished } = if is_random {
-            random.run_next(&mut self.runner, *tier)
-        } else {
-            systematic.run_next(&mut self.runner, *tier)
+        let (lane, runner) = (&mut self.lanes[lane], &mut self.runner);
+        let strategy = if self.limits.preemptions.is_some() { Strategy::Systematic } else { lane.next_strategy() };
+        let Trial { failure, work: cost, is_finished } = match strategy {
+            Strategy::Systematic => lane.systematic.run_next(runner, lane.tier),
+            Strategy::Focused => lane.focused.run_next(runner, lane.tier),
+            Strategy::Random => lane.random.run_next(runner, lane.tier),
         }?;
-        spent[usize::from(is_random)] += cost + WORK_PER_SCHEDULE;
+        lane.work[strategy as usize] += cost + WORK_PER_SCHEDULE;
         self.runner.report.schedules += 1;
         self.runner.report.unfinished += u64::from(!is_finished);
         self.update_coverage();

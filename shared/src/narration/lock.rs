@@ -70,6 +70,9 @@ pub fn mark_changed(recording: &Recording, event: &Event, object: ObjectId, afte
         MarkCause::FastLock => say![actor, " swapped the tag of ", object, " from 01 to 00"],
         MarkCause::FastUnlock => say![actor, " swapped the tag of ", object, " back to 01"],
         MarkCause::Bias => say![actor, " swapped its own address into the header: ", object, " is biased to it"],
+        MarkCause::Rebias if recording.thread(actor).map(|thread| thread.address) == bias::thread(after) => {
+            say![actor, " rebiased ", object, " to itself, in the new epoch"]
+        }
         MarkCause::Rebias if state == HeaderState::Biased => {
             say![actor, " rebiased ", object, " to ", bias_holder(recording, after, event.seq), ", in the new epoch"]
         }

@@ -40,7 +40,7 @@ pub fn run(contenders: &Contenders) -> Result<()> {
     peers.iter().for_each(|(name, rate)| row(name, *rate));
     for options in [&["--tier", "interpreter"][..], &["--tier", "optimized"], &[]] {
         let rate = best(|| {
-            let report: Value = serde_json::from_str(&tools::read(&mut explore(SCHEDULES, options))?)?;
+            let report: Value = serde_json::from_slice(&explore(SCHEDULES, options).output()?.stdout)?;
             let [schedules, seconds] = ["schedules", "seconds"].map(|field| report[field].as_f64());
             schedules.zip(seconds).map(|(schedules, seconds)| schedules / seconds).context("the report has no figures")
         })?;

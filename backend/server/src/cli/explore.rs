@@ -37,6 +37,9 @@ pub struct Options {
     /// Run every schedule with at most this many preemptions, and no others
     #[arg(long, value_name = "N")]
     preemptions: Option<u32>,
+    /// Also report what fails only if threads are held up until a long sleep is over
+    #[arg(long)]
+    distrust_sleeps: bool,
     /// Record the failing run, if there is one, in this .hgt file
     #[arg(long, value_name = "OUT")]
     trace: Option<PathBuf>,
@@ -52,6 +55,7 @@ pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
     let job = options.program.job(jvm_flags, None)?;
     let mut limits = SearchLimits::default();
     (limits.schedules, limits.seconds, limits.preemptions) = (options.schedules, options.seconds, options.preemptions);
+    limits.distrust_sleeps = options.distrust_sleeps;
 
     let (interrupted, mut progress) = (terminal::catch_interrupts()?, ProgressLine::default());
     let report = job.explore(limits, &mut |report| {
@@ -99,7 +103,10 @@ fn show_failure(job: &Job, failing: &FailingSchedule, options: &Options) -> Resu
 
 fn summary(report: &SearchReport, options: &Options) -> String {
     let effort = format!("{} in {:.2} s", count(report.schedules, "schedule", "schedules"), report.seconds);
-    let Some(failing) = &report.finding else { return format!("No finding in {effort}.\n{}", report.coverage()) };
+    let Some(failing) = &report.finding else {
+        let hint = if report.relies_on_sleep.is_some() { "\nWith --distrust-sleeps, that is a finding." } else { "" };
+        return format!("No finding in {effort}.\n{}{hint}", report.coverage());
+    };
     let preemptions = count(failing.preemptions.into(), "preemption", "preemptions");
     let trace = match &options.trace {
         Some(path) => format!("Its trace is in {}. To see it, run `hotglass` and open that file.", path.display()),

@@ -47,6 +47,10 @@ impl Thread<'_> {
     /// A safepoint.
     pub(super) fn enter_lightweight(self, record: LockRecord) -> LockPath {
         let (object, stack) = (record.locked(self.memory()), self.lock_stack());
+        if self.vm.has_monitor_table() && self.memory().address_at(record.0) != Address::NULL {
+            // The inline code has left a monitor there, which may be deflated. The unlock must not go by it.
+            record.set_displaced(self, Word(0), Site::Runtime);
+        }
         let cause = match stack.run_of(object) {
             0 if stack.contains(object) => InflationCause::InterleavedRecursion,
             0 => InflationCause::MonitorEnter,

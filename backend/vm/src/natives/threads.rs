@@ -49,6 +49,9 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("jdk/internal/misc/Unsafe", "objectFieldOffset") => {
             |thread, arguments| Ok(thread.metaspace().library_field(arguments.klass(0)?, &arguments.text(1)?))
         }
+        ("jdk/internal/misc/Unsafe", "intArrayBase") => {
+            |thread, _| Ok(thread.memory().objects.elements_offset(BasicType::Int) as u64)
+        }
         ("jdk/internal/misc/Unsafe", "compareAndSetInt") => {
             |thread, arguments| compare_and_set(thread, arguments, BasicType::Int)
         }

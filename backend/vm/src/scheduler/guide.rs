@@ -8,8 +8,8 @@ use super::sharing::Variable;
 use super::{Blocker, NANOS_PER_MILLI};
 use crate::runtime::{ThreadControl, Vm};
 
-/// A timeout that is due this soon can come at any switch point. Programs rely on longer ones to outlast a step.
-const EARLY_TIMEOUT_NANOS: u64 = NANOS_PER_MILLI;
+/// Any thread can be held up for this long. A program may rely on a longer timeout, but a sleep promises nothing.
+pub(super) const SHORT_STALL_NANOS: u64 = NANOS_PER_MILLI;
 /// How often in a run one of the VM's periodic threads can be woken before its time.
 const EARLY_WAKES: u8 = 2;
 
@@ -24,12 +24,16 @@ pub struct Point<'a> {
     pub number: u32,
     pub occasion: Occasion,
     pub default: ThreadId,
+    /// What a step is about to touch, unless that is the VM's own.
+    pub variable: Option<Variable>,
+    /// To switch here could change something, as far as the runs so far show.
+    pub matters: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Occasion {
-    /// The thread is about to touch something that others touch too, or else this variable, which so far none has.
-    Step(Option<Variable>),
+    /// The thread is about to touch something that others could touch too.
+    Step,
     Yield,
     /// It has run for so long that it must let another.
     Expiry,
@@ -72,28 +76,27 @@ impl Point<'_> {
         let found = vm.find_runnable(|thread| thread.id != self.default && !is_futile(thread) && test(ready(thread)));
         found.map(ready).or_else(|| {
             let timers = vm.scheduler.timers.borrow();
-            let early =
-                timers.iter().filter(|&&(deadline, thread)| vm.can_wake_early(vm.threads.get(thread), deadline));
-            early.map(|&(_, thread)| Alternative { thread, preempts: true, is_parked: true }).find(|&early| test(early))
+            let wakes = timers.iter().map_while(|&(deadline, thread)| {
+                Some(vm.can_wake_early(vm.threads.get(thread), deadline)?.then_some(thread))
+            });
+            wakes
+                .flatten()
+                .map(|thread| Alternative { thread, preempts: true, is_parked: true })
+                .find(|&early| test(early))
         })
-    }
-
-    /// Whether to switch here could change anything, as far as the runs so far show.
-    pub fn matters(&self) -> bool {
-        !matches!(self.occasion, Occasion::Step(Some(_)))
     }
 }
 
 impl Vm {
-    fn can_wake_early(&self, thread: &ThreadControl, deadline: u64) -> bool {
-        let Some(parked) = thread.scheduling.parked.get().filter(|_| !self.is_safepoint_pending()) else {
-            return false;
-        };
+    /// `None` for a timeout that the clock must not be moved to, nor beyond.
+    fn can_wake_early(&self, thread: &ThreadControl, deadline: u64) -> Option<bool> {
+        let parked = thread.scheduling.parked.get().filter(|_| !self.is_safepoint_pending())?;
         match parked.blocker {
             // Their period has no fixed phase, so they can come at any moment of the program.
-            Blocker::Vm => parked.reason == ParkReason::Idle && thread.scheduling.early_wakes.get() < EARLY_WAKES,
-            Blocker::Entering(_) => false,
-            _ => deadline.saturating_sub(self.now()) <= EARLY_TIMEOUT_NANOS,
+            Blocker::Vm => Some(parked.reason == ParkReason::Idle && thread.scheduling.early_wakes.get() < EARLY_WAKES),
+            Blocker::Entering(_) => Some(false),
+            Blocker::Time => Some(true),
+            _ => (deadline.saturating_sub(self.now()) <= SHORT_STALL_NANOS).then_some(true),
         }
     }
 }

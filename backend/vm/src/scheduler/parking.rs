@@ -148,7 +148,9 @@ impl Vm {
         if reason == ParkReason::Idle {
             thread.scheduling.early_wakes.update(|count| count.saturating_add(1));
         } else {
+            let skipped = deadline.saturating_sub(self.now());
             self.scheduler.slice_end.update(|now| now.max(deadline));
+            self.steering().inspect(|steering| steering.clock_skipped(self, skipped));
         }
         self.end_park(thread);
     }

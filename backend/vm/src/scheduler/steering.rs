@@ -9,8 +9,8 @@ use hotglass_shared::ids::ThreadId;
 use hotglass_shared::schedule::{Choice, Schedule};
 use hotglass_shared::word::Word;
 
-use super::guide::{Guide, Occasion, Point, Replay};
-use super::sharing::{Access, Sharing};
+use super::guide::{Guide, Occasion, Point, Replay, SHORT_STALL_NANOS};
+use super::sharing::{Access, Sharing, Variable};
 use super::{LONGEST_SLICE, NANOS_PER_TICK};
 use crate::oops::Oop;
 use crate::runtime::{Thread, ThreadControl, Vm};
@@ -36,6 +36,8 @@ pub struct Steering {
     /// The guide's choices that changed anything.
     pub choices: RefCell<Vec<Choice>>,
     pub preemptions: Cell<u32>,
+    /// A choice has held the ready threads up until a long sleep was over.
+    pub has_stalled: Cell<bool>,
     pub sharing: RefCell<Sharing>,
 }
 
@@ -51,6 +53,7 @@ impl Steering {
             polls: Cell::new(0),
             choices: RefCell::default(),
             preemptions: Cell::new(0),
+            has_stalled: Cell::new(false),
             sharing: RefCell::new(sharing),
         }
     }
@@ -78,6 +81,12 @@ impl Steering {
 
     pub(super) fn thread_stopped(&self, thread: ThreadId, reason: SwitchReason) {
         self.current.set((thread, reason));
+    }
+
+    /// A choice has moved the clock on, to the end of a thread's timeout.
+    pub(super) fn clock_skipped(&self, vm: &Vm, nanos: u64) {
+        self.has_stalled.update(|before| before || nanos > SHORT_STALL_NANOS);
+        self.begin_quantum(vm);
     }
 
     /// A turn taken by hand has given another thread the processor.
@@ -108,13 +117,20 @@ impl Steering {
         if !self.is_active() || occasion != Occasion::Block && rival.is_none() {
             return Some(default);
         }
-        Some(vm.threads.get(self.decide(vm, current, occasion, default.id)))
+        Some(vm.threads.get(self.decide(vm, current, occasion, default.id, (None, true))))
     }
 
     #[inline(always)]
-    fn decide(&self, vm: &Vm, thread: &ThreadControl, occasion: Occasion, default: ThreadId) -> ThreadId {
+    fn decide(
+        &self,
+        vm: &Vm,
+        thread: &ThreadControl,
+        occasion: Occasion,
+        default: ThreadId,
+        (variable, matters): (Option<Variable>, bool),
+    ) -> ThreadId {
         let number = thread.scheduling.points.replace(thread.scheduling.points.get().wrapping_add(1));
-        let point = Point { vm, thread, number, occasion, default };
+        let point = Point { vm, thread, number, occasion, default, variable, matters };
         let wanted = if vm.scheduler.turns.have_begun() { None } else { self.guide.borrow_mut().choose(&point) };
         // A schedule that was made for another run can name a thread that is not to be had.
         let chosen = wanted
@@ -209,8 +225,8 @@ impl<'a> Thread<'a> {
         let is_contended =
             access.is_none_or(|access| steering.sharing.borrow_mut().note(self.vm, self.control, access));
         self.vm.scheduler.work.update(|work| work + 1);
-        let occasion = Occasion::Step(access.filter(|_| !is_contended).map(|access| access.variable));
-        let next = steering.decide(self.vm, self.control, occasion, self.control.id);
+        let touched = (access.map(|access| access.variable), is_contended);
+        let next = steering.decide(self.vm, self.control, Occasion::Step, self.control.id, touched);
         if next != self.control.id {
             steering.chosen.set(Some(next));
             self.switch(SwitchReason::Preempted, between_safepoints);

@@ -72,7 +72,7 @@ impl Priorities {
 
 impl Guide for Priorities {
     fn choose(&mut self, point: &Point) -> Option<ThreadId> {
-        if !point.matters() {
+        if !point.matters {
             return None;
         }
         let is_drop = self.drops.pop_if(|step| *step == self.steps).is_some();

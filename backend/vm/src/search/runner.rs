@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use hotglass_shared::event::Stream;
-use hotglass_shared::exploration::SearchReport;
+use hotglass_shared::exploration::{DEFAULT_SECONDS, SearchLimits, SearchReport};
 use hotglass_shared::schedule::Schedule;
 use hotglass_shared::settings::{Settings, Tier};
 use hotglass_shared::trace::{Finding, FindingKind, Record};
@@ -35,6 +35,7 @@ pub struct Runner<'a> {
     unwatched_work: u64,
     started: Instant,
     pub deadline: Option<Instant>,
+    distrusts_sleeps: bool,
     last_progress: Instant,
     progress: Progress<'a>,
     pub report: SearchReport,
@@ -73,12 +74,13 @@ impl<'a> Runner<'a> {
     pub fn new(
         program: &'a Program,
         settings: &Settings,
-        deadline: Option<Instant>,
+        limits: SearchLimits,
         progress: Progress<'a>,
     ) -> Result<Self, LaunchError> {
         let mut settings = settings.clone();
         (settings.schedule, settings.turns, settings.aot_trained) = (Some(Schedule::default()), Vec::new(), false);
         let (started, report) = (Instant::now(), SearchReport::default());
+        let seconds = limits.seconds.map(u64::from).or(limits.schedules.is_none().then_some(DEFAULT_SECONDS));
         Ok(Self {
             program,
             vm: Some(Rc::new(Vm::new(program, &settings, None)?)),
@@ -87,7 +89,8 @@ impl<'a> Runner<'a> {
             work_limit: None,
             unwatched_work: 0,
             started,
-            deadline,
+            deadline: seconds.and_then(|seconds| started.checked_add(Duration::from_secs(seconds))),
+            distrusts_sleeps: limits.distrust_sleeps,
             last_progress: started,
             progress,
             report,
@@ -141,7 +144,7 @@ impl<'a> Runner<'a> {
         let (steering, work) = (vm.steering().expect("the run has a schedule"), vm.scheduler.work.get());
         let findings = vm.findings.borrow();
         // What a lost update led to says more than the lost update.
-        let finding = findings.iter().min_by_key(|finding| finding.kind == FindingKind::LostUpdate).cloned();
+        let mut finding = findings.iter().min_by_key(|finding| finding.kind == FindingKind::LostUpdate).cloned();
         let is_finished = match vm.ending.take() {
             Some(Ending::Rejected(message)) => return Err(Halt::Refused(LaunchError::Rejected(message))),
             Some(Ending::Stopped(_)) if must_halt && finding.is_none() => return Err(Halt::Finished),
@@ -149,6 +152,11 @@ impl<'a> Runner<'a> {
         };
         if is_finished {
             self.work_limit = self.work_limit.or(Some((10 * work).max(LEAST_WORK_LIMIT)));
+        }
+        let is_programs_own = |kind| matches!(kind, FindingKind::UncaughtException | FindingKind::LostUpdate);
+        let relies_on_sleep = |finding: &Finding| steering.has_stalled.get() && is_programs_own(finding.kind);
+        if let Some(passed_over) = finding.take_if(|finding| !self.distrusts_sleeps && relies_on_sleep(finding)) {
+            self.report.relies_on_sleep.get_or_insert(passed_over.message);
         }
         let failure = finding.map(|finding| Failure {
             finding,

@@ -8,6 +8,7 @@ use hotglass_shared::exploration::FailingSchedule;
 use hotglass_shared::schedule::{Choice, Schedule};
 use hotglass_shared::settings::Settings;
 
+use super::focused::Focused;
 use super::runner::{Failure, Halt, Runner};
 use super::systematic::Systematic;
 use crate::LaunchError;
@@ -16,7 +17,7 @@ use crate::scheduler::Replay;
 /// For each of the two ways of shrinking.
 const PATIENCE: Duration = Duration::from_millis(700);
 /// How much work the search for fewer preemptions may take.
-const MOST_WORK: u64 = 1_000_000;
+const MOST_WORK: u64 = 2_000_000;
 
 /// The result is that of a run from scratch, so a replay is sure to match it.
 pub fn shrink(runner: &mut Runner, found: Failure) -> Result<FailingSchedule, LaunchError> {
@@ -77,11 +78,16 @@ fn search_below(runner: &mut Runner, best: &mut Failure) -> Result<(), Halt> {
     let Some(fewer) = best.preemptions.checked_sub(1).filter(|&fewer| runner.report.bound < Some(fewer)) else {
         return Ok(());
     };
-    let (mut systematic, mut work) = (Systematic::new(Some(fewer)), 0);
+    let (mut systematic, mut focused) = (Systematic::new(Some(fewer)), Focused::new(runner.settings.seed));
+    let (mut work, mut focused_work) = (0, 0);
     while !systematic.is_finished() && work < MOST_WORK {
-        let trial = systematic.run_next(runner, best.tier)?;
+        // The systematic search has little hope of getting through more than a few preemptions.
+        let is_focused = focused_work < if best.preemptions > 4 { work - work / 8 } else { work / 2 };
+        let trial =
+            if is_focused { focused.run_next(runner, best.tier) } else { systematic.run_next(runner, best.tier) }?;
         work += trial.work + super::WORK_PER_SCHEDULE;
-        if improve(best, trial.failure) {
+        focused_work += if is_focused { trial.work + super::WORK_PER_SCHEDULE } else { 0 };
+        if improve(best, trial.failure) && !is_focused {
             break;
         }
     }

@@ -162,10 +162,10 @@ impl Guide for Surveyor {
     fn choose(&mut self, point: &Point) -> Option<ThreadId> {
         if !self.replay.is_finished() {
             return self.replay.choose(point);
-        } else if !self.may_preempt && point.occasion != Occasion::Block && (self.met_bound || !point.matters()) {
+        } else if !self.may_preempt && point.occasion != Occasion::Block && (self.met_bound || !point.matters) {
             return None;
         }
-        let variable = if let Occasion::Step(variable) = point.occasion { variable } else { None };
+        let variable = point.variable.filter(|_| !point.matters);
         point.find_alternative(|other| {
             if other.preempts && !self.may_preempt {
                 self.met_bound = true;

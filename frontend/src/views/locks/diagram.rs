@@ -123,7 +123,7 @@ pub fn card(scene: &Scene, subject: &Subject) -> Html {
     };
     let title = format!("Header states in {}", profile.title());
     html! {
-        <section class={classes!("card", "diagram", tone)}>
+        <section class={classes!("card", "diagram", (diagram.state_width < 100).then_some("crowded"), tone)}>
             <h2>{ &title }</h2>
             <svg viewBox="0 4 584 84" role="img" aria-label={title.clone()}>
                 <defs>{ tip("tip".to_owned(), "tip") }{ tip(lit_tip.clone(), "tip lit") }</defs>

@@ -16,6 +16,7 @@ use super::arrows::Anchor;
 use super::fields::row;
 use super::subject::Subject;
 use super::{class, thread};
+use crate::player::Activity;
 use crate::scene::{MONITOR_TONE, Scene};
 
 /// How many threads of a queue are named, from its head.
@@ -109,7 +110,8 @@ fn owner(scene: &Scene, monitor: &Monitor) -> Html {
             // For a moment a thread can be both queued and the owner, but it can only be moving to one place.
             let is_queued =
                 [&monitor.cxq, &monitor.entry_list, &monitor.wait_set].iter().any(|queue| queue.contains(&owner));
-            chip(scene, owner, !is_queued)
+            let has_ended = Activity::of(scene.state, owner) == Some(Activity::Ended);
+            html! { <>{ chip(scene, owner, !is_queued) }if has_ended { <span class="muted">{ "ended" }</span> }</> }
         }
         _ => pointer(scene, monitor.owner),
     }

@@ -86,7 +86,7 @@ fn record_box(scene: &Scene, subject: &Subject, record: &LockRecord) -> Html {
     let is_copy =
         record.phase != RecordPhase::Locking || [Some(record.address), Some(record.displaced)].contains(&mark);
     let meaning = match record.displaced {
-        _ if !record.written => "unwritten, left over",
+        _ if !record.written => "unwritten, still",
         _ if scene.recording.mark_layout().is_lightweight() => "cached monitor",
         RECURSIVE_MARK => "recursive",
         UNUSED_MARK => "unused mark",

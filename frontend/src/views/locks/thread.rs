@@ -1,5 +1,6 @@
 //! A thread's card, and the line of threads that have none.
 
+use hotglass_shared::event::ParkReason;
 use hotglass_shared::ids::{ObjectId, ThreadId};
 use hotglass_shared::narration::marker_name;
 use hotglass_shared::say;
@@ -59,8 +60,8 @@ fn lock_stack(scene: &Scene, subject: &Subject, thread: &Thread) -> Option<Html>
 fn marker(thread: &Thread) -> Option<Html> {
     let (marker, seq) = thread.marker?;
     Some(html! {
-        <div class="record other marker">
-            <p class="muted">{ format!("marker, from event {seq}") }</p>
+        <div class="record other lock-marker">
+            <p class="muted">{ format!("marker of event {seq}") }</p>
             <p>{ marker_name(marker) }{ " " }<code class="value">{ marker.to_string() }</code></p>
         </div>
     })
@@ -92,6 +93,7 @@ fn status(thread: &Thread, activity: Activity) -> &'static str {
     let in_runtime = thread.operation.as_ref().is_some_and(|operation| operation.slow && !operation.finished);
     match (activity, thread.parked) {
         (Activity::Running, _) if in_runtime => "in the slow path",
+        (_, Some(ParkReason::Safepoint)) => "at a safepoint",
         (Activity::Blocked, Some(_)) => "blocked, parked",
         (Activity::Blocked, None) => "blocked, awake",
         _ => activity.word(),

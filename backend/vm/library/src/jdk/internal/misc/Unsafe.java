@@ -2,10 +2,14 @@ package jdk.internal.misc;
 
 /** Compare-and-set and parking, on which java.util.concurrent is built. */
 public final class Unsafe {
+    /** For elements of eight bytes. */
     public static final int ARRAY_BASE = 16;
     public static final int REFERENCE_SIZE = 8;
 
     private Unsafe() {}
+
+    /** It is lower with compact headers. */
+    public static native long intArrayBase();
 
     public static native long objectFieldOffset(Class<?> holder, String name);
 

@@ -31,8 +31,8 @@ public class AtomicIntegerArray implements Serializable {
 
     public final boolean compareAndSet(int index, int expected, int update) {
         // The plain read also checks the bounds, which Unsafe does not.
-        return array[index] == expected
-                && Unsafe.compareAndSetInt(array, Unsafe.ARRAY_BASE + (long) index * Integer.BYTES, expected, update);
+        long offset = Unsafe.intArrayBase() + (long) index * Integer.BYTES;
+        return array[index] == expected && Unsafe.compareAndSetInt(array, offset, expected, update);
     }
 
     public final int getAndSet(int index, int update) {

@@ -1,0 +1,109 @@
+//! Random schedules that preempt only at one variable, a few times and close together.
+//!
+//! In a program with many threads or rounds, most switch points have nothing to do with a given race, and the other
+//! searches spread themselves over all of them. The idea is that of variable bounding (Bindal, Bansal and Lal, ISSTA
+//! 2013).
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use hotglass_shared::ids::ThreadId;
+use hotglass_shared::mark_word::RECURSIVE_MARK;
+use hotglass_shared::settings::Tier;
+use indexmap::IndexMap;
+use oorandom::Rand32;
+use rustc_hash::FxBuildHasher;
+
+use super::runner::{Halt, Runner, Trial};
+use crate::scheduler::{Guide, Occasion, Point, Variable};
+
+const MOST_PREEMPTIONS: u32 = 4;
+/// The most steps at the variable between two of them.
+const LONGEST_GAP: u32 = 16;
+
+pub struct Focused(Rc<RefCell<Focus>>);
+
+struct Focus {
+    random: Rand32,
+    /// For each contended variable, its steps in this run so far, and the most in any run.
+    steps: IndexMap<Variable, (u32, u32), FxBuildHasher>,
+    /// By thread. A step inside a monitor's protocol counts towards the header that led there.
+    last_touched: Vec<Option<Variable>>,
+    variable: Option<Variable>,
+    next_step: u32,
+    preemptions_left: u32,
+    last_preempted: Option<ThreadId>,
+}
+
+impl Focused {
+    pub fn new(seed: u64) -> Self {
+        Self(Rc::new(RefCell::new(Focus {
+            random: Rand32::new(seed),
+            steps: IndexMap::default(),
+            last_touched: Vec::new(),
+            variable: None,
+            next_step: 0,
+            preemptions_left: 0,
+            last_preempted: None,
+        })))
+    }
+
+    pub fn run_next(&mut self, runner: &mut Runner, tier: Option<Tier>) -> Result<Trial, Halt> {
+        self.0.borrow_mut().draw_run();
+        runner.run(tier, self.0.clone(), Some(RECURSIVE_MARK))
+    }
+}
+
+impl Focus {
+    fn draw_run(&mut self) {
+        self.steps.values_mut().for_each(|(now, most)| *most = std::mem::take(now).max(*most));
+        self.last_touched.clear();
+        let drawn = self.steps.get_index(self.random.rand_range(0..self.steps.len().max(1) as u32) as usize);
+        self.variable = drawn.map(|(&variable, _)| variable);
+        let steps = drawn.map_or(1, |(_, &(_, most))| most);
+        self.next_step = self.draw_below(steps);
+        (self.preemptions_left, self.last_preempted) = (self.random.rand_range(1..MOST_PREEMPTIONS + 1), None);
+    }
+
+    /// Each power of two is as likely as the next, since races are mostly at a first use, and their windows short.
+    fn draw_below(&mut self, limit: u32) -> u32 {
+        let bits = self.random.rand_range(0..limit.ilog2() + 1) + 1;
+        self.random.rand_range(0..limit.min(1 << bits.min(31)))
+    }
+
+    /// Counts the step, and says whether it is one to preempt at.
+    fn is_due(&mut self, point: &Point) -> bool {
+        let thread = point.thread.id.0 as usize;
+        self.last_touched.resize(self.last_touched.len().max(thread + 1), None);
+        self.last_touched[thread] = point.variable.or(self.last_touched[thread]);
+        let Some(variable) = self.last_touched[thread] else { return false };
+        let (steps, _) = self.steps.entry(variable).or_default();
+        *steps += 1;
+        self.variable == Some(variable) && *steps > self.next_step && self.preemptions_left > 0
+    }
+
+    /// Half of the time, that is back to the thread that was preempted last.
+    fn draw_thread(&mut self, point: &Point) -> Option<ThreadId> {
+        let favourite = self.last_preempted.filter(|_| self.random.rand_range(0..2) == 0);
+        let (mut drawn, mut seen) = (None, 0);
+        let found = point.find_alternative(|other| {
+            seen += 1;
+            drawn = if self.random.rand_range(0..seen) == 0 { Some(other.thread) } else { drawn };
+            Some(other.thread) == favourite
+        });
+        found.map(|found| found.thread).or(drawn)
+    }
+}
+
+impl Guide for Focus {
+    fn choose(&mut self, point: &Point) -> Option<ThreadId> {
+        if point.occasion != Occasion::Step || !point.matters || !self.is_due(point) {
+            return None;
+        }
+        let next = self.draw_thread(point)?;
+        self.next_step = self.steps[&self.variable?].0 + self.draw_below(LONGEST_GAP);
+        self.preemptions_left -= 1;
+        self.last_preempted = Some(point.thread.id);
+        Some(next)
+    }
+}
