@@ -6,4 +6,5 @@ mod compilers;
 mod heap;
 mod page;
 mod programs;
+mod schedules;
 mod walkthroughs;

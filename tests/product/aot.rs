@@ -69,7 +69,9 @@ fn a_bad_cache_is_refused_with_the_reason_and_the_program_runs() {
     folder.write("empty.aot", "");
     folder.write("Hello.java", HELLO);
     folder.run("run Hello.java --aot-record other.aot").exits(0);
+    folder.run("run classes --profile jdk25 --aot-record newer.aot -- calm").exits(0);
     for (file, reason) in [
+        ("newer.aot", "jdk25"),
         ("flipped.aot", "damaged"),
         ("cut.aot", "cut short"),
         ("empty.aot", "not a Hotglass AOT cache"),

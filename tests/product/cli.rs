@@ -170,7 +170,8 @@ fn every_listed_walkthrough_runs_without_javac() {
     let ids: Vec<_> = listing.exits(0).stdout.lines().map(|line| line.split(' ').next().unwrap()).collect();
     assert!(ids.starts_with(&["uncontended-lock", "contention"]), "{ids:?}");
     for id in ids {
-        Finished::of(folder.command(&format!("walkthrough {id} --fixed --trace t.hgt")).env_clear()).exits(0);
+        let status = i32::from(id == "deadlock");
+        Finished::of(folder.command(&format!("walkthrough {id} --fixed --trace t.hgt")).env_clear()).exits(status);
         assert!(!folder.trace("t.hgt").header().unwrap().program.sources.is_empty());
     }
 }

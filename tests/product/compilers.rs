@@ -81,6 +81,13 @@ fn the_collector_unloads_code_whose_object_has_died() {
 }
 
 #[test]
+fn without_a_sweeper_the_collector_unlinks_and_purges() {
+    let trace = run("object", &format!("{AT_ONCE} --profile jdk25"), "42\n");
+    let states: Vec<_> = life(&trace, optimized(&trace, "offset")).into_iter().map(|(state, _)| state).collect();
+    assert_eq!(states, [CodeState::Unlinked, CodeState::Freed]);
+}
+
+#[test]
 fn only_optimized_code_misses_a_plain_flag() {
     let folder = Folder::with(&[]);
     folder.compile(&[data("samples/compilers/Spinner.java")]);

@@ -3,14 +3,31 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{Finished, Folder, class_name, data, sources_in};
+use crate::support::{Finished, Folder, PROFILES, class_name, data, sources_in};
 
 const CONFORMANCE: &[&str] = &["conformance/language", "conformance/headers"];
 const TIERS: [&str; 4] = ["--tier interpreter", "--tier baseline", "--tier optimized", ""];
 
 #[test]
 fn language_and_headers() {
-    compile_and_check(CONFORMANCE, &TIERS);
+    compile_and_check(CONFORMANCE, &in_every_profile(&TIERS));
+}
+
+#[test]
+fn headers_under_other_seeds() {
+    let seeds: Vec<_> = (1..=4).map(|seed| format!("{} --seed {seed}", TIERS[seed % TIERS.len()])).collect();
+    check(&data("jars/javac25.jar"), &["conformance/headers"], &in_every_profile(&seeds));
+}
+
+#[test]
+fn with_the_class_in_the_header() {
+    let runs = ["--profile jdk25-compact --tier baseline", "--profile jdk25-compact --tier optimized"];
+    compile_and_check(&["programs/library", "programs/java17", "programs/heap"], &runs);
+}
+
+#[test]
+fn the_class_library_with_biased_locks() {
+    compile_and_check(&["programs/library"], &["--profile jdk8", "--profile jdk9 --tier optimized"]);
 }
 
 #[test]
@@ -48,7 +65,7 @@ fn with_a_verified_collection_every_few_allocations() {
     let stressed = TIERS.map(|tier| {
         format!("{tier} -XX:+ScavengeALot -XX:ScavengeALotInterval=7 -XX:+VerifyDuringGC -XX:+VerifyAfterGC")
     });
-    check(&data("jars/javac25.jar"), CONFORMANCE, &stressed.each_ref().map(String::as_str));
+    check(&data("jars/javac25.jar"), CONFORMANCE, &stressed);
 }
 
 #[test]
@@ -66,24 +83,30 @@ fn with_deoptimization_at_every_opportunity() {
 fn from_an_aot_cache() {
     let runs = ["", "--tier baseline", "--tier optimized"]
         .map(|tier| [format!("{tier} --aot-record app.aot"), "--aot-cache app.aot".to_owned()]);
-    let runs: Vec<&str> = runs.iter().flatten().map(String::as_str).collect();
+    let runs = runs.concat();
     compile_and_check(&[CONFORMANCE, &["programs/java17", "programs/library"]].concat(), &runs);
 }
 
-fn compile_and_check(folders: &[&str], runs: &[&str]) {
+fn in_every_profile(runs: &[impl AsRef<str>]) -> Vec<String> {
+    let of_profile = |profile| runs.iter().map(move |options| format!("--profile {profile} {}", options.as_ref()));
+    PROFILES.into_iter().flat_map(of_profile).collect()
+}
+
+fn compile_and_check(folders: &[&str], runs: &[impl AsRef<str>]) {
     let folder = Folder::with(&[]);
     folder.compile(&folders.iter().flat_map(|folder| sources_in(folder)).collect::<Vec<_>>());
     check(&folder.path("classes"), folders, runs);
 }
 
 /// Runs from `classes` each program whose source is in one of `folders`, with each of the options in turn.
-fn check(classes: &Path, folders: &[&str], runs: &[&str]) {
+fn check(classes: &Path, folders: &[&str], runs: &[impl AsRef<str>]) {
     let (folder, mut failures) = (Folder::with(&[]), Vec::new());
     for source in folders.iter().flat_map(|folder| sources_in(folder)) {
-        let expectation = |extension| fs::read_to_string(source.with_extension(extension));
-        let expected = expectation("jdk17.expected").or_else(|_| expectation("expected")).unwrap();
+        let expectation = |extension: &str| fs::read_to_string(source.with_extension(extension));
         let class = class_name(&source);
-        for options in runs {
+        for options in runs.iter().map(AsRef::as_ref) {
+            let profile = options.split(' ').find(|word| PROFILES.contains(word)).unwrap_or("jdk17");
+            let expected = expectation(&format!("{profile}.expected")).or_else(|_| expectation("expected")).unwrap();
             let line = format!("run --main {class} {options} {}", allowance(class, options));
             let finished = Finished::of(folder.command(&line).arg(classes));
             if finished.status != Some(0) || finished.stdout != expected || finished.stderr.contains("hotglass:") {

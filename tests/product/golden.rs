@@ -19,12 +19,26 @@ fn both_compilers_emit_the_listed_sequences() {
         for name in ["lock", "store", "barrier"] {
             writeln!(found, "Sequences.{name}\n{}", listing(crate::compilers::nmethods(&trace, name)[0])).unwrap();
         }
-        let path = data(&format!("golden/{tier}.txt"));
-        if env::var_os("HOTGLASS_BLESS").is_some() {
-            fs::write(&path, &found).unwrap();
-        }
-        assert!(fs::read_to_string(&path).unwrap() == found, "{} is now:\n{found}", path.display());
+        compare_with(tier, &found);
     }
+}
+
+#[test]
+fn each_profile_has_its_own_lock_sequences() {
+    let folder = Folder::with(&[]);
+    folder.compile(&[data("golden/Sequences.java")]);
+    for profile in ["jdk8", "jdk9", "jdk25", "jdk25-compact"] {
+        folder.run(&format!("run classes --profile {profile} --tier optimized -XX:-Inline --trace t.hgt")).exits(0);
+        compare_with(profile, &listing(crate::compilers::nmethods(&folder.trace("t.hgt"), "lock")[0]));
+    }
+}
+
+fn compare_with(name: &str, found: &str) {
+    let path = data(&format!("golden/{name}.txt"));
+    if env::var_os("HOTGLASS_BLESS").is_some() {
+        fs::write(&path, found).unwrap();
+    }
+    assert!(fs::read_to_string(&path).unwrap() == found, "{} is now:\n{found}", path.display());
 }
 
 /// Without the probes, which a run that is not recorded lacks.

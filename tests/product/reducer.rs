@@ -9,7 +9,7 @@ use hotglass_shared::state::State;
 use hotglass_shared::trace::{Outcome, Record};
 use hotglass_vm::{Host, MemorySnapshot, Program};
 
-use crate::support::{Folder, class_name, data, sources_in};
+use crate::support::{Folder, PROFILES, class_name, data, sources_in};
 
 const TIERS: [Option<Tier>; 4] = [Some(Tier::Interpreter), Some(Tier::Baseline), Some(Tier::Optimized), None];
 /// Some programs lock millions of times, and prove nothing new by it.
@@ -22,7 +22,7 @@ fn at_the_end_of_each_header_program() {
     let (mut headers, mut monitors) = (0, 0);
     for source in sources_in("conformance/headers") {
         let class = program.select_main(Some(class_name(&source))).unwrap();
-        for (seed, tier) in (0..).zip(TIERS) {
+        for (seed, tier) in (0..10).zip(TIERS.into_iter().cycle()) {
             let memory = compare(&program, &class, settings(seed, tier, Detail::Instructions), ENOUGH_EVENTS);
             headers += memory.headers.len();
             monitors += memory.monitors.len();
@@ -41,7 +41,7 @@ fn in_the_middle_of_a_race_and_in_a_deadlock() {
         program.add_class(class, folder.read(&format!("classes/{class}.class"))).unwrap();
     }
     let mut monitors = Vec::new();
-    for (class, seeds) in [("Race", 0..16), ("Deadlock", 14..16)] {
+    for (class, seeds) in [("Race", 0..16), ("Deadlock", 11..16)] {
         program.select_main(Some(class)).unwrap();
         for seed in seeds {
             for tier in TIERS {
@@ -74,8 +74,10 @@ fn between_and_during_collections() {
     }
 }
 
+/// The seed picks the profile too.
 fn settings(seed: u64, tier: Option<Tier>, detail: Detail) -> Settings {
     let mut settings = Settings::default();
+    settings.profile = PROFILES[seed as usize % PROFILES.len()].parse().unwrap();
     (settings.seed, settings.tier, settings.detail) = (seed, tier, detail);
     settings
 }

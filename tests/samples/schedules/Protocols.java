@@ -107,6 +107,16 @@ public class Protocols {
         check(count == 2);
     }
 
+    /** The second block can meet the first one's monitor as it is deflated, and then wait in a new one. */
+    static void reinflation() throws Exception {
+        for (int i = 0; i < 3; i++) {
+            synchronized (lock) {
+                lock.wait(1);
+            }
+            increment();
+        }
+    }
+
     /** Two threads take over the biases of a third, past the bulk rebias and the bulk revoke. */
     static void bulk() throws Exception {
         int[][] counts = new int[45][1];
@@ -158,6 +168,7 @@ public class Protocols {
             case "hashing" -> hashing();
             case "waiting" -> waiting();
             case "deflation" -> deflation();
+            case "reinflation" -> reinflation();
             case "nesting" -> nesting();
             case "bulk" -> bulk();
             case "collecting" -> collecting();

@@ -1,6 +1,6 @@
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Fails only if the two threads alternate, which takes three preemptions. */
+/** Fails only if the two threads alternate, which takes four preemptions. */
 public class ThreeSteps {
     public static void main(String[] args) throws Exception {
         AtomicInteger stage = new AtomicInteger();

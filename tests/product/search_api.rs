@@ -1,0 +1,101 @@
+//! Searching and steering schedules through the REST API.
+
+use std::thread;
+use std::time::Duration;
+
+use hotglass_shared::api::{ExplorationStatus, RunState};
+use hotglass_shared::event::EventKind;
+use hotglass_shared::trace::{FindingKind, Outcome};
+use serde_json::{Value, json};
+
+use crate::server::{Answer, Server};
+use crate::support::{HELLO, sample};
+
+#[test]
+fn a_found_schedule_runs_again_from_its_settings() {
+    let (server, source) = (Server::start(""), sample("schedules/LockOrder"));
+    let search = start(&server, &json!({"run": {"source": source}}));
+    let failing = wait_until(&server, &search, |status| status.state == RunState::Ended).report.finding.unwrap();
+    assert_eq!(failing.kind, FindingKind::Deadlock);
+
+    let recording = server.record(&json!({"source": source, "settings": failing.settings}));
+    assert!(
+        matches!(recording.outcome(), Some(Outcome::Failed { findings }) if findings[0].message == failing.message)
+    );
+}
+
+#[test]
+fn a_search_shows_progress_and_can_be_cancelled() {
+    let server = Server::start("");
+    let run = json!({"source": sample("schedules/Protocols"), "settings": {"arguments": ["library"]}});
+    let search = start(&server, &json!({"run": run, "limits": {"seconds": 50}}));
+    let running = wait_until(&server, &search, |status| status.report.schedules > 0);
+    assert_eq!(running.state, RunState::Running);
+
+    let cancelled = status(server.send("DELETE", &search, &[], ""), 200);
+    assert_eq!((cancelled.state, cancelled.stopped.as_deref()), (RunState::Ended, Some("the search was cancelled")));
+    assert!(cancelled.report.schedules >= running.report.schedules);
+    assert_eq!(server.children(), [0; 0]);
+}
+
+#[test]
+fn bad_searches_are_problems() {
+    let server = Server::start("");
+    for (request, phrase) in [
+        (json!({}), "run"),
+        (json!({"run": {"source": HELLO}, "limits": {"secnds": 1}}), "unknown field `limits.secnds`"),
+        (json!({"run": {"source": HELLO}, "limits": {"schedules": 0}}), "nonzero"),
+        (json!({"run": {"source": HELLO, "settings": {"schedule": "1@"}}}), "not part of a schedule"),
+    ] {
+        post(&server, &request).problem(422, phrase);
+    }
+    server.get("/api/v1/explorations/0").problem(404, "no exploration 0");
+}
+
+#[test]
+fn a_turn_keeps_the_run_up_to_its_event_and_then_runs_the_chosen_thread() {
+    let (server, source) = (Server::start(""), sample("Race"));
+    for mut settings in [json!({"seed": 3}), json!({"schedule": "default", "tier": "optimized"})] {
+        let original = server.record(&json!({"source": source, "settings": settings}));
+        let events = original.events();
+        // The first thread that main starts, before it has had the processor.
+        let is_start = |kind: &EventKind| matches!(kind, EventKind::ThreadStarted { .. });
+        let started = events.iter().filter(|event| is_start(&event.kind)).nth(1).unwrap();
+        let after = started.seq as usize;
+        assert_eq!(events[after + 1].thread.0, 0, "main would go on");
+
+        settings["turns"] = json!([{"after": after, "thread": 1}]);
+        let steered = server.record(&json!({"source": source, "settings": settings}));
+        assert!(steered.events()[..=after] == events[..=after]);
+        let first_of_chosen = |events: &[hotglass_shared::event::Event]| {
+            events[after + 1..].iter().position(|event| event.thread.0 == 1).unwrap()
+        };
+        assert!(first_of_chosen(steered.events()) < first_of_chosen(events));
+        assert_eq!(steered.outcome(), Some(&Outcome::Completed { status: 0 }));
+    }
+}
+
+fn post(server: &Server, request: &Value) -> Answer {
+    server.send("POST", "/api/v1/explorations", &[("content-type", "application/json")], &request.to_string())
+}
+
+/// Gives the search's path.
+fn start(server: &Server, request: &Value) -> String {
+    format!("/api/v1/explorations/{}", status(post(server, request), 201).id)
+}
+
+fn wait_until(server: &Server, search: &str, holds: impl Fn(&ExplorationStatus) -> bool) -> ExplorationStatus {
+    loop {
+        let status = status(server.get(search), 200);
+        if holds(&status) {
+            return status;
+        }
+        assert_eq!(status.state, RunState::Running, "{status:?}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[track_caller]
+fn status(answer: Answer, code: u16) -> ExplorationStatus {
+    serde_json::from_slice(&answer.bytes(code)).unwrap()
+}
