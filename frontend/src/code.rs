@@ -1,6 +1,7 @@
 //! The right of the screen: where the current thread is, in source, bytecode and machine code.
 
 mod bytecode;
+mod fault;
 mod machine;
 mod nmethod;
 mod registers;
@@ -28,7 +29,9 @@ pub fn Code() -> Html {
     html! {
         <aside class="code">
             { source::pane(&scene, thread, of_event) }
-            if let Some(subject) = subject {
+            if let Some((_, fault)) = scene.fault() {
+                { fault::pane(fault) }
+            } else if let Some(subject) = subject {
                 { bytecode::pane(&scene, subject) }
                 <MachineCode thread={of_event.is_none().then_some(thread)} {subject} />
                 if of_event.is_none() { { registers::pane(&scene, thread) } }
@@ -51,7 +54,7 @@ fn current_frame<'a>(scene: &'a Scene, thread: ThreadId) -> Option<&'a Frame> {
 
 fn without_frame(scene: &Scene, thread: ThreadId) -> Html {
     let explanation = match scene.is_system_thread(thread) {
-        true => say![thread, " is part of the VM. It runs no bytecode and no generated code."],
+        true => say![thread, " is part of the VM. It runs no bytecode."],
         false => say![thread, " is not in any of the program's methods at this moment."],
     };
     html! {

@@ -71,13 +71,10 @@ async fn load(source: Source, destination: &Destination) -> Result<(), String> {
     match source {
         Source::Walkthrough { id, run } => {
             let whole = rest::walkthrough(&id).await?;
-            let runs = whole.runs();
-            let named = |name: String| {
-                let found = runs.iter().copied().find(|defect| run_name(*defect) == name);
-                found.ok_or_else(|| format!("This walkthrough has no run named {name}."))
-            };
-            let walkthrough = whole.of_run(run.map_or(Ok(whole.settings.defect), named)?);
-            send(destination, Action::Tell(Box::new(walkthrough.clone()), runs));
+            let name = run.unwrap_or_else(|| run_name(whole.settings.defect));
+            let walkthrough =
+                whole.of_named_run(&name).ok_or_else(|| format!("This walkthrough has no run named {name}."))?;
+            send(destination, Action::Tell(Box::new(walkthrough.clone()), whole.named_runs()));
             let request =
                 RunRequest { settings: Some(walkthrough.settings), ..RunRequest::walkthrough(walkthrough.id) };
             stream::follow(&rest::start_run(&request).await?.id, destination).await

@@ -3,6 +3,7 @@
 mod activity;
 mod heap;
 mod index;
+mod jvmti;
 mod methods;
 mod step;
 
@@ -10,12 +11,11 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use hotglass_shared::api::RunRequest;
-use hotglass_shared::defect::Defect;
 use hotglass_shared::ids::{CodeId, MethodId, ObjectId};
 use hotglass_shared::recording::Recording;
 use hotglass_shared::state::State;
 use hotglass_shared::trace::{Header, Outcome, Record};
-use hotglass_shared::walkthrough::Walkthrough;
+use hotglass_shared::walkthrough::{Run, Walkthrough};
 use yew::prelude::*;
 
 pub use self::activity::Activity;
@@ -34,8 +34,8 @@ pub struct Player {
     /// `None` while records are still to come.
     pub loaded: Option<Result<(), String>>,
     pub walkthrough: Option<Rc<Walkthrough>>,
-    /// The runs that the walkthrough tells of, by their defect.
-    pub runs: Rc<[Option<Defect>]>,
+    /// The runs that the walkthrough tells of.
+    pub runs: Rc<[Run]>,
     /// The walkthrough whose program this is, even if its story does not fit this run.
     pub program_of: Option<Rc<str>>,
     /// How a run that a tool started came about.
@@ -58,7 +58,7 @@ pub struct Player {
 }
 
 pub enum Action {
-    Tell(Box<Walkthrough>, Vec<Option<Defect>>),
+    Tell(Box<Walkthrough>, Vec<Run>),
     Vary {
         walkthrough: Option<String>,
         origin: String,

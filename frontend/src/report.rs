@@ -1,7 +1,7 @@
 //! What stands in for the story when a run has none: its outcome, findings and output.
 
 use hotglass_shared::event::{EventKind, Stream};
-use hotglass_shared::trace::Outcome;
+use hotglass_shared::trace::{Finding, FindingKind, Outcome};
 use yew::prelude::*;
 
 use crate::player::{Action, PlayerHandle, on, use_player};
@@ -61,10 +61,13 @@ fn findings(player: &PlayerHandle, scene: &Scene) -> Html {
             }
         }
     }
+    // The JVMTI view has room for the report of a fault.
+    let has_faulted = scene.recording.latest_state().jvmti().fault.is_some();
+    let lines = |finding: &Finding| if has_faulted && finding.kind == FindingKind::Crash { 1 } else { usize::MAX };
     html! {
         for (finding, seq) in findings {
             <div class="alert finding">
-                <div class="message">{ for finding.message.lines().map(|line| html! { <p>{ line.trim_start() }</p> }) }</div>
+                <div class="message">{ for finding.message.lines().take(lines(finding)).map(|line| html! { <p>{ line.trim_start() }</p> }) }</div>
                 if let Some(seq) = seq {
                     <button class="button" onclick={on(player, move |_| Action::Seek(seq))}>{ "Show that moment" }</button>
                 }

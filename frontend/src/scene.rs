@@ -2,7 +2,7 @@
 
 use std::cell::Ref;
 
-use hotglass_shared::event::{Event, Frame};
+use hotglass_shared::event::{Event, EventKind, Fault, Frame};
 use hotglass_shared::ids::{ObjectId, ThreadId};
 use hotglass_shared::mark_word::{self, HeaderState, bias};
 use hotglass_shared::narration::{Sentence, Span, object_name, thread_name};
@@ -29,6 +29,14 @@ pub struct Scene<'a> {
 impl Scene<'_> {
     pub fn event(&self) -> Option<&Event> {
         self.recording.event(self.seq)
+    }
+
+    /// From the moment of a crash on: who faulted, and how.
+    pub fn fault(&self) -> Option<(ThreadId, &Fault)> {
+        match self.recording.event(self.state.jvmti().fault?)? {
+            Event { thread, kind: EventKind::Faulted { fault }, .. } => Some((*thread, fault)),
+            _ => None,
+        }
     }
 
     pub fn say(&self, sentence: &Sentence) -> Html {

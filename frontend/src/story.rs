@@ -1,7 +1,7 @@
 //! A walkthrough's steps. The one that is open is the last whose event has happened.
 
-use hotglass_shared::defect::{Defect, FIXED_TITLE};
-use hotglass_shared::walkthrough::{Block, Inline, Step, run_name};
+use hotglass_shared::defect::Defect;
+use hotglass_shared::walkthrough::{Block, Inline, Run, Step};
 use yew::prelude::*;
 
 use crate::player::{Action, Direction, on, use_player};
@@ -33,15 +33,12 @@ pub fn Story() -> Html {
         }
     };
     let turn = |direction| on(&player, move |_| Action::TurnPage(direction));
-    let defect = walkthrough.settings.defect;
-    let run_link = |run: &Option<Defect>| {
-        html! {
-            <a href={run_address(*run)} aria-current={(*run == defect).then_some("page")} title={run.map(Defect::description)}>
-                { run_title(*run) }
-            </a>
-        }
+    let is_open = |run: &Run| run.settings == walkthrough.settings;
+    let run_link = |run: &Run| {
+        let title = run.settings.defect.map(Defect::description);
+        html! { <a href={run_address(run)} aria-current={is_open(run).then_some("page")} {title}>{ &run.title }</a> }
     };
-    let next_run = player.runs.iter().skip_while(|run| **run != defect).nth(1);
+    let next_run = player.runs.iter().skip_while(|run| !is_open(run)).nth(1);
 
     html! {
         <aside class="side story">
@@ -66,8 +63,8 @@ pub fn Story() -> Html {
                     <button class="button primary next" title="Page Down" onclick={turn(Direction::Forward)}>
                         { "Next →" }
                     </button>
-                } else if let Some(&run) = next_run {
-                    <a class="button primary" href={run_address(run)}>{ format!("{} →", run_title(run)) }</a>
+                } else if let Some(run) = next_run {
+                    <a class="button primary" href={run_address(run)}>{ format!("{} →", run.title) }</a>
                 } else {
                     <a class="button" href="/">{ "All walkthroughs" }</a>
                 }
@@ -76,12 +73,8 @@ pub fn Story() -> Html {
     }
 }
 
-fn run_title(run: Option<Defect>) -> &'static str {
-    run.map_or(FIXED_TITLE, Defect::title)
-}
-
-fn run_address(run: Option<Defect>) -> String {
-    format!("?run={}", run_name(run))
+fn run_address(run: &Run) -> String {
+    format!("?run={}", run.name)
 }
 
 fn blocks(scene: &Scene, blocks: &[Block]) -> Html {

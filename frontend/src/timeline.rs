@@ -2,6 +2,7 @@
 
 use hotglass_shared::event::Collection;
 use hotglass_shared::ids::{ObjectId, ThreadId};
+use hotglass_shared::jvmti::Phase;
 use hotglass_shared::narration::{method_name, object_name};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -82,6 +83,7 @@ fn lanes(player: &PlayerHandle, scene: &Scene, on_show: Option<ObjectId>) -> Htm
     html! {
         <>
             { on_show.map(object_lane) }
+            { phase_lane(scene) }
             { for program_threads.iter().map(|(id, entry)| thread_lane(id, &entry.lane)) }
             { collection_lane(scene) }
             { for others.map(object_lane) }
@@ -90,6 +92,21 @@ fn lanes(player: &PlayerHandle, scene: &Scene, on_show: Option<ObjectId>) -> Htm
             if left_out > 0 { <p class="muted">{ format!("{left_out} more lanes are not drawn.") }</p> }
         </>
     }
+}
+
+fn phase_lane(scene: &Scene) -> Option<Html> {
+    let lane = Some(&scene.index.jvmti.phases).filter(|lane| !lane.is_empty())?;
+    let look = |_, phase: Phase| match phase {
+        Phase::Live => (phase.to_string(), "tone-unlocked"),
+        Phase::Start => (phase.to_string(), "tone-inflating"),
+        _ => (phase.to_string(), "tone-neutral"),
+    };
+    Some(html! {
+        <div class="lane object-lane">
+            <span class="lane-name">{ "VM phase" }</span>
+            { track(lane, scene.index.shown().len(), look) }
+        </div>
+    })
 }
 
 fn collection_lane(scene: &Scene) -> Option<Html> {

@@ -1,5 +1,6 @@
-//! What can be done with the program on the screen: search its schedules, steer it, or compare it with another run.
+//! What can be done with the program on the screen: search its schedules, steer it, attach agents, or compare runs.
 
+mod agents;
 mod compare;
 mod search;
 mod turns;
@@ -19,6 +20,7 @@ const CANNOT_RUN: &str = "This trace does not hold its program as one source fil
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
     Search,
+    Agents,
     Compare,
 }
 
@@ -49,10 +51,14 @@ pub fn Tools(ToolsProps { open, compare }: &ToolsProps) -> Html {
                 aria-expanded={(*panel == Some(Panel::Search)).to_string()}>{ "Find a failing schedule" }</button>
             <button class="button be-scheduler" disabled={cannot_run} title={excuse} aria-pressed={steers.to_string()}
                 onclick={on(&player, move |_| Action::ShowTurns(!steers))}>{ "Be the scheduler" }</button>
+            <button class="button choose-agents" disabled={cannot_run} title={excuse} onclick={toggle(Panel::Agents)}
+                aria-expanded={(*panel == Some(Panel::Agents)).to_string()}>{ "Agents…" }</button>
             <button class="button compare" onclick={toggle(Panel::Compare)}
                 aria-expanded={(*panel == Some(Panel::Compare)).to_string()}>{ "Compare…" }</button>
-            if let (Some(Panel::Search), Some(request)) = (*panel, request) {
+            if let (Some(Panel::Search), Some(request)) = (*panel, request.clone()) {
                 <search::Search {request} {open} {close} />
+            } else if let (Some(Panel::Agents), Some(request)) = (*panel, request) {
+                <agents::Agents {request} {open} />
             } else if *panel == Some(Panel::Compare) {
                 <compare::Rivals {compare} />
             }

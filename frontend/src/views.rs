@@ -4,6 +4,7 @@ mod aot;
 mod compiled;
 mod events;
 mod heap;
+mod jvmti;
 mod locks;
 mod mark_word;
 mod motion;
@@ -24,6 +25,7 @@ struct View {
     draw: fn() -> Html,
 }
 
+const JVMTI: &str = "JVMTI";
 const VIEWS: &[View] = &[
     View {
         title: "Locks",
@@ -32,6 +34,7 @@ const VIEWS: &[View] = &[
     },
     View { title: "Heap", shows: heap::shows, draw: || html! { <heap::Heap /> } },
     View { title: "Compiled code", shows: compiled::shows, draw: || html! { <compiled::CompiledCode /> } },
+    View { title: JVMTI, shows: jvmti::shows, draw: || html! { <jvmti::Jvmti /> } },
     View { title: "AOT cache", shows: aot::shows, draw: || html! { <aot::AotCache /> } },
     View {
         title: "Events",
@@ -87,7 +90,7 @@ fn view_of_step(player: &Player) -> Option<usize> {
     past.iter().rev().chain(future).find_map(|seq| view_of(&player.scene().recording, *seq))
 }
 
-/// The first view that has anything to show. Only the list of events can show a lost update.
+/// The first view that has anything to show, unless the run has agents. Only the list of events can show a lost update.
 fn view_of_run(player: &Player) -> Option<usize> {
     let scene = player.scene();
     let is_lost_update = |seq: &u64| {
@@ -96,6 +99,8 @@ fn view_of_run(player: &Player) -> Option<usize> {
     };
     if scene.index.findings.first().is_some_and(is_lost_update) {
         return Some(VIEWS.len() - 1);
+    } else if !scene.index.jvmti.posts.is_empty() || scene.recording.latest_state().jvmti().fault.is_some() {
+        return VIEWS.iter().position(|view| view.title == JVMTI);
     }
     scene.index.shown().iter().filter_map(|seq| view_of(&scene.recording, *seq)).min()
 }

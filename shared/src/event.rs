@@ -5,6 +5,7 @@
 
 mod code;
 mod heap;
+mod jvmti;
 mod lock;
 mod machine;
 mod thread;
@@ -18,14 +19,16 @@ pub use self::code::{
     Thresholds, TrapAction, TrapReason, ValueSource,
 };
 pub use self::heap::{CardCause, Collection, CollectionCause, CollectionPhase, MoveCause, Reach, TrackingCause};
+pub use self::jvmti::{AgentInfo, BootStep, Delivery, Fate, Protection, Subject};
 pub use self::lock::{
     InflationCause, LockPath, LockStackChange, MARKER_ENTERED, MARKER_SUCCEEDED, MarkCause, MonitorCause, MonitorField,
     Queue, QueueCause, Site, VmOperation, WaitEnd,
 };
-pub use self::machine::{CompileReason, Register, RegisterValue};
+pub use self::machine::{CompileReason, Fault, Register, RegisterValue};
 pub use self::thread::{Frame, ParkReason, Stream, SwitchReason, ThreadState};
 use crate::heap::{AgeTable, HeapLayout, HeapUsage, Work};
 use crate::ids::{CodeId, MethodId, MonitorId, ObjectId, ThreadId};
+use crate::jvmti::{JvmtiEvent, Phase};
 use crate::trace::Finding;
 use crate::word::Word;
 
@@ -549,6 +552,52 @@ pub enum EventKind {
     AlarmSet {
         target: ThreadId,
         nanos: u64,
+    },
+
+    /// The VM's global phase.
+    PhaseEntered {
+        phase: Phase,
+    },
+    /// From now on, an environment with `can_generate_early_vmstart` sees START in place of PRIMORDIAL.
+    EarlyStartRecorded {},
+    BootStepBegun {
+        step: BootStep,
+    },
+    /// `Agent_OnLoad` has made the next environment.
+    AgentLoaded {
+        agent: Box<AgentInfo>,
+    },
+    AgentUnloaded {
+        name: String,
+    },
+    /// Only an event that some agent has enabled is recorded. It has a fate for each environment, in order.
+    JvmtiEventPosted {
+        event: JvmtiEvent,
+        about: Subject,
+        fates: Vec<Fate>,
+    },
+    EventDeferred {
+        event: JvmtiEvent,
+        code: CodeId,
+        protection: Protection,
+    },
+    /// The service thread has the oldest deferred event, and will post it.
+    DeferredEventTaken {
+        event: JvmtiEvent,
+        code: CodeId,
+    },
+    /// A collection of the old generation took the nmethods of these deferred events for roots.
+    DeferredEventsTraced {
+        codes: Vec<CodeId>,
+    },
+    /// In a run with agents: the nmethod is dead, and its `Method*` at `address` has been set to null.
+    MethodPointerCleared {
+        code: CodeId,
+        address: Word,
+        lock_count: u32,
+    },
+    Faulted {
+        fault: Box<Fault>,
     },
 }
 

@@ -10,6 +10,7 @@ pub mod exploration;
 pub mod file;
 pub mod heap;
 pub mod ids;
+pub mod jvmti;
 pub mod mark_word;
 pub mod narration;
 pub mod profile;

@@ -4,6 +4,7 @@ mod aot;
 mod bias;
 mod compiler;
 pub mod heap;
+mod jvmti;
 mod lightweight;
 mod lock;
 mod monitor;
@@ -14,9 +15,10 @@ use std::fmt;
 pub use self::aot::aot_mismatch;
 pub use self::bias::marker_name;
 pub use self::compiler::{code_cause, nmethod_name, trap_assumption, trap_consequence, trap_failure};
+pub use self::jvmti::{boot_step, jvmti_event};
 pub use self::lock::{header_reading, mark_cause, site};
 pub use self::monitor::queue_name;
-use crate::event::{Event, EventKind};
+use crate::event::{Event, EventKind, Subject};
 use crate::ids::{MethodId, MonitorId, ObjectId, ThreadId};
 use crate::recording::{Pointee, Recording};
 use crate::word::Word;
@@ -229,6 +231,31 @@ pub fn narrate(recording: &Recording, event: &Event) -> Sentence {
         }
         VariableAccessed { ref variable, ref value, .. } => {
             say![actor, " read ", code(value), " from ", code(variable)]
+        }
+
+        PhaseEntered { phase } => jvmti::phase_entered(actor, phase),
+        EarlyStartRecorded {} => say![actor, " recorded the early start: an early agent now sees ", code("START")],
+        BootStepBegun { step } => say![actor, " began to ", boot_step(step)],
+        AgentLoaded { ref agent } => jvmti::agent_loaded(actor, agent),
+        AgentUnloaded { ref name } => say![actor, " unloaded the agent ", code(name)],
+        JvmtiEventPosted { event, ref about, ref fates } => {
+            jvmti::posted(recording, actor, jvmti_event(recording, event, about), fates)
+        }
+        EventDeferred { event, code, protection } => jvmti::deferred(recording, actor, event, code, protection),
+        DeferredEventTaken { event, code } => {
+            say![actor, " took ", jvmti_event(recording, event, &Subject::Code(code)), " from the queue"]
+        }
+        DeferredEventsTraced { ref codes } => {
+            let events = count(codes.len() as u64, "deferred event", "deferred events");
+            say![actor, format!(" took the code of {events} for roots, so what it embeds stays alive")]
+        }
+        MethodPointerCleared { code: id, lock_count, .. } => {
+            let despite =
+                if lock_count > 0 { format!(", although its lock count is {lock_count}") } else { String::new() };
+            say![actor, " wrote null to the ", code("Method*"), " of ", nmethod_name(recording, id), despite]
+        }
+        Faulted { ref fault } => {
+            say![actor, " took a SIGSEGV at the address ", fault.address, " in ", code(&fault.routine)]
         }
     }
 }

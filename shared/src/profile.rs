@@ -36,7 +36,25 @@ pub struct Rules {
     pub hashes_mirrors: bool,
     /// A full collection takes away a bias that nobody holds. That goes by the JDK's default collector.
     pub full_gc_resets_bias: bool,
+    pub boot: Boot,
     has_sweeper: bool,
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Boot {
+    /// It has a module system, and so a late START, which an agent can ask to have early.
+    pub has_early_start: bool,
+    /// The threads that an agent can see, besides Reference Handler and Finalizer, and when each starts.
+    pub threads: &'static [(Moment, &'static str)],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Moment {
+    BeforeModules,
+    BeforeVmInit,
+    AfterVmInit,
 }
 
 /// What the inline sequences of a stack-locking JDK do with a monitor.
@@ -69,6 +87,7 @@ const JDK8: Rules = Rules {
     concurrent_deflation: false,
     hashes_mirrors: false,
     full_gc_resets_bias: false,
+    boot: Boot { has_early_start: false, threads: &[(Moment::BeforeVmInit, "Signal Dispatcher")] },
     has_sweeper: true,
 };
 const JDK9: Rules = Rules {
@@ -78,6 +97,10 @@ const JDK9: Rules = Rules {
     queues: Queues::CxqAndEntryList,
     hashes_mirrors: true,
     full_gc_resets_bias: true,
+    boot: Boot {
+        has_early_start: true,
+        threads: &[(Moment::BeforeModules, "Signal Dispatcher"), (Moment::BeforeModules, "Common-Cleaner")],
+    },
     ..JDK8
 };
 const JDK17: Rules = Rules {
@@ -86,6 +109,14 @@ const JDK17: Rules = Rules {
     inline_monitor: InlineMonitor::CountsRecursion,
     quick_enter_level: Some(1),
     concurrent_deflation: true,
+    boot: Boot {
+        has_early_start: true,
+        threads: &[
+            (Moment::BeforeModules, "Signal Dispatcher"),
+            (Moment::AfterVmInit, "Notification Thread"),
+            (Moment::AfterVmInit, "Common-Cleaner"),
+        ],
+    },
     ..JDK9
 };
 const JDK25: Rules = Rules {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
 use crate::defect::Defect;
+use crate::jvmti::{Agent, Remedy};
 use crate::profile::Profile;
 use crate::schedule::{Schedule, Turn};
 
@@ -31,6 +32,11 @@ pub struct Settings {
     /// Choices made by hand, in the order of their events. From the first on, they overrule the seed or the schedule.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub turns: Vec<Turn>,
+    /// The JVMTI agents to load at start-up. A defect that needs one adds its own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub agents: Vec<Agent>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<Remedy>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
@@ -54,6 +60,6 @@ pub enum Detail {
     Instructions,
     /// Every lock operation.
     Locks,
-    /// An object's lock operations only from its first inflation on.
+    /// An object's lock operations only from its first inflation on, and no reads or writes of variables.
     Monitors,
 }

@@ -6,6 +6,7 @@ mod aot;
 mod bias;
 mod compilation;
 mod heap;
+mod jvmti;
 mod monitor;
 mod object;
 mod thread;
@@ -16,6 +17,7 @@ pub use self::aot::{Aot, Lookup};
 pub use self::bias::ClassBias;
 pub use self::compilation::{ActiveTask, Compilation, Counters, Method, NMethod, StateChange};
 pub use self::heap::{ActiveCollection, Heap, Worker};
+pub use self::jvmti::{DeferredEvent, Environment, Jvmti};
 pub use self::monitor::Monitor;
 pub use self::object::{MarkWrite, Object};
 pub use self::thread::{LockOperation, LockRecord, RecordPhase, Thread};
@@ -35,6 +37,7 @@ pub struct State {
     aot: Aot,
     heap: Heap,
     classes: bias::Classes,
+    jvmti: Jvmti,
 }
 
 impl State {
@@ -47,6 +50,7 @@ impl State {
         self.aot.apply(event);
         self.heap.apply(event);
         self.classes.apply(event);
+        self.jvmti.apply(event);
     }
 
     /// The thread that has the processor.
@@ -96,6 +100,10 @@ impl State {
 
     pub fn heap(&self) -> &Heap {
         &self.heap
+    }
+
+    pub fn jvmti(&self) -> &Jvmti {
+        &self.jvmti
     }
 
     fn apply_to_threads(&mut self, event: &Event) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::markdown::{Block, Inline};
 pub use self::query::Query;
-use crate::defect::Defect;
+use crate::defect::{Defect, FIXED_TITLE};
 use crate::recording::Recording;
 use crate::settings::Settings;
 use crate::trace::SourceFile;
@@ -32,6 +32,18 @@ pub struct Walkthrough {
     pub steps: Vec<Step>,
     /// The closing "Sources" section: where the facts come from.
     pub references: Vec<Block>,
+    /// Further runs of the program, with other settings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variants: Vec<Run>,
+}
+
+/// One of the runs that a walkthrough tells of.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Run {
+    pub name: String,
+    pub title: String,
+    pub settings: Settings,
 }
 
 /// What a list of walkthroughs shows of one.
@@ -52,8 +64,11 @@ pub struct Step {
     pub title: String,
     /// The event at which the picture stands while the step is read.
     pub query: Query,
-    /// The runs that have this step, by their defect; all if empty.
+    /// The runs that have this step, by their defect; all if this and `variants` are empty.
     pub runs: Vec<Option<Defect>>,
+    /// The variants that have it, by name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variants: Vec<String>,
     pub body: Vec<Block>,
 }
 
@@ -74,6 +89,8 @@ struct FrontMatter {
     main_class: String,
     #[serde(default)]
     settings: Settings,
+    #[serde(default)]
+    variants: Vec<Run>,
 }
 
 impl Walkthrough {
@@ -84,16 +101,29 @@ impl Walkthrough {
             .strip_prefix("+++")
             .and_then(|rest| rest.split_once("\n+++"))
             .ok_or_else(|| error("it must begin with front matter between two +++ lines".into()))?;
-        let FrontMatter { title, topic, order, summary, main_class, settings } =
+        let FrontMatter { title, topic, order, summary, main_class, settings, variants } =
             toml::from_str(front_matter.trim_end()).map_err(|cause| error(format!("bad front matter: {cause}")))?;
 
         let mut sections = markdown::sections(body).map_err(error)?;
         let references = sections.pop_if(|last| last.title == "Sources").map(|last| last.body).unwrap_or_default();
-        let steps: Vec<Step> = sections.into_iter().map(Step::try_from).collect::<Result<_, _>>().map_err(error)?;
+        let step = |section| Step::of(section, &variants);
+        let steps: Vec<Step> = sections.into_iter().map(step).collect::<Result<_, _>>().map_err(error)?;
         if steps.is_empty() {
             return Err(error("it has no step".into()));
         }
-        Ok(Self { id: id.to_owned(), title, topic, order, summary, main_class, settings, sources, steps, references })
+        Ok(Self {
+            id: id.to_owned(),
+            title,
+            topic,
+            order,
+            summary,
+            main_class,
+            settings,
+            sources,
+            steps,
+            references,
+            variants,
+        })
     }
 
     /// The runs that it tells of, by their defect: its own, any others that steps name, and last the fixed one.
@@ -114,6 +144,30 @@ impl Walkthrough {
         walkthrough.settings.defect = defect;
         walkthrough.steps.retain(|step| step.is_in(defect));
         walkthrough
+    }
+
+    /// All that it tells of: those of [`Self::runs`], with the variants before the fixed one.
+    pub fn named_runs(&self) -> Vec<Run> {
+        let fixed_title = self.settings.defect.map_or(FIXED_TITLE, Defect::fixed_title);
+        let of_defect = |defect: Option<Defect>| Run {
+            name: run_name(defect),
+            title: defect.map_or(fixed_title, Defect::title).to_owned(),
+            settings: Settings { defect, ..self.settings.clone() },
+        };
+        let mut runs: Vec<Run> = self.runs().into_iter().map(of_defect).collect();
+        let last = runs.len() - usize::from(self.settings.defect.is_some());
+        runs.splice(last..last, self.variants.iter().cloned());
+        runs
+    }
+
+    /// Like [`Self::of_run`], for any of [`Self::named_runs`].
+    pub fn of_named_run(&self, name: &str) -> Option<Self> {
+        let Some(variant) = self.variants.iter().find(|variant| variant.name == name) else {
+            return self.runs().into_iter().find(|&defect| run_name(defect) == name).map(|defect| self.of_run(defect));
+        };
+        let mut walkthrough = Self { settings: variant.settings.clone(), ..self.clone() };
+        walkthrough.steps.retain(|step| step.is_in_all() || step.variants.contains(&variant.name));
+        Some(walkthrough)
     }
 
     /// The `seq` of each step's event in a run of the program. Leave out other runs' steps with [`Self::of_run`].
@@ -149,27 +203,29 @@ impl Walkthrough {
 
 impl Step {
     fn is_in(&self, run: Option<Defect>) -> bool {
-        self.runs.is_empty() || self.runs.contains(&run)
+        self.is_in_all() || self.runs.contains(&run)
+    }
+
+    fn is_in_all(&self) -> bool {
+        self.runs.is_empty() && self.variants.is_empty()
+    }
+
+    fn of(markdown::Section { title, query, runs, body }: markdown::Section, known: &[Run]) -> Result<Self, String> {
+        let query = query.ok_or_else(|| format!("step \"{title}\" has no ```event block"))?;
+        let query = Query::parse(&query).map_err(|reason| format!("step \"{title}\": {reason}"))?;
+        let (variants, runs): (Vec<_>, Vec<_>) =
+            runs.into_iter().partition(|name| known.iter().any(|variant| variant.name == *name));
+        let run = |name: &String| {
+            let unknown = |_| format!("step \"{title}\": {name} is neither a defect, a variant nor \"{FIXED}\"");
+            (name != FIXED).then(|| name.parse().map_err(unknown)).transpose()
+        };
+        let runs = runs.iter().map(run).collect::<Result<_, _>>()?;
+        Ok(Self { title, query, runs, variants, body })
     }
 }
 
 pub fn run_name(defect: Option<Defect>) -> String {
     defect.map_or_else(|| FIXED.to_owned(), |defect| defect.to_string())
-}
-
-impl TryFrom<markdown::Section> for Step {
-    type Error = String;
-
-    fn try_from(markdown::Section { title, query, runs, body }: markdown::Section) -> Result<Self, String> {
-        let query = query.ok_or_else(|| format!("step \"{title}\" has no ```event block"))?;
-        let query = Query::parse(&query).map_err(|reason| format!("step \"{title}\": {reason}"))?;
-        let run = |name: &String| {
-            let unknown = |_| format!("step \"{title}\": {name} is neither a defect nor \"{FIXED}\"");
-            (name != FIXED).then(|| name.parse().map_err(unknown)).transpose()
-        };
-        let runs = runs.iter().map(run).collect::<Result<_, _>>()?;
-        Ok(Self { title, query, runs, body })
-    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Generated code as people read it: decoded from the bytes that ran, with what each lock instruction is for.
 
 mod annotation;
+mod fault;
 mod meaning;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use iced_x86::{
 };
 
 pub use self::annotation::remark;
+pub use self::fault::{FaultAnalysis, FaultLine, analyze_fault};
 pub use self::meaning::{Execution, Verdict, purpose, register_meanings};
 use crate::trace::{Annotation, CodeInfo, Role};
 

@@ -4,6 +4,7 @@
 
 mod compilers;
 mod heap;
+mod jvmti;
 mod page;
 mod programs;
 mod schedules;

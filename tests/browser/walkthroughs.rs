@@ -65,6 +65,7 @@ async fn step_through(page: &Page, path: &str) {
             "Locks" => &[".now .bits", ".thread", ".monitor"],
             "Heap" => &[".spaces .object", ".followed-object"],
             "Compiled code" => &[".method", ".code-cache"],
+            "JVMTI" => &[".phase.lit", ".specification", ".deferred"],
             "AOT cache" => &[".three-runs tbody"],
             other => panic!("{path}, step {step} is told in {other}"),
         };

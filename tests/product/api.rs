@@ -21,8 +21,8 @@ fn every_step_of_every_walkthrough_finds_its_event() {
     for Summary { id, .. } in summaries {
         let described = server.get(&format!("/api/v1/walkthroughs/{id}")).bytes(200);
         let walkthrough: Walkthrough = serde_json::from_slice(&described).unwrap();
-        for defect in walkthrough.runs() {
-            let walkthrough = walkthrough.of_run(defect);
+        for run in walkthrough.named_runs() {
+            let (walkthrough, defect) = (walkthrough.of_named_run(&run.name).unwrap(), run.settings.defect);
             let recording = server.record(&json!({"walkthrough": id, "settings": walkthrough.settings}));
             match recording.outcome().unwrap() {
                 Outcome::Failed { .. } => assert!(defect.is_some() || id == "deadlock", "{id}"),

@@ -26,6 +26,14 @@ fn with_the_class_in_the_header() {
 }
 
 #[test]
+fn with_agents_attached() {
+    compile_and_check(
+        &["programs/java17", "programs/heap", "conformance/language"],
+        &["--agent ordinary --agent early"],
+    );
+}
+
+#[test]
 fn the_class_library_with_biased_locks() {
     compile_and_check(&["programs/library"], &["--profile jdk8", "--profile jdk9 --tier optimized"]);
 }

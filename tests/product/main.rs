@@ -13,6 +13,7 @@ mod exploration;
 mod generator;
 mod golden;
 mod heap;
+mod jvmti;
 mod locks;
 mod reducer;
 mod search_api;

@@ -8,6 +8,7 @@ use hotglass_shared::settings::Settings;
 use crate::LaunchError;
 
 pub const SCHEDULE_WITH_AOT: &str = "a run with a schedule can neither make nor use an AOT cache";
+const MAX_AGENTS: usize = 8;
 
 macro_rules! flags {
     ($($(#[$doc:meta])* $field:ident: $type:ty = $default:expr, $name:literal;)*) => {
@@ -145,6 +146,9 @@ impl Flags {
         self.check_heap()?;
         if self.uses_bias(settings.profile) && !settings.profile.rules().biased_locking {
             return Err(format!("-XX:+UseBiasedLocking needs the profile jdk8 or jdk9, not {}", settings.profile));
+        }
+        if settings.agents.len() > MAX_AGENTS {
+            return Err(format!("a run can have at most {MAX_AGENTS} agents"));
         }
         if settings.aot_trained && settings.schedule.is_some() {
             return Err(SCHEDULE_WITH_AOT.to_owned());

@@ -2,10 +2,10 @@
 //!
 //! - `classfile` reads classes; `oops` loads, links and verifies them, and lays out objects.
 //! - `interpreter` and `jit` execute methods in the same frames; `runtime` passes control between them.
-//! - `locks`, `heap` and `natives` are the services that running code calls on.
+//! - `locks`, `heap` and `natives` are the services that running code calls on, and `jvmti` tells agents of it.
 //! - `scheduler` decides which thread runs, and `search` tries one schedule after another.
 //! - `recorder` turns what happens into events.
-//! - `memory` and `jit::transition` hold all the `unsafe` code.
+//! - `memory`, `jit::transition` and `jit::signals` hold all the `unsafe` code.
 
 #![cfg_attr(not(all(target_os = "linux", target_arch = "x86_64")), allow(unused))]
 
@@ -22,6 +22,8 @@ mod interpreter;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 #[allow(clippy::useless_conversion, reason = "dynasm! converts every register number")]
 mod jit;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod jvmti;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod locks;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]

@@ -1,14 +1,17 @@
-//! What ties the VM together: its state, its threads, and calls, exceptions and class initialisation.
+//! What ties the VM together: its state, its start and end, its threads, and calls, exceptions and class initialisation.
 
 mod accesses;
+mod boot;
 mod calls;
 mod class_init;
+mod crash;
 mod exceptions;
 pub mod frame;
 mod launch;
 mod objects;
 mod reset;
 mod roots;
+mod shutdown;
 mod string_table;
 pub mod thread;
 mod vm;

@@ -219,6 +219,27 @@ impl Thread<'_> {
         }
     }
 
+    /// A point in the VM's own work where the thread can be preempted, and objects may move.
+    pub fn safepoint_poll(self) {
+        match self.steering() {
+            Some(steering) => self.reach(steering, None, false),
+            None => self.poll(),
+        }
+    }
+
+    /// Is busy for so many ticks, with work that is only modelled. A safepoint.
+    pub fn work(self, mut ticks: u64) {
+        self.safepoint_poll();
+        while let budget = (self.registers().get(TICKS) as i64).max(0) as u64
+            && budget < ticks
+        {
+            ticks -= budget + 1;
+            self.registers().set(TICKS, -1i64 as u64);
+            self.preempt();
+        }
+        self.registers().set(TICKS, self.registers().get(TICKS).wrapping_sub(ticks));
+    }
+
     /// `Thread.yield`; a safepoint.
     pub fn yield_now(self) {
         let scheduler = &self.vm.scheduler;

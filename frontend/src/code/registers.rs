@@ -25,7 +25,7 @@ pub fn pane(scene: &Scene, thread: ThreadId) -> Option<Html> {
             Register::Rsi | Register::Rbx | Register::R15 => pointee_name(&scene.recording, value, scene.seq)?,
             _ => say![scratch.iter().find(|(loaded, _)| *loaded == register)?.1],
         };
-        Some(cell(format!("{register:?}").to_lowercase(), value.to_string(), meaning))
+        Some(cell(register.to_string(), value.to_string(), meaning))
     });
     let last = *executions.last()?;
     Some(html! {

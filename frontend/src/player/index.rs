@@ -10,6 +10,7 @@ use hotglass_shared::word::Word;
 
 use super::Activity;
 use super::heap::HeapIndex;
+use super::jvmti::JvmtiIndex;
 use super::methods::Methods;
 
 /// A *position* counts shown events only. It is the timeline's axis.
@@ -28,6 +29,7 @@ pub struct Index {
     program_threads: usize,
     pub methods: Methods,
     pub heap: HeapIndex,
+    pub jvmti: JvmtiIndex,
     /// The `seq` of each `Output` event.
     pub output: Vec<u64>,
     /// The `seq` of each `Finding` event.
@@ -122,6 +124,7 @@ impl Index {
         }
         self.methods.add(recording, &self.state, event, position, shown);
         self.heap.add(event, position, shown);
+        self.jvmti.add(event, position, shown);
         if shown {
             self.shown.push(event.seq);
         }

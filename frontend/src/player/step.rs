@@ -57,7 +57,9 @@ impl StepBy {
     fn stops_at(self, recording: &Recording, event: &Event) -> bool {
         let is_instruction = matches!(event.kind, EventKind::Instruction { .. });
         match self {
-            Self::StateChange => changes_state(&event.kind) || changes_code(&event.kind) || changes_heap(&event.kind),
+            Self::StateChange => {
+                [changes_state, changes_code, changes_heap, concerns_agents].iter().any(|test| test(&event.kind))
+            }
             Self::Event => !is_instruction,
             // An instruction that writes memory is shown together with the write.
             Self::Instruction => {
@@ -138,6 +140,22 @@ fn changes_heap(kind: &EventKind) -> bool {
             | PromotionFailed { .. }
             | ReferenceCleared { .. }
             | CollectionEnded { .. }
+    )
+}
+
+fn concerns_agents(kind: &EventKind) -> bool {
+    use EventKind::*;
+    matches!(
+        kind,
+        PhaseEntered { .. }
+            | EarlyStartRecorded {}
+            | AgentLoaded { .. }
+            | JvmtiEventPosted { .. }
+            | EventDeferred { .. }
+            | DeferredEventTaken { .. }
+            | DeferredEventsTraced { .. }
+            | MethodPointerCleared { .. }
+            | Faulted { .. }
     )
 }
 

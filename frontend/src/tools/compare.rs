@@ -1,9 +1,9 @@
 //! "Compare…": the runs that the one on the screen can be set beside.
 
 use hotglass_shared::api::RunRequest;
-use hotglass_shared::defect::{Defect, FIXED_TITLE};
 use hotglass_shared::profile::Profile;
 use hotglass_shared::settings::Settings;
+use hotglass_shared::walkthrough::Run;
 use strum::VariantArray;
 use yew::prelude::*;
 
@@ -52,14 +52,13 @@ fn variations(player: &Player, request: &RunRequest) -> Vec<Rival> {
         let source = Source::Variation { request, arrival: Arrival::AtStart, origin: String::new() };
         Rival { source, titles: titles.map(str::to_owned) }
     };
-    let mut defects: Vec<Option<Defect>> =
-        player.runs.iter().copied().chain(player.runs.is_empty().then_some(None)).collect();
-    defects.retain(|&defect| defect != own.defect);
-
-    let run_title = |defect: Option<Defect>| defect.map_or(FIXED_TITLE, Defect::title);
-    let mut rivals: Vec<Rival> = (defects.into_iter())
-        .map(|defect| vary([run_title(own.defect), run_title(defect)], &|settings| settings.defect = defect))
-        .collect();
+    let (this_run, other_runs): (Vec<&Run>, Vec<&Run>) = player.runs.iter().partition(|run| run.settings == own);
+    let beside = |title: &str, run: &Run| vary([title, &run.title], &|settings| settings.clone_from(&run.settings));
+    let mut rivals: Vec<Rival> = match (this_run.first(), own.defect) {
+        (Some(this), _) => other_runs.iter().map(|run| beside(&this.title, run)).collect(),
+        (None, Some(defect)) => vec![vary([defect.title(), defect.fixed_title()], &|settings| settings.defect = None)],
+        (None, None) => Vec::new(),
+    };
     if !own.turns.is_empty() {
         rivals.push(vary(["With your last choice", "Without your last choice"], &|settings| _ = settings.turns.pop()));
     } else if own.schedule.as_ref().is_some_and(|schedule| !schedule.choices.is_empty()) {

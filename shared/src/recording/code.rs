@@ -1,7 +1,7 @@
 //! Which method and which nmethod an event is about.
 
 use super::Recording;
-use crate::event::{Event, EventKind};
+use crate::event::{Event, EventKind, Subject};
 use crate::ids::MethodId;
 use crate::trace::CodeInfo;
 
@@ -16,6 +16,10 @@ impl Recording {
             | UncommonTrap { code, .. }
             | DependencyBroken { code, .. }
             | Deoptimized { code, .. }
+            | EventDeferred { code, .. }
+            | DeferredEventTaken { code, .. }
+            | MethodPointerCleared { code, .. }
+            | JvmtiEventPosted { about: Subject::Code(code), .. }
             | AotLoaded { code, .. } => self.code(code),
             _ => None,
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::event::{Event, EventKind};
+use crate::event::{Delivery, Event, EventKind, Fate, Subject};
 use crate::ids::ThreadId;
 use crate::narration::{method_name, object_name, thread_name};
 use crate::recording::Recording;
@@ -102,6 +102,18 @@ fn field(recording: &Recording, event: &Event, name: &str) -> Option<String> {
         }
         ("header", EventKind::MarkChanged { after, .. }) => {
             return Some(recording.mark_layout().state(*after).to_string());
+        }
+        ("about", EventKind::JvmtiEventPosted { about: Subject::Class(name) | Subject::Stub(name), .. }) => {
+            return Some(name.clone());
+        }
+        ("fate", EventKind::JvmtiEventPosted { fates, .. }) => {
+            let any = |test: fn(Fate) -> bool| fates.iter().copied().any(test);
+            let worst = [
+                (any(Fate::is_violation), "violation"),
+                (any(Fate::is_loss), "lost"),
+                (any(|fate| fate.verdict == Delivery::Delivered), "delivered"),
+            ];
+            worst.into_iter().find(|(holds, _)| *holds).map_or("dropped", |(_, name)| name).into()
         }
         ("finding", EventKind::Finding { finding }) => serde_json::to_value(finding.kind).ok()?,
         ("role", EventKind::Instruction { code, offset, .. }) => {

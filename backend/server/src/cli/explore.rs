@@ -121,12 +121,14 @@ fn replay_command(FailingSchedule { settings, .. }: &FailingSchedule, options: &
         ("--main", options.main.clone()),
         ("--profile", Some(settings.profile).filter(|&profile| profile != Profile::default()).map(|it| it.to_string())),
         ("--defect", settings.defect.map(|defect| defect.to_string())),
+        ("--remedy", settings.remedy.map(|remedy| remedy.to_string())),
         ("--tier", settings.tier.map(|tier| tier.to_string())),
         ("--seed", Some(settings.seed).filter(|&seed| seed != 0).map(|seed| seed.to_string())),
         ("--schedule", settings.schedule.as_ref().map(ToString::to_string)),
     ];
     let mut words = vec!["hotglass".to_owned(), "run".to_owned(), options.program.display().to_string()];
     words.extend(named.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).flatten());
+    words.extend(settings.agents.iter().flat_map(|agent| ["--agent".to_owned(), agent.to_string()]));
     words.extend(settings.flags.iter().cloned());
     words.extend(
         settings.arguments.first().map(|_| "--".to_owned()).into_iter().chain(settings.arguments.iter().cloned()),

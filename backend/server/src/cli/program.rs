@@ -8,6 +8,7 @@ use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hotglass_shared::defect::Defect;
+use hotglass_shared::jvmti::{Agent, Remedy};
 use hotglass_shared::profile::Profile;
 use hotglass_shared::schedule::Schedule;
 use hotglass_shared::settings::{Detail, Settings, Tier};
@@ -35,6 +36,12 @@ pub struct ProgramOptions {
     /// Have the VM make this mistake
     #[arg(long, value_name = "NAME", value_parser = one_of::<Defect>())]
     defect: Option<Defect>,
+    /// Attach a JVMTI agent: ordinary, early or early-hook, then any events and `log`, as in early,thread,log
+    #[arg(long = "agent", value_name = "AGENT")]
+    agents: Vec<Agent>,
+    /// Try one of the remedies that were proposed for jdk-8249158
+    #[arg(long, value_name = "NAME", value_parser = one_of::<Remedy>())]
+    remedy: Option<Remedy>,
     /// The class to start, if the program has several with a main method
     #[arg(long, value_name = "CLASS")]
     pub main: Option<String>,
@@ -55,6 +62,8 @@ impl ProgramOptions {
         settings.tier = self.tier;
         settings.detail = self.detail;
         settings.defect = self.defect;
+        settings.agents.clone_from(&self.agents);
+        settings.remedy = self.remedy;
         settings.flags = jvm_flags;
         settings.arguments.clone_from(&self.arguments);
         settings.schedule = schedule;

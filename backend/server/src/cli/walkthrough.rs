@@ -18,6 +18,9 @@ pub struct Options {
     /// Run a case without its defect
     #[arg(long, requires = "id")]
     fixed: bool,
+    /// Make another of the runs that it tells of
+    #[arg(long, value_name = "NAME", requires = "id", conflicts_with = "fixed")]
+    run: Option<String>,
     /// Record the run in this .hgt file
     #[arg(long, value_name = "OUT", requires = "id")]
     trace: Option<PathBuf>,
@@ -31,7 +34,13 @@ pub fn run(options: Options) -> Result<ExitCode> {
     };
     let unknown = || format!("there is no walkthrough {id}; `hotglass walkthrough` lists them");
     let walkthrough = walkthroughs.get(&id).with_context(unknown)?;
-    let walkthrough = walkthrough.of_run(walkthrough.settings.defect.filter(|_| !options.fixed));
+    let walkthrough = match &options.run {
+        Some(name) => walkthrough.of_named_run(name).with_context(|| {
+            let names: Vec<String> = walkthrough.named_runs().into_iter().map(|run| run.name).collect();
+            format!("{id} has no run {name}; it has {}", names.join(", "))
+        })?,
+        None => walkthrough.of_run(walkthrough.settings.defect.filter(|_| !options.fixed)),
+    };
     terminal::run(&walkthroughs::job(&walkthrough, None)?, io::stdout(), options.trace.as_deref(), &AotFiles::default())
 }
 

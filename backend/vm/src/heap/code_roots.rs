@@ -10,7 +10,8 @@ use crate::runtime::Vm;
 pub struct CodeRoot {
     pub code: CodeId,
     pub slot: Address,
-    /// It keeps its object alive even when the old generation is collected, as it must while the code is running.
+    /// It keeps its object alive even when the old generation is collected, as it must while the code is running,
+    /// or has a deferred event.
     pub strong: bool,
 }
 
@@ -19,7 +20,7 @@ impl Vm {
     pub(super) fn code_roots(&self) -> Vec<CodeRoot> {
         let mut codes = self.code_cache.resident();
         codes.retain(|code| code.object_slots().next().is_some());
-        let running = if codes.is_empty() { Vec::new() } else { self.code_on_stacks() };
+        let running = if codes.is_empty() { Vec::new() } else { self.rooted_code() };
         let roots = codes.into_iter().flat_map(|code| {
             let strong = running.contains(&code.id);
             code.object_slots().map(move |slot| CodeRoot { code: code.id, slot, strong })

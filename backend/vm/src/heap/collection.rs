@@ -6,6 +6,7 @@ use hotglass_shared::defect::Defect;
 use hotglass_shared::event::{Collection, CollectionCause, EventKind, TrackingCause};
 use hotglass_shared::heap::AgeTable;
 use hotglass_shared::ids::ThreadId;
+use hotglass_shared::jvmti::JvmtiEvent;
 use hotglass_shared::trace::{Finding, FindingKind};
 
 use super::references::ReferenceClasses;
@@ -52,7 +53,11 @@ impl Thread<'_> {
         let requester = self.control.id;
         self.vm.heap.collector.get_or_init(|| self.start_collector());
         self.vm.forget_addresses();
-        self.vm_thread().run(self, move |thread, _| thread.serve_request(collection, cause, requester));
+        self.vm_thread().run(self, move |thread, _| {
+            thread.post(JvmtiEvent::GarbageCollectionStart);
+            thread.serve_request(collection, cause, requester);
+            thread.post(JvmtiEvent::GarbageCollectionFinish);
+        });
     }
 
     fn start_collector(self) -> Collector {
@@ -101,6 +106,10 @@ impl Thread<'_> {
             workers: collector.gang.threads().to_vec(),
             usage: Box::new(vm.heap.usage()),
         });
+
+        if collection != Collection::Young {
+            self.record_deferred_roots();
+        }
 
         // CMS's own cycle moves nothing, and has neither prologue nor epilogue.
         let (mut ages, mut succeeded) = (None::<AgeTable>, true);

@@ -124,7 +124,8 @@ impl<'a> Thread<'a> {
 
     fn compile(self, Request { task, reason, counts: (invocations, back_edges) }: Request) {
         let (vm, method) = (self.vm, self.metaspace().method(task.method));
-        let purpose = if vm.steering().is_some() { Purpose::AnySchedule } else { Purpose::ThisVm };
+        let purpose =
+            if vm.steering().is_some() && !vm.jvmti.has_agents() { Purpose::AnySchedule } else { Purpose::ThisVm };
         let code = Compilation::new(vm, task, purpose, vm.wants_probes()).run();
         let announce = |code| EventKind::MethodCompiled { method: method.id, code, reason, invocations, back_edges };
         if code.and_then(|code| self.install(task, code, announce)).is_none() {
@@ -153,6 +154,7 @@ impl<'a> Thread<'a> {
         }
         vm.define_code(nmethod);
         self.record_as(vm.is_internal(method), || announce(nmethod.id));
+        self.defer_load_event(nmethod);
         if let Some(replaced) = replaced {
             self.make_not_entrant(replaced, CodeCause::Replaced);
         }

@@ -7,9 +7,10 @@ use hotglass_shared::event::CodeState;
 use hotglass_shared::ids::CodeId;
 
 use super::broker::Task;
-use super::nmethod::{CompiledCode, NMethod};
+use super::nmethod::{CompiledCode, HEADER_SIZE, NMethod};
 use super::stubs::STUBS_END;
 use crate::memory::{Address, Memory, map};
+use crate::oops::Method;
 
 #[derive(Default)]
 pub struct CodeCache {
@@ -24,9 +25,11 @@ impl CodeCache {
     pub fn add(&self, memory: &Memory, task: Task, code: CompiledCode) -> Option<&NMethod> {
         let mut resident = self.resident.borrow_mut();
         let gap_starts = std::iter::once(STUBS_END).chain(resident.iter().map(|&(_, id)| self.get(id).end()));
-        let gap_ends = resident.iter().map(|&(start, _)| start).chain([map::CODE.end]);
+        let gap_starts = gap_starts.map(|start| start + HEADER_SIZE);
+        let gap_ends = resident.iter().map(|&(start, _)| start - HEADER_SIZE).chain([map::CODE.end]);
         let (place, (start, _)) =
-            gap_starts.zip(gap_ends).enumerate().find(|&(_, (start, end))| end - start >= code.size())?;
+            gap_starts.zip(gap_ends).enumerate().find(|&(_, (start, end))| start + code.size() <= end)?;
+        memory.write(start - HEADER_SIZE, Method::address_of(task.method).0);
         memory.write_bytes(start, &code.bytes);
         let id = CodeId(self.nmethods.len() as u32 + 1);
         resident.insert(place, (start, id));
@@ -41,6 +44,7 @@ impl CodeCache {
             is_invalid: Cell::default(),
             stamp: Cell::default(),
             lock_count: Cell::default(),
+            death: Cell::default(),
             aot_entry: Cell::default(),
             osr_entries: Default::default(),
             deoptimizations: Default::default(),
@@ -54,6 +58,11 @@ impl CodeCache {
     #[inline]
     pub fn get(&self, id: CodeId) -> &NMethod {
         &self.nmethods[id.0 as usize - 1]
+    }
+
+    /// Oldest first, the freed ones too.
+    pub fn all(&self) -> impl Iterator<Item = &NMethod> {
+        self.nmethods.iter()
     }
 
     /// In address order.

@@ -35,7 +35,7 @@ pub enum Purpose {
     Stored,
     /// For the AOT cache, to be used from start-up.
     Preload,
-    /// For a run with a schedule. It assumes nothing about the run, so a search can keep it for all its schedules.
+    /// For a run with a schedule and no agent. It assumes nothing, so a search can keep it for all its schedules.
     AnySchedule,
 }
 
@@ -67,7 +67,7 @@ impl<'a> Compilation<'a> {
     }
 
     pub fn reports_access(&self, op: Op) -> bool {
-        self.purpose == Purpose::AnySchedule && op.accesses_variable()
+        self.vm.steering().is_some() && op.accesses_variable()
     }
 
     pub fn deoptimizes_a_lot(&self) -> bool {

@@ -1,14 +1,17 @@
 //! What the runtime does for compiled code.
 
 use hotglass_shared::event::{CardCause, DeoptCause, EventKind, Register};
+use hotglass_shared::ids::MethodId;
 
 use super::dependencies::PATCH_SIZE;
+use super::stubs::READ_METHOD_ID;
 use super::{NMethod, RuntimeEntry};
 use crate::interpreter::Activation;
 use crate::locks::LockRecord;
 use crate::memory::Address;
 use crate::oops::{KlassId, Method, Oop};
 use crate::runtime::{JavaResult, Thread, Transfer};
+use crate::scheduler::TICKS;
 
 impl<'a> Thread<'a> {
     /// Runs generated code, serving its calls to the runtime, until it leaves for another tier or throws.
@@ -64,6 +67,7 @@ impl<'a> Thread<'a> {
                     self.counter_overflowed(entry == RuntimeEntry::BackEdgeCounter);
                     continue;
                 }
+                RuntimeEntry::Fault => self.crash(self.fault()),
                 RuntimeEntry::UncommonTrap => return self.uncommon_trap(),
                 RuntimeEntry::Deoptimize => {
                     registers.set_frame(registers.fp(), registers.sp(), registers.pc() - PATCH_SIZE);
@@ -74,6 +78,16 @@ impl<'a> Thread<'a> {
                 return Transfer::Throw;
             }
         }
+    }
+
+    /// Follows the nmethod's `Method*` to the method's id, in generated code, and so crashes the VM if it is null.
+    pub fn read_method_id(self, code: &NMethod) -> MethodId {
+        let (registers, ticks) = (self.registers(), self.registers().get(TICKS));
+        registers.set(Register::Rdi, code.method_slot().0);
+        registers.set_frame(Address::NULL, self.control.stack.end, READ_METHOD_ID.start);
+        let fault = (self.resume_generated_code() == RuntimeEntry::Fault).then(|| self.fault());
+        registers.set(TICKS, ticks);
+        fault.map_or(MethodId(registers.get(Register::Rax) as u32), |fault| self.crash(fault))
     }
 
     /// On-stack replacement: has the top frame, which is at a loop's header, go on in `code`. Its locals and lock

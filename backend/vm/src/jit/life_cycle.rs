@@ -7,7 +7,7 @@ use hotglass_shared::event::{CodeCause, CodeState, EventKind, ParkReason};
 use hotglass_shared::ids::CodeId;
 
 use super::RuntimeEntry;
-use super::nmethod::{Level, NMethod};
+use super::nmethod::{Death, Level, NMethod};
 use crate::memory::Address;
 use crate::oops::method::ENTRY_OFFSET;
 use crate::runtime::thread::ThreadKind;
@@ -50,13 +50,14 @@ impl Thread<'_> {
         if self.vm.settings.profile.has_sweeper() {
             return;
         }
-        let (on_stack, resident) = (self.vm.code_on_stacks(), self.vm.code_cache.resident());
+        let (on_stack, resident) = (self.vm.rooted_code(), self.vm.code_cache.resident());
         for code in
             resident.iter().filter(|code| code.state.get() == CodeState::NotEntrant && !on_stack.contains(&code.id))
         {
             self.change_state(code, CodeState::Unlinked, CodeCause::Collection);
         }
-        for code in resident.iter().filter(|code| code.state.get() == CodeState::Unlinked) {
+        for code in resident.iter().filter(|code| code.state.get() == CodeState::Unlinked && code.lock_count.get() == 0)
+        {
             self.change_state(code, CodeState::Freed, CodeCause::Collection);
         }
     }
@@ -70,12 +71,29 @@ impl Thread<'_> {
         method.tiering.osr_code.borrow_mut().retain(|_, id| *id != code.id);
         self.record_code(code, || EventKind::CodeStateChanged { code: code.id, state, cause });
         code.state.set(state);
+        if !code.is_alive() && code.death.get().is_none() {
+            self.bury(code);
+        }
         vm.compilers.has_retired_code.set(true);
         if state == CodeState::Freed {
             vm.code_cache.free(code);
         } else if vm.settings.profile.has_sweeper() {
             self.schedule_sweep();
         }
+    }
+
+    fn bury(self, code: &NMethod) {
+        let (slot, lock_count) = (code.method_slot(), code.lock_count.get());
+        code.death.set(Some(Death { thread: self.control.id, state: code.state.get(), lock_count }));
+        self.memory().write(slot, 0u64);
+        if self.vm.jvmti.has_agents() {
+            self.record_code(code, || EventKind::MethodPointerCleared {
+                code: code.id,
+                address: slot.into(),
+                lock_count,
+            });
+        }
+        self.defer_unload_event(code);
     }
 
     fn schedule_sweep(self) {
@@ -106,7 +124,7 @@ impl Thread<'_> {
     fn sweep(self) -> bool {
         let vm = self.vm;
         vm.compilers.traversal.update(|traversal| traversal + 1);
-        let (traversal, on_stack) = (vm.compilers.traversal.get(), vm.code_on_stacks());
+        let (traversal, on_stack) = (vm.compilers.traversal.get(), vm.rooted_code());
         on_stack.iter().for_each(|&id| vm.code_cache.get(id).stamp.set(traversal));
         let mut retired = vm.code_cache.resident();
         retired.retain(|code| !code.is_in_use());
@@ -126,10 +144,11 @@ impl Thread<'_> {
 }
 
 impl Vm {
-    /// Ascending, each once.
-    pub fn code_on_stacks(&self) -> Vec<CodeId> {
+    /// The code on the stacks, and that of the deferred events, which counts as such. Ascending, each once.
+    pub fn rooted_code(&self) -> Vec<CodeId> {
         let frames = self.threads.live().into_iter().flat_map(|thread| self.frames(thread));
-        let codes: std::collections::BTreeSet<CodeId> = frames.filter_map(|frame| Some(frame.code?.id)).collect();
+        let codes: std::collections::BTreeSet<CodeId> =
+            frames.filter_map(|frame| Some(frame.code?.id)).chain(self.deferred_roots()).collect();
         codes.into_iter().collect()
     }
 }

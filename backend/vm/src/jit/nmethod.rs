@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 use hotglass_shared::event::CodeState;
-use hotglass_shared::ids::{CodeId, MethodId};
+use hotglass_shared::ids::{CodeId, MethodId, ThreadId};
 use hotglass_shared::trace::{Annotation, Role};
 
 use super::site::Site;
@@ -12,6 +12,9 @@ use crate::memory::Address;
 
 /// Enough to show what is going on, however often a loop throws.
 const MAX_RECORDED_TRANSITIONS: u32 = 16;
+
+/// It comes before the code, and begins with the `Method*`.
+pub const HEADER_SIZE: u64 = 32;
 
 /// HotSpot's compilation levels.
 #[derive(
@@ -45,10 +48,19 @@ pub struct NMethod {
     pub stamp: Cell<u32>,
     /// While above zero, the sweeper leaves it alone (HotSpot's nmethodLocker).
     pub lock_count: Cell<u32>,
+    pub death: Cell<Option<Death>>,
     /// Its number in the AOT cache, if it came from there.
     pub aot_entry: Cell<Option<u32>>,
     pub osr_entries: Tally,
     pub deoptimizations: Tally,
+}
+
+/// Who cleared an nmethod's `Method*`, and how things stood.
+#[derive(Clone, Copy)]
+pub struct Death {
+    pub thread: ThreadId,
+    pub state: CodeState,
+    pub lock_count: u32,
 }
 
 /// Counts something that can happen without end, of which a trace gets only the first few.
@@ -108,6 +120,10 @@ impl NMethod {
     /// Whether a frame may be running it.
     pub fn is_alive(&self) -> bool {
         matches!(self.state.get(), CodeState::InUse | CodeState::NotEntrant)
+    }
+
+    pub fn method_slot(&self) -> Address {
+        self.start - HEADER_SIZE
     }
 
     pub fn end(&self) -> Address {

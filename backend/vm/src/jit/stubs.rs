@@ -3,16 +3,22 @@
 //! Entering the runtime is not a nested call. A stub saves the Java registers in the thread and *returns* from the
 //! Rust call that started generated code, so Rust frames and Java frames are never interleaved.
 
+use std::ops::Range;
+
 use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
 use strum::{IntoStaticStr, VariantArray};
 
 use crate::memory::{Address, Memory, map};
+use crate::oops::method::ID_OFFSET;
 use crate::runtime::thread::offsets::{ENTRY, FLAGS, HOST_SP, PC, REGISTERS};
 
 const STUB_SIZE: usize = 32;
 /// The code that resumes a thread's saved registers. It takes the thread's address as a C function would.
 pub const RESUME: Address = Address(map::CODE.start.0 + 0x400);
+/// Takes an nmethod's header in rdi, and leaves its method's id in rax.
+pub const READ_METHOD_ID: Range<Address> = Address(map::CODE.start.0 + 0x800)..Address(map::CODE.start.0 + 0x80c);
+const READ_METHOD_ID_NAME: &str = "post_compiled_method_load";
 pub const STUBS_END: Address = Address(map::CODE.start.0 + 0x1000);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
@@ -50,6 +56,8 @@ pub enum RuntimeEntry {
     Deoptimize,
     /// The switch point before an op that reads or writes the heap.
     Access,
+    /// Where the signal handler sends a thread that has faulted.
+    Fault,
 }
 
 impl RuntimeEntry {
@@ -64,12 +72,26 @@ impl RuntimeEntry {
     }
 }
 
-pub fn install_stubs(memory: &Memory) {
+/// The name and the code of the stub that `pc` is in.
+pub fn stub_at(pc: Address) -> (String, Range<Address>) {
+    if READ_METHOD_ID.contains(&pc) {
+        (READ_METHOD_ID_NAME.to_owned(), READ_METHOD_ID)
+    } else {
+        ("a stub".to_owned(), pc..pc + STUB_SIZE as u64)
+    }
+}
+
+/// Gives their names.
+pub fn install_stubs(memory: &Memory) -> impl Iterator<Item = &'static str> {
     let mut ops = VecAssembler::<X64Relocation>::new(0);
     let saved = |register: u8| REGISTERS + 8 * i32::from(register);
     for &entry in RuntimeEntry::VARIANTS {
         memory.write(entry.table_slot(), entry.stub().0);
+        if entry == RuntimeEntry::ReturnToRuntime {
+            dynasm!(ops; .arch x64; ->return_to_runtime:);
+        }
         match entry {
+            RuntimeEntry::Fault => {}
             RuntimeEntry::ReturnToInterpreter | RuntimeEntry::ReturnToRuntime => {
                 dynasm!(ops; .arch x64; mov QWORD [r15 + PC], entry.stub().absolute());
             }
@@ -102,6 +124,10 @@ pub fn install_stubs(memory: &Memory) {
     for register in 0..15 {
         dynasm!(ops; .arch x64; mov Rq(register), [r15 + saved(register)]);
     }
-    dynasm!(ops; .arch x64; jmp QWORD [r15 + PC]);
+    dynasm!(ops; .arch x64; jmp QWORD [r15 + PC]; .align (READ_METHOD_ID.start - map::CODE.start) as usize);
+
+    dynasm!(ops; .arch x64; mov r14, [rdi]; mov rax, [BYTE r14 + ID_OFFSET as i8]; jmp ->return_to_runtime);
+    assert_eq!(ops.offset().0 as u64, READ_METHOD_ID.end - map::CODE.start);
     memory.write_bytes(map::CODE.start, &ops.finalize().expect("the stubs' labels are bound"));
+    RuntimeEntry::VARIANTS.iter().map(<&str>::from).chain(["resume", READ_METHOD_ID_NAME])
 }

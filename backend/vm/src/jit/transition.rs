@@ -13,11 +13,12 @@ impl Thread<'_> {
     #[inline]
     pub(super) fn resume_generated_code(self) -> RuntimeEntry {
         let address = std::ptr::with_exposed_provenance::<()>(RESUME.0 as usize);
-        // SAFETY: `Vm::new` put a System V function at RESUME, in memory that stays executable while the VM
+        // SAFETY: booting put a System V function at RESUME, in memory that stays executable while the VM
         // lives. It saves the callee-saved registers, and every stub restores them and returns from it; nothing
         // unwinds through it. The code in between comes from verified bytecode with null, bounds and type checks, so
         // it touches only the VM's own mapping, to which Rust holds no reference. The runtime sets the saved pc only
-        // to an entry point, an op's start or a return address in such code, with the frame that it expects.
+        // to an entry point, an op's start or a return address in such code, with the frame that it expects. A read of
+        // unmapped memory comes back through a stub too (see `signals`).
         unsafe {
             let resume = std::mem::transmute::<*const (), extern "sysv64" fn(u64)>(address);
             resume(self.control.address.0);

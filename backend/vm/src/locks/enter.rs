@@ -1,6 +1,7 @@
 //! Taking a monitor, and waiting for it.
 
 use hotglass_shared::event::{EventKind, MonitorCause, MonitorField, ParkReason, QueueCause, ThreadState};
+use hotglass_shared::jvmti::JvmtiEvent;
 use hotglass_shared::mark_word::owner::ANONYMOUS;
 use hotglass_shared::word::Word;
 
@@ -36,9 +37,11 @@ impl Thread<'_> {
             return false;
         }
         self.set_state(self.control, ThreadState::Blocked, Some(monitor.object(self.memory())));
+        self.post_about_monitor(JvmtiEvent::MonitorContendedEnter, monitor);
         if !self.try_lock_or_cancel_deflation(monitor) && !self.spin(monitor) {
             self.queue_for(monitor);
         }
+        self.post_about_monitor(JvmtiEvent::MonitorContendedEntered, monitor);
         self.set_state(self.control, ThreadState::Runnable, None);
         word(MonitorField::Contentions).add(-1, MonitorCause::Enter);
         true

@@ -3,6 +3,7 @@
 use hotglass_shared::event::{
     EventKind, InflationCause, MonitorCause, MonitorField, ParkReason, Queue, QueueCause, ThreadState, WaitEnd,
 };
+use hotglass_shared::jvmti::JvmtiEvent;
 use hotglass_shared::word::Word;
 
 use super::Monitor;
@@ -16,7 +17,9 @@ impl Thread<'_> {
         let object = self.without_bias(object);
         let monitor = self.owned_monitor(object, InflationCause::Wait)?;
         let interrupted = || Err(self.throw("java/lang/InterruptedException", ""));
+        self.post_about_monitor(JvmtiEvent::MonitorWait, monitor);
         if self.take_interrupt() {
+            self.post_about_monitor(JvmtiEvent::MonitorWaited, monitor);
             return interrupted();
         }
         self.record_about(object, |object| EventKind::WaitStarted { object, timeout_nanos });
@@ -31,6 +34,7 @@ impl Thread<'_> {
         self.exit_monitor(monitor, MonitorCause::Wait);
 
         let end = self.await_notification(monitor, timeout_nanos);
+        self.post_about_monitor(JvmtiEvent::MonitorWaited, monitor);
         if end == WaitEnd::Notified {
             self.contend(monitor);
         } else {

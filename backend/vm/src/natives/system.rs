@@ -4,7 +4,7 @@ use hotglass_shared::event::{EventKind, Stream};
 
 use super::{Arguments, Native, interned, string};
 use crate::oops::Oop;
-use crate::runtime::{Ending, JavaResult, Outgoing, Thread};
+use crate::runtime::{JavaResult, Outgoing, Thread};
 
 /// What the wall clock shows when the VM starts: the first moment of 2025, UTC.
 const START_MILLIS: u64 = 1_735_689_600_000;
@@ -26,7 +26,7 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             Ok(0)
         },
         ("java/lang/ref/ReferenceQueue", "awaitPending") => |thread, _| Ok(thread.await_pending_reference().bits()),
-        ("java/lang/Runtime", "halt") => |thread, arguments| thread.halt(Ending::Exit(arguments.int(1))),
+        ("java/lang/Runtime", "halt") => |thread, arguments| thread.exit(arguments.int(1)),
         ("java/lang/Runtime", "availableProcessors") => |_, _| Ok(PROCESSORS),
         ("java/lang/Runtime", "maxMemory") => |thread, _| Ok(thread.vm.heap.max_memory()),
         ("java/lang/Runtime", "totalMemory") => |thread, _| Ok(thread.vm.heap.total_memory(&thread.vm.flags)),

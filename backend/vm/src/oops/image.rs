@@ -1,9 +1,11 @@
 //! What running changes in the memory of classes and methods, saved and put back.
 
+use hotglass_shared::ids::MethodId;
+
 use super::klass::{CHANGING_WORDS, PROTOTYPE_OFFSET};
-use super::method::{ENTRY_OFFSET, METHOD_SIZE};
+use super::method::METHOD_SIZE;
 use super::{Klass, Metaspace};
-use crate::jit::{RuntimeEntry, Tiering};
+use crate::jit::Tiering;
 use crate::memory::map;
 
 #[derive(Default)]
@@ -54,8 +56,6 @@ impl Metaspace {
         let address = |number: u64| map::METHODS.start + number * METHOD_SIZE;
         let count = self.methods.len() as u64;
         self.memory.fill(address(first)..address(count), 0);
-        for method in (first..count).map(address) {
-            self.memory.write(method.offset(ENTRY_OFFSET), RuntimeEntry::Interpret.stub().0);
-        }
+        (first..count).for_each(|number| self.write_fresh_method(MethodId(number as u32)));
     }
 }

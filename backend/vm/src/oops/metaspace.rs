@@ -308,8 +308,14 @@ impl Metaspace {
         if method.address() + METHOD_SIZE > map::METHODS.end {
             return Err(LinkError::Full("methods"));
         }
-        self.memory.write(method.address().offset(method::ENTRY_OFFSET), RuntimeEntry::Interpret.stub().0);
+        self.write_fresh_method(method.id);
         Ok(self.methods.push_get(Box::new(method)).id)
+    }
+
+    pub(super) fn write_fresh_method(&self, id: MethodId) {
+        let address = Method::address_of(id);
+        self.memory.write(address.offset(method::ENTRY_OFFSET), RuntimeEntry::Interpret.stub().0);
+        self.memory.write(address.offset(method::ID_OFFSET), id.0);
     }
 
     pub fn is_subtype(&self, klass: &Klass, of: &Klass) -> bool {

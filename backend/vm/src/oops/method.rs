@@ -15,6 +15,8 @@ use crate::runtime::frame::FrameLayout;
 pub const METHOD_SIZE: u64 = 32;
 /// Where compiled callers jump: compiled code, or the stub that leads to the interpreter.
 pub const ENTRY_OFFSET: i32 = 0;
+/// HotSpot has its `ConstMethod*` here, which leads to the id.
+pub const ID_OFFSET: i32 = 8;
 const COUNTERS_OFFSET: i32 = 16;
 
 #[derive(Debug)]
@@ -46,7 +48,12 @@ pub struct Body {
 impl Method {
     #[inline]
     pub fn address(&self) -> Address {
-        map::METHODS.start + u64::from(self.id.0) * METHOD_SIZE
+        Self::address_of(self.id)
+    }
+
+    #[inline]
+    pub fn address_of(id: MethodId) -> Address {
+        map::METHODS.start + u64::from(id.0) * METHOD_SIZE
     }
 
     #[inline]

@@ -41,6 +41,11 @@ impl Vm {
         self.recorder.as_ref()?.objects.borrow().by_address.get(&object).copied()
     }
 
+    /// Whether the viewer shows its lock by default.
+    pub fn is_shown(&self, object: Oop) -> bool {
+        self.observed(object).is_some_and(|observed| !observed.internal)
+    }
+
     pub(super) fn is_shown_in_heap(&self, object: Oop) -> bool {
         self.observed(object).is_some_and(|observed| observed.of_program || !observed.internal)
     }

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 
 use hotglass_shared::event::EventKind;
 use hotglass_shared::ids::{MethodId, ThreadId};
+use hotglass_shared::settings::Detail;
 use hotglass_shared::trace::{Finding, FindingKind};
 
 use super::frame::Frame;
@@ -108,6 +109,9 @@ impl<'a> Thread<'a> {
     }
 
     fn record_access(self, frame: Frame<'a>, target: Target<'a>) {
+        if self.vm.settings.detail == Detail::Monitors {
+            return;
+        }
         self.record(|| {
             let bits = match target.is_write {
                 true => frame.operand(self.memory(), target.basic_type.kind().slots() - 1),

@@ -1,6 +1,7 @@
 //! Class initialisation (JVMS 5.5).
 
 use hotglass_shared::event::ParkReason;
+use hotglass_shared::jvmti::JvmtiEvent;
 
 use super::{JavaResult, Thread};
 use crate::classfile::{BasicType, Constant};
@@ -39,6 +40,8 @@ impl<'a> Thread<'a> {
 
         self.vm.initializers.borrow_mut().insert(klass.id, self.control.id);
         self.set_init_state(klass, InitState::BeingInitialized);
+        self.post_class_loads();
+        self.post_about_class(JvmtiEvent::ClassPrepare, klass);
         self.check_dependencies(klass);
         let result = self.run_initializers(klass);
         self.set_init_state(klass, if result.is_ok() { InitState::Initialized } else { InitState::Failed });

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use hotglass_shared::event::{Stream, ThreadState};
 use hotglass_shared::ids::ThreadId;
+use hotglass_shared::jvmti::JvmtiEvent;
 use hotglass_shared::settings::Settings;
 use hotglass_shared::trace::{Finding, FindingKind, Outcome};
 
@@ -11,7 +12,6 @@ use super::thread::ThreadKind;
 use super::{Ending, JavaResult, Thread, ThreadControl, Thrown, Vm};
 use crate::classfile::{BasicType, Member};
 use crate::jit::Aot;
-use crate::memory::Address;
 use crate::oops::{LinkError, Oop};
 use crate::scheduler::NativeStacks;
 use crate::{Host, LaunchError, Program, Report, scheduler};
@@ -84,28 +84,6 @@ impl Thread<'_> {
         self.call(method, &slots[..method.argument_slots.into()]).map(drop)
     }
 
-    fn boot(self) -> JavaResult<()> {
-        self.record_heap_layout();
-        self.schedule_biased_locking();
-        self.open_aot_cache();
-        let metaspace = self.metaspace();
-        let klass = metaspace.klass(self.vm.well_known.thread);
-        let object = self.handle(self.new_instance(klass)?);
-        self.bind(self.control, object.get());
-        // The VM makes strings and mirrors without running `new`, which would have initialised their classes.
-        for name in ["java/lang/String", "java/lang/Class", THREAD] {
-            self.initialize(metaspace.library_klass(name))?;
-        }
-        let name = self.new_string_from("main")?;
-        self.call(
-            metaspace.library_method(klass, "<init>", "(Ljava/lang/String;)V"),
-            &[object.get().bits(), name.bits()],
-        )?;
-        let error = self.take_exception(self.throw("java/lang/OutOfMemoryError", "Java heap space"));
-        self.vm.out_of_memory_error.set(Some(error));
-        Ok(())
-    }
-
     fn program_arguments(self) -> JavaResult<Oop> {
         let arguments = &self.vm.settings.arguments;
         let klass = self.metaspace().library_klass("[Ljava/lang/String;");
@@ -119,6 +97,11 @@ impl Thread<'_> {
 
     /// `Thread.start`.
     pub fn start(self, object: Oop) -> JavaResult<()> {
+        self.start_thread(object, true)
+    }
+
+    /// `is_new` is false for a thread that carries on for one that agents have heard of.
+    pub(super) fn start_thread(self, object: Oop, is_new: bool) -> JavaResult<()> {
         let daemon = self.memory().read::<u8>(object.field(self.vm.well_known.thread_daemon)) != 0;
         let kind = if daemon { ThreadKind::Daemon } else { ThreadKind::User };
         let Some(started) = self.vm.create_thread(self.vm.thread_name(object), kind) else {
@@ -126,7 +109,10 @@ impl Thread<'_> {
         };
         self.bind(started, object);
         self.record_stack(false);
-        self.vm.spawn(started, self.control.id, |thread| {
+        self.vm.spawn(started, self.control.id, move |thread| {
+            if is_new {
+                thread.post(JvmtiEvent::ThreadStart);
+            }
             thread.finish(thread.call_virtual(thread.object(), THREAD, "run", "()V", &[]).map(drop));
         });
         Ok(())
@@ -140,29 +126,13 @@ impl Thread<'_> {
         if let Err(thrown) = result {
             self.report_uncaught(thrown);
         }
+        self.post_thread_end();
         // `join` waits on the thread's own object.
         self.synchronized(self.object(), |object| {
             self.set_state(self.control, ThreadState::Terminated, None);
             self.notify(object, true).expect("the thread holds its own lock");
         });
-        self.start_shutdown_hooks();
-    }
-
-    /// If the program has hooks and its last user thread has ended, starts the library's thread that runs them.
-    fn start_shutdown_hooks(self) {
-        let Some(shutdown) = self.metaspace().loaded("java/lang/Shutdown") else { return };
-        let is_over =
-            |thread: &&ThreadControl| thread.kind != ThreadKind::User || thread.state.get() == ThreadState::Terminated;
-        let field = shutdown.fields.iter().find(|field| field.name == "destroyer").expect("the library has the field");
-        let slot = Address(field.offset);
-        if let Some(destroyer) = self.memory().oop_at(slot)
-            && self.vm.threads.live().iter().all(is_over)
-        {
-            self.memory().write(slot, 0u64);
-            if let Err(thrown) = self.start(destroyer) {
-                self.take_exception(thrown);
-            }
-        }
+        self.leave_vm();
     }
 
     fn report_uncaught(self, thrown: Thrown) {

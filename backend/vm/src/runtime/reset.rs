@@ -7,10 +7,11 @@ use std::ops::Range;
 
 use hotglass_shared::settings::Tier;
 
-use super::thread::{ThreadKind, Threads, offsets};
+use super::thread::{ThreadKind, offsets};
 use super::{JavaResult, Thread, Transfer, Vm};
 use crate::heap::EdenImage;
-use crate::locks::{HashSequence, HeldLocks, Monitors};
+use crate::jvmti::Jvmti;
+use crate::locks::{HashSequence, HeldLocks};
 use crate::memory::{Address, map};
 use crate::natives::Entropy;
 use crate::oops::{MetaspaceImage, Oop};
@@ -102,6 +103,8 @@ impl Vm {
             code_cache: _,
             compilers: _,
             aot: _,
+            jvmti,
+            shutdown,
             natives,
             monitors,
             lock_checks,
@@ -126,7 +129,10 @@ impl Vm {
         heap.restore(flags, checkpoint.map(|it| &it.eden));
         natives.reset(settings.seed, checkpoint.map(|it| it.entropy));
         *scheduler = Scheduler::new(settings.seed, flags, Some(steering), checkpoint.map_or(0, |it| it.nanos));
-        (*monitors, *threads) = (Monitors::default(), Threads::default());
+        (*monitors, *threads, *shutdown) = Default::default();
+        if jvmti.has_agents() {
+            *jvmti = Jvmti::new(settings);
+        }
         lock_checks.iter().for_each(|checks| checks.forget_addresses());
         recent_reads.clear();
         initializers.get_mut().clear();
@@ -154,6 +160,8 @@ impl Vm {
     /// Whether the state of the compiled code depends on how the run went.
     fn has_compiled_for_this_run(&self) -> bool {
         match self.settings.tier {
+            // An agent is told of each compilation, so each run must have its own.
+            _ if self.jvmti.has_agents() => true,
             Some(_) => self.compilers.has_retired_code.get(),
             None => self.compilers.has_had_requests.get(),
         }

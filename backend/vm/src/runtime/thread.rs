@@ -42,7 +42,9 @@ pub mod offsets {
     /// For `-XX:+FastLockMarker`.
     pub const MARKER: i32 = 0x118;
     pub const MONITOR_CACHE: i32 = 0x120;
-    pub const END: i32 = 0x1b0;
+    /// What generated code could not access, after a SIGSEGV.
+    pub const FAULT_ADDRESS: i32 = 0x1b0;
+    pub const END: i32 = 0x1b8;
 }
 
 /// HotSpot's alignment of threads, which leaves a header room for other bits beside a thread's address.

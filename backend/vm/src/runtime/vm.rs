@@ -12,12 +12,14 @@ use rustc_hash::FxHashMap;
 
 use super::accesses::RecentReads;
 use super::reset::Checkpoint;
+use super::shutdown::Shutdown;
 use super::string_table::StringTable;
 use super::thread::Threads;
 use crate::classfile::Member;
 use crate::flags::{Flags, SCHEDULE_WITH_AOT};
 use crate::heap::Heap;
-use crate::jit::{Aot, CodeCache, Compilers, install_stubs};
+use crate::jit::{Aot, CodeCache, Compilers, catch_faults};
+use crate::jvmti::Jvmti;
 use crate::locks::{LockChecks, Monitors};
 use crate::memory::Memory;
 use crate::natives::Natives;
@@ -45,6 +47,8 @@ pub struct Vm {
     pub code_cache: CodeCache,
     pub compilers: Compilers,
     pub aot: Aot,
+    pub jvmti: Jvmti,
+    pub shutdown: Shutdown,
     pub natives: Natives,
     pub monitors: Monitors,
     /// Only where threads can be switched at any step, since compiled code needs probes for them.
@@ -105,7 +109,7 @@ impl Vm {
             return Err(LaunchError::BadFlag(SCHEDULE_WITH_AOT.to_owned()));
         }
         let memory = Memory::map(ObjectLayout::of(rules.mark_layout)).map_err(LaunchError::Memory)?;
-        install_stubs(&memory);
+        catch_faults();
         let uses_bias = flags.uses_bias(settings.profile);
         let metaspace =
             Metaspace::new(memory.clone(), program.clone(), uses_bias && flags.biased_locking_startup_delay == 0);
@@ -122,6 +126,8 @@ impl Vm {
             code_cache: CodeCache::default(),
             compilers: Compilers::default(),
             aot: Aot::new(aot_mode, program, settings.profile, &flags),
+            jvmti: Jvmti::new(settings),
+            shutdown: Shutdown::default(),
             natives: Natives::new(settings.seed),
             monitors: Monitors::default(),
             lock_checks: (steering.is_some() || flags.stress_thread_switches).then(LockChecks::default),

@@ -60,7 +60,8 @@ impl<'a> Driver<'a> {
     fn run_to_end(&mut self) {
         let vm = self.vm;
         self.adopt_new_threads();
-        while self.user_threads > 0 && vm.ending.borrow().is_none() && !self.deadlocks.has_waited_enough(vm) {
+        let is_needed = |user_threads: usize| user_threads > 0 || vm.shutdown.destroyer.get().is_some();
+        while is_needed(self.user_threads) && vm.ending.borrow().is_none() && !self.deadlocks.has_waited_enough(vm) {
             match self.choose() {
                 Some(thread) => self.run_slice(thread),
                 None if vm.is_stuck() => return vm.report_stuck(self.previous.0),

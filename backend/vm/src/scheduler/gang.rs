@@ -7,8 +7,7 @@ use hotglass_shared::event::ParkReason;
 use hotglass_shared::ids::ThreadId;
 
 use super::Blocker;
-use crate::runtime::thread::ThreadKind;
-use crate::runtime::{Ending, Thread};
+use crate::runtime::Thread;
 
 /// Is given the thread that runs it, and that thread's number in the gang.
 type Task = Rc<dyn Fn(Thread<'_>, usize)>;
@@ -28,15 +27,11 @@ struct Assignment {
 impl Gang {
     pub fn start(parent: Thread, names: impl IntoIterator<Item = String>) -> Self {
         let assignment = Rc::<Assignment>::default();
-        let start = |(number, name)| {
-            let Some(thread) = parent.vm.create_thread(name, ThreadKind::System) else {
-                parent.halt(Ending::Stopped("too many threads are alive for the VM to start its own".to_owned()))
-            };
-            thread.scheduling.works_at_safepoints.set(true);
-            thread.scheduling.run_in_background();
+        let start = |(number, name): (usize, String)| {
             let assignment = Rc::clone(&assignment);
-            parent.vm.spawn(thread, parent.control.id, move |thread| assignment.serve(thread, number));
-            thread.id
+            let thread = parent.start_system_thread(&name, true, move |thread| assignment.serve(thread, number));
+            parent.vm.threads.get(thread).scheduling.works_at_safepoints.set(true);
+            thread
         };
         Self { threads: names.into_iter().enumerate().map(start).collect(), assignment }
     }

@@ -44,6 +44,7 @@ struct Level {
 struct Branch {
     choice: Choice,
     preempts: bool,
+    is_step: bool,
     variable: Option<Variable>,
 }
 
@@ -115,6 +116,8 @@ impl Systematic {
             branches.retain(|branch| branch.variable.is_none_or(|variable| sharing.is_contended(variable)));
             sharing.contended_count()
         });
+        // The points at which a thread blocks or yields are few, and a long loop's steps must not bury them.
+        branches.sort_by_key(|branch| branch.is_step);
         branches.reverse();
         self.levels.push(Level { branches, spent: self.spent });
         if !self.advance() {
@@ -166,12 +169,13 @@ impl Guide for Surveyor {
             return None;
         }
         let variable = point.variable.filter(|_| !point.matters);
+        let is_step = point.occasion == Occasion::Step;
         point.find_alternative(|other| {
             if other.preempts && !self.may_preempt {
                 self.met_bound = true;
-            } else if self.branches.len() < MAX_BRANCHES {
+            } else if self.branches.len() < if is_step { MAX_BRANCHES } else { 2 * MAX_BRANCHES } {
                 let choice = Choice { thread: point.thread.id, point: point.number, next: other.thread };
-                self.branches.push(Branch { choice, preempts: other.preempts, variable });
+                self.branches.push(Branch { choice, preempts: other.preempts, is_step, variable });
             }
             false
         });

@@ -105,7 +105,7 @@ fn interpreter_frame(scene: &Scene, frame: &RebuiltFrame) -> Html {
 
 fn value(RebuiltValue { name, text, source }: &RebuiltValue) -> Html {
     let source = match source {
-        ValueSource::Register(register) => format!("from {register:?}").to_lowercase(),
+        ValueSource::Register(register) => format!("from {register}"),
         ValueSource::Stack(offset) => format!("from [rbp{offset:+}]"),
         ValueSource::Constant => "a constant".to_owned(),
     };

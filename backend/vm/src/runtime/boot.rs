@@ -1,0 +1,154 @@
+//! From nothing to the program's `main`, through the phases that agents see.
+//!
+//! Without an agent nobody can tell when the VM's own threads start, so they are left until they have work.
+
+use hotglass_shared::defect::Defect;
+use hotglass_shared::event::{BootStep, EventKind, ParkReason, Subject};
+use hotglass_shared::ids::ThreadId;
+use hotglass_shared::jvmti::{JvmtiEvent, Phase};
+use hotglass_shared::profile::Moment;
+
+use super::thread::ThreadKind;
+use super::{Ending, JavaResult, Thread};
+use crate::jit::install_stubs;
+use crate::scheduler::Blocker;
+
+/// Start-up work that HotSpot has and we lack is modelled as time, in which the other threads race with `main`.
+const REST_OF_JAVA_LANG_TICKS: u64 = 200;
+const LONG_STEP_TICKS: u64 = 200_000;
+
+impl Thread<'_> {
+    pub(super) fn boot(self) -> JavaResult<()> {
+        let (settings, has_early_start) = (&self.vm.settings, self.vm.rules.boot.has_early_start);
+        self.enter_vm_phase(Phase::Onload);
+        self.load_agents();
+        self.enter_vm_phase(Phase::Primordial);
+        self.create_heap();
+
+        let is_backported = settings.defect == Some(Defect::Jdk8249158);
+        if has_early_start {
+            self.record_early_start();
+            self.post(JvmtiEvent::VMStart);
+        } else if !is_backported {
+            self.enter_start_phase();
+        }
+        self.initialize_java_lang()?;
+        if has_early_start {
+            self.start_threads(Moment::BeforeModules);
+            self.model_step(BootStep::InitializeModules);
+        }
+        if has_early_start || is_backported {
+            self.enter_start_phase();
+        }
+        self.model_step(BootStep::CreateClassLoader);
+
+        self.enter_vm_phase(Phase::Live);
+        self.start_threads(Moment::BeforeVmInit);
+        self.post(JvmtiEvent::VMInit);
+        self.wake_service_thread();
+        self.start_threads(Moment::AfterVmInit);
+        self.post(JvmtiEvent::ThreadStart);
+        self.model_step(BootStep::LoadMainClass);
+        Ok(())
+    }
+
+    /// It is parked until it is woken. A schedule has no say over a thread in the `background`.
+    pub fn start_system_thread(
+        self,
+        name: &str,
+        background: bool,
+        body: impl FnOnce(Thread<'_>) + 'static,
+    ) -> ThreadId {
+        let Some(thread) = self.vm.create_thread(name.to_owned(), ThreadKind::System) else {
+            self.halt(Ending::Stopped("too many threads are alive for the VM to start its own".to_owned()))
+        };
+        if background {
+            thread.scheduling.run_in_background();
+        }
+        self.vm.spawn(thread, self.control.id, body);
+        thread.id
+    }
+
+    fn enter_start_phase(self) {
+        self.enter_vm_phase(Phase::Start);
+        self.post(JvmtiEvent::VMStart);
+    }
+
+    fn create_heap(self) {
+        self.begin_boot_step(BootStep::CreateHeap);
+        self.record_heap_layout();
+        self.schedule_biased_locking();
+        let stubs = install_stubs(self.memory());
+        if self.vm.jvmti.has_agents() {
+            stubs.for_each(|name| self.post_about(JvmtiEvent::DynamicCodeGenerated, Subject::Stub(name.into()), true));
+            self.post_class_loads();
+            self.vm_thread();
+        }
+        self.open_aot_cache();
+    }
+
+    fn initialize_java_lang(self) -> JavaResult<()> {
+        self.begin_boot_step(BootStep::InitializeJavaLang);
+        let metaspace = self.metaspace();
+        let klass = metaspace.klass(self.vm.well_known.thread);
+        let object = self.handle(self.new_instance(klass)?);
+        self.bind(self.control, object.get());
+        // The VM makes strings and mirrors without running `new`, which would have initialised their classes.
+        for name in ["java/lang/String", "java/lang/Class", "java/lang/Thread"] {
+            self.initialize(metaspace.library_klass(name))?;
+        }
+        let name = self.new_string_from("main")?;
+        self.call(
+            metaspace.library_method(klass, "<init>", "(Ljava/lang/String;)V"),
+            &[object.get().bits(), name.bits()],
+        )?;
+        let error = self.take_exception(self.throw("java/lang/OutOfMemoryError", "Java heap space"));
+        self.vm.out_of_memory_error.set(Some(error));
+
+        if self.vm.jvmti.has_agents() {
+            // Its static initialiser starts the Reference Handler.
+            self.initialize(metaspace.library_klass("java/lang/ref/ReferenceQueue"))?;
+            self.start_idle_thread("Finalizer", false);
+            self.work(REST_OF_JAVA_LANG_TICKS);
+        }
+        Ok(())
+    }
+
+    fn start_threads(self, moment: Moment) {
+        if !self.vm.jvmti.has_agents() {
+            return;
+        }
+        let boot = &self.vm.rules.boot;
+        for (_, name) in boot.threads.iter().filter(|(when, _)| *when == moment) {
+            self.start_idle_thread(name, true);
+        }
+        if moment == if boot.has_early_start { Moment::BeforeModules } else { Moment::BeforeVmInit } {
+            self.start_service_thread();
+        }
+    }
+
+    /// There are no finalizers, signals, cleaners or notifications here, so it only announces itself.
+    fn start_idle_thread(self, name: &str, background: bool) {
+        let thread = self.start_system_thread(name, background, |thread| {
+            thread.post(JvmtiEvent::ThreadStart);
+            thread.park(ParkReason::Idle, Blocker::Vm, None);
+        });
+        self.wake(self.vm.threads.get(thread));
+    }
+
+    fn begin_boot_step(self, step: BootStep) {
+        self.record_for_agents(|| EventKind::BootStepBegun { step });
+    }
+
+    fn model_step(self, step: BootStep) {
+        if self.vm.jvmti.has_agents() {
+            self.begin_boot_step(step);
+            self.model_long_work();
+        }
+    }
+
+    pub(super) fn model_long_work(self) {
+        self.work(LONG_STEP_TICKS);
+        self.yield_now();
+    }
+}
