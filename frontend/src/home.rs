@@ -3,6 +3,7 @@
 use hotglass_shared::walkthrough::Summary;
 use yew::prelude::*;
 
+use crate::hosting;
 use crate::load::rest;
 
 #[component]
@@ -29,7 +30,7 @@ pub fn Home() -> Html {
             <h2 class="caption">{ "Your own program" }</h2>
             <p>
                 { "Record it with " }<code>{ "hotglass run Main.java --tier baseline --trace main.hgt" }</code>
-                { ", then choose “Open a trace” above." }
+                { ", then drop the file on this page. It is not uploaded." }
             </p>
         </main>
     }
@@ -40,7 +41,7 @@ fn topics(summaries: &[Summary]) -> Html {
     summaries.sort_by_key(|summary| summary.order);
     let card = |summary: &&Summary| {
         html! {
-            <a class="card walkthrough" href={format!("/w/{}", summary.id)}>
+            <a class="card walkthrough" href={hosting::walkthrough_page(&summary.id)}>
                 <h3>{ &summary.title }</h3>
                 <p>{ &summary.summary }</p>
                 <span class="muted">{ format!("{} steps →", summary.steps) }</span>

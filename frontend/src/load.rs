@@ -1,25 +1,25 @@
 //! Brings a trace to the player, from the server or from a file.
 
+mod file;
 pub mod rest;
 mod stream;
 
 use std::rc::Rc;
 
-use gloo::timers::future::TimeoutFuture;
 use hotglass_shared::api::RunRequest;
-use hotglass_shared::file::Decoder;
 use hotglass_shared::walkthrough::run_name;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
+pub use self::file::TraceFile;
+use self::rest::API;
+use crate::hosting;
+use crate::moment::Moment;
 use crate::player::{Action, Player, PlayerHandle};
-
-/// How much of a file is decoded before the browser gets to draw.
-const FILE_SLICE: usize = 64 * 1024;
 
 #[derive(Clone, PartialEq)]
 pub enum Source {
-    /// Starts a run of a walkthrough: its own, or the one with this name.
+    /// A run of a walkthrough: its own, or the one with this name.
     Walkthrough {
         id: String,
         run: Option<String>,
@@ -35,7 +35,14 @@ pub enum Source {
         arrival: Arrival,
         origin: String,
     },
-    File(web_sys::File),
+    /// A shared trace, with the notes of one of its shares.
+    Stored {
+        id: String,
+        share: Option<String>,
+        walkthrough: Option<String>,
+        moment: Moment,
+    },
+    File(TraceFile),
 }
 
 /// Where a variation opens.
@@ -74,15 +81,13 @@ async fn load(source: Source, destination: &Destination) -> Result<(), String> {
             let name = run.unwrap_or_else(|| run_name(whole.settings.defect));
             let walkthrough =
                 whole.of_named_run(&name).ok_or_else(|| format!("This walkthrough has no run named {name}."))?;
-            send(destination, Action::Tell(Box::new(walkthrough.clone()), whole.named_runs()));
-            let request =
-                RunRequest { settings: Some(walkthrough.settings), ..RunRequest::walkthrough(walkthrough.id) };
-            stream::follow(&rest::start_run(&request).await?.id, destination).await
+            send(destination, Action::Tell(Box::new(walkthrough), whole.named_runs()));
+            TraceFile::Address(hosting::walkthrough_trace(&id, &name)).play(destination).await
         }
         // An event stream cannot say why it was refused, so ask first.
         Source::Run { id, walkthrough } => {
             send(destination, Action::Vary { walkthrough, origin: String::new() });
-            stream::follow(&rest::run(&id).await?.id, destination).await
+            follow(&rest::run(&id).await?.id, destination).await
         }
         Source::Variation { request, arrival, origin } => {
             let id = rest::start_run(&request).await?.id;
@@ -92,30 +97,27 @@ async fn load(source: Source, destination: &Destination) -> Result<(), String> {
                 let _ = gloo::utils::history().push_state_with_url(&JsValue::NULL, "", Some(&address));
             }
             send(destination, Action::Vary { walkthrough: request.walkthrough, origin });
-            stream::follow(&id, destination).await?;
+            follow(&id, destination).await?;
             send(destination, Action::Arrive(arrival));
             Ok(())
         }
-        Source::File(file) => {
-            let name = file.name();
-            read_file(file.into(), destination).await.map_err(|reason| format!("{name}: {reason}."))
+        Source::Stored { id, share, walkthrough, moment } => {
+            if let Some(share) = share {
+                let notes = rest::share(&id, &share).await?.notes;
+                send(destination, Action::OpenShare { share, notes });
+            }
+            send(destination, Action::Vary { walkthrough, origin: String::new() });
+            TraceFile::Address(format!("{API}/traces/{id}/file")).play(destination).await?;
+            send(destination, Action::Visit(moment));
+            Ok(())
         }
+        Source::File(file) => file.play(destination).await,
     }
 }
 
-async fn read_file(file: gloo::file::File, destination: &Destination) -> Result<(), String> {
-    let bytes = gloo::file::futures::read_as_bytes(&file).await.map_err(|error| error.to_string())?;
-    let mut decoder = Decoder::default();
-    for slice in bytes.chunks(FILE_SLICE) {
-        decoder.feed(slice);
-        // An error is final, and `finish` reports it.
-        let records = std::iter::from_fn(|| decoder.next_record().ok().flatten()).collect();
-        if !send(destination, Action::Receive(records)) {
-            return Ok(());
-        }
-        TimeoutFuture::new(0).await;
-    }
-    decoder.finish().map_err(|error| error.to_string())
+async fn follow(run: &str, destination: &Destination) -> Result<(), String> {
+    send(destination, Action::Locate(TraceFile::Address(format!("{API}/runs/{run}/file"))));
+    stream::follow(run, destination).await
 }
 
 /// Whether anyone still listens.

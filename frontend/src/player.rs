@@ -1,6 +1,5 @@
 //! The viewer's state, and every change to it.
 
-mod activity;
 mod heap;
 mod index;
 mod jvmti;
@@ -10,19 +9,20 @@ mod step;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use hotglass_shared::api::RunRequest;
+use hotglass_shared::api::{Note, RunRequest};
 use hotglass_shared::ids::{CodeId, MethodId, ObjectId};
 use hotglass_shared::recording::Recording;
+pub use hotglass_shared::state::Activity;
 use hotglass_shared::state::State;
 use hotglass_shared::trace::{Header, Outcome, Record};
 use hotglass_shared::walkthrough::{Run, Walkthrough};
 use yew::prelude::*;
 
-pub use self::activity::Activity;
 pub use self::index::{Index, Lane};
 pub use self::methods::{Level, level_tone};
 pub use self::step::{Direction, StepBy};
-use crate::load::Arrival;
+use crate::load::{Arrival, TraceFile};
+use crate::moment::Moment;
 use crate::scene::Scene;
 
 #[derive(Clone, Default)]
@@ -55,6 +55,14 @@ pub struct Player {
     pub pinned_method: Option<MethodId>,
     /// The nmethod that the reader asked to see, until the picture moves.
     pub chosen_code: Option<CodeId>,
+    /// The view that the reader asked for, by its name in links, and the step's own view that it overruled.
+    pub chosen_view: Option<(Rc<str>, Option<&'static str>)>,
+    /// Where the trace's bytes can be had again.
+    pub file: Option<TraceFile>,
+    /// The share that was opened.
+    pub share: Option<Rc<str>>,
+    /// In the order of their events.
+    pub notes: Rc<Vec<Note>>,
 }
 
 pub enum Action {
@@ -80,6 +88,18 @@ pub enum Action {
     Follow(Option<ObjectId>),
     PinMethod(Option<MethodId>),
     ChooseCode(CodeId),
+    ChooseView {
+        view: &'static str,
+        instead_of: &'static str,
+    },
+    Locate(TraceFile),
+    OpenShare {
+        share: String,
+        notes: Vec<Note>,
+    },
+    Visit(Moment),
+    AddNote(Note),
+    DropNote(usize),
 }
 
 pub type PlayerHandle = UseReducerHandle<Player>;
@@ -153,6 +173,18 @@ impl Player {
         self.chapters.get(next).copied()
     }
 
+    pub fn moment(&self, view: &str) -> Moment {
+        Moment {
+            seq: Some(self.seq),
+            view: Some(view.to_owned()),
+            object: self.pinned,
+            followed: self.followed,
+            method: self.pinned_method,
+            code: self.chosen_code,
+            internals: self.index.borrow().show_internal,
+        }
+    }
+
     /// What would start this run again, if the server can.
     pub fn request(&self) -> Option<RunRequest> {
         let recording = self.recording.borrow();
@@ -220,7 +252,33 @@ impl Player {
             Action::Follow(object) => self.followed = object,
             Action::PinMethod(method) => (self.pinned_method, self.chosen_code) = (method, None),
             Action::ChooseCode(code) => self.chosen_code = Some(code),
+            Action::ChooseView { view, instead_of } => self.chosen_view = Some((view.into(), Some(instead_of))),
+            Action::Locate(file) => self.file = Some(file),
+            Action::OpenShare { share, notes } => {
+                self.share = Some(share.into());
+                notes.into_iter().for_each(|note| self.apply(Action::AddNote(note)));
+            }
+            Action::Visit(moment) => self.visit(moment),
+            Action::AddNote(note) => {
+                let notes = Rc::make_mut(&mut self.notes);
+                notes.insert(notes.partition_point(|earlier| earlier.seq <= note.seq), note);
+            }
+            Action::DropNote(number) if number < self.notes.len() => _ = Rc::make_mut(&mut self.notes).remove(number),
+            Action::DropNote(_) => {}
         }
+    }
+
+    fn visit(&mut self, moment: Moment) {
+        if moment.internals {
+            self.apply(Action::ShowInternal(true));
+        }
+        self.pause_at(moment.seq);
+        let (recording, index) = (self.recording.borrow(), self.index.borrow());
+        self.chosen_view = moment.view.map(|view| (view.into(), None));
+        self.pinned = moment.object.filter(|object| index.object(*object).is_some());
+        self.followed = moment.followed.filter(|object| recording.object(*object).is_some());
+        self.pinned_method = moment.method.filter(|method| index.methods.entries().contains_key(method));
+        self.chosen_code = moment.code.filter(|code| recording.code(*code).is_some());
     }
 
     fn update_index(&mut self) {
@@ -255,6 +313,8 @@ impl Player {
     }
 
     fn seek(&mut self, seq: u64) {
+        // A link or a note can name any number.
+        let seq = seq.min((self.recording.borrow().events().len() as u64).saturating_sub(1));
         self.chosen_code.take_if(|_| seq != self.seq);
         self.seq = seq;
         self.state = self.recording.borrow().state_at(seq);

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use crate::player::{Action, PlayerHandle, on, use_player};
 use crate::scene::Scene;
 use crate::widgets::{Scroller, excerpt};
+use crate::{hosting, notes};
 
 /// A program whose every thread throws would otherwise bury its output.
 const MAX_FINDINGS: usize = 5;
@@ -26,8 +27,10 @@ pub fn Report() -> Html {
                 { findings(&player, &scene) }
             </div>
             if let Some(id) = &player.program_of {
-                <p class="to-story"><a href={format!("/w/{id}")}>{ "← Back to the walkthrough" }</a></p>
+                <p class="to-story"><a href={hosting::walkthrough_page(id)}>{ "← Back to the walkthrough" }</a></p>
             }
+            if !player.notes.is_empty() { <h2 class="caption">{ "Notes" }</h2> }
+            { notes::list(&player, false) }
             <h2 class="caption">{ "Output" }</h2>
             <Scroller follow={printed as u64}>{ output(&player, &scene, printed) }</Scroller>
         </aside>

@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use crate::code::Code;
 use crate::comparison::ComparisonScreen;
-use crate::load::{Source, use_loaded_player};
+use crate::load::{Source, TraceFile, use_loaded_player};
 use crate::player::{Action, Direction, Player, PlayerHandle, on};
 use crate::report::Report;
 use crate::story::Story;
@@ -39,7 +39,7 @@ pub fn Screen(ScreenProps { source, open }: &ScreenProps) -> Html {
         html! {
             <div class="alert" role="alert">
                 <p>{ message }</p>
-                if !matches!(source, Source::File(_)) {
+                if !matches!(source, Source::File(TraceFile::Local(_))) {
                     <button class="button" onclick={open.reform(move |_| again.clone())}>{ "Try again" }</button>
                 }
             </div>
@@ -111,6 +111,9 @@ fn key_action(event: &KeyboardEvent) -> Option<Action> {
         return None;
     }
     let target = event.target_dyn_into::<Element>();
+    if target.as_ref().is_some_and(|target| target.matches("textarea, .copyable input") == Ok(true)) {
+        return None;
+    }
     let takes_space =
         target.is_some_and(|target| target.matches("button, select, summary, input:not([type=range])") == Ok(true));
     match event.key().as_str() {

@@ -4,6 +4,7 @@ use hotglass_shared::defect::Defect;
 use hotglass_shared::walkthrough::{Block, Inline, Run, Step};
 use yew::prelude::*;
 
+use crate::hosting;
 use crate::player::{Action, Direction, on, use_player};
 use crate::scene::Scene;
 use crate::widgets::Scroller;
@@ -66,7 +67,7 @@ pub fn Story() -> Html {
                 } else if let Some(run) = next_run {
                     <a class="button primary" href={run_address(run)}>{ format!("{} →", run.title) }</a>
                 } else {
-                    <a class="button" href="/">{ "All walkthroughs" }</a>
+                    <a class="button" href={hosting::home()}>{ "All walkthroughs" }</a>
                 }
             </nav>
         </aside>

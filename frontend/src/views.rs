@@ -14,10 +14,12 @@ use hotglass_shared::recording::Recording;
 use hotglass_shared::trace::FindingKind;
 use yew::prelude::*;
 
-use crate::player::{Player, use_player};
+use crate::player::{Action, Player, on, use_player};
 use crate::provenance::Provenance;
 
 struct View {
+    /// In links.
+    name: &'static str,
     title: &'static str,
     /// Whether an event is best seen in this view. Of several that say so, the last has it.
     shows: fn(&Recording, &Event) -> bool,
@@ -25,18 +27,25 @@ struct View {
     draw: fn() -> Html,
 }
 
-const JVMTI: &str = "JVMTI";
+const JVMTI: &str = "jvmti";
 const VIEWS: &[View] = &[
     View {
+        name: "locks",
         title: "Locks",
         shows: |recording, event| recording.object_of(event).is_some(),
         draw: || html! { <locks::Locks /> },
     },
-    View { title: "Heap", shows: heap::shows, draw: || html! { <heap::Heap /> } },
-    View { title: "Compiled code", shows: compiled::shows, draw: || html! { <compiled::CompiledCode /> } },
-    View { title: JVMTI, shows: jvmti::shows, draw: || html! { <jvmti::Jvmti /> } },
-    View { title: "AOT cache", shows: aot::shows, draw: || html! { <aot::AotCache /> } },
+    View { name: "heap", title: "Heap", shows: heap::shows, draw: || html! { <heap::Heap /> } },
     View {
+        name: "code",
+        title: "Compiled code",
+        shows: compiled::shows,
+        draw: || html! { <compiled::CompiledCode /> },
+    },
+    View { name: JVMTI, title: "JVMTI", shows: jvmti::shows, draw: || html! { <jvmti::Jvmti /> } },
+    View { name: "aot", title: "AOT cache", shows: aot::shows, draw: || html! { <aot::AotCache /> } },
+    View {
+        name: "events",
         title: "Events",
         shows: |_, event| matches!(event.kind, EventKind::VariableAccessed { .. }),
         draw: || html! { <events::Events /> },
@@ -55,17 +64,11 @@ pub fn Views(ViewsProps { title }: &ViewsProps) -> Html {
     let player = use_player();
     let of_run = use_memo(player.loaded.is_some(), |_| view_of_run(&player));
     let natural = view_of_step(&player).or(*of_run).unwrap_or_default();
-    // The reader's choice holds until a walkthrough moves on to a step of another view.
-    let chosen = use_state(|| None);
-    let open = chosen.filter(|(_, instead_of)| *instead_of == natural || player.chapters.is_empty());
-    let open = open.map_or(natural, |(chosen, _)| chosen);
+    let open = chosen_view(&player, natural).unwrap_or(natural);
     let tab = |(number, view): (usize, &View)| {
-        let (selected, chosen) = (number == open, chosen.setter());
-        html! {
-            <button role="tab" aria-selected={selected.to_string()} onclick={move |_| chosen.set(Some((number, natural)))}>
-                { view.title }
-            </button>
-        }
+        let (name, instead_of) = (view.name, VIEWS[natural].name);
+        let onclick = on(&player, move |_| Action::ChooseView { view: name, instead_of });
+        html! { <button role="tab" aria-selected={(number == open).to_string()} {onclick}>{ view.title }</button> }
     };
     html! {
         <section class="views">
@@ -77,6 +80,19 @@ pub fn Views(ViewsProps { title }: &ViewsProps) -> Html {
             <div class="view" role="tabpanel">{ (VIEWS[open].draw)() }</div>
         </section>
     }
+}
+
+/// The name of the view that is on show.
+pub fn open_view(player: &Player) -> &'static str {
+    let natural = view_of_step(player).or_else(|| view_of_run(player)).unwrap_or_default();
+    VIEWS[chosen_view(player, natural).unwrap_or(natural)].name
+}
+
+/// The reader's choice holds until a walkthrough moves on to a step of another view.
+fn chosen_view(player: &Player, natural: usize) -> Option<usize> {
+    let (name, instead_of) = player.chosen_view.as_ref()?;
+    let holds = player.chapters.is_empty() || instead_of.is_none_or(|overruled| overruled == VIEWS[natural].name);
+    VIEWS.iter().position(|view| holds && view.name == &**name)
 }
 
 fn view_of(recording: &Recording, seq: u64) -> Option<usize> {
@@ -100,7 +116,7 @@ fn view_of_run(player: &Player) -> Option<usize> {
     if scene.index.findings.first().is_some_and(is_lost_update) {
         return Some(VIEWS.len() - 1);
     } else if !scene.index.jvmti.posts.is_empty() || scene.recording.latest_state().jvmti().fault.is_some() {
-        return VIEWS.iter().position(|view| view.title == JVMTI);
+        return VIEWS.iter().position(|view| view.name == JVMTI);
     }
     scene.index.shown().iter().filter_map(|seq| view_of(&scene.recording, *seq)).min()
 }

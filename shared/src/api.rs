@@ -1,13 +1,21 @@
 //! The bodies of the REST API's requests and answers. See `docs/api.md`.
 
+mod sharing;
+mod snapshot;
+
 use serde::{Deserialize, Serialize};
 
+pub use self::sharing::{Access, Difference, EventPage, Health, NarratedEvent, Note, Receipt, Share, TraceInfo};
+pub use self::snapshot::{
+    HeapSnapshot, LockRecordSnapshot, MonitorSnapshot, NMethodSnapshot, ObjectSnapshot, Snapshot, ThreadSnapshot,
+};
 use crate::exploration::{SearchLimits, SearchReport};
 use crate::settings::Settings;
 use crate::trace::{Outcome, Record};
 
 /// The body of `POST /api/v1/runs`. It names a walkthrough or holds a source, not both.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct RunRequest {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,6 +44,7 @@ impl RunRequest {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct RunStatus {
     pub id: String,
     pub state: RunState,
@@ -46,6 +55,7 @@ pub struct RunStatus {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum RunState {
@@ -55,6 +65,7 @@ pub enum RunState {
 
 /// The body of `POST /api/v1/explorations`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct ExplorationRequest {
     /// The program and its settings.
     pub run: RunRequest,
@@ -63,6 +74,7 @@ pub struct ExplorationRequest {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct ExplorationStatus {
     pub id: String,
     pub state: RunState,
@@ -75,6 +87,7 @@ pub struct ExplorationStatus {
 
 /// The body of every error, as `application/problem+json` (RFC 9457).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Problem {
     pub title: String,
     pub status: u16,
@@ -86,6 +99,7 @@ pub struct Problem {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Diagnostic {
     pub file: String,
     /// From 1.

@@ -14,11 +14,14 @@ pub const DEFAULT_SECONDS: u64 = 8;
 pub const DEFAULT_PREEMPTIONS: u32 = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct SearchLimits {
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<u64>, minimum = 1))]
     pub schedules: Option<NonZeroU64>,
     /// Without this and `schedules`, [`DEFAULT_SECONDS`].
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<u64>, minimum = 1))]
     pub seconds: Option<NonZeroU64>,
     /// Searches only systematically, and no further than this many.
     pub preemptions: Option<u32>,
@@ -28,6 +31,7 @@ pub struct SearchLimits {
 
 /// While a search runs, the figures so far.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct SearchReport {
     /// How many have been run, not counting those that shrank a failure.
@@ -48,6 +52,7 @@ pub struct SearchReport {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct FailingSchedule {
     pub kind: FindingKind,
     pub message: String,

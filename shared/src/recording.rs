@@ -36,9 +36,15 @@ pub struct Recording {
     /// Entry `n` is the state before event `n * CHECKPOINT_INTERVAL`.
     checkpoints: Vec<State>,
     latest: State,
+    keeps_no_checkpoints: bool,
 }
 
 impl Recording {
+    /// Its seeks fold from the start, but no trace can make it take much more memory than its events do.
+    pub fn without_checkpoints() -> Self {
+        Self { keeps_no_checkpoints: true, ..Self::default() }
+    }
+
     pub fn push(&mut self, record: Record) {
         match record {
             Record::Header(header) => self.header = Some(*header),
@@ -83,7 +89,7 @@ impl Recording {
         let Some(end) = usize::try_from(seq).ok().filter(|end| *end < self.events.len()) else {
             return self.latest.clone();
         };
-        let checkpoint = end / CHECKPOINT_INTERVAL;
+        let checkpoint = (end / CHECKPOINT_INTERVAL).min(self.checkpoints.len() - 1);
         let mut state = self.checkpoints[checkpoint].clone();
         self.events[checkpoint * CHECKPOINT_INTERVAL..=end].iter().for_each(|event| state.apply(event));
         state
@@ -115,6 +121,15 @@ impl Recording {
         self.code.get(&id)
     }
 
+    /// The last definition of each thing.
+    pub fn definitions(&self) -> impl Iterator<Item = Definition> {
+        (self.threads.values().cloned().map(Definition::Thread))
+            .chain(self.objects.values().cloned().map(Definition::Object))
+            .chain(self.methods.values().cloned().map(Definition::Method))
+            .chain(self.code.values().cloned().map(Definition::Code))
+            .chain(self.aot_cache.clone().map(Definition::AotCache))
+    }
+
     /// The AOT cache that the run opened or wrote.
     pub fn aot_cache(&self) -> Option<&AotCacheInfo> {
         self.aot_cache.as_ref()
@@ -138,6 +153,11 @@ impl Recording {
         } else {
             self.pointee(word, seq)
         }
+    }
+
+    /// The object that `event` is about, in its lock or in the heap.
+    pub fn any_object_of(&self, event: &Event) -> Option<ObjectId> {
+        self.object_of(event).or(event.kind.heap_object())
     }
 
     /// The object whose lock or monitor `event` is about.
@@ -207,7 +227,8 @@ impl Recording {
             }
             _ => {}
         }
-        if self.events.len().is_multiple_of(CHECKPOINT_INTERVAL) {
+        let is_due = self.events.len().is_multiple_of(CHECKPOINT_INTERVAL) && !self.keeps_no_checkpoints;
+        if is_due || self.events.is_empty() {
             self.checkpoints.push(self.latest.clone());
         }
         self.latest.apply(&event);

@@ -29,6 +29,7 @@ pub struct Choice {
 
 /// At the first switch point that follows the event `after`, `thread` gets the processor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Turn {
     pub after: u64,
     pub thread: ThreadId,

@@ -2,6 +2,7 @@
 //!
 //! Traces come from files, so no sequence of events may panic. An event about something unknown is ignored.
 
+mod activity;
 mod aot;
 mod bias;
 mod compilation;
@@ -13,6 +14,7 @@ mod thread;
 
 use rpds::RedBlackTreeMapSync;
 
+pub use self::activity::Activity;
 pub use self::aot::{Aot, Lookup};
 pub use self::bias::ClassBias;
 pub use self::compilation::{ActiveTask, Compilation, Counters, Method, NMethod, StateChange};

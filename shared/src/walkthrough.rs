@@ -16,6 +16,7 @@ use crate::trace::SourceFile;
 pub const FIXED: &str = "fixed";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Walkthrough {
     /// The name of its folder.
@@ -29,8 +30,10 @@ pub struct Walkthrough {
     pub settings: Settings,
     /// The program.
     pub sources: Vec<SourceFile>,
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<Object>))]
     pub steps: Vec<Step>,
     /// The closing "Sources" section: where the facts come from.
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<Object>))]
     pub references: Vec<Block>,
     /// Further runs of the program, with other settings.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -39,6 +42,7 @@ pub struct Walkthrough {
 
 /// One of the runs that a walkthrough tells of.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Run {
     pub name: String,
@@ -48,6 +52,7 @@ pub struct Run {
 
 /// What a list of walkthroughs shows of one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Summary {
     pub id: String,

@@ -8,4 +8,5 @@ mod jvmti;
 mod page;
 mod programs;
 mod schedules;
+mod sharing;
 mod walkthroughs;

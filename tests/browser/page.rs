@@ -20,14 +20,17 @@ pub struct Page {
     agent: Agent,
     /// The WebDriver session's address.
     session: String,
-    origin: String,
+    pub origin: String,
     server: Option<Process>,
     _driver: Process,
+    _store: tempfile::TempDir,
 }
 
 impl Page {
     pub async fn new() -> Self {
-        let (server, origin) = Process::start(hotglass().args(["serve", "--listen", "127.0.0.1:0"]), |line| {
+        let (store, mut serve) = (tempfile::tempdir().unwrap(), hotglass());
+        serve.args(["serve", "--listen", "127.0.0.1:0", "--log", "error", "--store"]);
+        let (server, origin) = Process::start(serve.arg(store.path()), |line| {
             line.split(' ').find(|word| word.starts_with("http://")).map(str::to_owned)
         });
         let chromedriver =
@@ -45,11 +48,19 @@ impl Page {
             .unwrap();
         let session = format!("{driver_origin}/session/{}", client.session_id().await.unwrap().unwrap());
         let agent = Agent::config_builder().proxy(None).build().into();
-        Self { client, agent, session, origin, server: Some(server), _driver: driver }
+        Self { client, agent, session, origin, server: Some(server), _driver: driver, _store: store }
     }
 
     pub async fn open(&self, path: &str) {
-        self.client.goto(&format!("{}{path}", self.origin)).await.unwrap();
+        self.open_address(&format!("{}{path}", self.origin)).await;
+    }
+
+    pub async fn open_address(&self, address: &str) {
+        self.client.goto(address).await.unwrap();
+    }
+
+    pub async fn execute(&self, script: &str, argument: Value) -> Value {
+        self.client.execute(script, vec![argument]).await.unwrap()
     }
 
     /// Goes to the walkthrough's step with this title.

@@ -76,7 +76,7 @@ fn a_turn_keeps_the_run_up_to_its_event_and_then_runs_the_chosen_thread() {
 }
 
 fn post(server: &Server, request: &Value) -> Answer {
-    server.send("POST", "/api/v1/explorations", &[("content-type", "application/json")], &request.to_string())
+    server.send("POST", "/api/v1/explorations", &[("content-type", "application/json")], request.to_string())
 }
 
 /// Gives the search's path.

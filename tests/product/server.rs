@@ -4,19 +4,24 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use hotglass_shared::api::{Problem, RunStatus, from_stream_event};
+use hotglass_shared::api::{Problem, Receipt, RunStatus, from_stream_event};
 use hotglass_shared::recording::Recording;
 use hotglass_shared::trace::Record;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ureq::http::{Request, Response};
 use ureq::{Agent, Body};
 
-use crate::support::{hotglass, recording};
+use crate::support::{Folder, hotglass, recording};
 
 pub struct Server {
     pub process: Child,
     /// Such as `http://127.0.0.1:40000`.
     pub origin: String,
+    /// The first line that it printed, and the token's if it has one.
+    pub greeting: Vec<String>,
+    /// Its user's data folder.
+    pub data: Folder,
     agent: Agent,
 }
 
@@ -25,21 +30,40 @@ pub struct Answer(pub Response<Body>);
 impl Server {
     /// `options` is split at spaces.
     pub fn start(options: &str) -> Self {
-        Self::start_with(hotglass().arg("serve").args(options.split_whitespace()))
+        Self::start_with(hotglass().args(["serve", "--log", "off"]).args(options.split_whitespace()))
     }
 
     pub fn start_with(command: &mut Command) -> Self {
-        let mut process = command.args(["--listen", "127.0.0.1:0"]).stdout(Stdio::piped()).spawn().unwrap();
-        let greeting = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let origin = greeting.split(' ').find(|word| word.starts_with("http://")).unwrap().to_owned();
+        let data = Folder::with(&[]);
+        command.args(["--listen", "127.0.0.1:0"]).env("XDG_DATA_HOME", data.path(""));
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
+        // It is written at once.
+        let written = BufReader::new(process.stdout.take().unwrap()).fill_buf().unwrap().to_vec();
+        let greeting: Vec<String> = written.lines().map(Result::unwrap).collect();
+        let origin = greeting[0].split(' ').find(|word| word.starts_with("http://")).unwrap().to_owned();
         let agent = Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
-        Self { process, origin, agent }
+        Self { process, origin, greeting, data, agent }
     }
 
-    pub fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &str) -> Answer {
+    pub fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: impl AsRef<[u8]>) -> Answer {
         let request = Request::builder().method(method).uri(format!("{}{path}", self.origin));
         let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
-        Answer(self.agent.run(request.body(body).unwrap()).unwrap())
+        Answer(self.agent.run(request.body(body.as_ref()).unwrap()).unwrap())
+    }
+
+    pub fn upload(&self, file: &[u8]) -> Answer {
+        self.send("POST", "/api/v1/traces", &[], file)
+    }
+
+    #[track_caller]
+    pub fn share(&self, file: &[u8]) -> Receipt {
+        self.upload(file).json(201)
+    }
+
+    /// `None` unless the upload is acknowledged.
+    pub fn try_share(&self, file: &[u8]) -> Option<Receipt> {
+        let response = self.agent.post(format!("{}/api/v1/traces", self.origin)).send(file).ok()?;
+        serde_json::from_reader(response.into_body().into_reader()).ok()
     }
 
     pub fn get(&self, path: &str) -> Answer {
@@ -47,7 +71,7 @@ impl Server {
     }
 
     pub fn post_run(&self, request: &Value) -> Answer {
-        self.send("POST", "/api/v1/runs", &[("content-type", "application/json")], &request.to_string())
+        self.send("POST", "/api/v1/runs", &[("content-type", "application/json")], request.to_string())
     }
 
     /// Starts a run and returns its path.
@@ -104,8 +128,13 @@ impl Answer {
     }
 
     #[track_caller]
-    pub fn run_status(self, status: u16) -> RunStatus {
+    pub fn json<T: DeserializeOwned>(self, status: u16) -> T {
         serde_json::from_slice(&self.bytes(status)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn run_status(self, status: u16) -> RunStatus {
+        self.json(status)
     }
 
     /// Checks that this is a problem with this status, whose detail has `phrase`.

@@ -1,9 +1,9 @@
 //! A worker that dies, loops or floods ends its own run, with a message and a readable trace, and nothing else.
 
-use std::thread;
 use std::time::Duration;
+use std::{fs, thread};
 
-use hotglass_shared::api::RunState;
+use hotglass_shared::api::{Health, RunState};
 use hotglass_shared::event::{Event, EventKind};
 use hotglass_shared::file::DecodeError;
 use hotglass_shared::recording::Recording;
@@ -48,6 +48,75 @@ fn floods_meet_the_event_and_output_limits() {
     assert_stopped(&printing, "limit of 2000 bytes");
     assert!((1900..=2000).contains(&stdout_of(&printing).len()));
     assert_healthy(&server);
+}
+
+#[test]
+fn bombs_end_with_a_message() {
+    let server = Server::start(&format!("{PATIENT} --max-memory 400"));
+    let bomb = |kind, flag| {
+        server.record(&json!({"source": sample("Bombs"), "settings": {"arguments": [kind], "flags": [flag]}}))
+    };
+    for (kind, phrase) in [("memory", "Java heap space"), ("threads", "unable to create native thread")] {
+        let recording = bomb(kind, "-Xmx64m");
+        let outcome = recording.outcome();
+        assert!(
+            matches!(outcome, Some(Outcome::Failed { findings }) if findings[0].message.contains(phrase)),
+            "{outcome:?}"
+        );
+    }
+    assert_stopped(&bomb("memory", "-Xmx4g"), "limit of 400 MiB");
+    let nested = format!("class A {{ int a = {}1{}; }}", "(".repeat(200_000), ")".repeat(200_000));
+    server.post_run(&json!({"source": nested})).problem(422, "too deeply nested");
+    assert_healthy(&server);
+}
+
+#[test]
+fn a_worker_is_confined() {
+    let server = Server::start(PATIENT);
+    let _ = start_spinning(&server);
+    let worker = server.children()[0];
+    let threads = fs::read_dir(format!("/proc/{worker}/task")).unwrap();
+    for thread in threads.map(|entry| entry.unwrap().file_name().to_str().unwrap().parse().unwrap()) {
+        assert_eq!(["Seccomp", "NoNewPrivs"].map(|name| process_field(thread, name).unwrap()), ["2", "1"]);
+    }
+    assert_eq!(fs::read(format!("/proc/{worker}/environ")).unwrap(), b"");
+    assert_eq!(fs::read_dir(format!("/proc/{worker}/fd")).unwrap().count(), 3);
+    assert!(
+        fs::read_to_string(format!("/proc/{worker}/limits")).unwrap().contains("3615"),
+        "a limit on processor time"
+    );
+}
+
+#[test]
+fn the_same_job_runs_once_and_one_client_cannot_cancel_it_for_another() {
+    let server = Server::start(PATIENT);
+    thread::scope(|scope| {
+        for _ in 0..20 {
+            scope
+                .spawn(|| assert_eq!(server.record(&walkthrough()).outcome(), Some(&Outcome::Completed { status: 0 })));
+            scope.spawn(|| whole_trace(&server.get("/api/v1/walkthroughs/uncontended-lock/file").bytes(200)));
+        }
+    });
+    let [(mine, my_rest), (theirs, _their_rest)] = [(); 2].map(|()| start_spinning(&server));
+    assert_eq!(server.get("/api/v1/health").json::<Health>(200).workers_started, 2);
+
+    server.send("DELETE", &mine, &[], "").run_status(200);
+    assert!(matches!(my_rest.last(), Some(Record::End(_))));
+    assert_stopped(&whole_trace(&server.file(&mine)), "cancelled");
+    assert_eq!((server.get(&theirs).run_status(200).state, server.children().len()), (RunState::Running, 1));
+    server.send("DELETE", &theirs, &[], "").run_status(200);
+    assert_healthy(&server);
+}
+
+#[test]
+fn a_client_that_vanishes_or_does_not_read_holds_no_worker() {
+    let server = Server::start(&format!("{PATIENT} --workers 1 --max-events 200000"));
+    let flood = server.start_run(&endless("lock"));
+    let _unread = server.get(&format!("{flood}/events"));
+    let (vanished, rest) = start_spinning(&server);
+    drop(rest);
+    assert_eq!(server.record(&walkthrough()).outcome(), Some(&Outcome::Completed { status: 0 }));
+    assert_stopped(&whole_trace(&server.file(&vanished)), "went away");
 }
 
 #[test]

@@ -1,16 +1,21 @@
 //! Times a release build beside its peers. To add a group of benchmarks, add a line to [`GROUPS`].
 
+mod class;
 mod comparison;
+mod recording;
 mod schedules;
 
+use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 
 use self::comparison::Comparison;
 use crate::tools;
+
+const REPEATS: usize = 3;
 
 struct Group {
     name: &'static str,
@@ -22,6 +27,8 @@ const GROUPS: &[Group] = &[
     Group { name: "throughput", run: |contenders| against_each_tier("tests/bench/throughput", 3).run(contenders) },
     Group { name: "startup", run: |contenders| against_each_tier("tests/bench/startup", 20).run(contenders) },
     Group { name: "schedules", run: schedules::run },
+    Group { name: "class", run: class::run },
+    Group { name: "recording", run: recording::run },
 ];
 
 fn against_each_tier(folder: &'static str, repeats: usize) -> Comparison {
@@ -58,4 +65,21 @@ pub fn run(options: &Options) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The highest rate.
+fn best(measure: impl Fn() -> Result<f64>) -> Result<f64> {
+    (0..REPEATS).try_fold(0.0, |best: f64, _| Ok(best.max(measure()?)))
+}
+
+/// The last high-water mark that Linux gives before the process ends.
+fn peak_memory(command: &mut Command) -> Result<String> {
+    let mut child = command.stdout(Stdio::null()).spawn()?;
+    let mut peak = None;
+    while child.try_wait()?.is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        peak = status.lines().find_map(|line| Some(line.strip_prefix("VmHWM:")?.trim().to_owned())).or(peak);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    peak.context("it ended before its memory could be read")
 }

@@ -50,8 +50,9 @@ fn run(task: Task) -> Result<()> {
 }
 
 fn test() -> Result<()> {
-    setup::install_missing()?;
-    let tested = tools::run(tools::cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]));
+    let path = setup::install_missing()?;
+    let tested =
+        tools::run(tools::cargo().env("PATH", path).args(["test", "--workspace", "--locked", "--no-fail-fast"]));
     same_traces::check().and(tested)
 }
 

@@ -28,7 +28,15 @@ const SETTINGS: [&[&str]; 4] = [
 
 pub fn check() -> Result<()> {
     // `cargo test --workspace` has left the debug binary up to date.
-    tools::run(tools::cargo().args(["build", "--release", "--locked", "--package", "hotglass"]))?;
+    // S3 has no part in a trace, and takes long to build.
+    tools::run(tools::cargo().args([
+        "build",
+        "--release",
+        "--locked",
+        "--package",
+        "hotglass",
+        "--no-default-features",
+    ]))?;
     let [debug, release] = ["debug", "release"].map(|profile| tools::target_folder().join(profile).join("hotglass"));
 
     let listing = tools::read(Command::new(&release).arg("walkthrough"))?;

@@ -1,12 +1,29 @@
 //! The programs that the tests need besides Rust.
 
+use std::env;
+use std::ffi::OsString;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::tools;
 
-pub fn install_missing() -> Result<()> {
+/// Gives the PATH on which they all are.
+pub fn install_missing() -> Result<OsString> {
+    install_debian_packages()?;
+    let seaweedfs = dirs::cache_dir().context("this user has no cache folder")?.join("hotglass/seaweedfs");
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths(env::split_paths(&path).chain([seaweedfs.join("bin")]))?;
+    if which::which_in("weed", Some(&path), ".").is_err() {
+        eprintln!("The tests need SeaweedFS; installing it from conda-forge in {}", seaweedfs.display());
+        let mut micromamba = Command::new("micromamba");
+        micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]).arg(seaweedfs);
+        tools::run(micromamba.arg("seaweedfs=4.18")).context("install micromamba, or put SeaweedFS's weed on PATH")?;
+    }
+    Ok(path)
+}
+
+fn install_debian_packages() -> Result<()> {
     let packages = missing_packages();
     if packages.is_empty() {
         return Ok(());
@@ -30,6 +47,8 @@ fn missing_packages() -> Vec<&'static str> {
         ("default-jdk-headless", has_recent_javac()),
         ("chromium", which::which("chromium").is_ok()),
         ("chromium-driver", which::which("chromedriver").is_ok()),
+        ("curl", which::which("curl").is_ok()),
+        ("jq", which::which("jq").is_ok()),
     ];
     needs.into_iter().filter(|(_, present)| !present).map(|(package, _)| package).collect()
 }

@@ -3,10 +3,13 @@
 mod aot;
 mod events;
 mod explore;
+mod export;
 mod program;
 mod run;
 mod serve;
+mod site;
 mod terminal;
+mod trace_file;
 mod walkthrough;
 
 use std::ffi::OsString;
@@ -45,10 +48,14 @@ enum Command {
     Walkthrough(walkthrough::Options),
     /// Print a trace's events as JSON Lines
     Events(events::Options),
+    /// Turn a trace into one HTML file that plays offline, or a file for Perfetto
+    Export(export::Options),
+    /// Write all the walkthroughs, recorded, as a static site
+    Site(site::Options),
     #[command(name = worker::COMMAND, hide = true)]
-    Worker,
+    Worker { cpu_seconds: u64 },
     #[command(name = worker::SEARCH_COMMAND, hide = true)]
-    SearchWorker,
+    SearchWorker { cpu_seconds: u64 },
 }
 
 pub fn run(arguments: impl Iterator<Item = OsString>) -> Result<ExitCode> {
@@ -63,8 +70,10 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> Result<ExitCode> {
         (Command::Walkthrough(options), None) => return walkthrough::run(options),
         (Command::Serve(options), None) => serve::run(options)?,
         (Command::Events(options), None) => events::run(options)?,
-        (Command::Worker, None) => worker::run()?,
-        (Command::SearchWorker, None) => worker::search()?,
+        (Command::Export(options), None) => export::run(options)?,
+        (Command::Site(options), None) => site::run(options)?,
+        (Command::Worker { cpu_seconds }, None) => worker::run(cpu_seconds)?,
+        (Command::SearchWorker { cpu_seconds }, None) => worker::search(cpu_seconds)?,
     }
     Ok(ExitCode::SUCCESS)
 }

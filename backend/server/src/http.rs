@@ -1,54 +1,100 @@
 //! The routes. See `docs/api.md`.
 
+mod access;
 mod explorations;
+mod extract;
 mod guard;
+mod health;
+mod log;
+mod openapi;
 mod pages;
 mod problem;
+mod reading;
 mod runs;
 mod stream;
+mod traces;
 mod walkthroughs;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::DefaultBodyLimit;
 use axum::http::{Method, StatusCode, Uri};
-use axum::routing::{get, post};
-use axum::{Router, middleware};
-use tower_http::compression::CompressionLayer;
+use axum::routing::get;
+use axum::{Json, Router, middleware};
+use tower_http::timeout::RequestBodyTimeoutLayer;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 
+pub use self::access::Policy;
+use self::pages::Compressed;
 use self::problem::ApiError;
+pub use self::walkthroughs::Recorded;
+use crate::budget::Budget;
+use crate::readings::Readings;
 use crate::runs::Runs;
+use crate::store::Store;
 use crate::walkthroughs::Walkthroughs;
 
-const MAX_BODY_BYTES: usize = 2 << 20;
+const API: &str = "/api/v1";
+const MAX_JSON_BYTES: usize = 2 << 20;
+const LONGEST_PAUSE_IN_A_BODY: Duration = Duration::from_secs(30);
 
 pub struct App {
     pub walkthroughs: Walkthroughs,
+    pub recorded: Recorded,
+    pub compressed: Compressed,
     pub runs: Runs,
+    /// Or why the default one could not be opened.
+    pub store: Result<Store, String>,
+    pub readings: Readings,
+    pub budget: Budget,
+    pub policy: Policy,
+    /// The names by which the server may be addressed, besides `localhost`.
+    pub hosts: Vec<String>,
 }
 
 pub fn router(app: Arc<App>) -> Router {
-    let api = Router::new()
-        .route("/walkthroughs", get(walkthroughs::list))
-        .route("/walkthroughs/{id}", get(walkthroughs::show))
-        .route("/runs", post(runs::create))
-        .route("/runs/{id}", get(runs::show).delete(runs::cancel))
-        .route("/runs/{id}/events", get(stream::events))
-        .route("/runs/{id}/file", get(runs::file))
-        .route("/explorations", post(explorations::create))
-        .route("/explorations/{id}", get(explorations::show).delete(explorations::cancel))
-        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES));
+    let routes = OpenApiRouter::new()
+        .routes(routes!(health::show))
+        .routes(routes!(walkthroughs::list))
+        .routes(routes!(walkthroughs::show))
+        .routes(routes!(walkthroughs::file))
+        .routes(routes!(runs::create))
+        .routes(routes!(runs::show, runs::cancel))
+        .routes(routes!(stream::events))
+        .routes(routes!(runs::page))
+        .routes(routes!(runs::state))
+        .routes(routes!(runs::file))
+        .routes(routes!(explorations::create))
+        .routes(routes!(explorations::show, explorations::cancel))
+        .routes(routes!(traces::create))
+        .routes(routes!(reading::show, traces::remove))
+        .routes(routes!(traces::file))
+        .routes(routes!(traces::share, traces::set_share))
+        .routes(routes!(reading::events))
+        .routes(routes!(reading::definitions))
+        .routes(routes!(reading::state))
+        .routes(routes!(reading::difference));
+    let (api, description) = OpenApiRouter::with_openapi(openapi::outline()).nest(API, routes).split_for_parts();
+    let description = Json(openapi::complete(description));
+
     let pages = Router::new()
         .route("/", get(pages::viewer))
         .route("/w/{id}", get(pages::viewer))
         .route("/r/{id}", get(pages::viewer))
+        .route("/t/{id}", get(pages::viewer))
         .route("/static/{*path}", get(pages::asset))
-        .layer(CompressionLayer::new());
+        .route(&format!("{API}/docs"), get(pages::reference))
+        .route(&format!("{API}/openapi.json"), get(async move || description.clone()));
     pages
-        .nest("/api/v1", api)
+        .merge(api)
         .fallback(not_found)
         .method_not_allowed_fallback(method_not_allowed)
-        .layer(middleware::from_fn(guard::same_site_only))
+        .layer(DefaultBodyLimit::max(MAX_JSON_BYTES))
+        .layer(RequestBodyTimeoutLayer::new(LONGEST_PAUSE_IN_A_BODY))
+        .layer(middleware::from_fn_with_state(app.clone(), guard::same_site_only))
+        .layer(middleware::from_fn(log::request))
         .with_state(app)
 }
 

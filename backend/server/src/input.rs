@@ -12,7 +12,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use hotglass_shared::trace::SourceFile;
 use walkdir::{DirEntry, WalkDir};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Input {
     pub binaries: Vec<Binary>,
     pub sources: Vec<SourceFile>,
@@ -23,7 +23,7 @@ pub struct Input {
 }
 
 /// `file` is for messages.
-#[derive(BorshSerialize, BorshDeserialize)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub enum Binary {
     Class { file: String, bytes: Vec<u8> },
     Jar { file: String, bytes: Vec<u8> },

@@ -1,5 +1,6 @@
 //! The installed Java compiler.
 
+mod confinement;
 mod diagnostics;
 mod outline;
 
@@ -11,6 +12,7 @@ use anyhow::{Context, Result, bail};
 use hotglass_shared::api::Diagnostic;
 use tokio::process::Command;
 
+pub use self::confinement::{Confinement, OverLimit};
 pub use self::outline::Outline;
 use crate::input::files_under;
 
@@ -43,25 +45,29 @@ const JVM_FLAGS: [&str; 4] =
 
 /// Compiles `units`, and whatever they need from `source_path`. Dropping the future ends javac.
 ///
-/// The error is a [`JavacMissing`] or a [`CompileError`] unless the machine is at fault.
-pub async fn compile(units: &[Unit], source_path: Option<&Path>) -> Result<Compiled> {
+/// The error is a [`JavacMissing`], a [`CompileError`] or an [`OverLimit`] unless the machine is at fault.
+pub async fn compile(units: &[Unit], source_path: Option<&Path>, confinement: Option<Confinement>) -> Result<Compiled> {
     let javac = find()?;
     let workspace = Workspace::new(units).context("cannot prepare a temporary folder for javac")?;
     let mut command = Command::new(&javac);
+    confinement.inspect(|confinement| confinement.prepare(&mut command));
     command.args(JVM_FLAGS).args(["-g", "-proc:none", "-encoding", "UTF-8"]);
     command.arg("-classpath").arg(&workspace.class_path).arg("-d").arg(&workspace.output);
     command.arg("-sourcepath").arg(source_path.unwrap_or(&workspace.class_path)).args(&workspace.copies);
     // The locale decides how javac encodes its messages and the names of class files.
-    command.env("LC_ALL", "C.UTF-8").stdin(Stdio::null()).kill_on_drop(true);
-    let finished = command.output().await.with_context(|| format!("cannot start {}", javac.display()))?;
+    command.env("LC_ALL", "C.UTF-8").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let child = command.kill_on_drop(true).spawn().with_context(|| format!("cannot start {}", javac.display()))?;
+    confinement.inspect(|confinement| confinement.restrain(&child));
+    let finished = child.wait_with_output().await?;
 
     let mut output = String::from_utf8_lossy(&[finished.stdout, finished.stderr].concat()).trim_end().to_owned();
     for (copy, unit) in workspace.copies.iter().zip(units) {
         output = output.replace(&*copy.to_string_lossy(), &unit.path.to_string_lossy());
     }
     match finished.status.code() {
-        Some(0) => Ok(Compiled { classes: workspace.classes()?, warnings: output }),
+        Some(0) => Ok(Compiled { classes: workspace.classes(confinement)?, warnings: output }),
         Some(1) => bail!(CompileError { diagnostics: diagnostics::parse(&output), output }),
+        Some(3 | 4) | None if confinement.is_some() => bail!(OverLimit::Resources),
         _ => bail!("javac failed ({}):\n{output}", finished.status),
     }
 }
@@ -122,9 +128,11 @@ impl Workspace {
         Ok(Self { _folder: folder, class_path, output, copies })
     }
 
-    fn classes(&self) -> Result<Vec<(String, Vec<u8>)>> {
-        let mut classes = Vec::new();
+    fn classes(&self, confinement: Option<Confinement>) -> Result<Vec<(String, Vec<u8>)>> {
+        let (mut classes, mut bytes) = (Vec::new(), 0);
         for path in files_under(&self.output, "class")? {
+            bytes += fs::metadata(&path)?.len();
+            confinement.map_or(Ok(()), |confinement| confinement.check(bytes))?;
             let relative = path.strip_prefix(&self.output)?.with_extension("");
             let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
             classes.push((parts.join("."), fs::read(&path)?));

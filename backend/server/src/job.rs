@@ -16,7 +16,10 @@ use crate::input::{Binary, Input};
 pub struct Job {
     header: Header,
     binaries: Vec<Binary>,
+    confinement: Option<Confinement>,
 }
+
+type Confinement = Box<dyn Fn() -> anyhow::Result<()> + Send + Sync>;
 
 impl Job {
     /// Checks everything that can be checked without running, and settles which class starts the program.
@@ -32,7 +35,7 @@ impl Job {
             program: ProgramInfo { main_class, sources: input.sources },
             settings,
         };
-        Ok(Self { header, binaries: input.binaries })
+        Ok(Self { header, binaries: input.binaries, confinement: None })
     }
 
     /// The first record of this job's trace.
@@ -64,12 +67,20 @@ impl Job {
         self
     }
 
+    /// `confine` is called once the VM has its thread, before it reads the program. If that fails, nothing is run.
+    pub fn confined_by(self, confine: impl Fn() -> anyhow::Result<()> + Send + Sync + 'static) -> Self {
+        Self { confinement: Some(Box::new(confine)), ..self }
+    }
+
     /// The outer error tells of a panic.
     fn in_vm_thread<T: Send>(
         &self,
         launch: impl FnOnce(&Program, &Settings) -> Result<T, LaunchError> + Send,
     ) -> Result<Result<T, LaunchError>, String> {
         let work = || {
+            let unconfined =
+                |error| LaunchError::Rejected(format!("the worker could not enter its sandbox: {error:#}"));
+            self.confinement.as_ref().map_or(Ok(()), |confine| confine()).map_err(unconfined)?;
             let (mut program, _) = assemble(&self.binaries)?;
             program.select_main(Some(&self.header.program.main_class))?;
             launch(&program, &self.header.settings)
@@ -86,7 +97,7 @@ impl Job {
     /// Reads what [`Job::to_bytes`] wrote, and no further.
     pub fn read(reader: &mut impl Read) -> io::Result<Self> {
         let (header, binaries): (String, _) = BorshDeserialize::deserialize_reader(reader)?;
-        Ok(Self { header: serde_json::from_str(&header)?, binaries })
+        Ok(Self { header: serde_json::from_str(&header)?, binaries, confinement: None })
     }
 }
 

@@ -2,17 +2,23 @@
 //!
 //! - `input` and `javac` turn what the user has into class files; a `job` is those with their settings.
 //! - `cli` runs a job in this process. `http` hands it to `runs`, which watches over a `worker` process.
+//! - `store` keeps shared traces and `readings` decodes them, within a `budget` of memory.
+//! - `export` writes traces for use without a server.
 //! - `assets` and `walkthroughs` read what is embedded from `static`.
 
 #![forbid(unsafe_code)]
 
 mod assets;
+mod budget;
 mod cli;
+mod export;
 mod http;
 mod input;
 mod javac;
 mod job;
+mod readings;
 mod runs;
+mod store;
 mod walkthroughs;
 mod worker;
 

@@ -1,22 +1,28 @@
 //! The server's runs and searches: how many may wait, work and be remembered.
 
+mod compilations;
+mod execution;
 mod exploration;
 mod limits;
 mod run;
 mod supervisor;
+mod workers;
 
-use std::collections::VecDeque;
-use std::env;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use hotglass_shared::exploration::SearchLimits;
+use sha2::{Digest, Sha256};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use self::compilations::Compilations;
+use self::execution::Execution;
 pub use self::exploration::Exploration;
 pub use self::limits::Limits;
 pub use self::run::{Follower, Run};
+use self::workers::Workers;
 use crate::input::Input;
 use crate::job::Job;
 
@@ -26,34 +32,28 @@ const MAX_UNFINISHED: usize = 256;
 const MAX_RETAINED_BYTES: usize = 512 << 20;
 
 pub struct Runs {
-    limits: Limits,
-    executable: PathBuf,
     /// Oldest first.
     known: Mutex<VecDeque<Arc<Run>>>,
+    /// By the hash of their job.
+    executions: Mutex<HashMap<[u8; 32], Weak<Execution>>>,
     explorations: Mutex<VecDeque<Arc<Exploration>>>,
     places: Arc<Semaphore>,
-    workers: Arc<Semaphore>,
-    /// Apart from `workers`, so that a compile error is reported even while every worker is busy.
-    compilers: Semaphore,
+    workers: Arc<Workers>,
+    compilations: Compilations,
 }
 
 /// The right to compile and start one run.
 pub struct Place(#[expect(dead_code, reason = "held until the run ends")] OwnedSemaphorePermit);
 
-#[derive(Debug, thiserror::Error)]
-#[error("javac did not finish within the time limit of {0} s")]
-pub struct CompileTimeout(u64);
-
 impl Runs {
     pub fn new(limits: Limits) -> Result<Self> {
         Ok(Self {
-            limits,
-            executable: env::current_exe().context("cannot find this executable, which the workers run too")?,
             known: Mutex::default(),
+            executions: Mutex::default(),
             explorations: Mutex::default(),
             places: Arc::new(Semaphore::new(MAX_UNFINISHED)),
-            workers: Arc::new(Semaphore::new(limits.workers.get().into())),
-            compilers: Semaphore::new(limits.workers.get().into()),
+            workers: Arc::new(Workers::new(limits)?),
+            compilations: Compilations::new(limits),
         })
     }
 
@@ -63,37 +63,43 @@ impl Runs {
     }
 
     pub async fn compile(&self, _: &Place, file_name: &str, source: &str) -> Result<Input> {
-        let _compiler = self.compilers.acquire().await?;
-        let compiling = tokio::time::timeout(self.limits.compile_time(), Input::from_source(file_name, source));
-        compiling.await.map_err(|_| CompileTimeout(self.limits.compile_time().as_secs()))?
+        self.compilations.compile(file_name, source).await
     }
 
-    /// The run begins as soon as a worker is free.
+    /// The run begins as soon as a worker is free, unless the same job has run or is running.
     pub fn start(&self, place: Place, job: Job) -> Result<Arc<Run>> {
-        let run = Arc::new(Run::new(&job)?);
+        let run = Arc::new(Run::new(self.execution_of(job)?, place)?);
         self.remember(run.clone());
-        let (workers, executable, limits) = (self.workers.clone(), self.executable.clone(), self.limits);
-        let supervised = run.clone();
-        tokio::spawn(async move {
-            let outcome = supervisor::supervise(&supervised, &job, &workers, &executable, limits).await;
-            drop(place);
-            supervised.end(outcome);
-        });
+        let watched = run.clone();
+        tokio::spawn(async move { watched.watch_over().await });
         Ok(run)
+    }
+
+    fn execution_of(&self, job: Job) -> Result<Arc<Execution>> {
+        let key = Sha256::digest(job.to_bytes()?).into();
+        let mut executions = locked(&self.executions);
+        if let Some(shared) = executions.get(&key).and_then(Weak::upgrade).filter(|known| known.try_join()) {
+            return Ok(shared);
+        }
+        let execution = Arc::new(Execution::new(&job)?);
+        executions.retain(|_, known| known.strong_count() > 0);
+        executions.insert(key, Arc::downgrade(&execution));
+        let (workers, supervised) = (self.workers.clone(), execution.clone());
+        tokio::spawn(async move { supervisor::supervise(&supervised, &job, &workers).await });
+        Ok(execution)
     }
 
     /// The search begins as soon as a worker is free.
     pub fn explore(&self, place: Place, job: Job, search: SearchLimits) -> Result<Arc<Exploration>> {
         let exploration = Arc::new(Exploration::new(new_id()?));
-        let mut known = self.explorations();
+        let mut known = locked(&self.explorations);
         known.push_back(exploration.clone());
-        if known.len() > self.limits.keep_runs.get() {
+        if known.len() > self.workers.limits.keep_runs.get() {
             known.iter().position(|old| old.has_ended()).map(|oldest_ended| known.remove(oldest_ended));
         }
-        let (workers, executable, limits) = (self.workers.clone(), self.executable.clone(), self.limits);
-        let supervised = exploration.clone();
+        let (workers, supervised) = (self.workers.clone(), exploration.clone());
         tokio::spawn(async move {
-            supervised.supervise(&job, search, &workers, &executable, limits).await;
+            supervised.supervise(&job, search, &workers).await;
             drop(place);
             supervised.end();
         });
@@ -101,45 +107,54 @@ impl Runs {
     }
 
     pub fn exploration(&self, id: &str) -> Option<Arc<Exploration>> {
-        self.explorations().iter().find(|exploration| exploration.has_id(id)).cloned()
+        locked(&self.explorations).iter().find(|exploration| exploration.has_id(id)).cloned()
     }
 
     pub fn get(&self, id: &str) -> Option<Arc<Run>> {
-        self.known().iter().find(|run| run.id() == id).cloned()
+        locked(&self.known).iter().find(|run| run.id() == id).cloned().inspect(|run| run.note_interest())
     }
 
     /// Ends every run, and returns when the workers are gone.
     pub async fn shut_down(&self) {
         self.places.close();
-        self.workers.close();
-        let runs = self.known().clone();
+        self.workers.turns.close();
+        let runs = locked(&self.known).clone();
         for run in runs {
-            run.stop(supervisor::SHUTTING_DOWN).await;
+            run.execution().stop(supervisor::SHUTTING_DOWN).await;
         }
-        let explorations = self.explorations().clone();
+        let explorations = locked(&self.explorations).clone();
         for exploration in explorations {
             exploration.stop(supervisor::SHUTTING_DOWN).await;
         }
     }
 
+    pub fn unfinished(&self) -> u64 {
+        (MAX_UNFINISHED - self.places.available_permits()) as u64
+    }
+
+    pub fn workers_started(&self) -> u64 {
+        self.workers.started.load(Ordering::Relaxed)
+    }
+
     fn remember(&self, run: Arc<Run>) {
-        let mut known = self.known();
+        let mut known = locked(&self.known);
         known.push_back(run);
-        let mut bytes: usize = known.iter().map(|run| run.size()).sum();
-        while known.len() > self.limits.keep_runs.get() || bytes > MAX_RETAINED_BYTES {
-            let oldest_ended = known.iter().position(|run| run.has_ended());
-            let Some(forgotten) = oldest_ended.and_then(|index| known.remove(index)) else { break };
-            bytes = bytes.saturating_sub(forgotten.size());
+        while known.len() > self.workers.limits.keep_runs.get() || retained_bytes(&known) > MAX_RETAINED_BYTES {
+            // The newest may have ended already, if it shares an earlier run's trace.
+            let mut older = known.range(..known.len() - 1);
+            let Some(oldest_ended) = older.position(|run| run.execution().has_ended()) else { break };
+            known.remove(oldest_ended);
         }
     }
+}
 
-    fn known(&self) -> MutexGuard<'_, VecDeque<Arc<Run>>> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn retained_bytes(runs: &VecDeque<Arc<Run>>) -> usize {
+    let mut counted = HashSet::new();
+    runs.iter().map(|run| run.execution()).filter(|it| counted.insert(Arc::as_ptr(it))).map(|it| it.size()).sum()
+}
 
-    fn explorations(&self) -> MutexGuard<'_, VecDeque<Arc<Exploration>>> {
-        self.explorations.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn new_id() -> Result<String> {

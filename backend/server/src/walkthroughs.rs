@@ -5,7 +5,7 @@ use hotglass_shared::settings::Settings;
 use hotglass_shared::trace::SourceFile;
 use hotglass_shared::walkthrough::Walkthrough;
 
-use crate::assets::Assets;
+use crate::assets::{Assets, read};
 use crate::input::{Binary, Input};
 use crate::job::Job;
 
@@ -50,8 +50,4 @@ fn parse(id: &str, paths: &[&str]) -> Result<Walkthrough> {
     }
     let markdown = String::from_utf8(read(&format!("{folder}walkthrough.md"))?)?;
     Ok(Walkthrough::parse(id, &markdown, sources)?)
-}
-
-fn read(path: &str) -> Result<Vec<u8>> {
-    Ok(Assets::get(path).with_context(|| format!("this build lacks static/{path}"))?.data.into_owned())
 }

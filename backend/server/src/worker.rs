@@ -1,8 +1,12 @@
 //! The process that does one job for the server. The job comes on stdin, and its trace or the news of its search
 //! leaves on stdout.
 
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod sandbox;
+
 use std::io::{self, BufWriter, Stdout, Write};
 use std::ops::ControlFlow;
+use std::sync::mpsc;
 use std::{process, thread};
 
 use anyhow::{Context, Result};
@@ -28,8 +32,8 @@ pub enum SearchMessage {
     Refused(String),
 }
 
-pub fn run() -> Result<()> {
-    let job = Job::read(&mut io::stdin()).context("cannot read a job from standard input")?;
+pub fn run(cpu_seconds: u64) -> Result<()> {
+    let job = read_job(cpu_seconds)?;
     exit_with_server();
     let mut pipe = Pipe { trace: Writer::new(BufWriter::new(io::stdout())), result: Ok(()) };
     pipe.record(job.header_record());
@@ -41,8 +45,8 @@ pub fn run() -> Result<()> {
 }
 
 /// The limits follow the job, as JSON.
-pub fn search() -> Result<()> {
-    let job = Job::read(&mut io::stdin()).context("cannot read a job from standard input")?;
+pub fn search(cpu_seconds: u64) -> Result<()> {
+    let job = read_job(cpu_seconds)?;
     let limits = serde_json::from_str(&String::deserialize_reader(&mut io::stdin())?)?;
     exit_with_server();
     let send = |message: SearchMessage| writeln!(io::stdout(), "{}", serde_json::to_string(&message)?);
@@ -53,12 +57,24 @@ pub fn search() -> Result<()> {
     Ok(send(searched.map_or_else(|error| SearchMessage::Refused(format!("{error:#}")), SearchMessage::Done))?)
 }
 
+fn read_job(cpu_seconds: u64) -> Result<Job> {
+    let job = Job::read(&mut io::stdin()).context("cannot read a job from standard input")?;
+    // Elsewhere the VM refuses to run.
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    let job = job.confined_by(move || sandbox::enter(cpu_seconds));
+    Ok(job)
+}
+
 /// The server holds stdin open, so its end means that the server is gone, even if it was killed outright.
 fn exit_with_server() {
-    thread::spawn(|| {
+    let (started, has_started) = mpsc::channel::<()>();
+    thread::spawn(move || {
+        drop(started);
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         process::exit(1);
     });
+    // Starting takes system calls that the sandbox will refuse.
+    let _ = has_started.recv();
 }
 
 struct Pipe {

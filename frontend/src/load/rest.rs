@@ -1,24 +1,32 @@
 //! The requests that the viewer makes. An error is a message for the reader.
 
-use gloo::net::http::{Request, Response};
-use hotglass_shared::api::{ExplorationRequest, ExplorationStatus, Problem, RunRequest, RunStatus};
+use gloo::net::http::{Request, RequestBuilder, Response};
+use gloo::storage::{LocalStorage, Storage};
+use hotglass_shared::api::{ExplorationRequest, ExplorationStatus, Problem, Receipt, RunRequest, RunStatus, Share};
 use hotglass_shared::exploration::SearchLimits;
 use hotglass_shared::walkthrough::{Summary, Walkthrough};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use web_sys::js_sys::Uint8Array;
+
+use crate::hosting;
 
 pub const API: &str = "/api/v1";
+const TOKEN_KEY: &str = "hotglass-token";
+const UNAUTHORIZED: u16 = 401;
+
+type Sent = Result<Response, gloo::net::Error>;
 
 pub async fn walkthroughs() -> Result<Vec<Summary>, String> {
-    get("walkthroughs").await
+    get(&hosting::walkthrough_data("walkthroughs")).await
 }
 
 pub async fn walkthrough(id: &str) -> Result<Walkthrough, String> {
-    get(&format!("walkthroughs/{id}")).await
+    get(&hosting::walkthrough_data(&format!("walkthroughs/{id}"))).await
 }
 
 pub async fn run(id: &str) -> Result<RunStatus, String> {
-    get(&format!("runs/{id}")).await
+    get(&format!("{API}/runs/{id}")).await
 }
 
 pub async fn start_run(request: &RunRequest) -> Result<RunStatus, String> {
@@ -30,26 +38,77 @@ pub async fn start_exploration(run: RunRequest) -> Result<ExplorationStatus, Str
 }
 
 pub async fn exploration(id: &str) -> Result<ExplorationStatus, String> {
-    get(&format!("explorations/{id}")).await
+    get(&format!("{API}/explorations/{id}")).await
 }
 
 pub async fn cancel_exploration(id: &str) -> Result<ExplorationStatus, String> {
-    read(Request::delete(&format!("{API}/explorations/{id}")).send().await).await
+    json(with_token(|| Request::delete(&format!("{API}/explorations/{id}")), RequestBuilder::build).await).await
+}
+
+pub async fn bytes(address: &str) -> Result<Vec<u8>, String> {
+    let response = accepted(Request::get(address).send().await).await?;
+    response.binary().await.map_err(|_| "The connection was lost before the trace had arrived.".to_owned())
+}
+
+pub async fn upload(file: &[u8]) -> Result<Receipt, String> {
+    let request = || Request::post(&format!("{API}/traces")).header("content-type", "application/octet-stream");
+    json(with_token(request, |request| request.body(Uint8Array::from(file))).await).await
+}
+
+pub async fn share(trace: &str, share: &str) -> Result<Share, String> {
+    get(&format!("{API}/traces/{trace}/shares/{share}")).await
+}
+
+pub async fn set_share(receipt: &Receipt, share: &Share) -> Result<Share, String> {
+    let request = Request::put(&format!("{API}/traces/{}/shares/{}", receipt.id, receipt.share));
+    json(async { as_bearer(request, &receipt.delete_token).json(share)?.send().await }.await).await
+}
+
+pub async fn remove_share(receipt: &Receipt) -> Result<(), String> {
+    let request = Request::delete(&format!("{API}/traces/{}", receipt.id));
+    accepted(as_bearer(request, &receipt.delete_token).send().await).await.map(drop)
 }
 
 async fn post<T: DeserializeOwned>(path: &str, body: &impl Serialize) -> Result<T, String> {
-    let request = Request::post(&format!("{API}/{path}")).json(body);
-    read(request.map_err(|error| error.to_string())?.send().await).await
+    json(with_token(|| Request::post(&format!("{API}/{path}")), |request| request.json(body)).await).await
 }
 
-async fn get<T: DeserializeOwned>(path: &str) -> Result<T, String> {
-    read(Request::get(&format!("{API}/{path}")).send().await).await
+async fn get<T: DeserializeOwned>(address: &str) -> Result<T, String> {
+    json(Request::get(address).send().await).await
 }
 
-async fn read<T: DeserializeOwned>(response: Result<Response, gloo::net::Error>) -> Result<T, String> {
-    let response = response.map_err(|_| "The Hotglass server cannot be reached. Is it still running?")?;
+/// If the server wants its token, asks the reader for it, and remembers it.
+async fn with_token(
+    begin: impl Fn() -> RequestBuilder,
+    finish: impl Fn(RequestBuilder) -> Result<Request, gloo::net::Error>,
+) -> Sent {
+    let mut token: Option<String> = LocalStorage::get(TOKEN_KEY).ok();
+    loop {
+        let response = finish(token.iter().fold(begin(), |request, token| as_bearer(request, token)))?.send().await?;
+        if response.status() != UNAUTHORIZED {
+            token.inspect(|token| _ = LocalStorage::set(TOKEN_KEY, token));
+            return Ok(response);
+        }
+        let Some(typed) = gloo::dialogs::prompt("Running and uploading need this server's token:", None) else {
+            return Ok(response);
+        };
+        // Anything else would make the browser throw.
+        token = Some(typed.trim().replace(|character: char| !matches!(character, ' '..='~'), "?"));
+    }
+}
+
+fn as_bearer(request: RequestBuilder, token: &str) -> RequestBuilder {
+    request.header("authorization", &format!("Bearer {token}"))
+}
+
+async fn json<T: DeserializeOwned>(sent: Sent) -> Result<T, String> {
+    accepted(sent).await?.json().await.map_err(|error| format!("The server's answer cannot be read: {error}"))
+}
+
+async fn accepted(sent: Sent) -> Result<Response, String> {
+    let response = sent.map_err(|_| "The Hotglass server cannot be reached. Is it still running?")?;
     if response.ok() {
-        return response.json().await.map_err(|error| format!("The server's answer cannot be read: {error}"));
+        return Ok(response);
     }
     Err(match response.json::<Problem>().await {
         Ok(problem) => problem.detail,

@@ -7,7 +7,8 @@ use hotglass_shared::walkthrough::Run;
 use strum::VariantArray;
 use yew::prelude::*;
 
-use crate::load::{Arrival, Source};
+use crate::hosting;
+use crate::load::{Arrival, Source, TraceFile};
 use crate::player::{Player, use_player};
 use crate::widgets::FilePicker;
 
@@ -33,7 +34,7 @@ pub fn Rivals(RivalsProps { compare }: &RivalsProps) -> Html {
     };
     let file = compare.reform(|file: web_sys::File| Rival {
         titles: ["This run".to_owned(), file.name()],
-        source: Source::File(file),
+        source: Source::File(TraceFile::Local(file)),
     });
     html! {
         <div class="card popover rivals">
@@ -53,13 +54,21 @@ fn variations(player: &Player, request: &RunRequest) -> Vec<Rival> {
         Rival { source, titles: titles.map(str::to_owned) }
     };
     let (this_run, other_runs): (Vec<&Run>, Vec<&Run>) = player.runs.iter().partition(|run| run.settings == own);
-    let beside = |title: &str, run: &Run| vary([title, &run.title], &|settings| settings.clone_from(&run.settings));
+    let beside = |title: &str, run: &Run| Rival {
+        source: Source::File(TraceFile::Address(hosting::walkthrough_trace(
+            request.walkthrough.as_deref().unwrap_or_default(),
+            &run.name,
+        ))),
+        titles: [title.to_owned(), run.title.clone()],
+    };
     let mut rivals: Vec<Rival> = match (this_run.first(), own.defect) {
         (Some(this), _) => other_runs.iter().map(|run| beside(&this.title, run)).collect(),
         (None, Some(defect)) => vec![vary([defect.title(), defect.fixed_title()], &|settings| settings.defect = None)],
         (None, None) => Vec::new(),
     };
-    if !own.turns.is_empty() {
+    if !hosting::has_server() {
+        return if this_run.is_empty() { Vec::new() } else { rivals };
+    } else if !own.turns.is_empty() {
         rivals.push(vary(["With your last choice", "Without your last choice"], &|settings| _ = settings.turns.pop()));
     } else if own.schedule.as_ref().is_some_and(|schedule| !schedule.choices.is_empty()) {
         let plain =

@@ -47,6 +47,10 @@ impl Frame {
         self.packed_length as usize
     }
 
+    pub fn unpacked_length(&self) -> u64 {
+        self.unpacked_length.into()
+    }
+
     pub fn unpack(&self, payload: &[u8]) -> Result<Vec<u8>, &'static str> {
         if crc32fast::hash(payload) != self.payload_crc {
             return Err("a chunk fails its checksum");

@@ -25,6 +25,8 @@ pub struct Decoder {
     events: Unread,
     next_seq: u64,
     failure: Option<DecodeError>,
+    unpacked: u64,
+    limit: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,6 +43,8 @@ pub enum DecodeError {
     UnknownRecord(String),
     #[error("the trace is cut short after {events} events")]
     CutShort { events: u64 },
+    #[error("the trace unpacks to more than the limit of {} MiB", .limit >> 20)]
+    TooLarge { limit: u64 },
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -53,6 +57,11 @@ enum Stage {
 }
 
 impl Decoder {
+    /// Refuses a trace whose chunks unpack to more than `bytes` together, before it unpacks the one too many.
+    pub fn with_limit(bytes: u64) -> Self {
+        Self { limit: Some(bytes), ..Self::default() }
+    }
+
     pub fn feed(&mut self, bytes: &[u8]) {
         self.input.append(bytes);
     }
@@ -114,6 +123,10 @@ impl Decoder {
         let Some((frame, rest)) = self.input.bytes().split_first_chunk() else { return Ok(None) };
         let frame = Frame::parse(frame).map_err(|reason| self.damaged(reason))?;
         let Some(payload) = rest.get(..frame.packed_length()) else { return Ok(None) };
+        self.unpacked += frame.unpacked_length();
+        if let Some(limit) = self.limit.filter(|&limit| self.unpacked > limit) {
+            return Err(DecodeError::TooLarge { limit });
+        }
         let contents = frame.unpack(payload).map_err(|reason| self.damaged(reason))?;
         self.open_chunk(frame.kind, contents)?;
         Ok(Some(Frame::SIZE + frame.packed_length()))

@@ -12,6 +12,7 @@ use crate::trace::{Definition, Record};
 ///
 /// The same records give the same bytes, unless [`Writer::flush`] closes a chunk early. Definitions move ahead of
 /// the events that share their batch, so that each kind compresses well.
+#[derive(Clone)]
 pub struct Writer<W> {
     sink: W,
     /// A JSON array that lacks its closing bracket, or nothing.

@@ -8,6 +8,7 @@ use crate::settings::Settings;
 
 /// A change that was proposed against the early ThreadStart, JDK-8249158. The revert is a run without the defect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]

@@ -28,6 +28,7 @@ pub struct ProgramInfo {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct SourceFile {
     /// Without folders, as in a class file's SourceFile attribute.
     pub name: String,

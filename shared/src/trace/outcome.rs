@@ -7,6 +7,7 @@ use crate::event::encoded;
 use crate::ids::{ObjectId, ThreadId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Outcome {
     /// The program ended with no finding. `status` is what it gave to `System.exit`, or 0.
@@ -20,6 +21,7 @@ pub enum Outcome {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Finding {
     pub kind: FindingKind,
     /// A summary line, perhaps followed by indented lines of detail.
@@ -29,6 +31,7 @@ pub struct Finding {
 }
 
 encoded! {
+    #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
     pub enum FindingKind {
         UncaughtException,
         /// No thread can ever run again, or some threads wait for each other in a cycle.
@@ -39,6 +42,7 @@ encoded! {
         LostUpdate,
     }
 
+    #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
     pub struct WaitEdge {
         pub waiter: ThreadId,
         /// The lock wanted, if the wait is for a lock.

@@ -82,7 +82,7 @@ impl Query {
 /// A field as `hotglass events` prints it, with names for ids, or one of the few that are derived.
 fn field(recording: &Recording, event: &Event, name: &str) -> Option<String> {
     let value = match (name, &event.kind) {
-        ("object", _) => return Some(object_name(recording, recording.object_of(event).or(event.kind.heap_object())?)),
+        ("object", _) => return Some(object_name(recording, recording.any_object_of(event)?)),
         ("method", EventKind::UncommonTrap { method, .. })
         | ("target", EventKind::DependencyBroken { target: method, .. }) => {
             return Some(method_name(recording, *method));

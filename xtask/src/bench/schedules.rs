@@ -1,18 +1,16 @@
 //! How many schedules a search runs in a second, beside shuttle on the same lock protocol.
 
-use std::fs;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::Contenders;
+use super::{Contenders, best, peak_memory};
 use crate::{root, tools};
 
 const PROGRAM: &str = "tests/bench/schedules/LockTwice.java";
 const PEER: &str = "lock-twice-in-shuttle";
 const SCHEDULES: u32 = 100_000;
-const REPEATS: usize = 3;
 
 pub fn run(contenders: &Contenders) -> Result<()> {
     tools::run(tools::cargo().args(["build", "--release", "--locked", "--package", "hotglass-vm", "--example", PEER]))?;
@@ -50,20 +48,4 @@ pub fn run(contenders: &Contenders) -> Result<()> {
         println!("peak memory after {schedules} schedules: {}", peak_memory(&mut explore(schedules, &[]))?);
     }
     Ok(())
-}
-
-fn best(measure: impl Fn() -> Result<f64>) -> Result<f64> {
-    (0..REPEATS).try_fold(0.0, |best: f64, _| Ok(best.max(measure()?)))
-}
-
-/// The last high-water mark that Linux gives before the process ends.
-fn peak_memory(command: &mut Command) -> Result<String> {
-    let mut child = command.stdout(Stdio::null()).spawn()?;
-    let mut peak = None;
-    while child.try_wait()?.is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        peak = status.lines().find_map(|line| Some(line.strip_prefix("VmHWM:")?.trim().to_owned())).or(peak);
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
-    peak.context("the search ended before its memory could be read")
 }

@@ -1,18 +1,22 @@
 //! `hotglass serve`
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use clap::builder::NonEmptyStringValueParser;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
+use tracing::level_filters::LevelFilter;
+use tracing_appender::non_blocking::NonBlockingBuilder;
 
 use super::{ignore_closed_pipe, note};
-use crate::http::{self, App};
+use crate::http::{self, App, Policy, Recorded};
 use crate::javac;
 use crate::runs::{Limits, Runs};
+use crate::store::{Location, Store, new_secret};
 use crate::walkthroughs::Walkthroughs;
 
 #[derive(Args)]
@@ -21,6 +25,27 @@ pub struct Options {
     /// Where to listen; port 0 takes any free one
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7878")]
     listen: String,
+    /// Where shared traces are kept: a folder, or s3://BUCKET/PREFIX [default: in the user's data folder]
+    #[arg(long, value_name = "PLACE", value_parser = Location::parse)]
+    store: Option<Location>,
+    /// Bytes that the store may hold
+    #[arg(long, value_name = "N", default_value_t = 10 << 30)]
+    quota: u64,
+    /// What running and uploading need [default: none on loopback, and elsewhere one that is printed]
+    #[arg(long, env = "HOTGLASS_TOKEN", hide_env_values = true, value_parser = NonEmptyStringValueParser::new())]
+    token: Option<String>,
+    /// Let anyone run programs and upload traces
+    #[arg(long, conflicts_with_all = ["token", "read_only"])]
+    public: bool,
+    /// Serve only the walkthroughs and what is stored
+    #[arg(long)]
+    read_only: bool,
+    /// A name by which the server is reached, besides localhost and its IP addresses
+    #[arg(long = "host", value_name = "NAME")]
+    hosts: Vec<String>,
+    /// How much to log on standard error: off, error or info [default: error on a terminal, else info]
+    #[arg(long, value_name = "LEVEL")]
+    log: Option<LevelFilter>,
     #[command(flatten)]
     limits: Limits,
 }
@@ -29,23 +54,37 @@ pub struct Options {
 const GRACE: Duration = Duration::from_secs(1);
 
 pub fn run(options: Options) -> Result<()> {
-    tokio::runtime::Runtime::new()?.block_on(serve(options))
+    // Lines are dropped rather than let a log that nobody reads hold up the server.
+    let (log, _flush_at_end) = NonBlockingBuilder::default().buffered_lines_limit(10_000).finish(io::stderr());
+    let level = options.log.unwrap_or(if io::stderr().is_terminal() { LevelFilter::ERROR } else { LevelFilter::INFO });
+    tracing_subscriber::fmt()
+        .json()
+        .flatten_event(true)
+        .with_target(false)
+        .with_max_level(level)
+        .with_writer(log)
+        .init();
+    let runtime = tokio::runtime::Runtime::new()?;
+    let served = runtime.block_on(serve(options));
+    runtime.shutdown_timeout(GRACE);
+    served
 }
 
 async fn serve(options: Options) -> Result<()> {
-    let app = Arc::new(App { walkthroughs: Walkthroughs::load()?, runs: Runs::new(options.limits)? });
     let refused = || format!("cannot listen on {} (choose another address with --listen)", options.listen);
     let listener = TcpListener::bind(&options.listen).await.with_context(refused)?;
     let address = listener.local_addr()?;
+    let app = Arc::new(options.app(address.ip().is_loopback())?);
     let stop_requested = stop_signal()?;
 
     if let Err(missing) = javac::find() {
         note(format_args!("{missing}. The walkthroughs work without it."));
     }
-    if !address.ip().is_loopback() {
-        note("warning: anyone who can reach this address can run programs on this machine");
-    }
-    ignore_closed_pipe(writeln!(io::stdout(), "Hotglass is at http://{address}"))?;
+    let token = match &app.policy {
+        Policy::Token(token) if options.token.is_none() => format!("Running and uploading need this token: {token}\n"),
+        _ => String::new(),
+    };
+    ignore_closed_pipe(io::stdout().write_all(format!("Hotglass is at http://{address}\n{token}").as_bytes()))?;
 
     let (drain, draining) = oneshot::channel::<()>();
     let server = axum::serve(listener, http::router(app.clone())).with_graceful_shutdown(async {
@@ -57,6 +96,39 @@ async fn serve(options: Options) -> Result<()> {
     app.runs.shut_down().await;
     let _ = tokio::time::timeout(GRACE, server).await;
     Ok(())
+}
+
+impl Options {
+    fn app(&self, is_loopback: bool) -> Result<App> {
+        let policy = match &self.token {
+            _ if self.read_only => Policy::ReadOnly,
+            Some(token) => Policy::Token(token.clone()),
+            // A name means that a proxy brings others here.
+            None if self.public || is_loopback && self.hosts.is_empty() => Policy::Open,
+            None => Policy::Token(new_secret()?),
+        };
+        let store = match &self.store {
+            Some(location) => Ok(Store::open(location, self.quota)?),
+            None => {
+                Location::in_data_folder().and_then(|location| Store::open(&location, self.quota)).map_err(|error| {
+                    note(format_args!("{error:#}. Sharing is off; choose a store with --store."));
+                    "this server has no store, so it cannot share traces".to_owned()
+                })
+            }
+        };
+        let walkthroughs = Walkthroughs::load()?;
+        Ok(App {
+            recorded: Recorded::for_each_of(&walkthroughs),
+            walkthroughs,
+            runs: Runs::new(self.limits)?,
+            compressed: Default::default(),
+            store,
+            readings: Default::default(),
+            budget: Default::default(),
+            policy,
+            hosts: self.hosts.clone(),
+        })
+    }
 }
 
 /// Starts to listen at once, so that a signal sent as soon as the address is printed is not missed.

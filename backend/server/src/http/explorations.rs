@@ -3,42 +3,51 @@
 use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::rejection::{JsonRejection, PathRejection};
-use axum::extract::{Path, State};
+use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
 use axum::response::IntoResponse;
 use hotglass_shared::api::{ExplorationRequest, ExplorationStatus};
-use serde_json::Value;
 
-use super::App;
+use super::access::Permitted;
+use super::extract::{JsonBody, Path};
 use super::problem::ApiError;
-use super::runs::{parse_request, prepare, reserve};
+use super::runs::{prepare, reserve};
+use super::{API, App};
 use crate::runs::Exploration;
 
+/// Start a search for a failing schedule
+#[utoipa::path(post, path = "/explorations", operation_id = "startSearch", tag = "explorations",
+    security((), ("server_token" = [])),
+    request_body(content = ExplorationRequest, example = json!({"run": {"walkthrough": "jdk-8077392"}})),
+    responses((status = CREATED, body = ExplorationStatus)))]
 pub async fn create(
     State(app): State<Arc<App>>,
-    body: Result<Json<Value>, JsonRejection>,
+    _: Permitted,
+    JsonBody(ExplorationRequest { run, limits }): JsonBody<ExplorationRequest>,
 ) -> Result<impl IntoResponse, ApiError> {
-    let ExplorationRequest { run, limits } = parse_request(body?.0)?;
     let place = reserve(&app)?;
     let job = prepare(&app, &place, run).await?;
     let status = app.runs.explore(place, job, limits)?.status();
-    Ok((StatusCode::CREATED, [(LOCATION, format!("/api/v1/explorations/{}", status.id))], Json(status)))
+    Ok((StatusCode::CREATED, [(LOCATION, format!("{API}/explorations/{}", status.id))], Json(status)))
 }
 
-pub async fn show(
-    State(app): State<Arc<App>>,
-    id: Result<Path<String>, PathRejection>,
-) -> Result<Json<ExplorationStatus>, ApiError> {
-    Ok(Json(find(&app, &id?.0)?.status()))
+/// A search's progress or result
+#[utoipa::path(get, path = "/explorations/{id}", operation_id = "search", tag = "explorations",
+    params(("id" = String, Path)), responses((status = OK, body = ExplorationStatus)))]
+pub async fn show(State(app): State<Arc<App>>, Path(id): Path<String>) -> Result<Json<ExplorationStatus>, ApiError> {
+    Ok(Json(find(&app, &id)?.status()))
 }
 
+/// Cancel a search
+#[utoipa::path(delete, path = "/explorations/{id}", operation_id = "cancelSearch", tag = "explorations",
+    security((), ("server_token" = [])), params(("id" = String, Path)), responses((status = OK, body = ExplorationStatus)))]
 pub async fn cancel(
     State(app): State<Arc<App>>,
-    id: Result<Path<String>, PathRejection>,
+    _: Permitted,
+    Path(id): Path<String>,
 ) -> Result<Json<ExplorationStatus>, ApiError> {
-    let exploration = find(&app, &id?.0)?;
+    let exploration = find(&app, &id)?;
     exploration.stop("the search was cancelled").await;
     Ok(Json(exploration.status()))
 }

@@ -1,32 +1,59 @@
 //! The viewer's page and its files.
 
-use axum::extract::Path;
-use axum::extract::rejection::PathRejection;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, IF_NONE_MATCH, VARY};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
+use tokio::sync::Mutex;
 
+use super::App;
+use super::extract::Path;
 use super::problem::ApiError;
-use crate::assets::Assets;
+use crate::assets::{self, Assets};
+
+/// By their contents' hash. Compressing the viewer anew for each of a class of students would take most of the time.
+#[derive(Default)]
+pub struct Compressed(Mutex<HashMap<String, Bytes>>);
 
 /// Every page is the same file: the viewer reads the address to know what to show.
-pub async fn viewer(headers: HeaderMap) -> Result<Response, ApiError> {
-    respond("index.html", &headers)
+pub async fn viewer(State(app): State<Arc<App>>, headers: HeaderMap) -> Result<Response, ApiError> {
+    respond(&app, "index.html", &headers).await
 }
 
-pub async fn asset(path: Result<Path<String>, PathRejection>, headers: HeaderMap) -> Result<Response, ApiError> {
-    respond(&path?.0, &headers)
+pub async fn reference(State(app): State<Arc<App>>, headers: HeaderMap) -> Result<Response, ApiError> {
+    respond(&app, "reference.html", &headers).await
 }
 
-fn respond(path: &str, headers: &HeaderMap) -> Result<Response, ApiError> {
+pub async fn asset(
+    State(app): State<Arc<App>>,
+    Path(path): Path<String>,
+    headers: HeaderMap,
+) -> Result<Response, ApiError> {
+    respond(&app, &path, &headers).await
+}
+
+async fn respond(app: &App, path: &str, headers: &HeaderMap) -> Result<Response, ApiError> {
     let file =
         Assets::get(path).ok_or_else(|| ApiError::new(StatusCode::NOT_FOUND, format!("there is no file {path}")))?;
-    let digest: String = file.metadata.sha256_hash()[..16].iter().map(|byte| format!("{byte:02x}")).collect();
     // Weak, because the body may be compressed. The browser asks each time, so it never mixes two releases.
-    let etag = format!("W/\"{digest}\"");
-    let caching = [(ETAG, etag.as_str()), (CACHE_CONTROL, "no-cache")];
+    let etag = format!("W/\"{}\"", hex::encode(&file.metadata.sha256_hash()[..16]));
+    let caching = [(ETAG, etag.as_str()), (CACHE_CONTROL, "no-cache"), (VARY, "accept-encoding")];
     if headers.get(IF_NONE_MATCH).is_some_and(|known| *known == etag) {
         return Ok((StatusCode::NOT_MODIFIED, caching).into_response());
     }
-    Ok((caching, [(CONTENT_TYPE, file.metadata.mimetype())], file.data).into_response())
+    let kind = [(CONTENT_TYPE, file.metadata.mimetype())];
+    let encodings = headers.get(ACCEPT_ENCODING).and_then(|accepted| accepted.to_str().ok()).unwrap_or_default();
+    if !encodings.split(',').any(|encoding| encoding.trim() == "gzip") {
+        return Ok((caching, kind, file.data).into_response());
+    }
+    let mut known = app.compressed.0.lock().await;
+    if !known.contains_key(&etag) {
+        let packed = tokio::task::block_in_place(|| assets::gzip(&file.data)).map_err(anyhow::Error::from)?;
+        known.insert(etag.clone(), packed.into());
+    }
+    Ok((caching, kind, [(CONTENT_ENCODING, "gzip")], known[&etag].clone()).into_response())
 }

@@ -1,15 +1,21 @@
 //! Errors as `application/problem+json`.
 
+use std::io::{self, ErrorKind};
+
 use axum::Json;
-use axum::extract::rejection::{JsonRejection, PathRejection};
-use axum::http::header::{CONTENT_TYPE, RETRY_AFTER};
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use hotglass_shared::api::{Diagnostic, Problem};
+use hotglass_shared::file::DecodeError;
 use hotglass_vm::LaunchError;
 
-use crate::javac::{CompileError, JavacMissing};
-use crate::runs::CompileTimeout;
+use crate::budget::Exhausted;
+use crate::javac::{CompileError, JavacMissing, OverLimit};
+use crate::readings::ReadError;
+use crate::store::StoreError;
+
+pub const PROBLEM_JSON: &str = "application/problem+json";
 
 pub struct ApiError {
     status: StatusCode,
@@ -25,16 +31,32 @@ impl ApiError {
     pub fn unprocessable(detail: impl Into<String>) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, detail)
     }
+
+    /// The cause names paths and endpoints, so it goes to the log alone.
+    fn of_backend(error: anyhow::Error) -> Self {
+        tracing::error!(cause = %error, "the store failed");
+        let kind = error.chain().find_map(|cause| cause.downcast_ref().map(io::Error::kind));
+        if matches!(kind, Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge)) {
+            Self::new(StatusCode::INSUFFICIENT_STORAGE, "the server's disk is full, so nothing was stored")
+        } else {
+            Self::new(StatusCode::SERVICE_UNAVAILABLE, "the server cannot use its store; its log says why")
+        }
+    }
 }
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let Self { status, detail, diagnostics } = self;
+        if status.is_server_error() {
+            tracing::error!(status = status.as_u16(), detail, "a request failed");
+        }
         let title = status.canonical_reason().unwrap_or_default().to_owned();
         let problem = Problem { title, status: status.as_u16(), detail, diagnostics };
-        let mut response = (status, [(CONTENT_TYPE, "application/problem+json")], Json(problem)).into_response();
+        let mut response = (status, [(CONTENT_TYPE, PROBLEM_JSON)], Json(problem)).into_response();
         if status == StatusCode::TOO_MANY_REQUESTS {
             response.headers_mut().insert(RETRY_AFTER, HeaderValue::from(1));
+        } else if status == StatusCode::UNAUTHORIZED {
+            response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
         response
     }
@@ -45,7 +67,7 @@ impl From<anyhow::Error> for ApiError {
     fn from(error: anyhow::Error) -> Self {
         match error.downcast::<CompileError>() {
             Ok(CompileError { output, diagnostics }) => Self { diagnostics, ..Self::unprocessable(output) },
-            Err(error) if error.is::<LaunchError>() || error.is::<CompileTimeout>() => {
+            Err(error) if error.is::<LaunchError>() || error.is::<OverLimit>() => {
                 Self::unprocessable(error.to_string())
             }
             Err(error) if error.is::<JavacMissing>() => Self::new(StatusCode::NOT_IMPLEMENTED, error.to_string()),
@@ -54,14 +76,34 @@ impl From<anyhow::Error> for ApiError {
     }
 }
 
-impl From<JsonRejection> for ApiError {
-    fn from(rejection: JsonRejection) -> Self {
-        Self::new(rejection.status(), rejection.body_text())
+impl From<Exhausted> for ApiError {
+    fn from(error: Exhausted) -> Self {
+        Self::new(StatusCode::TOO_MANY_REQUESTS, error.to_string())
     }
 }
 
-impl From<PathRejection> for ApiError {
-    fn from(rejection: PathRejection) -> Self {
-        Self::new(rejection.status(), rejection.body_text())
+impl From<ReadError> for ApiError {
+    fn from(error: ReadError) -> Self {
+        let status = match error {
+            ReadError::Decode(DecodeError::TooLarge { .. }) | ReadError::TooManyEvents => StatusCode::PAYLOAD_TOO_LARGE,
+            ReadError::Decode(_) | ReadError::TooSlow => StatusCode::UNPROCESSABLE_ENTITY,
+            ReadError::Panicked => StatusCode::INTERNAL_SERVER_ERROR,
+            ReadError::Busy(_) => StatusCode::TOO_MANY_REQUESTS,
+        };
+        Self::new(status, error.to_string())
+    }
+}
+
+impl From<StoreError> for ApiError {
+    fn from(error: StoreError) -> Self {
+        let status = match error {
+            StoreError::NoTrace | StoreError::NoShare => StatusCode::NOT_FOUND,
+            StoreError::WrongToken => StatusCode::FORBIDDEN,
+            StoreError::Damaged => StatusCode::INTERNAL_SERVER_ERROR,
+            StoreError::OverQuota(_) => StatusCode::INSUFFICIENT_STORAGE,
+            StoreError::Busy(_) => StatusCode::TOO_MANY_REQUESTS,
+            StoreError::Backend(error) => return Self::of_backend(error.into()),
+        };
+        Self::new(status, error.to_string())
     }
 }

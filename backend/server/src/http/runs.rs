@@ -3,46 +3,90 @@
 use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::rejection::JsonRejection;
-use axum::extract::{FromRequestParts, Path, State};
+use axum::extract::{FromRequestParts, State};
 use axum::http::StatusCode;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, LOCATION};
+use axum::http::header::LOCATION;
 use axum::http::request::Parts;
 use axum::response::IntoResponse;
-use hotglass_shared::api::{RunRequest, RunStatus};
-use serde::de::DeserializeOwned;
-use serde_json::Value;
+use hotglass_shared::api::{EventPage, RunRequest, RunStatus, Snapshot};
+use hotglass_shared::recording::Recording;
 
-use super::App;
+use super::access::Permitted;
+use super::extract::{JsonBody, Path, Query};
+use super::openapi::TraceFile;
 use super::problem::ApiError;
+use super::reading::{Moment, Selection};
+use super::traces::download;
+use super::{API, App};
 use crate::job::Job;
 use crate::runs::{Place, Run};
 use crate::walkthroughs;
 
-/// Insisting on JSON is a guard too: a form on another site cannot send it.
+/// Start a run
+///
+/// It names a walkthrough or holds one Java source file. The same program and settings are not run twice.
+#[utoipa::path(post, path = "/runs", operation_id = "startRun", tag = "runs", security((), ("server_token" = [])),
+    request_body(content = RunRequest, example = json!({"walkthrough": "contention"})),
+    responses((status = CREATED, body = RunStatus)))]
 pub async fn create(
     State(app): State<Arc<App>>,
-    body: Result<Json<Value>, JsonRejection>,
+    _: Permitted,
+    JsonBody(request): JsonBody<RunRequest>,
 ) -> Result<impl IntoResponse, ApiError> {
-    let request = parse_request(body?.0)?;
     let place = reserve(&app)?;
     let job = prepare(&app, &place, request).await?;
     let run = app.runs.start(place, job)?;
-    Ok((StatusCode::CREATED, [(LOCATION, format!("/api/v1/runs/{}", run.id()))], Json(run.status())))
+    Ok((StatusCode::CREATED, [(LOCATION, format!("{API}/runs/{}", run.id()))], Json(run.status())))
 }
 
+/// A run's status
+#[utoipa::path(get, path = "/runs/{id}", operation_id = "run", tag = "runs", params(("id" = String, Path)),
+    responses((status = OK, body = RunStatus)))]
 pub async fn show(NamedRun(run): NamedRun) -> Json<RunStatus> {
     Json(run.status())
 }
 
-pub async fn cancel(NamedRun(run): NamedRun) -> Json<RunStatus> {
-    run.stop("the run was cancelled").await;
-    Json(run.status())
+/// Cancel a run
+///
+/// Its trace stays readable.
+#[utoipa::path(delete, path = "/runs/{id}", operation_id = "cancelRun", tag = "runs", security((), ("server_token" = [])),
+    params(("id" = String, Path)), responses((status = OK, body = RunStatus)))]
+pub async fn cancel(_: Permitted, NamedRun(run): NamedRun) -> Result<Json<RunStatus>, ApiError> {
+    // It must be seen through even if the client vanishes.
+    let cancelled = tokio::spawn(async move {
+        run.cancel("the run was cancelled").await;
+        run.status()
+    });
+    Ok(Json(cancelled.await.map_err(anyhow::Error::from)?))
 }
 
-pub async fn file(NamedRun(run): NamedRun) -> impl IntoResponse {
-    let disposition = format!("attachment; filename=\"{}.hgt\"", run.id());
-    ([(CONTENT_TYPE, "application/octet-stream".to_owned()), (CONTENT_DISPOSITION, disposition)], run.file())
+/// Download a run's trace so far
+#[utoipa::path(get, path = "/runs/{id}/file", operation_id = "runFile", tag = "runs", params(("id" = String, Path)),
+    responses((status = OK, body = TraceFile, content_type = "application/octet-stream")))]
+pub async fn file(State(app): State<Arc<App>>, NamedRun(run): NamedRun) -> Result<impl IntoResponse, ApiError> {
+    Ok(download(run.file(&app.budget)?, run.id()))
+}
+
+/// A page of a run's events so far
+#[utoipa::path(get, path = "/runs/{id}/events/page", operation_id = "runEventPage", tag = "runs",
+    params(("id" = String, Path), Selection), responses((status = OK, body = EventPage)))]
+pub async fn page(
+    State(app): State<Arc<App>>,
+    NamedRun(run): NamedRun,
+    Query(selection): Query<Selection>,
+) -> Result<Json<EventPage>, ApiError> {
+    selection.page(&app, recording(&app, &run).await?).await
+}
+
+/// The VM's state after an event of a run
+#[utoipa::path(get, path = "/runs/{id}/state", operation_id = "runState", tag = "runs",
+    params(("id" = String, Path), Moment), responses((status = OK, body = Snapshot)))]
+pub async fn state(
+    State(app): State<Arc<App>>,
+    NamedRun(run): NamedRun,
+    Query(moment): Query<Moment>,
+) -> Result<Json<Snapshot>, ApiError> {
+    moment.snapshot(&app, recording(&app, &run).await?).await
 }
 
 /// The run whose id is in the path.
@@ -58,20 +102,14 @@ impl FromRequestParts<Arc<App>> for NamedRun {
     }
 }
 
+async fn recording(app: &App, run: &Run) -> Result<Arc<Recording>, ApiError> {
+    let file = run.file(&app.budget)?;
+    Ok(app.readings.recording(format!("{} {}", run.id(), file.len()), file).await?)
+}
+
 pub fn reserve(app: &App) -> Result<Place, ApiError> {
     let full = || ApiError::new(StatusCode::TOO_MANY_REQUESTS, "too many runs are waiting; try again shortly");
     app.runs.reserve().ok_or_else(full)
-}
-
-/// `Settings` skips unknown fields, so that old readers open new traces. In a request, one is a typing mistake.
-pub fn parse_request<T: DeserializeOwned>(body: Value) -> Result<T, ApiError> {
-    let mut unknown = None;
-    let request = serde_ignored::deserialize(body, |path| unknown = Some(path.to_string().replace("?.", "")));
-    match (request, unknown) {
-        (Ok(request), None) => Ok(request),
-        (Ok(_), Some(field)) => Err(ApiError::unprocessable(format!("unknown field `{field}`"))),
-        (Err(error), _) => Err(ApiError::unprocessable(error.to_string())),
-    }
 }
 
 pub async fn prepare(app: &App, place: &Place, request: RunRequest) -> Result<Job, ApiError> {

@@ -12,6 +12,12 @@ use super::problem::ApiError;
 use super::runs::NamedRun;
 use crate::runs::Follower;
 
+/// A run's records, as server-sent events
+///
+/// One `header`, then `definition` and `event` messages as they come, then one `end`.
+#[utoipa::path(get, path = "/runs/{id}/events", operation_id = "runEvents", tag = "runs",
+    params(("id" = String, Path), ("Last-Event-ID" = Option<u64>, Header, nullable = false, description = "Resumes after this event")),
+    responses((status = OK, body = String, content_type = "text/event-stream")))]
 pub async fn events(NamedRun(run): NamedRun, headers: HeaderMap) -> Result<impl IntoResponse, ApiError> {
     let subscription = Subscription { follower: run.follow(), skipping_through: last_event_id(&headers)? };
     let messages = stream::try_unfold(subscription, |mut subscription| async {

@@ -7,15 +7,15 @@ use encoding_rs::{Encoding, UTF_8};
 use hotglass_shared::trace::SourceFile;
 
 use super::{Binary, Input, class_path, package_root, read};
-use crate::javac::{self, CompileError, Compiled, Outline, Unit};
+use crate::javac::{self, CompileError, Compiled, Confinement, Outline, Unit};
 
 impl Input {
-    /// One source that stands alone. `file_name` has no folders.
-    pub async fn from_source(file_name: &str, text: &str) -> Result<Self> {
+    /// A stranger's source, which stands alone. `file_name` has no folders.
+    pub async fn from_source(file_name: &str, text: &str, confinement: Confinement) -> Result<Self> {
         let unit = decode(Path::new(file_name), text.as_bytes())?;
         let likely_mains = likely_mains(&unit, &Outline::of(&unit.text));
         let units = vec![unit];
-        Ok(Self { likely_mains, ..input(javac::compile(&units, None).await?, units) })
+        Ok(Self { likely_mains, ..input(javac::compile(&units, None, Some(confinement)).await?, units) })
     }
 }
 
@@ -26,7 +26,7 @@ pub async fn from_file(path: &Path) -> Result<Input> {
     let (root, likely_mains) = (package_root(path, &outline.package), likely_mains(&unit, &outline));
     let mut units = vec![unit];
     let compiled = loop {
-        let result = javac::compile(&units, Some(&root)).await;
+        let result = javac::compile(&units, Some(&root), None).await;
         // javac reads siblings from the disk as they are, and trips over a byte order mark. Hand it those decoded.
         match result.as_ref().err().and_then(|error| sibling_with_bom(error, &units)) {
             Some(sibling) => units.push(read_unit(&sibling)?),
@@ -45,7 +45,7 @@ pub async fn from_file(path: &Path) -> Result<Input> {
 
 pub async fn from_files(paths: &[PathBuf]) -> Result<Input> {
     let units = paths.iter().map(|path| read_unit(path)).collect::<Result<Vec<_>>>()?;
-    Ok(input(javac::compile(&units, None).await?, units))
+    Ok(input(javac::compile(&units, None, None).await?, units))
 }
 
 fn input(compiled: Compiled, units: Vec<Unit>) -> Input {

@@ -1,7 +1,6 @@
 //! One search over a program's schedules, and the worker process that runs it.
 
 use std::num::NonZeroU64;
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -9,10 +8,11 @@ use hotglass_shared::api::{ExplorationStatus, RunState};
 use hotglass_shared::exploration::{DEFAULT_SECONDS, SearchLimits};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::Child;
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::watch;
 
 use super::Limits;
-use super::supervisor::{SHUTTING_DOWN, spawn};
+use super::supervisor::SHUTTING_DOWN;
+use super::workers::Workers;
 use crate::job::Job;
 use crate::worker::{SEARCH_COMMAND, SearchMessage};
 
@@ -47,23 +47,17 @@ impl Exploration {
     }
 
     /// Waits for one of `workers`, and searches there. The search has ended once the caller says so with `end`.
-    pub(super) async fn supervise(
-        &self,
-        job: &Job,
-        search: SearchLimits,
-        workers: &Semaphore,
-        executable: &Path,
-        limits: Limits,
-    ) {
-        let permit = tokio::select! {
-            permit = workers.acquire() => permit,
+    pub(super) async fn supervise(&self, job: &Job, search: SearchLimits, workers: &Workers) {
+        let turn = tokio::select! {
+            turn = workers.turns.acquire() => turn,
             () = self.stop_requested() => return,
         };
-        let Ok(_permit) = permit else { return self.give_reason(SHUTTING_DOWN.to_owned()) };
-        let mut child = match spawn(executable, SEARCH_COMMAND) {
+        let (Ok(_turn), limits) = (turn, workers.limits) else { return self.give_reason(SHUTTING_DOWN.to_owned()) };
+        let mut child = match workers.spawn(SEARCH_COMMAND) {
             Ok(child) => child,
             Err(error) => return self.give_reason(format!("the server could not start a worker process: {error}")),
         };
+        let process = child.id();
         tokio::select! {
             relayed = self.relay(&mut child, job, within(search, limits)) => {
                 relayed.unwrap_or_else(|error| self.give_reason(format!("{error:#}")));
@@ -71,6 +65,7 @@ impl Exploration {
             () = tokio::time::sleep(limits.run_time() + GRACE) => {
                 self.give_reason(format!("the search was still running at the time limit of {} s", limits.max_seconds));
             }
+            message = workers.memory_exceeded(process) => self.give_reason(message),
             () = self.stop_requested() => {}
         }
         let _ = child.kill().await;

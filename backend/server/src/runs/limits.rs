@@ -1,4 +1,4 @@
-//! What the server allows its runs. `docs/api.md` lists these.
+//! What the server allows its runs. `docs/hosting.md` lists these.
 
 use std::num::{NonZeroU16, NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::time::Duration;
@@ -17,6 +17,9 @@ pub struct Limits {
     /// Bytes that a program may print
     #[arg(long, value_name = "N", default_value = "1048576")]
     pub max_output: NonZeroUsize,
+    /// MiB of memory that a program may use, with the VM that runs it
+    #[arg(long, value_name = "N", default_value = "1024")]
+    pub max_memory: NonZeroU32,
     /// Programs that run at once; the others wait
     #[arg(long, value_name = "N", default_value = "4")]
     pub workers: NonZeroU16,
@@ -28,6 +31,11 @@ pub struct Limits {
 impl Limits {
     pub fn run_time(&self) -> Duration {
         Duration::from_secs(self.max_seconds.get().into())
+    }
+
+    /// For a worker whose server no longer times it. A search may overrun, to shrink what it found.
+    pub fn worker_cpu_seconds(&self) -> u64 {
+        u64::from(self.max_seconds.get()) + 15
     }
 
     /// A short limit on programs should not fail javac on a busy machine.

@@ -1,38 +1,41 @@
-//! One run's trace, which grows while any number of clients follow it.
+//! A run as its client knows it: an id for an execution that others may share, and that it can cancel for itself.
 
-use std::io;
+use std::sync::{Arc, Mutex, Weak};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use bytes::Bytes;
 use hotglass_shared::api::{RunState, RunStatus};
-use hotglass_shared::file::{DecodeError, Decoder, Writer};
-use hotglass_shared::trace::{Outcome, Record};
+use hotglass_shared::file::{DecodeError, Decoder};
+use hotglass_shared::trace::Record;
 use tokio::sync::watch;
 
-use crate::job::Job;
+use super::execution::{Execution, Log};
+use super::{Place, locked};
+use crate::budget::{Budget, Exhausted};
+
+/// Long enough for a stream to be resumed.
+const ABANDONED_AFTER: Duration = Duration::from_secs(10);
 
 pub struct Run {
     id: String,
-    log: watch::Sender<Log>,
-    /// Why the run has been asked to stop.
-    stop_reason: watch::Sender<Option<&'static str>>,
+    execution: watch::Sender<Arc<Execution>>,
+    /// Until it ends or is cancelled.
+    place: Mutex<Option<Place>>,
+    audience: Mutex<Audience>,
 }
 
-/// The trace is kept as a file's bytes, which take a fraction of the memory of its records.
-struct Log {
-    trace: Writer<Vec<u8>>,
-    events: u64,
-    outcome: Option<Outcome>,
+#[derive(Default)]
+struct Audience {
+    followers: usize,
+    /// When a follower last left, or since then anyone asked for the run.
+    last_seen: Option<Instant>,
 }
 
 impl Run {
-    pub(super) fn new(job: &Job) -> Result<Self> {
-        let mut trace = Writer::new(Vec::new());
-        trace.write(&job.header_record())?;
-        Ok(Self {
-            id: super::new_id()?,
-            log: watch::Sender::new(Log { trace, events: 0, outcome: None }),
-            stop_reason: watch::Sender::new(None),
-        })
+    pub(super) fn new(execution: Arc<Execution>, place: Place) -> Result<Self> {
+        let (execution, place) = (watch::Sender::new(execution), Mutex::new(Some(place)));
+        Ok(Self { id: super::new_id()?, execution, place, audience: Mutex::default() })
     }
 
     pub fn id(&self) -> &str {
@@ -40,65 +43,83 @@ impl Run {
     }
 
     pub fn status(&self) -> RunStatus {
-        let log = self.log.borrow();
-        let state = if log.outcome.is_some() { RunState::Ended } else { RunState::Running };
-        RunStatus { id: self.id.clone(), state, events: log.events, outcome: log.outcome.clone() }
+        let (events, outcome) = self.with_log(|log| (log.events, log.outcome.clone()));
+        let state = if outcome.is_some() { RunState::Ended } else { RunState::Running };
+        RunStatus { id: self.id.clone(), state, events, outcome }
     }
 
     /// The `.hgt` file so far.
-    pub fn file(&self) -> Vec<u8> {
-        self.log.borrow().trace.get_ref().clone()
+    pub fn file(&self, budget: &Budget) -> Result<Bytes, Exhausted> {
+        self.with_log(|log| Ok(budget.take(log.file().len() as u64)?.tie_to(Bytes::copy_from_slice(log.file()))))
     }
 
-    pub fn follow(&self) -> Follower {
-        Follower { log: self.log.subscribe(), offset: 0, decoder: Decoder::default() }
+    /// Waits for the end. `None` if it did not come from the VM itself.
+    pub async fn repeatable_file(&self) -> Option<Bytes> {
+        self.wait_until(|log| log.outcome.is_some()).await;
+        self.with_log(|log| log.is_repeatable.then(|| Bytes::copy_from_slice(log.file())))
     }
 
-    /// Returns once the run has ended, for this reason or an earlier one, and its worker is gone.
-    pub async fn stop(&self, reason: &'static str) {
-        self.stop_reason.send_modify(|current| *current = current.or(Some(reason)));
-        let _ = self.log.subscribe().wait_for(|log| log.outcome.is_some()).await;
+    pub fn follow(self: &Arc<Self>) -> Follower {
+        locked(&self.audience).followers += 1;
+        Follower { run: Arc::downgrade(self), offset: 0, decoder: Decoder::default() }
     }
 
-    pub(super) async fn stop_requested(&self) -> &'static str {
-        let _ = self.stop_reason.subscribe().wait_for(Option::is_some).await;
-        self.stop_reason.borrow().unwrap_or_default()
+    /// Returns once the run has ended, and its worker is gone unless another run needs it.
+    pub async fn cancel(&self, reason: &'static str) {
+        let (execution, place) = (self.execution(), locked(&self.place).take());
+        if place.is_some() && !execution.has_ended() {
+            match execution.leave(reason) {
+                Some(copy) => drop(self.execution.send_replace(Arc::new(copy))),
+                None => execution.stop(reason).await,
+            }
+        }
+        self.wait_until(|log| log.outcome.is_some()).await;
     }
 
-    pub(super) fn has_ended(&self) -> bool {
-        self.log.borrow().outcome.is_some()
+    /// Gives up the run's place at its end, or ends it if its clients have vanished.
+    pub(super) async fn watch_over(&self) {
+        let is_abandoned = || {
+            let audience = locked(&self.audience);
+            audience.followers == 0 && audience.last_seen.is_some_and(|seen| seen.elapsed() > ABANDONED_AFTER)
+        };
+        while tokio::time::timeout(Duration::from_secs(1), self.wait_until(|log| log.outcome.is_some())).await.is_err()
+        {
+            if is_abandoned() {
+                self.cancel("the run's client went away").await;
+            }
+        }
+        locked(&self.place).take();
     }
 
-    pub(super) fn size(&self) -> usize {
-        self.log.borrow().trace.get_ref().len()
+    pub(super) fn note_interest(&self) {
+        locked(&self.audience).last_seen.iter_mut().for_each(|seen| *seen = Instant::now());
     }
 
-    /// Adds definitions and events, and wakes the followers.
-    pub(super) fn append(&self, records: &[Record]) -> io::Result<()> {
-        let mut result = Ok(());
-        self.log.send_modify(|log| {
-            let written = records.iter().try_for_each(|record| {
-                log.trace.write(record)?;
-                log.events += u64::from(matches!(record, Record::Event(_)));
-                Ok(())
-            });
-            result = written.and_then(|()| log.trace.flush());
-        });
-        result
+    pub(super) fn execution(&self) -> Arc<Execution> {
+        self.execution.borrow().clone()
     }
 
-    pub(super) fn end(&self, outcome: Outcome) {
-        self.log.send_modify(|log| {
-            // If even this cannot be written, the trace reads as cut short and the status still tells the outcome.
-            let _ = log.trace.write(&Record::End(Box::new(outcome.clone())));
-            log.outcome = Some(outcome);
-        });
+    fn with_log<T>(&self, look: impl FnOnce(&Log) -> T) -> T {
+        look(&self.execution().log.borrow())
+    }
+
+    /// A cancelled run moves to a copy of its trace, which begins with the same bytes.
+    async fn wait_until(&self, holds: impl Fn(&Log) -> bool) {
+        let mut current = self.execution.subscribe();
+        loop {
+            let mut log = current.borrow_and_update().log.subscribe();
+            tokio::select! {
+                () = async { drop(log.wait_for(&holds).await) } => return,
+                _ = current.changed() => {}
+            }
+        }
     }
 }
 
-/// Reads a run's records from the start, at its own pace. A slow follower delays nobody and buffers nothing.
+/// Reads a run's records from the start, at its own pace. A slow follower delays nobody, buffers one piece, and does
+/// not keep a run from being forgotten.
 pub struct Follower {
-    log: watch::Receiver<Log>,
+    run: Weak<Run>,
     offset: usize,
     decoder: Decoder,
 }
@@ -112,13 +133,22 @@ impl Follower {
             if let Some(record) = self.decoder.next_record()? {
                 return Ok(Some(record));
             }
-            let has_news = |log: &Log| log.trace.get_ref().len() > self.offset || log.outcome.is_some();
-            let Ok(log) = self.log.wait_for(has_news).await else { return Ok(None) };
-            let Some(piece) = log.trace.get_ref()[self.offset..].chunks(Self::PIECE_SIZE).next() else {
-                return Ok(None);
-            };
-            self.decoder.feed(piece);
+            let (Some(run), offset) = (self.run.upgrade(), self.offset) else { return Ok(None) };
+            run.wait_until(|log| log.file().len() > offset || log.outcome.is_some()).await;
+            let piece =
+                run.with_log(|log| log.file().get(offset..)?.chunks(Self::PIECE_SIZE).next().map(<[u8]>::to_vec));
+            let Some(piece) = piece else { return Ok(None) };
+            self.decoder.feed(&piece);
             self.offset += piece.len();
+        }
+    }
+}
+
+impl Drop for Follower {
+    fn drop(&mut self) {
+        if let Some(run) = self.run.upgrade() {
+            let mut audience = locked(&run.audience);
+            (audience.followers, audience.last_seen) = (audience.followers - 1, Some(Instant::now()));
         }
     }
 }

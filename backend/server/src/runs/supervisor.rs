@@ -1,77 +1,80 @@
 //! Watching over one worker process. Whatever it does, its run gets an outcome and the process is gone.
 
-use std::path::Path;
-use std::process::Stdio;
-
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use hotglass_shared::event::{Event, EventKind};
-use hotglass_shared::file::Decoder;
+use hotglass_shared::file::{DecodeError, Decoder};
 use hotglass_shared::trace::{Outcome, Record};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::process::{Child, Command};
-use tokio::sync::Semaphore;
+use tokio::process::Child;
 
-use super::{Limits, Run};
+use super::Limits;
+use super::execution::Execution;
+use super::workers::Workers;
 use crate::job::{Job, crash};
 use crate::worker;
 
 pub const SHUTTING_DOWN: &str = "the server is shutting down";
+const MAX_OUTCOME_BYTES: usize = 4 << 20;
 
-/// Waits for one of `workers`, runs `job` there, and appends its definitions and events to `run`.
-pub async fn supervise(run: &Run, job: &Job, workers: &Semaphore, executable: &Path, limits: Limits) -> Outcome {
-    let permit = tokio::select! {
-        permit = workers.acquire() => permit,
-        reason = run.stop_requested() => return stopped(reason),
+/// Waits for one of `workers`, runs `job` there, and gives `run` its records and its end.
+pub async fn supervise(run: &Execution, job: &Job, workers: &Workers) {
+    let (outcome, is_repeatable) = match work(run, job, workers).await {
+        Ok(outcome @ Outcome::Stopped { .. }) | Err(outcome) => (outcome, false),
+        Ok(outcome) => (outcome, true),
     };
-    let Ok(_permit) = permit else { return stopped(SHUTTING_DOWN) };
-    let mut child = match spawn(executable, worker::COMMAND) {
-        Ok(child) => child,
-        Err(error) => return crash(format!("the server could not start a worker process: {error}")),
+    let kind = serde_json::json!(outcome)["kind"].take();
+    tracing::info!(outcome = kind.as_str(), events = run.log.borrow().events, bytes = run.size(), "a run ended");
+    run.end(outcome, is_repeatable);
+}
+
+/// An `Err` is an outcome that the worker did not come to by itself.
+async fn work(run: &Execution, job: &Job, workers: &Workers) -> Result<Outcome, Outcome> {
+    let turn = tokio::select! {
+        turn = workers.turns.acquire() => turn,
+        reason = run.stop_requested() => return Err(stopped(reason)),
     };
+    let (_turn, limits) = (turn.map_err(|_| stopped(SHUTTING_DOWN))?, workers.limits);
+    let child = workers.spawn(worker::COMMAND);
+    let mut child = child.map_err(|error| crash(format!("the server could not start a worker process: {error}")))?;
+    let process = child.id();
     let outcome = tokio::select! {
-        relayed = relay(&mut child, job, run, limits) => {
-            relayed.unwrap_or_else(|error| crash(format!("the worker process went wrong: {error:#}")))
-        }
+        relayed = relay(&mut child, job, run, limits) => relayed.map_err(|error| crash(format!("{error:#}"))),
         () = tokio::time::sleep(limits.run_time()) => {
-            stopped(format!("the program was still running at the time limit of {} s", limits.max_seconds))
+            Err(stopped(format!("the program was still running at the time limit of {} s", limits.max_seconds)))
         }
-        reason = run.stop_requested() => stopped(reason),
+        message = workers.memory_exceeded(process) => Err(stopped(message)),
+        reason = run.stop_requested() => Err(stopped(reason)),
     };
     // This also reaps it. It fails only if that has been done already.
     let _ = child.kill().await;
     outcome
 }
 
-pub fn spawn(executable: &Path, subcommand: &str) -> std::io::Result<Child> {
-    let mut command = Command::new(executable);
-    command.arg(subcommand).env_clear().stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
-    // Out of reach of the terminal's Ctrl-C, which would look like a crash. The server ends its workers itself.
-    #[cfg(unix)]
-    command.process_group(0);
-    command.spawn()
-}
-
 /// The worker's bytes are decoded and written anew, so nothing it sends can spoil the run's trace.
-async fn relay(child: &mut Child, job: &Job, run: &Run, limits: Limits) -> Result<Outcome> {
-    let (mut stdin, mut stdout) = child.stdin.take().zip(child.stdout.take()).context("it has no pipes")?;
+async fn relay(child: &mut Child, job: &Job, run: &Execution, limits: Limits) -> Result<Outcome> {
+    let (mut stdin, mut stdout) = child.stdin.take().zip(child.stdout.take()).context("the worker has no pipes")?;
     // This fails if the worker is dead already, and then its exit status says more.
     let _ = stdin.write_all(&job.to_bytes()?).await;
 
-    let mut intake = Intake { limits, decoder: Decoder::default(), output_bytes: 0 };
+    let mut intake =
+        Intake { limits, decoder: Decoder::with_limit(limits.max_trace_bytes().saturating_mul(8)), output_bytes: 0 };
     let mut buffer = vec![0; 64 << 10];
     while let length @ 1.. = stdout.read(&mut buffer).await? {
         intake.decoder.feed(&buffer[..length]);
         let mut records = Vec::new();
         let ending = intake.take(&mut records);
         run.append(&records)?;
-        if let Some(outcome) = ending? {
-            return Ok(outcome);
+        match ending {
+            Ok(None) => {}
+            Ok(Some(outcome)) => return Ok(outcome),
+            Err(error @ DecodeError::TooLarge { .. }) => return Ok(stopped(error.to_string())),
+            Err(error) => bail!("the worker process went wrong: {error}"),
         }
         if run.size() as u64 > limits.max_trace_bytes() {
             return Ok(stopped(format!("the trace outgrew the limit of {} MiB", limits.max_trace_bytes() >> 20)));
         }
     }
-    Ok(crash(format!("the worker process died while running the program ({})", child.wait().await?)))
+    bail!("the worker process died while running the program ({})", child.wait().await?)
 }
 
 /// Holds a worker's records to the limits.
@@ -83,7 +86,7 @@ struct Intake {
 
 impl Intake {
     /// Moves what has arrived to `records`. Gives an outcome if the run is over.
-    fn take(&mut self, records: &mut Vec<Record>) -> Result<Option<Outcome>> {
+    fn take(&mut self, records: &mut Vec<Record>) -> Result<Option<Outcome>, DecodeError> {
         while let Some(record) = self.decoder.next_record()? {
             match record {
                 Record::Header(_) => {}
@@ -92,6 +95,9 @@ impl Intake {
                     Some(message) => return Ok(Some(stopped(message))),
                     None => records.push(record),
                 },
+                Record::End(outcome) if serde_json::json!(outcome).to_string().len() > MAX_OUTCOME_BYTES => {
+                    return Ok(Some(stopped("the run's findings are larger than the limit of 4 MiB")));
+                }
                 Record::End(outcome) => return Ok(Some(*outcome)),
             }
         }

@@ -1,10 +1,10 @@
 //! What a thread is doing, in one word.
 
-use hotglass_shared::event::{ParkReason, ThreadState};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::state::State;
+use super::State;
+use crate::event::{ParkReason, ThreadState};
+use crate::ids::ThreadId;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
     Running,
     /// It could run, but another thread has the processor.

@@ -1,0 +1,55 @@
+//! `hotglass export`
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+use hotglass_shared::recording::Recording;
+
+use super::{refuse_program_name, trace_file};
+use crate::export::{page, perfetto};
+
+#[derive(Args)]
+pub struct Options {
+    /// A .hgt file
+    trace: PathBuf,
+    #[arg(long, value_name = "FORMAT")]
+    to: Format,
+    /// The file to write
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// The viewer and the trace in one file
+    Html,
+    /// The Trace Event Format, which ui.perfetto.dev opens
+    Perfetto,
+}
+
+pub fn run(Options { trace, to, output }: Options) -> Result<()> {
+    let unwritable = || format!("cannot write {}", output.display());
+    check_output(&output, &trace).with_context(unwritable)?;
+    let mut recording = Recording::without_checkpoints();
+    trace_file::read(&trace, |record| ControlFlow::<()>::Continue(recording.push(record)))?;
+    let file = fs::read(&trace)?;
+    let write = || {
+        let mut sink = BufWriter::new(File::create(&output)?);
+        match to {
+            Format::Html => sink.write_all(page::standalone(&file)?.as_bytes())?,
+            Format::Perfetto => perfetto::write(&recording, &mut sink)?,
+        }
+        anyhow::Ok(sink.flush()?)
+    };
+    write().with_context(unwritable)
+}
+
+fn check_output(output: &Path, trace: &Path) -> Result<()> {
+    let is_input = output.canonicalize().is_ok_and(|output| trace.canonicalize().is_ok_and(|trace| trace == output));
+    ensure!(!is_input && output.extension().is_none_or(|found| found != "hgt"), "that is the name of a trace");
+    refuse_program_name(output)
+}

@@ -1,0 +1,59 @@
+//! The viewer's page, changed to work without a server. `meta` elements tell the viewer where its data is.
+
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::assets::{self, Assets};
+
+const STATIC: &str = "\"/static/";
+
+/// One file that holds the viewer and `trace`.
+pub fn standalone(trace: &[u8]) -> Result<String> {
+    let metas = [
+        meta("trace", &data_url("application/octet-stream", trace)),
+        meta("script", &asset_url("generated/hotglass.js")?),
+        meta("module", &data_url("application/gzip", &assets::gzip(&assets::read("generated/hotglass_bg.wasm")?)?)),
+    ];
+    // Every other piece is a path, and then the rest of the page up to the next.
+    let template = template(&metas.concat())?.replace("/static/boot.js", "/static/standalone.js");
+    let mut pieces = template.split(STATIC);
+    let head = pieces.next().unwrap_or_default().to_owned();
+    pieces.try_fold(head, |page, piece| {
+        let (path, rest) = piece.split_once('"').unwrap_or((piece, ""));
+        Ok(format!("{page}\"{}\"{rest}", asset_url(path)?))
+    })
+}
+
+/// A page of a static site, from which `root` leads to the site's top.
+pub fn of_site(root: &str, walkthrough: Option<&str>) -> Result<String> {
+    let metas = meta("site", root) + &walkthrough.map(|id| meta("walkthrough", id)).unwrap_or_default();
+    Ok(template(&metas)?.replace(STATIC, &format!("\"{root}static/")))
+}
+
+fn template(metas: &str) -> Result<String> {
+    Ok(String::from_utf8(assets::read("index.html")?)?.replace("</head>", &format!("{metas}</head>")))
+}
+
+/// `content` is never a user's text.
+fn meta(name: &str, content: &str) -> String {
+    format!("  <meta name=\"hotglass-{name}\" content=\"{content}\">\n")
+}
+
+fn asset_url(path: &str) -> Result<String> {
+    let mut bytes = assets::read(path)?;
+    if path.ends_with(".css") {
+        let mut sheet = String::from_utf8(bytes)?;
+        for font in Assets::iter().filter(|font| font.ends_with(".woff2")) {
+            if sheet.contains(&*font) {
+                sheet = sheet.replace(&format!("../{font}"), &asset_url(&font)?);
+            }
+        }
+        bytes = sheet.into_bytes();
+    }
+    let kind = Assets::get(path).map(|file| file.metadata.mimetype().to_owned()).unwrap_or_default();
+    Ok(data_url(&format!("{kind};charset=utf-8"), &bytes))
+}
+
+fn data_url(kind: &str, bytes: &[u8]) -> String {
+    format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes))
+}

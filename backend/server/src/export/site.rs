@@ -1,0 +1,63 @@
+//! Every walkthrough, recorded, as files that any web server can serve under any path.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use hotglass_shared::event::Stream;
+use hotglass_shared::file::Writer;
+use hotglass_shared::trace::{Outcome, Record};
+use hotglass_shared::walkthrough::Walkthrough;
+use hotglass_vm::Host;
+
+use super::page;
+use crate::assets::{self, Assets};
+use crate::walkthroughs::{self, Walkthroughs};
+
+pub const LIST: &str = "data/walkthroughs.json";
+/// What the viewer loads, as opposed to what only the server reads.
+const VIEWER_FILES: [&str; 5] = ["boot.js", "icon.svg", "css/", "fonts/", "generated/hotglass"];
+
+pub fn write(walkthroughs: &Walkthroughs, folder: &Path) -> Result<()> {
+    let save = |name: &str, contents: &[u8]| {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, contents)
+    };
+    save(LIST, &serde_json::to_vec(&walkthroughs.iter().map(Walkthrough::summary).collect::<Vec<_>>())?)?;
+    save("index.html", page::of_site("./", None)?.as_bytes())?;
+    let is_for_viewer = |path: &str| VIEWER_FILES.iter().any(|it| path.starts_with(it)) && !path.ends_with(".stamp");
+    for path in Assets::iter().filter(|path| is_for_viewer(path)) {
+        save(&format!("static/{path}"), &assets::read(&path)?)?;
+    }
+    for walkthrough @ Walkthrough { id, .. } in walkthroughs.iter() {
+        save(&format!("w/{id}/index.html"), page::of_site("../../", Some(id))?.as_bytes())?;
+        save(&format!("data/walkthroughs/{id}.json"), &serde_json::to_vec(walkthrough)?)?;
+        for run in walkthrough.named_runs() {
+            let job = walkthroughs::job(walkthrough, Some(run.settings))?;
+            let mut records = Records(vec![job.header_record()]);
+            match job.run(&mut records) {
+                Outcome::Rejected { message } | Outcome::Stopped { message } => bail!("{id} cannot be run: {message}"),
+                outcome => records.0.push(Record::End(Box::new(outcome))),
+            }
+            let mut trace = Writer::new(Vec::new());
+            records.0.iter().try_for_each(|record| trace.write(record))?;
+            save(&format!("data/walkthroughs/{id}/{}.hgt", run.name), trace.get_ref())?;
+        }
+    }
+    Ok(())
+}
+
+struct Records(Vec<Record>);
+
+impl Host for Records {
+    fn records(&self) -> bool {
+        true
+    }
+
+    fn record(&mut self, record: Record) {
+        self.0.push(record);
+    }
+
+    fn output(&mut self, _: Stream, _: &str) {}
+}

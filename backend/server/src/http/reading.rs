@@ -1,0 +1,174 @@
+//! `/api/v1/traces/{id}/…`: what is inside a trace.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use hotglass_shared::api::{Difference, EventPage, NarratedEvent, Snapshot, TraceInfo};
+use hotglass_shared::comparison::Comparison;
+use hotglass_shared::event::{Event, EventKind};
+use hotglass_shared::narration::{narrate, object_name, thread_name};
+use hotglass_shared::recording::Recording;
+use hotglass_shared::trace::Definition;
+use serde::Deserialize;
+use strum::VariantNames;
+use utoipa::IntoParams;
+
+use super::App;
+use super::extract::{Path, Query};
+use super::problem::ApiError;
+use super::traces::store;
+
+const DEFAULT_PAGE: usize = 1000;
+const LARGEST_PAGE: usize = 10_000;
+/// A page ends early once its sentences come to this, since a trace can make them as long as it likes.
+const PAGE_TEXT_BYTES: usize = 8 << 20;
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Selection {
+    /// The first `seq` to look at
+    from: Option<u64>,
+    /// The last `seq` to look at
+    to: Option<u64>,
+    /// How many events at most; 1000 by default
+    #[param(minimum = 1, maximum = 10_000)]
+    limit: Option<usize>,
+    /// Kinds of event, with commas between them
+    kind: Option<String>,
+    /// The id or the name of the thread that did it
+    thread: Option<String>,
+    /// The id or the name of the object that it is about
+    object: Option<String>,
+    /// `false` leaves out what the library and the VM's start-up do
+    internal: Option<bool>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Moment {
+    /// The event after which; the last by default
+    at: Option<u64>,
+}
+
+/// What a trace is of, and how it ended
+#[utoipa::path(get, path = "/traces/{id}", operation_id = "trace", tag = "traces", params(("id" = String, Path)),
+    responses((status = OK, body = TraceInfo)))]
+pub async fn show(State(app): State<Arc<App>>, Path(id): Path<String>) -> Result<Json<TraceInfo>, ApiError> {
+    let (recording, bytes) = stored(&app, &id).await?;
+    let (header, outcome) = (recording.header().cloned(), recording.outcome().cloned());
+    Ok(Json(TraceInfo { id, bytes, events: recording.events().len() as u64, header, outcome }))
+}
+
+/// A page of a trace's events
+#[utoipa::path(get, path = "/traces/{id}/events", operation_id = "traceEvents", tag = "traces",
+    params(("id" = String, Path), Selection), responses((status = OK, body = EventPage)))]
+pub async fn events(
+    State(app): State<Arc<App>>,
+    Path(id): Path<String>,
+    Query(selection): Query<Selection>,
+) -> Result<Json<EventPage>, ApiError> {
+    selection.page(&app, stored(&app, &id).await?.0).await
+}
+
+/// The threads, objects, methods and code that events name by id
+#[utoipa::path(get, path = "/traces/{id}/definitions", operation_id = "traceDefinitions", tag = "traces",
+    params(("id" = String, Path)), responses((status = OK, body = Vec<Object>)))]
+pub async fn definitions(
+    State(app): State<Arc<App>>,
+    Path(id): Path<String>,
+) -> Result<Json<Vec<Definition>>, ApiError> {
+    let (recording, _) = stored(&app, &id).await?;
+    Ok(Json(app.readings.in_turn(move || recording.definitions().collect()).await?))
+}
+
+/// The VM's state after an event of a trace
+#[utoipa::path(get, path = "/traces/{id}/state", operation_id = "traceState", tag = "traces",
+    params(("id" = String, Path), Moment), responses((status = OK, body = Snapshot)))]
+pub async fn state(
+    State(app): State<Arc<App>>,
+    Path(id): Path<String>,
+    Query(moment): Query<Moment>,
+) -> Result<Json<Snapshot>, ApiError> {
+    moment.snapshot(&app, stored(&app, &id).await?.0).await
+}
+
+/// Where two traces first differ
+#[utoipa::path(get, path = "/traces/{id}/difference/{other}", operation_id = "difference", tag = "traces",
+    params(("id" = String, Path), ("other" = String, Path)), responses((status = OK, body = Difference)))]
+pub async fn difference(
+    State(app): State<Arc<App>>,
+    Path((id, other)): Path<(String, String)>,
+) -> Result<Json<Difference>, ApiError> {
+    let (first, second) = (stored(&app, &id).await?.0, stored(&app, &other).await?.0);
+    let comparison = app.readings.in_turn(move || Comparison::of([&first, &second])).await?;
+    let [first, second] = [0, 1].map(|side| comparison.seq(side, comparison.first_difference?));
+    Ok(Json(Difference { same: comparison.first_difference.is_none(), first, second }))
+}
+
+/// And the size of its file.
+async fn stored(app: &App, id: &str) -> Result<(Arc<Recording>, u64), ApiError> {
+    let file = store(app)?.read(id, &app.budget).await?;
+    let bytes = file.len() as u64;
+    Ok((app.readings.recording(id.to_owned(), file).await?, bytes))
+}
+
+impl Selection {
+    pub async fn page(self, app: &App, recording: Arc<Recording>) -> Result<Json<EventPage>, ApiError> {
+        let bad = |message: String| Err(ApiError::new(StatusCode::BAD_REQUEST, message));
+        if let Some(unknown) = self.kinds().find(|kind| !EventKind::VARIANTS.contains(kind)) {
+            return bad(format!("\"{unknown}\" is not a kind of event; there are {}", EventKind::VARIANTS.join(", ")));
+        } else if !(1..=LARGEST_PAGE).contains(&self.limit.unwrap_or(DEFAULT_PAGE)) {
+            return bad(format!("`limit` must be between 1 and {LARGEST_PAGE}"));
+        }
+        Ok(Json(app.readings.in_turn(move || self.select(&recording)).await?))
+    }
+
+    fn select(&self, recording: &Recording) -> EventPage {
+        let in_range = recording.events().iter().skip(self.from.unwrap_or(0) as usize);
+        let in_range = in_range.take_while(|event| self.to.is_none_or(|last| event.seq <= last));
+        let (mut events, mut text_bytes) = (Vec::new(), 0);
+        for event in in_range.filter(|event| self.admits(recording, event)) {
+            if events.len() == self.limit.unwrap_or(DEFAULT_PAGE) || text_bytes > PAGE_TEXT_BYTES {
+                return EventPage { events, next: Some(event.seq) };
+            }
+            let sentence = narrate(recording, event).display(recording).to_string();
+            text_bytes += sentence.len();
+            events.push(NarratedEvent { event: event.clone(), sentence });
+        }
+        EventPage { events, next: None }
+    }
+
+    fn admits(&self, recording: &Recording, event: &Event) -> bool {
+        let names = |wanted: &String, id: u32, name: &dyn Fn() -> String| {
+            wanted.parse().map_or_else(|_| name() == *wanted, |it: u32| it == id)
+        };
+        let is_about = |wanted: &String| {
+            recording.any_object_of(event).is_some_and(|id| names(wanted, id.0, &|| object_name(recording, id)))
+        };
+        (self.kind.is_none() || self.kinds().any(|kind| kind == event.kind.name()))
+            && self.internal.is_none_or(|with_internal| with_internal || !event.internal)
+            && self.thread.iter().all(|wanted| names(wanted, event.thread.0, &|| thread_name(recording, event.thread)))
+            && self.object.iter().all(is_about)
+    }
+
+    fn kinds(&self) -> impl Iterator<Item = &str> {
+        self.kind.iter().flat_map(|kinds| kinds.split(',')).map(str::trim)
+    }
+}
+
+impl Moment {
+    pub async fn snapshot(self, app: &App, recording: Arc<Recording>) -> Result<Json<Snapshot>, ApiError> {
+        let count = recording.events().len() as u64;
+        let at = self.at.unwrap_or(count.saturating_sub(1));
+        if at >= count {
+            return Err(ApiError::unprocessable(format!(
+                "there is no event {at}: the trace has {count}, counted from 0"
+            )));
+        }
+        Ok(Json(app.readings.in_turn(move || Snapshot::of(&recording, at)).await?))
+    }
+}

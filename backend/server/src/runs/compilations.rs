@@ -1,0 +1,52 @@
+//! javac for the server: a few at a time, confined, and not twice for the same source.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use anyhow::Result;
+use sha2::{Digest, Sha256};
+use tokio::sync::{OnceCell, Semaphore};
+
+use super::{Limits, locked};
+use crate::input::Input;
+use crate::javac::{Confinement, OverLimit};
+
+const REMEMBERED: usize = 16;
+
+type Compilation = ([u8; 32], Arc<OnceCell<Input>>);
+
+pub struct Compilations {
+    limits: Limits,
+    /// Apart from the workers, so that a compile error is reported even while every worker is busy.
+    turns: Semaphore,
+    /// The latest last.
+    recent: Mutex<VecDeque<Compilation>>,
+}
+
+impl Compilations {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, turns: Semaphore::new(limits.workers.get().into()), recent: Mutex::default() }
+    }
+
+    pub async fn compile(&self, file_name: &str, source: &str) -> Result<Input> {
+        let time = self.limits.compile_time();
+        let compile = async || {
+            let _turn = self.turns.acquire().await?;
+            let compiling = Input::from_source(file_name, source, Confinement { time });
+            tokio::time::timeout(time, compiling).await.map_err(|_| OverLimit::Time(time.as_secs()))?
+        };
+        self.cell_for(file_name, source).get_or_try_init(compile).await.cloned()
+    }
+
+    fn cell_for(&self, file_name: &str, source: &str) -> Arc<OnceCell<Input>> {
+        let key = Sha256::new().chain_update(file_name).chain_update("/").chain_update(source).finalize().into();
+        let mut recent = locked(&self.recent);
+        let known = recent.iter().position(|(known, _)| *known == key).and_then(|index| recent.remove(index));
+        let cell = known.map(|(_, cell)| cell).unwrap_or_default();
+        recent.push_back((key, cell.clone()));
+        if recent.len() > REMEMBERED {
+            recent.pop_front();
+        }
+        cell
+    }
+}

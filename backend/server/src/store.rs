@@ -1,0 +1,176 @@
+//! Shared traces, in a folder or a bucket. See `docs/hosting.md`.
+//!
+//! Each upload is one object, `traces/ID/SHARE.hgt`, even if another has the same bytes. So no request needs two writes
+//! to agree, and any number of servers can use one store without locks.
+
+mod backend;
+mod quota;
+
+use bytes::Bytes;
+use futures_util::{StreamExt, TryStreamExt, future};
+use hotglass_shared::api::Share;
+use object_store::path::Path;
+use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
+use sha2::{Digest, Sha256};
+
+pub use self::backend::Location;
+use self::quota::Quota;
+use crate::budget::{Budget, Exhausted};
+
+const TRACES: &str = "traces";
+const TRACE_EXTENSION: &str = "hgt";
+const NOTES_EXTENSION: &str = "json";
+/// How many of a trace's copies are tried before it counts as damaged.
+const MAX_COPIES_TRIED: usize = 8;
+
+pub struct Store {
+    objects: Box<dyn ObjectStore>,
+    quota: Quota,
+}
+
+/// Names one upload.
+pub struct ShareKey {
+    pub trace: String,
+    pub share: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("there is no such trace here: the link is wrong, or its share has been removed")]
+    NoTrace,
+    #[error("this share has been removed, or the link is wrong")]
+    NoShare,
+    #[error("that is not the delete token of a share of this trace")]
+    WrongToken,
+    #[error("the stored file is damaged, so it is not served; uploading the trace again mends its links")]
+    Damaged,
+    #[error("the store has reached its quota of {0} bytes")]
+    OverQuota(u64),
+    #[error(transparent)]
+    Busy(#[from] Exhausted),
+    #[error(transparent)]
+    Backend(#[from] object_store::Error),
+}
+
+impl Store {
+    pub fn open(location: &Location, quota_bytes: u64) -> anyhow::Result<Self> {
+        Ok(Self { objects: location.open()?, quota: Quota::new(quota_bytes) })
+    }
+
+    /// Returns once the file is stored for good.
+    pub async fn add(&self, key: &ShareKey, file: Bytes) -> Result<(), StoreError> {
+        self.put(key.path(TRACE_EXTENSION), file).await
+    }
+
+    /// Its bytes are checked against `id`, and count against `budget` for as long as they live.
+    pub async fn read(&self, id: &str, budget: &Budget) -> Result<Bytes, StoreError> {
+        let (mut copies, mut problem) = (self.copies(id)?.take(MAX_COPIES_TRIED), StoreError::NoTrace);
+        while let Some(copy) = copies.try_next().await? {
+            let allowance = budget.take(copy.size)?;
+            let Some(file) = self.get(&copy.location).await? else { continue };
+            if content_id(file.clone()).await == id {
+                return Ok(allowance.tie_to(file));
+            }
+            tracing::error!(object = %copy.location, "a stored trace is damaged");
+            problem = StoreError::Damaged;
+        }
+        Err(problem)
+    }
+
+    pub async fn remove(&self, key: &ShareKey) -> Result<(), StoreError> {
+        self.authorize(key).await?;
+        for extension in [NOTES_EXTENSION, TRACE_EXTENSION] {
+            found(self.objects.delete(&key.path(extension)).await)?;
+        }
+        self.quota.recount().await;
+        Ok(())
+    }
+
+    pub async fn share(&self, key: &ShareKey) -> Result<Share, StoreError> {
+        if !self.has(key).await? {
+            return Err(StoreError::NoShare);
+        }
+        let Some(json) = self.get(&key.path(NOTES_EXTENSION)).await? else { return Ok(Share::default()) };
+        serde_json::from_slice(&json).map_err(|_| StoreError::Damaged)
+    }
+
+    pub async fn set_share(&self, key: &ShareKey, share: &Share) -> Result<(), StoreError> {
+        self.authorize(key).await?;
+        self.put(key.path(NOTES_EXTENSION), serde_json::json!(share).to_string().into()).await
+    }
+
+    /// `key` comes from a token, so it names a share only if the token is right.
+    async fn authorize(&self, key: &ShareKey) -> Result<(), StoreError> {
+        if self.has(key).await? {
+            return Ok(());
+        }
+        let another = self.copies(&key.trace)?.try_next().await?;
+        Err(if another.is_some() { StoreError::WrongToken } else { StoreError::NoTrace })
+    }
+
+    async fn has(&self, key: &ShareKey) -> Result<bool, StoreError> {
+        let is_plain = is_digest(&key.trace) && key.share.len() == SHARE_DIGITS && is_hex(&key.share);
+        Ok(is_plain && found(self.objects.head(&key.path(TRACE_EXTENSION)).await)?.is_some())
+    }
+
+    fn copies(
+        &self,
+        id: &str,
+    ) -> Result<futures_util::stream::BoxStream<'static, object_store::Result<ObjectMeta>>, StoreError> {
+        if !is_digest(id) {
+            return Err(StoreError::NoTrace);
+        }
+        let all = self.objects.list(Some(&Path::from_iter([TRACES, id])));
+        Ok(all.try_filter(|object| future::ready(object.location.extension() == Some(TRACE_EXTENSION))).boxed())
+    }
+
+    async fn get(&self, path: &Path) -> Result<Option<Bytes>, StoreError> {
+        found(async { self.objects.get(path).await?.bytes().await }.await)
+    }
+
+    async fn put(&self, path: Path, contents: Bytes) -> Result<(), StoreError> {
+        self.quota.claim(contents.len() as u64, &*self.objects).await?;
+        let written = self.objects.put(&path, contents.into()).await;
+        if written.is_err() {
+            self.quota.recount().await;
+        }
+        Ok(written.map(drop)?)
+    }
+}
+
+const SHARE_DIGITS: usize = 32;
+
+impl ShareKey {
+    /// The share's name is a hash of its token, so the store holds no secret.
+    pub fn of_token(trace: String, delete_token: &str) -> Self {
+        Self { trace, share: hex::encode(&Sha256::digest(delete_token)[..SHARE_DIGITS / 2]) }
+    }
+
+    fn path(&self, extension: &str) -> Path {
+        Path::from_iter([TRACES, &self.trace, &format!("{}.{extension}", self.share)])
+    }
+}
+
+pub async fn content_id(file: Bytes) -> String {
+    tokio::task::spawn_blocking(move || hex::encode(Sha256::digest(&file))).await.unwrap_or_default()
+}
+
+pub fn new_secret() -> Result<String, getrandom::Error> {
+    let mut secret = [0; 24];
+    getrandom::fill(&mut secret).map(|()| hex::encode(secret))
+}
+
+fn is_digest(text: &str) -> bool {
+    text.len() == 2 * Sha256::output_size() && is_hex(text)
+}
+
+fn is_hex(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+fn found<T>(result: object_store::Result<T>) -> Result<Option<T>, StoreError> {
+    match result {
+        Err(object_store::Error::NotFound { .. }) => Ok(None),
+        other => Ok(Some(other?)),
+    }
+}

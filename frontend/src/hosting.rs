@@ -1,0 +1,56 @@
+//! Where this page came from, and so where its data is and what it can do.
+
+use gloo::utils::{document, window};
+
+use crate::load::rest::API;
+
+pub enum Hosting {
+    Server,
+    /// What `hotglass site` wrote. Its `meta` leads from this page to its top.
+    Site,
+    /// What `hotglass export` wrote, with the address of the trace inside it.
+    File {
+        trace: String,
+    },
+}
+
+impl Hosting {
+    pub fn of_page() -> Self {
+        let site = meta("site").map(|_| Self::Site);
+        site.or_else(|| meta("trace").map(|trace| Self::File { trace })).unwrap_or(Self::Server)
+    }
+}
+
+pub fn has_server() -> bool {
+    ["site", "trace"].into_iter().all(|name| find_meta(name).is_none())
+}
+
+pub fn is_embedded() -> bool {
+    window().top().ok().flatten().is_some_and(|top| top != window())
+}
+
+pub fn home() -> String {
+    meta("site").unwrap_or_else(|| "/".to_owned())
+}
+
+pub fn walkthrough_page(id: &str) -> String {
+    meta("site").map_or_else(|| format!("/w/{id}"), |root| format!("{root}w/{id}/"))
+}
+
+/// `path` is `walkthroughs` or `walkthroughs/ID`.
+pub fn walkthrough_data(path: &str) -> String {
+    meta("site").map_or_else(|| format!("{API}/{path}"), |root| format!("{root}data/{path}.json"))
+}
+
+pub fn walkthrough_trace(id: &str, run: &str) -> String {
+    let of_server = || format!("{API}/walkthroughs/{id}/file?run={run}");
+    meta("site").map_or_else(of_server, |root| format!("{root}data/walkthroughs/{id}/{run}.hgt"))
+}
+
+pub fn meta(name: &str) -> Option<String> {
+    find_meta(name)?.get_attribute("content")
+}
+
+fn find_meta(name: &str) -> Option<web_sys::Element> {
+    document().query_selector(&format!("meta[name=hotglass-{name}]")).ok()?
+}

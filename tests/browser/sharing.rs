@@ -1,0 +1,112 @@
+//! Links, frames, dropped files, and the viewer without its server.
+
+use std::fs;
+use std::future::IntoFuture;
+
+use axum::Router;
+use axum::response::Html;
+use axum::routing::get;
+use tower_http::services::ServeDir;
+
+use crate::page::{Page, hotglass};
+
+const MARKUP: &str = "<img src=x onerror=console.error(1)><i>bob</i>";
+
+#[tokio::test]
+async fn a_link_opens_at_the_same_event_view_and_selection_with_its_notes_until_it_is_removed() {
+    let page = Page::new().await;
+    page.open_run(&include_str!("../samples/Deadlock.java").replace("\"bob\"", &format!("\"{MARKUP}\""))).await;
+    page.click(".finding button").await;
+    page.find(".chooser").await.select_by_label("Stay on knife").await.unwrap();
+    page.click(".step-back").await;
+    page.click("[role=tab]:last-child").await;
+    let moment = page.seq().await;
+
+    page.click(".share").await;
+    assert!(page.text(".disclosure").await.contains("the source code of Main.java"));
+    page.find(".sharing textarea").await.send_keys(&format!("see {MARKUP}")).await.unwrap();
+    page.click(".upload").await;
+    let link = page.find(".share-link").await.prop("value").await.unwrap().unwrap();
+
+    page.open_address(&link).await;
+    page.find(&format!(".counter[data-seq='{moment}']")).await;
+    assert_eq!(page.text("[role=tab][aria-selected=true]").await, "Events");
+    assert_eq!(page.text(".remark.current .words").await, format!("see {MARKUP}"));
+    page.click("[role=tab]:first-child").await;
+    assert_eq!(page.text(".header h2").await, "knife");
+    assert!(!page.has("i, img").await);
+    assert_eq!(page.console_errors(), [""; 0]);
+
+    page.click(".share").await;
+    page.click(".remove-share").await;
+    page.find(".sharing [role=status]").await;
+    page.open_address(&link).await;
+    assert!(page.text("[role=alert]").await.contains("removed"));
+}
+
+#[tokio::test]
+async fn a_dropped_file_opens_and_is_not_uploaded() {
+    let page = Page::new().await;
+    page.open("/").await;
+    page.find(".home").await;
+    let bytes = fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/traces/v1-deadlock.hgt")).unwrap();
+    let drop = "const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([new Uint8Array(arguments[0])], 'dropped.hgt'));
+        document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));";
+    page.execute(drop, bytes.into()).await;
+    assert!(page.text(".finding").await.contains("deadlock"));
+    let uploads = "return performance.getEntriesByType('resource').filter(it => it.name.includes('traces')).length";
+    assert_eq!(page.execute(uploads, ().into()).await, 0);
+}
+
+#[tokio::test]
+async fn an_exported_file_plays_without_any_server() {
+    let folder = tempfile::tempdir().unwrap();
+    for line in ["walkthrough contention --trace t.hgt", "export t.hgt --to html -o t.html"] {
+        assert!(hotglass().current_dir(&folder).args(line.split(' ')).output().unwrap().status.success());
+    }
+    let mut page = Page::new().await;
+    page.stop_server();
+    page.open_address(&format!("file://{}", folder.path().join("t.html").display())).await;
+    assert_eq!(page.text(".header h2").await, "account");
+    let start = page.seq().await;
+    page.click(".step-forward").await;
+    assert!(page.seq().await > start && !page.has(".share").await);
+    assert_eq!(page.console_errors(), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_site_works_under_a_sub_path_and_another_site_can_embed_a_trace() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(hotglass().arg("site").arg(folder.path()).status().unwrap().success());
+    let page = Page::new().await;
+    let frame =
+        format!("<link rel=icon href=data:,><iframe width=900 height=640 src='{}/w/contention'></iframe>", page.origin);
+    let site = Router::new().nest_service("/some/where", ServeDir::new(&folder)).route("/blog", get(Html(frame)));
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let origin = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, site).into_future());
+
+    page.open_address(&format!("{origin}/some/where/")).await;
+    page.click("a.walkthrough[href*=jdk-8173361]").await;
+    page.click(".runs a:not([aria-current])").await;
+    page.find(".runs a[aria-current]:last-child").await;
+    page.click(".compare").await;
+    page.click(".rival").await;
+    page.find(".pair.first-difference").await;
+    assert_eq!(page.console_errors(), [""; 0]);
+
+    page.open_address(&format!("{origin}/blog")).await;
+    page.find("iframe").await.enter_frame().await.unwrap();
+    page.click(".next").await;
+    assert!(page.text(".story .caption").await.contains("step 2 of") && !page.has(".share").await);
+}
+
+#[tokio::test]
+async fn the_reference_page_lists_the_routes() {
+    let page = Page::new().await;
+    page.open("/api/v1/docs").await;
+    assert!(page.text("#Receipt").await.contains("delete_token"));
+    assert!(page.texts("summary").await.iter().any(|route| route.starts_with("POST /api/v1/traces")));
+    assert_eq!(page.console_errors(), [""; 0]);
+}
