@@ -63,7 +63,8 @@ pub struct ViewsProps {
 pub fn Views(ViewsProps { title }: &ViewsProps) -> Html {
     let player = use_player();
     let of_run = use_memo(player.loaded.is_some(), |_| view_of_run(&player));
-    let natural = view_of_step(&player).or(*of_run).unwrap_or_default();
+    // Of two runs side by side, only one has the story.
+    let natural = view_of_step(&player).filter(|_| title.is_none()).or(*of_run).unwrap_or_default();
     let open = chosen_view(&player, natural).unwrap_or(natural);
     let tab = |(number, view): (usize, &View)| {
         let (name, instead_of) = (view.name, VIEWS[natural].name);

@@ -23,5 +23,6 @@ mod search_api;
 mod server;
 mod sharing;
 mod support;
+mod trace_format;
 mod traces;
 mod workers;

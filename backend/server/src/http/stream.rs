@@ -17,7 +17,7 @@ use crate::runs::Follower;
 /// One `header`, then `definition` and `event` messages as they come, then one `end`.
 #[utoipa::path(get, path = "/runs/{id}/events", operation_id = "runEvents", tag = "runs",
     params(("id" = String, Path), ("Last-Event-ID" = Option<u64>, Header, nullable = false, description = "Resumes after this event")),
-    responses((status = OK, body = String, content_type = "text/event-stream")))]
+    responses((status = OK, body = Object, content_type = "text/event-stream")))]
 pub async fn events(NamedRun(run): NamedRun, headers: HeaderMap) -> Result<impl IntoResponse, ApiError> {
     let subscription = Subscription { follower: run.follow(), skipping_through: last_event_id(&headers)? };
     let messages = stream::try_unfold(subscription, |mut subscription| async {
