@@ -64,7 +64,8 @@ fn pages_and_states_agree_with_the_file() {
     let bob = recording.threads().find(|thread| thread.name == "bob").unwrap().id;
     let is_of_account =
         |event: &Event| recording.object_of(event).is_some_and(|id| recording.object(id).unwrap().name == "account");
-    let filters: [(&str, &dyn Fn(&Event) -> bool); 4] = [
+    type Filter<'a> = &'a dyn Fn(&Event) -> bool;
+    let filters: [(&str, Filter); 4] = [
         ("to=60", &|event| event.seq <= 60),
         ("kind=parked,mark_changed", &|event| ["parked", "mark_changed"].contains(&event.kind.name())),
         (&format!("thread={}&internal=false", bob.0), &|event| event.thread == bob && !event.internal),

@@ -35,7 +35,10 @@ pub fn run(Options { trace, to, output }: Options) -> Result<()> {
     let unwritable = || format!("cannot write {}", output.display());
     check_output(&output, &trace).with_context(unwritable)?;
     let mut recording = Recording::without_checkpoints();
-    trace_file::read(&trace, |record| ControlFlow::<()>::Continue(recording.push(record)))?;
+    trace_file::read(&trace, |record| {
+        recording.push(record);
+        ControlFlow::<()>::Continue(())
+    })?;
     let file = fs::read(&trace)?;
     let write = || {
         let mut sink = BufWriter::new(File::create(&output)?);
