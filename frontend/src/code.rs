@@ -8,6 +8,7 @@ mod registers;
 mod sequence;
 mod source;
 mod subject;
+mod syntax;
 
 use hotglass_shared::event::Frame;
 use hotglass_shared::ids::ThreadId;
@@ -16,6 +17,7 @@ use yew::prelude::*;
 
 use self::machine::MachineCode;
 use self::subject::Subject;
+pub use self::syntax::SyntaxChoice;
 use crate::player::use_player;
 use crate::scene::Scene;
 

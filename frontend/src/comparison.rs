@@ -19,7 +19,7 @@ pub struct ComparisonProps {
 
 #[component]
 pub fn ComparisonScreen(ComparisonProps { rival, close }: &ComparisonProps) -> Html {
-    let players = [use_player(), use_loaded_player(&rival.source)];
+    let players = [use_player(), use_loaded_player(&rival.source, Default::default)];
     let back = html! { <button class="button close-comparison" onclick={close.reform(|_| ())}>{ "Close the comparison" }</button> };
     match players.each_ref().map(|player| &player.loaded) {
         [_, Some(Err(message))] if !players[1].has_picture() => {

@@ -25,6 +25,11 @@ pub fn has_server() -> bool {
     ["site", "trace"].into_iter().all(|name| find_meta(name).is_none())
 }
 
+/// Whether there is more than this one exported trace.
+pub fn has_pages() -> bool {
+    find_meta("trace").is_none()
+}
+
 pub fn is_embedded() -> bool {
     window().top().ok().flatten().is_some_and(|top| top != window())
 }
@@ -33,8 +38,16 @@ pub fn home() -> String {
     meta("site").unwrap_or_else(|| "/".to_owned())
 }
 
+pub fn page(path: &str) -> String {
+    meta("site").map_or_else(|| format!("/{path}"), |root| format!("{root}{path}/"))
+}
+
 pub fn walkthrough_page(id: &str) -> String {
-    meta("site").map_or_else(|| format!("/w/{id}"), |root| format!("{root}w/{id}/"))
+    page(&format!("w/{id}"))
+}
+
+pub fn asset(path: &str) -> String {
+    format!("{}static/{path}", home())
 }
 
 /// `path` is `walkthroughs` or `walkthroughs/ID`.

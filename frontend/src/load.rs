@@ -1,6 +1,7 @@
 //! Brings a trace to the player, from the server or from a file.
 
 mod file;
+pub mod import;
 pub mod rest;
 mod stream;
 
@@ -8,14 +9,14 @@ use std::rc::Rc;
 
 use hotglass_shared::api::RunRequest;
 use hotglass_shared::walkthrough::run_name;
-use wasm_bindgen::JsValue;
+use web_sys::File;
 use yew::prelude::*;
 
 pub use self::file::TraceFile;
 use self::rest::API;
-use crate::hosting;
 use crate::moment::Moment;
 use crate::player::{Action, Player, PlayerHandle};
+use crate::{address, hosting};
 
 #[derive(Clone, PartialEq)]
 pub enum Source {
@@ -40,9 +41,12 @@ pub enum Source {
         id: String,
         share: Option<String>,
         walkthrough: Option<String>,
-        moment: Moment,
     },
     File(TraceFile),
+    /// From the reader: one trace, or a real JVM's files.
+    Files(Vec<File>),
+    /// Names in `static/samples`, between commas.
+    Samples(String),
 }
 
 /// Where a variation opens.
@@ -58,16 +62,25 @@ pub enum Arrival {
 /// The player that records go to, for as long as its component lives.
 type Destination = std::rc::Weak<UseReducerDispatcher<Player>>;
 
-/// A player that fills with the source's records.
+impl Source {
+    /// Whether the page's address can bring it back.
+    pub fn has_address(&self) -> bool {
+        !matches!(self, Self::File(_) | Self::Files(_))
+    }
+}
+
+/// A player that fills with the source's records, and then goes to `moment`.
 #[hook]
-pub fn use_loaded_player(source: &Source) -> PlayerHandle {
+pub fn use_loaded_player(source: &Source, moment: fn() -> Moment) -> PlayerHandle {
     let player = use_reducer(Player::default);
     let listener = Rc::new(player.dispatcher());
-    use_effect_with(source.clone(), |source| {
+    use_effect_with(source.clone(), move |source| {
+        let moment = (source.has_address() && !matches!(source, Source::Variation { .. })).then(moment);
         let (source, destination) = (source.clone(), Rc::downgrade(&listener));
         yew::platform::spawn_local(async move {
             let result = load(source, &destination).await;
             send(&destination, Action::LoadEnded(result));
+            send(&destination, Action::Visit(moment.unwrap_or_default()));
         });
         || drop(listener)
     });
@@ -94,25 +107,33 @@ async fn load(source: Source, destination: &Destination) -> Result<(), String> {
             if arrival != Arrival::AtStart {
                 let query = request.walkthrough.as_ref().map(|walkthrough| format!("?of={walkthrough}"));
                 let address = format!("/r/{id}{}", query.unwrap_or_default());
-                let _ = gloo::utils::history().push_state_with_url(&JsValue::NULL, "", Some(&address));
+                address::push(&address);
             }
             send(destination, Action::Vary { walkthrough: request.walkthrough, origin });
             follow(&id, destination).await?;
             send(destination, Action::Arrive(arrival));
             Ok(())
         }
-        Source::Stored { id, share, walkthrough, moment } => {
+        Source::Stored { id, share, walkthrough } => {
             if let Some(share) = share {
                 let notes = rest::share(&id, &share).await?.notes;
                 send(destination, Action::OpenShare { share, notes });
             }
             send(destination, Action::Vary { walkthrough, origin: String::new() });
-            TraceFile::Address(format!("{API}/traces/{id}/file")).play(destination).await?;
-            send(destination, Action::Visit(moment));
-            Ok(())
+            TraceFile::Address(format!("{API}/traces/{id}/file")).play(destination).await
         }
         Source::File(file) => file.play(destination).await,
+        Source::Files(files) => open(&files, destination).await,
+        Source::Samples(names) => open(&import::samples(&names).await?, destination).await,
     }
+}
+
+async fn open(files: &[File], destination: &Destination) -> Result<(), String> {
+    let trace = match files {
+        [only] if file::is_trace(only).await => only.clone(),
+        _ => import::to_trace(files, |percent| send(destination, Action::Progress(percent))).await?,
+    };
+    TraceFile::Local(trace).play(destination).await
 }
 
 async fn follow(run: &str, destination: &Destination) -> Result<(), String> {

@@ -1,7 +1,8 @@
 //! A place in a trace, as a link holds it: the event, the view and what is selected. Links last, and so do these names.
 
 use hotglass_shared::ids::{CodeId, MethodId, ObjectId};
-use web_sys::UrlSearchParams;
+
+use crate::address::parameter;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Moment {
@@ -16,22 +17,26 @@ pub struct Moment {
 
 impl Moment {
     /// What cannot be read is left at its default, so that a link that was cut off still opens.
-    pub fn read(query: &UrlSearchParams) -> Self {
-        let id = |name: &str| query.get(name)?.parse::<u32>().ok();
+    pub fn read() -> Self {
+        let id = |name: &str| parameter(name)?.parse::<u32>().ok();
         Self {
-            seq: query.get("at").and_then(|seq| seq.parse().ok()),
-            view: query.get("view"),
+            seq: parameter("at").and_then(|seq| seq.parse().ok()),
+            view: parameter("view"),
             object: id("object").map(ObjectId),
             followed: id("follow").map(ObjectId),
             method: id("method").map(MethodId),
             code: id("code").map(CodeId),
-            internals: query.has("internals"),
+            internals: parameter("internals").is_some(),
         }
     }
 
     /// Each parameter follows an `&`.
-    pub fn parameters(&self) -> String {
-        let parameters = [
+    pub fn query(&self) -> String {
+        self.parameters().into_iter().filter_map(|(name, value)| Some(format!("&{name}={}", value?))).collect()
+    }
+
+    pub fn parameters(&self) -> [(&'static str, Option<String>); 7] {
+        [
             ("at", self.seq.map(|seq| seq.to_string())),
             ("view", self.view.clone()),
             ("object", self.object.map(|id| id.0.to_string())),
@@ -39,7 +44,6 @@ impl Moment {
             ("method", self.method.map(|id| id.0.to_string())),
             ("code", self.code.map(|id| id.0.to_string())),
             ("internals", self.internals.then(|| "1".to_owned())),
-        ];
-        parameters.into_iter().filter_map(|(name, value)| Some(format!("&{name}={}", value?))).collect()
+        ]
     }
 }

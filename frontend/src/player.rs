@@ -16,11 +16,13 @@ pub use hotglass_shared::state::Activity;
 use hotglass_shared::state::State;
 use hotglass_shared::trace::{Header, Outcome, Record};
 use hotglass_shared::walkthrough::{Run, Walkthrough};
+use hotglass_shared::x86::Syntax;
 use yew::prelude::*;
 
 pub use self::index::{Index, Lane};
 pub use self::methods::{Level, level_tone};
 pub use self::step::{Direction, StepBy};
+use crate::evidence;
 use crate::load::{Arrival, TraceFile};
 use crate::moment::Moment;
 use crate::scene::Scene;
@@ -63,6 +65,9 @@ pub struct Player {
     pub share: Option<Rc<str>>,
     /// In the order of their events.
     pub notes: Rc<Vec<Note>>,
+    pub syntax: Syntax,
+    /// The percentage of an import that has been read.
+    pub progress: Option<u32>,
 }
 
 pub enum Action {
@@ -75,7 +80,10 @@ pub enum Action {
     ShowTurns(bool),
     Receive(Vec<Record>),
     LoadEnded(Result<(), String>),
+    Progress(u32),
     Seek(u64),
+    /// Seeks, and opens the view in which that event is best seen.
+    Reveal(u64),
     Step(Direction),
     /// To the nearest step of the walkthrough in that direction.
     TurnPage(Direction),
@@ -83,6 +91,7 @@ pub enum Action {
     /// Playback moves on.
     Tick,
     SetStepBy(StepBy),
+    SetSyntax(Syntax),
     ShowInternal(bool),
     Pin(Option<ObjectId>),
     Follow(Option<ObjectId>),
@@ -149,9 +158,14 @@ impl Player {
         chosen.or(self.pinned_method).or_else(|| self.index.borrow().methods.in_focus(self.seq))
     }
 
+    pub fn is_import(&self) -> bool {
+        self.recording.borrow().evidence().is_some()
+    }
+
     /// Whether there is a picture to draw. A walkthrough has none until its steps are located.
     pub fn has_picture(&self) -> bool {
-        !self.index.borrow().shown().is_empty() && (self.walkthrough.is_none() || self.loaded.is_some())
+        !self.index.borrow().shown().is_empty()
+            && (self.walkthrough.is_none() && !self.is_import() || self.loaded.is_some())
     }
 
     /// The event that a step would lead to.
@@ -173,10 +187,10 @@ impl Player {
         self.chapters.get(next).copied()
     }
 
-    pub fn moment(&self, view: &str) -> Moment {
+    pub fn moment(&self, view: Option<&str>) -> Moment {
         Moment {
             seq: Some(self.seq),
-            view: Some(view.to_owned()),
+            view: view.map(str::to_owned),
             object: self.pinned,
             followed: self.followed,
             method: self.pinned_method,
@@ -224,8 +238,14 @@ impl Player {
                 records.into_iter().for_each(|record| self.recording.borrow_mut().push(record));
                 self.update_index();
             }
-            Action::LoadEnded(result) => self.loaded = Some(result.and_then(|()| self.open_walkthrough())),
+            Action::LoadEnded(result) => self.loaded = Some(result.and_then(|()| self.go_to_opening())),
             Action::Seek(seq) => self.pause_at(Some(seq)),
+            Action::Reveal(seq) => {
+                self.chosen_view = None;
+                self.pause_at(Some(seq));
+            }
+            Action::Progress(percent) => self.progress = Some(percent),
+            Action::SetSyntax(syntax) => self.syntax = syntax,
             Action::Step(direction) => self.pause_at(self.next_stop(direction)),
             Action::TurnPage(direction) => self.pause_at(self.next_chapter(direction)),
             Action::TogglePlay => {
@@ -272,6 +292,9 @@ impl Player {
         if moment.internals {
             self.apply(Action::ShowInternal(true));
         }
+        if moment == Moment::default() {
+            return;
+        }
         self.pause_at(moment.seq);
         let (recording, index) = (self.recording.borrow(), self.index.borrow());
         self.chosen_view = moment.view.map(|view| (view.into(), None));
@@ -287,7 +310,9 @@ impl Player {
         self.seek_nearest_shown(self.seq);
     }
 
-    fn open_walkthrough(&mut self) -> Result<(), String> {
+    fn go_to_opening(&mut self) -> Result<(), String> {
+        let first_finding = evidence::first_seq(&self.recording.borrow());
+        first_finding.inspect(|seq| self.seek(*seq));
         let Some(walkthrough) = &self.walkthrough else { return Ok(()) };
         if let Some(Outcome::Rejected { message } | Outcome::Stopped { message }) = self.recording.borrow().outcome() {
             return Err(message.clone());
@@ -316,7 +341,11 @@ impl Player {
         // A link or a note can name any number.
         let seq = seq.min((self.recording.borrow().events().len() as u64).saturating_sub(1));
         self.chosen_code.take_if(|_| seq != self.seq);
+        let chapter = self.chapter();
         self.seq = seq;
+        // A link's view is for the step that it opens at.
+        let has_turned = self.chapter() != chapter;
+        self.chosen_view.take_if(|(_, instead_of)| has_turned && instead_of.is_none());
         self.state = self.recording.borrow().state_at(seq);
     }
 }

@@ -1,15 +1,18 @@
 //! The screen that plays one trace: its layout, its keys and its clock.
 
 use gloo::events::{EventListener, EventListenerOptions};
-use gloo::timers::callback::Interval;
+use gloo::timers::callback::{Interval, Timeout};
 use hotglass_shared::trace::Outcome;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
+use crate::address;
 use crate::code::Code;
 use crate::comparison::ComparisonScreen;
-use crate::load::{Source, TraceFile, use_loaded_player};
+use crate::evidence::EvidenceScreen;
+use crate::load::{Source, use_loaded_player};
+use crate::moment::Moment;
 use crate::player::{Action, Direction, Player, PlayerHandle, on};
 use crate::report::Report;
 use crate::story::Story;
@@ -26,8 +29,9 @@ pub struct ScreenProps {
 
 #[component]
 pub fn Screen(ScreenProps { source, open }: &ScreenProps) -> Html {
-    let (player, rival) = (use_loaded_player(source), use_state(|| None));
+    let (player, rival) = (use_loaded_player(source, Moment::read), use_state(|| None));
     use_playback(&player);
+    use_remembered_place(&player, source.has_address());
     use_key_listener(if rival.is_some() { Callback::noop() } else { on(&player, |action| action) });
     let compare = Callback::from({
         let rival = rival.setter();
@@ -38,9 +42,11 @@ pub fn Screen(ScreenProps { source, open }: &ScreenProps) -> Html {
         let again = source.clone();
         html! {
             <div class="alert" role="alert">
-                <p>{ message }</p>
-                if !matches!(source, Source::File(TraceFile::Local(_))) {
+                <p class="sentence-case">{ message }</p>
+                if source.has_address() {
                     <button class="button" onclick={open.reform(move |_| again.clone())}>{ "Try again" }</button>
+                } else if matches!(source, Source::Files(_)) {
+                    <button class="button back" onclick={|_| _ = gloo::utils::history().back()}>{ "← Back" }</button>
                 }
             </div>
         }
@@ -53,6 +59,9 @@ pub fn Screen(ScreenProps { source, open }: &ScreenProps) -> Html {
             { failure }
             if let Some(rival) = (*rival).clone() {
                 <ComparisonScreen {rival} close={compare.reform(|()| None)} />
+            } else if player.is_import() {
+                <Tools {open} compare={Callback::noop()} />
+                <EvidenceScreen />
             } else {
                 <Tools {open} compare={compare.reform(Some)} />
                 <main class="screen">
@@ -73,6 +82,9 @@ pub fn Screen(ScreenProps { source, open }: &ScreenProps) -> Html {
 fn without_picture(player: &Player) -> Html {
     match (&player.loaded, player.scene().recording.outcome()) {
         (None, _) if player.walkthrough.is_some() => html! { <p role="status">{ "Running the program…" }</p> },
+        (None, _) if let Some(percent) = player.progress => html! {
+            <p role="status">{ format!("Reading it in your browser… {percent}%") }<progress max="100" value={percent.to_string()} /></p>
+        },
         (None, _) => html! { <p role="status">{ "Loading…" }</p> },
         (_, Some(Outcome::Rejected { message } | Outcome::Stopped { message })) => {
             html! { <div class="alert" role="alert"><p>{ message }</p></div> }
@@ -87,6 +99,17 @@ fn use_playback(player: &PlayerHandle) {
     use_effect_with(player.playing.then(|| player.step_by.dwell_millis()), |dwell| {
         let clock = dwell.map(|millis| Interval::new(millis, move || dispatcher.dispatch(Action::Tick)));
         || drop(clock)
+    });
+}
+
+/// Keeps the place in the address, for a reload or a return. Browsers limit how often that may change.
+#[hook]
+fn use_remembered_place(player: &PlayerHandle, has_address: bool) {
+    let moment = player.moment(player.chosen_view.as_ref().map(|(name, _)| &**name));
+    use_effect_with((has_address && player.loaded == Some(Ok(()))).then_some(moment), |moment| {
+        let timeout =
+            moment.clone().map(|moment| Timeout::new(80, move || address::set_parameters(&moment.parameters())));
+        || drop(timeout)
     });
 }
 

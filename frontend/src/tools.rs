@@ -58,13 +58,13 @@ pub fn Tools(ToolsProps { open, compare }: &ToolsProps) -> Html {
     let unfinished = player.scene().recording.outcome().is_none().then_some(CANNOT_SHARE);
     let tools = html! {
         <>
-            if hosting::has_server() {
+            if hosting::has_server() && !player.is_import() {
                 { opener("find-schedule", Panel::Search, "Find a failing schedule", excuse) }
                 <button class="button be-scheduler" disabled={excuse.is_some()} title={excuse} aria-pressed={steers.to_string()}
                     onclick={on(&player, move |_| Action::ShowTurns(!steers))}>{ "Be the scheduler" }</button>
                 { opener("choose-agents", Panel::Agents, "Agents…", excuse) }
             }
-            { opener("compare", Panel::Compare, "Compare…", None) }
+            if !player.is_import() { { opener("compare", Panel::Compare, "Compare…", None) } }
             if hosting::has_server() {
                 { opener("share", Panel::Share, "Share this moment", unfinished) }
             } else {

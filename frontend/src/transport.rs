@@ -4,6 +4,7 @@ use hotglass_shared::narration::narrate;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use crate::evidence::read_line;
 use crate::player::{Action, Direction, StepBy, on, use_player};
 use crate::widgets::Choice;
 
@@ -29,6 +30,7 @@ pub fn Transport() -> Html {
     let show_internal =
         on(&player, |event: Event| Action::ShowInternal(event.target_unchecked_into::<HtmlInputElement>().checked()));
     let sentence = scene.event().map(|event| scene.say(&narrate(&scene.recording, event)));
+    let line = scene.event().and_then(read_line).map(|read| format!("line {}", read.line));
 
     html! {
         <div class="transport">
@@ -37,17 +39,21 @@ pub fn Transport() -> Html {
                 if player.playing { { icon(PAUSE_ICON) }{ "Pause" } } else { { icon(PLAY_ICON) }{ "Play" } }
             </button>
             { step(Direction::Forward, "step-forward", "Step forward (→)", FORWARD_ICON) }
-            <Choice class="step-by" label="Size of a step"
-                options={StepBy::ALL.map(|step_by| step_by.label().to_owned()).to_vec()}
-                chosen={StepBy::ALL.iter().position(|step_by| *step_by == player.step_by).unwrap_or_default()}
-                choose={on(&player, |chosen: usize| Action::SetStepBy(StepBy::ALL[chosen]))} />
+            if line.is_none() {
+                <Choice class="step-by" label="Size of a step"
+                    options={StepBy::ALL.map(|step_by| step_by.label().to_owned()).to_vec()}
+                    chosen={StepBy::ALL.iter().position(|step_by| *step_by == player.step_by).unwrap_or_default()}
+                    choose={on(&player, |chosen: usize| Action::SetStepBy(StepBy::ALL[chosen]))} />
+            }
             <p class="sentence" aria-live={if player.playing { "off" } else { "polite" }}>{ sentence }</p>
-            <label class="muted internals" title="Also show what the class library and the VM's start-up do">
-                <input type="checkbox" checked={scene.index.show_internal} onchange={show_internal} />
-                { "Library internals" }
-            </label>
+            if line.is_none() {
+                <label class="muted internals" title="Also show what the class library and the VM's start-up do">
+                    <input type="checkbox" checked={scene.index.show_internal} onchange={show_internal} />
+                    { "Library internals" }
+                </label>
+            }
             <span class="muted counter" data-seq={scene.seq.to_string()}>
-                { format!("event {} of {}", scene.seq, scene.recording.events().len().saturating_sub(1)) }
+                { line.unwrap_or_else(|| format!("event {} of {}", scene.seq, scene.recording.events().len().saturating_sub(1))) }
             </span>
         </div>
     }

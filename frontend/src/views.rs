@@ -6,7 +6,7 @@ mod events;
 mod heap;
 mod jvmti;
 mod locks;
-mod mark_word;
+pub mod mark_word;
 mod motion;
 
 use hotglass_shared::event::{Event, EventKind};
@@ -16,6 +16,7 @@ use yew::prelude::*;
 
 use crate::player::{Action, Player, on, use_player};
 use crate::provenance::Provenance;
+use crate::{evidence, widgets};
 
 struct View {
     /// In links.
@@ -69,7 +70,7 @@ pub fn Views(ViewsProps { title }: &ViewsProps) -> Html {
     let tab = |(number, view): (usize, &View)| {
         let (name, instead_of) = (view.name, VIEWS[natural].name);
         let onclick = on(&player, move |_| Action::ChooseView { view: name, instead_of });
-        html! { <button role="tab" aria-selected={(number == open).to_string()} {onclick}>{ view.title }</button> }
+        widgets::tab(view.title, number == open, onclick)
     };
     html! {
         <section class="views">
@@ -85,6 +86,9 @@ pub fn Views(ViewsProps { title }: &ViewsProps) -> Html {
 
 /// The name of the view that is on show.
 pub fn open_view(player: &Player) -> &'static str {
+    if player.is_import() {
+        return evidence::open_view(player);
+    }
     let natural = view_of_step(player).or_else(|| view_of_run(player)).unwrap_or_default();
     VIEWS[chosen_view(player, natural).unwrap_or(natural)].name
 }

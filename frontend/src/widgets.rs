@@ -1,6 +1,6 @@
 //! Small parts that know nothing of traces.
 
-use web_sys::{File, HtmlElement, HtmlInputElement, HtmlSelectElement};
+use web_sys::{File, FileList, HtmlElement, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use crate::dom::{self, Rect};
@@ -42,30 +42,41 @@ pub fn Choice(props: &ChoiceProps) -> Html {
 pub struct FilePickerProps {
     pub class: Classes,
     pub label: AttrValue,
-    pub pick: Callback<File>,
+    pub pick: Callback<Vec<File>>,
 }
 
-/// A button that asks for a `.hgt` file.
+/// A button that asks for files.
 #[component]
 pub fn FilePicker(FilePickerProps { class, label, pick }: &FilePickerProps) -> Html {
-    let onchange = pick.filter_reform(|event: Event| {
+    let onchange = pick.reform(|event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        let file = input.files().and_then(|files| files.get(0));
+        let files = files_of(input.files());
         // Otherwise choosing the same file again, after a new run, would go unnoticed.
         input.set_value("");
-        file
+        files
     });
     html! {
         <label class={classes!("button", "file-picker", class.clone())}>
-            { label }<input type="file" accept=".hgt" onchange={move |event| _ = onchange.emit(event)} />
+            { label }<input type="file" multiple=true {onchange} />
         </label>
     }
+}
+
+pub fn files_of(list: Option<FileList>) -> Vec<File> {
+    list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect()
+}
+
+pub fn tab(title: &'static str, is_open: bool, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button role="tab" aria-selected={is_open.to_string()} {onclick}>{ title }</button> }
 }
 
 #[derive(Properties, PartialEq)]
 pub struct ScrollerProps {
     /// The area scrolls when this changes, and is otherwise left to the reader.
     pub follow: u64,
+    /// It starts at the top, wherever its current element is.
+    #[prop_or_default]
+    pub waits: bool,
     pub children: Html,
 }
 
@@ -73,8 +84,10 @@ pub struct ScrollerProps {
 #[component]
 pub fn Scroller(props: &ScrollerProps) -> Html {
     let node = use_node_ref();
-    use_effect_with((node.clone(), props.follow), |(node, _)| {
-        if let Some(area) = node.cast::<HtmlElement>()
+    let waits = use_mut_ref(|| props.waits);
+    use_effect_with((node.clone(), props.follow), move |(node, _)| {
+        if !waits.replace(false)
+            && let Some(area) = node.cast::<HtmlElement>()
             && let Some(current) = dom::find(&area, ".current")
         {
             reveal(&area, Rect::within(&area, &current));

@@ -26,6 +26,7 @@ pub use self::lock::{
 };
 pub use self::machine::{CompileReason, Fault, Register, RegisterValue};
 pub use self::thread::{Frame, ParkReason, Stream, SwitchReason, ThreadState};
+use crate::evidence::ReadLine;
 use crate::heap::{AgeTable, HeapLayout, HeapUsage, Work};
 use crate::ids::{CodeId, MethodId, MonitorId, ObjectId, ThreadId};
 use crate::jvmti::{JvmtiEvent, Phase};
@@ -600,6 +601,11 @@ pub enum EventKind {
     },
     Faulted {
         fault: Box<Fault>,
+    },
+
+    /// The only event of an imported trace. A log seldom names a thread, so the event's `thread` is always 0.
+    LineRead {
+        read: Box<ReadLine>,
     },
 }
 

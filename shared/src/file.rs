@@ -14,3 +14,8 @@ pub const VERSION: u32 = 1;
 
 /// The high bit and the line endings expose a transfer that took the file for text.
 const MAGIC: [u8; 8] = *b"\x89HGT\r\n\x1a\n";
+
+/// Whether a file that begins with these bytes is a trace.
+pub fn is_trace(start: &[u8]) -> bool {
+    start.starts_with(&MAGIC)
+}

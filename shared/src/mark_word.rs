@@ -3,6 +3,7 @@
 pub mod bias;
 mod fields;
 pub mod owner;
+pub mod reading;
 
 use serde::{Deserialize, Serialize};
 use strum::Display;
@@ -38,7 +39,8 @@ const HASH_BITS: u32 = 31;
 const CLASS_SHIFT: u32 = 42;
 
 /// How the bits are divided, which follows from how objects are locked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum MarkLayout {
     /// A lock replaces the header with the address of a lock record or a monitor. Bit 2 is for bias.
@@ -47,6 +49,8 @@ pub enum MarkLayout {
     Lightweight,
     /// The class is in the header, so nothing ever replaces it, and monitors are found in a table.
     Compact,
+    /// JDK 23, which no profile follows: lightweight locking, with the hash where it had always been.
+    EarlyLightweight,
 }
 
 /// What a header says about its object's lock.
@@ -120,7 +124,7 @@ impl MarkLayout {
     }
 
     fn hash_shift(self) -> u32 {
-        if self.is_lightweight() { 11 } else { 8 }
+        if matches!(self, Self::Lightweight | Self::Compact) { 11 } else { 8 }
     }
 }
 

@@ -61,6 +61,7 @@ pub fn narrate(recording: &Recording, event: &Event) -> Sentence {
         StackChanged { ref frames, .. } => thread::stack_changed(recording, actor, frames.last()),
         TimePassed { nanos } => say!["No thread could run, so the clock jumped ahead to ", duration(nanos)],
         Output { stream, ref text } => thread::printed(actor, stream, text),
+        LineRead { ref read } => read.meaning.as_ref().map_or_else(|| say![code(&read.text)], |it| say![it.as_str()]),
         Finding { ref finding } => say![finding.message.lines().next().unwrap_or("Something went wrong")],
 
         ObjectObserved { object, mark, .. } => {

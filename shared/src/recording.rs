@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use self::addresses::AddressBook;
 pub use self::addresses::Pointee;
 use crate::event::{Event, EventKind};
+use crate::evidence::Report;
 use crate::heap::HeapLayout;
 use crate::ids::{CodeId, MethodId, MonitorId, ObjectId, ThreadId};
 use crate::mark_word::{MarkLayout, owner};
@@ -31,6 +32,7 @@ pub struct Recording {
     methods: BTreeMap<MethodId, MethodInfo>,
     code: BTreeMap<CodeId, CodeInfo>,
     aot_cache: Option<AotCacheInfo>,
+    evidence: Option<Report>,
     monitor_objects: BTreeMap<MonitorId, ObjectId>,
     addresses: AddressBook,
     /// Entry `n` is the state before event `n * CHECKPOINT_INTERVAL`.
@@ -128,6 +130,12 @@ impl Recording {
             .chain(self.methods.values().cloned().map(Definition::Method))
             .chain(self.code.values().cloned().map(Definition::Code))
             .chain(self.aot_cache.clone().map(Definition::AotCache))
+            .chain(self.evidence.clone().map(Definition::Evidence))
+    }
+
+    /// What was read, if this is an imported trace.
+    pub fn evidence(&self) -> Option<&Report> {
+        self.evidence.as_ref()
     }
 
     /// The AOT cache that the run opened or wrote.
@@ -205,6 +213,7 @@ impl Recording {
             Definition::Method(method) => drop(self.methods.insert(method.id, method)),
             Definition::Code(code) => drop(self.code.insert(code.id, code)),
             Definition::AotCache(cache) => self.aot_cache = Some(cache),
+            Definition::Evidence(report) => self.evidence = Some(report),
         }
     }
 

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a helper that fails is a failed test")]
 
 mod compilers;
+mod evidence;
 mod heap;
 mod jvmti;
 mod page;

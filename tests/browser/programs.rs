@@ -34,8 +34,8 @@ async fn a_trace_file_opens_even_if_cut_short() {
     fs::write(&other, "class Main {}").unwrap();
 
     let page = Page::new().await;
-    page.open("/").await;
     let open = async |file: &std::path::Path| {
+        page.open("/open").await;
         page.find(".open-file input").await.send_keys(file.to_str().unwrap()).await.unwrap();
     };
     open(&whole).await;

@@ -16,6 +16,7 @@ mod generator;
 mod golden;
 mod heap;
 mod hosting;
+mod import;
 mod jvmti;
 mod locks;
 mod reducer;

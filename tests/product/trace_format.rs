@@ -14,7 +14,7 @@ this page equal to the declarations, whose comments say what each means. A relea
 |---|---|---|
 ";
 const TYPES: &str = "\n## The types of their fields\n\nAn enum's variants are numbered from 0.\n\n| Type | Variants or fields |\n|---|---|\n";
-const SOURCES: [&str; 10] = [
+const SOURCES: [&str; 11] = [
     "event.rs",
     "event/code.rs",
     "event/heap.rs",
@@ -22,6 +22,7 @@ const SOURCES: [&str; 10] = [
     "event/lock.rs",
     "event/machine.rs",
     "event/thread.rs",
+    "evidence/line.rs",
     "heap.rs",
     "jvmti.rs",
     "trace/outcome.rs",

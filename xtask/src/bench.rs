@@ -2,6 +2,7 @@
 
 mod class;
 mod comparison;
+mod import;
 mod recording;
 mod schedules;
 
@@ -29,6 +30,7 @@ const GROUPS: &[Group] = &[
     Group { name: "schedules", run: schedules::run },
     Group { name: "class", run: class::run },
     Group { name: "recording", run: recording::run },
+    Group { name: "import", run: import::run },
 ];
 
 fn against_each_tier(folder: &'static str, repeats: usize) -> Comparison {

@@ -68,7 +68,16 @@ fn lint() -> Result<()> {
         "warnings",
     ]))?;
     let mut cargo = Toolchain::find_or_install()?.cargo();
-    cargo.args(["clippy", "--package", "hotglass-frontend", "--locked", "--target", wasm_toolchain::TARGET]);
+    cargo.args([
+        "clippy",
+        "--package",
+        "hotglass-frontend",
+        "--package",
+        "hotglass-importer",
+        "--locked",
+        "--target",
+        wasm_toolchain::TARGET,
+    ]);
     tools::run(cargo.args(["--", "--deny", "warnings"]))
 }
 

@@ -1,10 +1,13 @@
 //! The command line. See `docs/cli.md`.
 
 mod aot;
+mod decode;
 mod events;
 mod explore;
 mod export;
+mod import;
 mod program;
+mod record;
 mod run;
 mod serve;
 mod site;
@@ -48,6 +51,12 @@ enum Command {
     Walkthrough(walkthrough::Options),
     /// Print a trace's events as JSON Lines
     Events(events::Options),
+    /// Explain a real JVM's logs, crash files, thread dumps, headers or machine code
+    Import(import::Options),
+    /// Run your own JVM with logging on, and import its logs
+    Record(record::Options),
+    /// Take a mark word apart
+    Decode(decode::Options),
     /// Turn a trace into one HTML file that plays offline, or a file for Perfetto
     Export(export::Options),
     /// Write all the walkthroughs, recorded, as a static site
@@ -68,6 +77,9 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> Result<ExitCode> {
             bail!("unexpected argument '{flag}': JVM flags go with `hotglass run` and `explore`; see --help")
         }
         (Command::Walkthrough(options), None) => return walkthrough::run(options),
+        (Command::Record(options), None) => return record::run(options),
+        (Command::Import(options), None) => import::run(options)?,
+        (Command::Decode(options), None) => decode::run(options)?,
         (Command::Serve(options), None) => serve::run(options)?,
         (Command::Events(options), None) => events::run(options)?,
         (Command::Export(options), None) => export::run(options)?,
@@ -104,6 +116,10 @@ fn refuse_program_name(output: &Path) -> Result<()> {
     let is_program = output.extension().is_some_and(|found| ["java", "class", "jar"].iter().any(|kind| found == *kind));
     ensure!(!is_program, "that is the name of a program");
     Ok(())
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 /// A reader that has seen enough, as `head` does, is no error.

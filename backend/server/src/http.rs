@@ -1,6 +1,7 @@
 //! The routes. See `docs/api.md`.
 
 mod access;
+mod evidence;
 mod explorations;
 mod extract;
 mod guard;
@@ -13,6 +14,7 @@ mod reading;
 mod runs;
 mod stream;
 mod traces;
+mod upload;
 mod walkthroughs;
 
 use std::sync::Arc;
@@ -75,12 +77,18 @@ pub fn router(app: Arc<App>) -> Router {
         .routes(routes!(reading::events))
         .routes(routes!(reading::definitions))
         .routes(routes!(reading::state))
-        .routes(routes!(reading::difference));
+        .routes(routes!(reading::difference))
+        .routes(routes!(evidence::import))
+        .routes(routes!(evidence::decode, evidence::decode_json));
     let (api, description) = OpenApiRouter::with_openapi(openapi::outline()).nest(API, routes).split_for_parts();
     let description = Json(openapi::complete(description));
 
     let pages = Router::new()
         .route("/", get(pages::viewer))
+        .route("/open", get(pages::viewer))
+        .route("/decode", get(pages::viewer))
+        .route("/playground", get(pages::viewer))
+        .route("/glossary", get(pages::viewer))
         .route("/w/{id}", get(pages::viewer))
         .route("/r/{id}", get(pages::viewer))
         .route("/t/{id}", get(pages::viewer))

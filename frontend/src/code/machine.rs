@@ -3,7 +3,7 @@
 use hotglass_shared::ids::ThreadId;
 use hotglass_shared::say;
 use hotglass_shared::trace::{CodeInfo, Role};
-use hotglass_shared::x86::{self, Execution, Instruction, Syntax, Verdict};
+use hotglass_shared::x86::{self, Execution, Instruction, Verdict};
 use yew::prelude::*;
 
 use super::nmethod;
@@ -13,7 +13,6 @@ use crate::player::use_player;
 use crate::scene::Scene;
 use crate::widgets::{Choice, Scroller, excerpt};
 
-const SYNTAXES: [(Syntax, &str); 2] = [(Syntax::Intel, "Intel"), (Syntax::Att, "AT&T")];
 const EXTENTS: [(Extent, &str); 3] =
     [(Extent::Current, "current part"), (Extent::Method, "whole method"), (Extent::Probes, "with probes")];
 
@@ -36,8 +35,8 @@ pub struct MachineCodeProps {
 pub fn MachineCode(&MachineCodeProps { thread, subject }: &MachineCodeProps) -> Html {
     let player = use_player();
     let scene = player.scene();
-    let (syntax, extent) = (use_state(|| 0), use_state(|| 0));
-    let listing = use_memo((subject.code, SYNTAXES[*syntax].0), |(code, syntax)| {
+    let extent = use_state(|| 0);
+    let listing = use_memo((subject.code, player.syntax), |(code, syntax)| {
         code.and_then(|code| scene.recording.code(code)).map(|code| x86::disassemble(code, *syntax))
     });
     let (Some(listing), Some(code)) = (&*listing, subject.code.and_then(|code| scene.recording.code(code))) else {
@@ -67,7 +66,7 @@ pub fn MachineCode(&MachineCodeProps { thread, subject }: &MachineCodeProps) -> 
             <div class="pane-title">
                 <h2 class="caption">{ title }</h2>
                 { choice("How much code", EXTENTS.map(|(_, name)| name.to_owned()).to_vec(), &extent) }
-                { choice("Assembly syntax", SYNTAXES.map(|(_, name)| name.to_owned()).to_vec(), &syntax) }
+                <super::SyntaxChoice />
             </div>
             <Scroller follow={(scene.seq * EXTENTS.len() as u64 + *extent as u64) << 16 ^ u64::from(code.id.0)}>{ rows }</Scroller>
         </section>

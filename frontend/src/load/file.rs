@@ -50,3 +50,9 @@ impl TraceFile {
         }
     }
 }
+
+/// By its name too, so that a damaged trace is called that.
+pub async fn is_trace(file: &web_sys::File) -> bool {
+    let start = gloo::file::futures::read_as_bytes(&gloo::file::File::from(file.clone()).slice(0, 16)).await;
+    file.name().ends_with(".hgt") || start.is_ok_and(|start| hotglass_shared::file::is_trace(&start))
+}

@@ -57,6 +57,7 @@ impl StepBy {
     fn stops_at(self, recording: &Recording, event: &Event) -> bool {
         let is_instruction = matches!(event.kind, EventKind::Instruction { .. });
         match self {
+            Self::StateChange if let EventKind::LineRead { read } = &event.kind => read.meaning.is_some(),
             Self::StateChange => {
                 [changes_state, changes_code, changes_heap, concerns_agents].iter().any(|test| test(&event.kind))
             }

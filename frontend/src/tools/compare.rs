@@ -40,7 +40,7 @@ pub fn Rivals(RivalsProps { compare }: &RivalsProps) -> Html {
         <div class="card popover rivals">
             <h2>{ "Set this run beside" }</h2>
             { for player.request().into_iter().flat_map(|request| variations(&player, &request)).map(offer) }
-            <FilePicker class="compare-file" label="A trace from a file…" pick={file} />
+            <FilePicker class="compare-file" label="A trace from a file…" pick={move |files: Vec<web_sys::File>| files.into_iter().take(1).for_each(|first| file.emit(first))} />
         </div>
     }
 }

@@ -2,11 +2,12 @@
 
 use gloo::storage::{LocalStorage, Storage};
 use hotglass_shared::api::{Note, Receipt, Share};
+use hotglass_shared::evidence::Report;
 use hotglass_shared::narration::count;
 use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use crate::load::{TraceFile, rest};
+use crate::load::{TraceFile, import, rest};
 use crate::player::{Action, Player, use_player};
 use crate::widgets::grouped;
 use crate::{notes, views};
@@ -27,6 +28,9 @@ enum Stage {
 #[component]
 pub fn SharePanel() -> Html {
     let (player, stage, draft) = (use_player(), use_state(|| Stage::Proposing(None)), use_node_ref());
+    let opts_in = use_state(|| false);
+    let has_environment = player.scene().recording.evidence().is_some_and(Report::has_environment);
+    let redacts = has_environment && !*opts_in;
     let Some(file) = player.file.clone() else { return Html::default() };
     let take_draft = {
         let (draft, seq, player) = (draft.clone(), player.seq, player.dispatcher());
@@ -47,7 +51,9 @@ pub fn SharePanel() -> Html {
             stage.set(Stage::Working);
             yew::platform::spawn_local(async move {
                 stage.set(
-                    publish(&file, &share, &place).await.unwrap_or_else(|error| Stage::Proposing(Some(Err(error)))),
+                    publish(&file, redacts, &share, &place)
+                        .await
+                        .unwrap_or_else(|error| Stage::Proposing(Some(Err(error)))),
                 );
             });
         }
@@ -66,6 +72,12 @@ pub fn SharePanel() -> Html {
         Stage::Proposing(news) => html! {
             <>
                 { disclosure(&player) }
+                if has_environment {
+                    <label class="opt-in">
+                        <input type="checkbox" checked={*opts_in} onchange={move |_| opts_in.set(!*opts_in)} />
+                        { "Include the command line and environment variables, which can hold secrets" }
+                    </label>
+                }
                 { notes::list(&player, true) }
                 <textarea ref={draft} rows="2" maxlength={MAX_NOTE_CHARACTERS} aria-label="A note on this event"
                     placeholder={format!("A note on event {}, if you like", player.seq)} />
@@ -92,6 +104,7 @@ pub fn download(file: &TraceFile) -> Option<Html> {
 fn disclosure(player: &Player) -> Html {
     let scene = player.scene();
     let sources = scene.recording.header().map_or(&[][..], |header| &header.program.sources);
+    let events = grouped(scene.recording.events().len() as u64);
     let names: Vec<&str> = sources.iter().take(3).map(|source| source.name.as_str()).collect();
     let more =
         if sources.len() > names.len() { format!(" and {} more", sources.len() - names.len()) } else { String::new() };
@@ -99,9 +112,14 @@ fn disclosure(player: &Player) -> Html {
         <>
             <p>{ format!("This uploads the whole trace to {}:", gloo::utils::window().location().host().unwrap_or_default()) }</p>
             <ul class="disclosure">
-                if !names.is_empty() { <li>{ format!("the source code of {}{more}", names.join(", ")) }</li> }
-                <li>{ "the program's arguments, settings, bytecode and machine code" }</li>
-                <li>{ format!("{} events, with all that it printed and the names of its threads", grouped(scene.recording.events().len() as u64)) }</li>
+                if player.is_import() {
+                    <li>{ format!("the files' names, and the {events} lines that were read, as shown on the right") }</li>
+                    <li>{ "what was drawn from them, with the names of classes, methods and threads" }</li>
+                } else {
+                    if !names.is_empty() { <li>{ format!("the source code of {}{more}", names.join(", ")) }</li> }
+                    <li>{ "the program's arguments, settings, bytecode and machine code" }</li>
+                    <li>{ format!("{events} events, with all that it printed and the names of its threads") }</li>
+                }
                 if !player.notes.is_empty() { <li>{ count(player.notes.len() as u64, "note", "notes") }</li> }
             </ul>
             <p class="muted">{ "It is listed nowhere, but anyone with the link can see it." }</p>
@@ -127,11 +145,12 @@ fn links(receipt: &Receipt, link: &str) -> Html {
 
 fn place_parameters(player: &Player) -> String {
     let walkthrough = player.program_of.as_ref().map(|id| format!("&of={id}"));
-    player.moment(views::open_view(player)).parameters() + &walkthrough.unwrap_or_default()
+    player.moment(Some(views::open_view(player))).query() + &walkthrough.unwrap_or_default()
 }
 
-async fn publish(file: &TraceFile, share: &Share, place: &str) -> Result<Stage, String> {
-    let receipt = rest::upload(&file.bytes().await?).await?;
+async fn publish(file: &TraceFile, redacts: bool, share: &Share, place: &str) -> Result<Stage, String> {
+    let whole = file.bytes().await?;
+    let receipt = rest::upload(&if redacts { import::without_environment(&whole).await? } else { whole }).await?;
     if !share.notes.is_empty()
         && let Err(error) = rest::set_share(&receipt, share).await
     {

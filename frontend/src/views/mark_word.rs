@@ -1,5 +1,6 @@
 //! A mark word as a row of labelled bit fields.
 
+use hotglass_shared::mark_word::reading::Reading;
 use hotglass_shared::mark_word::{BitField, FieldMeaning};
 use hotglass_shared::narration::pointee_name;
 use hotglass_shared::say;
@@ -27,32 +28,44 @@ pub fn word(scene: &Scene, Row { when, label, mark, fields, seq, moves }: Row) -
         <div class={classes!("word", when, scene.mark_tone(mark, seq))}>
             <div class="word-label">{ label }<code class={classes!("value", (mark.0 >> 44 != 0).then_some("long"))} data-moves={moves}>{ mark.to_string() }</code></div>
             // The key replaces the row when the word changes, which plays its entrance.
-            <div class="bits" key={mark.0}>{ for fields.iter().map(|each| field(scene, each, seq)) }</div>
+            <div class="bits" key={mark.0}>{ for fields.iter().map(|each| field(each, named_value(scene, each, seq))) }</div>
         </div>
     }
 }
 
-fn field(scene: &Scene, field: &BitField, seq: u64) -> Html {
-    let value = match field.meaning {
-        FieldMeaning::Tag => html! { format!("{:02b}", field.value.0) },
-        FieldMeaning::Hash if field.value == Word(0) => html! { "none yet" },
-        FieldMeaning::Hash => html! { field.value.to_string() },
-        FieldMeaning::NextPromoted if field.value == Word(0) => html! { "none: it is the last" },
-        FieldMeaning::Thread if field.value == Word(0) => html! { "no thread yet" },
-        FieldMeaning::Class => html! { field.value.to_string() },
-        FieldMeaning::LockRecord
-        | FieldMeaning::Monitor
-        | FieldMeaning::Forwarding
-        | FieldMeaning::NextPromoted
-        | FieldMeaning::Thread => {
-            let name = pointee_name(&scene.recording, field.value, seq);
-            scene.say(&name.map_or_else(|| say![field.value], |name| say![field.value, " → ", name]))
-        }
-        _ => html! { field.value.0 },
+/// A word from a real JVM, as some JDKs read it.
+pub fn reading(reading: &Reading) -> Html {
+    let tone = match reading.state.as_str() {
+        _ if reading.objection.is_some() => "tone-neutral",
+        "unlocked" | "biasable" => "tone-unlocked",
+        "inflated" => "tone-monitor",
+        "fast_locked" => "tone-fast-locked",
+        _ => "tone-0",
     };
-    let high_bit = field.low_bit + field.width - 1;
-    let bits =
-        if field.width == 1 { format!("bit {high_bit}") } else { format!("bits {high_bit}–{}", field.low_bit) };
+    html! {
+        <div class={classes!("reading", tone)}>
+            <div class="card-title">
+                <span class="pill">{ reading.state.replace('_', "-") }</span><b>{ &reading.jdks }</b>
+                <span class="muted">{ reading.objection.as_ref().map(|objection| format!("Unlikely: {objection}.")) }</span>
+            </div>
+            <div class="word"><div class="bits">{ for reading.fields.iter().map(|it| field(it, it.spelled_value().into())) }</div></div>
+            <p>{ &reading.meaning }</p>
+        </div>
+    }
+}
+
+fn named_value(scene: &Scene, field: &BitField, seq: u64) -> Html {
+    use FieldMeaning::*;
+    let is_address =
+        matches!(field.meaning, LockRecord | Monitor | Forwarding | NextPromoted | Thread) && field.value.0 != 0;
+    match is_address.then(|| pointee_name(&scene.recording, field.value, seq)).flatten() {
+        Some(name) => scene.say(&say![field.value, " → ", name]),
+        None => field.spelled_value().into(),
+    }
+}
+
+fn field(field: &BitField, value: Html) -> Html {
+    let bits = field.place();
     let unused = field.meaning == FieldMeaning::Unused;
     let (size, label) = match field.width {
         WIDE_BITS.. if unused => ("wide", field.meaning.to_string()),

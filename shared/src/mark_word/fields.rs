@@ -49,6 +49,26 @@ pub enum FieldMeaning {
     SelfForwarded,
 }
 
+impl BitField {
+    /// Such as `bits 38–8`.
+    pub fn place(&self) -> String {
+        let (low, high) = (self.low_bit, self.low_bit + self.width - 1);
+        if low == high { format!("bit {low}") } else { format!("bits {high}–{low}") }
+    }
+
+    /// The tag in binary, small fields in decimal, and the rest in hexadecimal.
+    pub fn spelled_value(&self) -> String {
+        match (self.meaning, self.value.0) {
+            (FieldMeaning::Tag, tag) => format!("{tag:02b}"),
+            (FieldMeaning::Hash, 0) => "none yet".to_owned(),
+            (FieldMeaning::NextPromoted, 0) => "none: it is the last".to_owned(),
+            (FieldMeaning::Thread, 0) => "no thread yet".to_owned(),
+            (_, small) if small == 0 || self.width <= AGE_BITS => small.to_string(),
+            _ => self.value.to_string(),
+        }
+    }
+}
+
 impl MarkLayout {
     /// All 64 bits, highest first.
     pub fn fields(self, mark: Word) -> Vec<BitField> {
@@ -82,10 +102,15 @@ impl MarkLayout {
                 field(FieldMeaning::Hash, self.hash_shift(), HASH_BITS),
             ],
         };
+        let bit_two = match self {
+            Self::Displaced => FieldMeaning::Bias,
+            Self::EarlyLightweight => FieldMeaning::Unused,
+            Self::Lightweight | Self::Compact => FieldMeaning::SelfForwarded,
+        };
         let lower = [
             field(FieldMeaning::Unused, age_end, self.hash_shift() - age_end),
             field(FieldMeaning::Age, AGE_SHIFT, AGE_BITS),
-            field(if self.is_lightweight() { FieldMeaning::SelfForwarded } else { FieldMeaning::Bias }, 2, 1),
+            field(bit_two, 2, 1),
             tag,
         ];
         [&upper[..], &lower].concat()
@@ -98,7 +123,7 @@ mod tests {
 
     #[test]
     fn fields_cover_every_bit_once() {
-        for layout in [MarkLayout::Displaced, MarkLayout::Lightweight, MarkLayout::Compact] {
+        for layout in MarkLayout::ALL {
             for mark in (0..8).flat_map(|low| [low, 0x6_0001_3e80 | low]) {
                 let mut next = 64;
                 for field in layout.fields(Word(mark)) {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{AotCacheInfo, Role};
 use crate::event::TrapReason;
+use crate::evidence::Report;
 use crate::ids::{CodeId, MethodId, ObjectId, ThreadId};
 use crate::word::Word;
 
@@ -17,6 +18,7 @@ pub enum Definition {
     Method(MethodInfo),
     Code(CodeInfo),
     AotCache(AotCacheInfo),
+    Evidence(Report),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -17,6 +17,8 @@ pub struct Header {
 pub enum Origin {
     /// Recorded from the Hotglass VM of this version.
     Vm { version: String },
+    /// Read from a real JVM's files by the Hotglass of this version. The program and the settings mean nothing.
+    Import { version: String },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

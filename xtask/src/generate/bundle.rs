@@ -1,4 +1,4 @@
-//! The viewer as WebAssembly, with the JavaScript that loads it.
+//! The viewer and the importer as WebAssembly, with the JavaScript that loads them.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,40 +12,46 @@ use crate::wasm_toolchain::{self, TARGET, Toolchain};
 use crate::{root, tools};
 
 const FOLDER: &str = "static/generated";
-const SCRIPT: &str = "static/generated/hotglass.js";
-const MODULE: &str = "static/generated/hotglass_bg.wasm";
+/// Each package with the name of its files. They are built apart, because they want different features of iced-x86.
+const MODULES: [(&str, &str); 2] = [("hotglass-frontend", "hotglass"), ("hotglass-importer", "importer")];
 
 pub fn generate(dev: bool) -> Result<()> {
     let stamp = stamp()?;
-    let module = root().join(MODULE);
-    let built = build(if dev { "wasm-dev" } else { "wasm" })?;
-    let mut bindgen = Bindgen::new();
-    bindgen.input_path(built).out_name("hotglass").web(true)?.typescript(false).omit_default_module_path(false);
-    bindgen.remove_name_section(!dev).remove_producers_section(true).generate(root().join(FOLDER))?;
-    if !dev {
-        shrink(&module)?;
-        check_anonymous(&module)?;
-        stamp.write()?;
+    for (package, name) in MODULES {
+        let [_, module] = outputs(name);
+        let mut bindgen = Bindgen::new();
+        bindgen.input_path(build(package, if dev { "wasm-dev" } else { "wasm" })?);
+        bindgen.out_name(name).web(true)?.typescript(false).omit_default_module_path(false);
+        bindgen.remove_name_section(!dev).remove_producers_section(true).generate(root().join(FOLDER))?;
+        if !dev {
+            shrink(&module)?;
+            check_anonymous(&module)?;
+        }
+        eprintln!("wrote {} ({} KB)", module.display(), fs::metadata(&module)?.len() / 1000);
     }
-    eprintln!("wrote {MODULE} ({} KB)", fs::metadata(&module)?.len() / 1000);
-    Ok(())
+    if dev { Ok(()) } else { stamp.write() }
 }
 
 pub fn stamp() -> Result<Stamp> {
     let mut sources = files_under(&root().join("frontend"), &["rs", "toml"])?;
     sources.extend(files_under(&root().join("shared/src"), &["rs"])?);
     sources.push(root().join("shared/Cargo.toml"));
-    Stamp::new(root().join(FOLDER).join("hotglass.stamp"), &sources, vec![root().join(SCRIPT), root().join(MODULE)])
+    let outputs = MODULES.into_iter().flat_map(|(_, name)| outputs(name)).collect();
+    Stamp::new(root().join(FOLDER).join("hotglass.stamp"), &sources, outputs)
 }
 
-fn build(profile: &str) -> Result<PathBuf> {
+fn outputs(name: &str) -> [PathBuf; 2] {
+    [format!("{name}.js"), format!("{name}_bg.wasm")].map(|file| root().join(FOLDER).join(file))
+}
+
+fn build(package: &str, profile: &str) -> Result<PathBuf> {
     let toolchain = Toolchain::find_or_install()?;
     // The registry's folders must exist before they can be listed for remapping.
     tools::run(toolchain.cargo().args(["fetch", "--target", TARGET]))?;
     let mut cargo = toolchain.cargo();
-    cargo.args(["build", "--package", "hotglass-frontend", "--lib", "--target", TARGET, "--profile", profile]);
+    cargo.args(["build", "--package", package, "--lib", "--target", TARGET, "--profile", profile]);
     tools::run(cargo.env("CARGO_ENCODED_RUSTFLAGS", remap_flags(&toolchain)?.join("\x1f")))?;
-    Ok(tools::target_folder().join(TARGET).join(profile).join("hotglass_frontend.wasm"))
+    Ok(tools::target_folder().join(TARGET).join(profile).join(package.replace('-', "_") + ".wasm"))
 }
 
 /// Panic messages name source files. These flags make the names the same on every machine.
@@ -70,7 +76,7 @@ fn check_anonymous(module: &Path) -> Result<()> {
     let text = String::from_utf8_lossy(&bytes);
     for folder in [root().to_owned(), cargo_home()?] {
         let prefix = format!("{}/", folder.display());
-        ensure!(!text.contains(&prefix), "{MODULE} names this machine's folder {prefix}");
+        ensure!(!text.contains(&prefix), "{} names this machine's folder {prefix}", module.display());
     }
     Ok(())
 }

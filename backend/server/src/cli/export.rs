@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use hotglass_shared::recording::Recording;
 
-use super::{refuse_program_name, trace_file};
+use super::{is_same_file, refuse_program_name, trace_file};
 use crate::export::{page, perfetto};
 
 #[derive(Args)]
@@ -39,6 +39,8 @@ pub fn run(Options { trace, to, output }: Options) -> Result<()> {
         recording.push(record);
         ControlFlow::<()>::Continue(())
     })?;
+    let is_timeless = recording.evidence().is_some() && matches!(to, Format::Perfetto);
+    ensure!(!is_timeless, "an imported trace has no threads or timeline for Perfetto; use --to html");
     let file = fs::read(&trace)?;
     let write = || {
         let mut sink = BufWriter::new(File::create(&output)?);
@@ -52,7 +54,9 @@ pub fn run(Options { trace, to, output }: Options) -> Result<()> {
 }
 
 fn check_output(output: &Path, trace: &Path) -> Result<()> {
-    let is_input = output.canonicalize().is_ok_and(|output| trace.canonicalize().is_ok_and(|trace| trace == output));
-    ensure!(!is_input && output.extension().is_none_or(|found| found != "hgt"), "that is the name of a trace");
+    ensure!(
+        !is_same_file(output, trace) && output.extension().is_none_or(|found| found != "hgt"),
+        "that is the name of a trace"
+    );
     refuse_program_name(output)
 }

@@ -81,7 +81,7 @@ impl ProgramOptions {
 }
 
 /// Parses an enum whose variants `--help` should list.
-fn one_of<T>() -> impl TypedValueParser<Value = T>
+pub fn one_of<T>() -> impl TypedValueParser<Value = T>
 where
     T: VariantArray + Display + FromStr<Err = strum::ParseError> + Clone + Send + Sync,
 {

@@ -24,9 +24,9 @@ pub fn standalone(trace: &[u8]) -> Result<String> {
     })
 }
 
-/// A page of a static site, from which `root` leads to the site's top.
-pub fn of_site(root: &str, walkthrough: Option<&str>) -> Result<String> {
-    let metas = meta("site", root) + &walkthrough.map(|id| meta("walkthrough", id)).unwrap_or_default();
+/// The page of a static site at `path`, from which `root` leads to the site's top.
+pub fn of_site(root: &str, path: &str) -> Result<String> {
+    let metas = meta("site", root) + &meta("page", path);
     Ok(template(&metas)?.replace(STATIC, &format!("\"{root}static/")))
 }
 

@@ -16,7 +16,17 @@ use crate::walkthroughs::{self, Walkthroughs};
 
 pub const LIST: &str = "data/walkthroughs.json";
 /// What the viewer loads, as opposed to what only the server reads.
-const VIEWER_FILES: [&str; 5] = ["boot.js", "icon.svg", "css/", "fonts/", "generated/hotglass"];
+const VIEWER_FILES: [&str; 8] = [
+    "boot.js",
+    "import-worker.js",
+    "icon.svg",
+    "css/",
+    "fonts/",
+    "samples/",
+    "generated/hotglass",
+    "generated/importer",
+];
+const PAGES: [&str; 2] = ["open", "decode"];
 
 pub fn write(walkthroughs: &Walkthroughs, folder: &Path) -> Result<()> {
     let save = |name: &str, contents: &[u8]| {
@@ -25,13 +35,16 @@ pub fn write(walkthroughs: &Walkthroughs, folder: &Path) -> Result<()> {
         fs::write(path, contents)
     };
     save(LIST, &serde_json::to_vec(&walkthroughs.iter().map(Walkthrough::summary).collect::<Vec<_>>())?)?;
-    save("index.html", page::of_site("./", None)?.as_bytes())?;
+    save("index.html", page::of_site("./", "")?.as_bytes())?;
+    for path in PAGES {
+        save(&format!("{path}/index.html"), page::of_site("../", path)?.as_bytes())?;
+    }
     let is_for_viewer = |path: &str| VIEWER_FILES.iter().any(|it| path.starts_with(it)) && !path.ends_with(".stamp");
     for path in Assets::iter().filter(|path| is_for_viewer(path)) {
         save(&format!("static/{path}"), &assets::read(&path)?)?;
     }
     for walkthrough @ Walkthrough { id, .. } in walkthroughs.iter() {
-        save(&format!("w/{id}/index.html"), page::of_site("../../", Some(id))?.as_bytes())?;
+        save(&format!("w/{id}/index.html"), page::of_site("../../", &format!("w/{id}"))?.as_bytes())?;
         save(&format!("data/walkthroughs/{id}.json"), &serde_json::to_vec(walkthrough)?)?;
         for run in walkthrough.named_runs() {
             let job = walkthroughs::job(walkthrough, Some(run.settings))?;

@@ -1,16 +1,14 @@
 //! `/api/v1/traces`: storing, fetching and removing.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE, LOCATION};
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, LOCATION};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use bytes::Bytes;
-use futures_util::TryStreamExt;
 use hotglass_shared::api::{Receipt, Share};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -19,11 +17,9 @@ use super::access::{Permitted, bearer};
 use super::extract::{JsonBody, Path, Query};
 use super::openapi::TraceFile;
 use super::problem::ApiError;
-use super::{API, App, guard};
+use super::{API, App, guard, upload};
 use crate::store::{ShareKey, Store, StoreError, content_id, new_secret};
 
-const MAX_UPLOAD_BYTES: u64 = 128 << 20;
-const LONGEST_UPLOAD: Duration = Duration::from_secs(600);
 const MAX_NOTES: usize = 200;
 const MAX_NOTE_CHARACTERS: usize = 4000;
 
@@ -46,9 +42,7 @@ pub async fn create(
     headers: HeaderMap,
     body: Body,
 ) -> Result<impl IntoResponse, ApiError> {
-    let too_slow =
-        |_| ApiError::new(StatusCode::REQUEST_TIMEOUT, "the upload took longer than the limit of 10 minutes");
-    let file = tokio::time::timeout(LONGEST_UPLOAD, receive(&app, &headers, body)).await.map_err(too_slow)??;
+    let file = upload::receive(&app, &headers, body).await?;
     app.readings.check(file.clone()).await?;
     let delete_token = new_secret().map_err(anyhow::Error::from)?;
     let key = ShareKey::of_token(content_id(file.clone()).await, &delete_token);
@@ -128,20 +122,4 @@ fn own_share(app: &App, id: String, delete_token: Option<&str>) -> Result<ShareK
     let missing =
         || ApiError::new(StatusCode::UNAUTHORIZED, "this needs the share's delete token, as `Authorization: Bearer`");
     Ok(ShareKey::of_token(id, delete_token.ok_or_else(missing)?))
-}
-
-async fn receive(app: &App, headers: &HeaderMap, body: Body) -> Result<Bytes, ApiError> {
-    let check_size = |bytes: u64| {
-        let refusal = || format!("the upload is larger than the limit of {} MiB", MAX_UPLOAD_BYTES >> 20);
-        if bytes > MAX_UPLOAD_BYTES { Err(ApiError::new(StatusCode::PAYLOAD_TOO_LARGE, refusal())) } else { Ok(()) }
-    };
-    check_size(headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok()).unwrap_or(0))?;
-    let broken_off = |error| ApiError::new(StatusCode::BAD_REQUEST, format!("the upload broke off: {error}"));
-    let (mut pieces, mut file, mut allowance) = (body.into_data_stream(), Vec::new(), app.budget.take(0)?);
-    while let Some(piece) = pieces.try_next().await.map_err(broken_off)? {
-        check_size((file.len() + piece.len()) as u64)?;
-        allowance.add(app.budget.take(piece.len() as u64)?);
-        file.extend_from_slice(&piece);
-    }
-    Ok(allowance.tie_to(file.into()))
 }

@@ -1,0 +1,133 @@
+//! `hotglass import`
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use hotglass_shared::evidence::{Finding, Report, Severity};
+use hotglass_shared::import::{Import, Importer};
+use hotglass_shared::narration::count;
+use hotglass_shared::profile::Profile;
+
+use super::program::one_of;
+use super::{ignore_closed_pipe, is_same_file, refuse_program_name};
+
+const STANDARD_INPUT: &str = "-";
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  hotglass import hs_err_pid4711.log
+  hotglass import assembly.log production.log --json
+  jstack -l 4711 | hotglass import - --trace threads.hgt")]
+pub struct Options {
+    /// Logs, crash files, thread dumps, JOL printouts or machine code; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Write a .hgt file for the viewer
+    #[arg(long, value_name = "OUT")]
+    trace: Option<PathBuf>,
+    /// Keep the command line and environment variables in the trace
+    #[arg(long, requires = "trace")]
+    include_environment: bool,
+    /// Read mark words as this JDK would [default: as their bits suggest]
+    #[arg(long, value_parser = one_of::<Profile>())]
+    profile: Option<Profile>,
+    /// Print the summary and the findings as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: Options) -> Result<()> {
+    let mut importer = Importer::new(options.profile);
+    for path in &options.files {
+        let is_output = options.trace.as_ref().is_some_and(|trace| is_same_file(trace, path));
+        ensure!(!is_output, "the trace would overwrite {}", path.display());
+        if path == STANDARD_INPUT {
+            read(&mut importer, "standard input", io::stdin())?;
+        } else {
+            read_file(&mut importer, path)?;
+        }
+    }
+    let mut import = importer.finish()?;
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    let printed = if options.json {
+        writeln!(stdout, "{}", serde_json::to_string_pretty(&import.summary())?)
+    } else {
+        describe(&import.report, &mut stdout)
+    };
+    ignore_closed_pipe(printed.and_then(|()| stdout.flush()))?;
+    if !options.include_environment {
+        import.report.forget_environment();
+    }
+    options.trace.map_or(Ok(()), |path| write_trace(import, create_trace(&path)?, &path))
+}
+
+/// The trace has the file's name, but not its folder.
+pub fn read_file(importer: &mut Importer, path: &Path) -> Result<()> {
+    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    read(importer, &path.file_name().unwrap_or(path.as_os_str()).to_string_lossy(), file)
+}
+
+fn read(importer: &mut Importer, name: &str, mut source: impl Read) -> Result<()> {
+    importer.begin(name)?;
+    let mut buffer = vec![0; 256 << 10];
+    while let length @ 1.. = source.read(&mut buffer).with_context(|| format!("cannot read {name}"))? {
+        importer.feed(&buffer[..length])?;
+    }
+    Ok(())
+}
+
+pub fn create_trace(path: &Path) -> Result<File> {
+    let create = || anyhow::Ok(refuse_program_name(path).map(|()| File::create(path))??);
+    create().with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn write_trace(import: Import, file: File, path: &Path) -> Result<()> {
+    import.write_trace(file, env!("CARGO_PKG_VERSION")).with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn describe(report: &Report, sink: &mut impl Write) -> io::Result<()> {
+    for (index, file) in (0..).zip(&report.files) {
+        let unread = count(file.unread_lines, "line", "lines");
+        let separator = if index == 0 { "" } else { "\n" };
+        writeln!(
+            sink,
+            "{separator}{}: {}; {unread} of {} not read",
+            printable(&file.name),
+            file.description(),
+            file.lines
+        )?;
+        for finding in report.findings.iter().filter(|finding| finding.file == index) {
+            writeln!(sink, "\n  {}{}\n    {}", label(finding), printable(&finding.message), sources(finding, report))?;
+        }
+    }
+    Ok(())
+}
+
+fn label(finding: &Finding) -> &'static str {
+    match finding.severity {
+        Severity::Problem => "Problem: ",
+        Severity::Missing => "Not in the file: ",
+        _ => "",
+    }
+}
+
+fn sources(finding: &Finding, report: &Report) -> String {
+    let lines: Vec<String> = finding.lines.iter().map(u64::to_string).collect();
+    let other = finding.see_also.and_then(|at| Some((report.files.get(at.file as usize)?, at.line)));
+    format!(
+        "{}line{} {}{}; explained by the walkthrough {}",
+        if finding.inferred { "inferred from " } else { "" },
+        if lines.len() == 1 { "" } else { "s" },
+        lines.join(", "),
+        other.map(|(file, line)| format!(" and {}:{line}", printable(&file.name))).unwrap_or_default(),
+        finding.walkthrough
+    )
+}
+
+/// A thread's name must not be able to steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}

@@ -1,0 +1,99 @@
+//! The options that make a given JVM log what we read, to files of ours and not into the program's output.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use hotglass_shared::import::Importer;
+
+use crate::cli::import::read_file;
+
+/// A JVM refuses to start on a tag that it lacks, so each is used only if `-Xlog:help` lists it.
+const SELECTORS: [(&str, &str); 5] = [
+    ("gc", "gc,gc+heap,gc+init,gc+promotion,gc+age=trace"),
+    ("monitorinflation", "monitorinflation=trace"),
+    ("jit", "jit+compilation=debug"),
+    ("deoptimization", "deoptimization=debug"),
+    ("biasedlocking", "biasedlocking=info"),
+];
+const AOT_SELECTORS: &str = "aot,aot+codecache*=debug";
+const ENTITIES: [(&str, &str); 5] = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&amp;", "&")];
+
+pub enum Logging {
+    Unified {
+        selectors: Vec<&'static str>,
+        log: PathBuf,
+    },
+    /// JDK 8 can send its traces to a file only inside XML.
+    Legacy {
+        vm_output: PathBuf,
+        gc_log: PathBuf,
+    },
+}
+
+impl Logging {
+    pub fn for_jvm(java: &OsStr, arguments: &[OsString], folder: &Path) -> Result<Self> {
+        let name = Path::new(java).file_stem().unwrap_or_default().to_string_lossy();
+        ensure!(
+            name.starts_with("java") && name != "javac",
+            "the command after -- must be a java launcher, not {name:?}"
+        );
+        let ask = |option: &str| {
+            let answer = Command::new(java).arg(option).stdin(Stdio::null()).output();
+            let answer = answer.with_context(|| format!("cannot run {}", java.display()))?;
+            anyhow::Ok(String::from_utf8_lossy(&[answer.stdout, answer.stderr].concat()).into_owned())
+        };
+        let help = ask("-Xlog:help")?;
+        let Some((_, listing)) = help.split_once("Available log tags:") else {
+            let version = ask("-version")?;
+            let is_hotspot = version.contains("version \"1.") && !version.contains("J9");
+            ensure!(is_hotspot, "{} is not a HotSpot JVM: it says {:?}", java.display(), version.trim());
+            return Ok(Self::Legacy { vm_output: folder.join("vm.log"), gc_log: folder.join("gc.log") });
+        };
+        let tags: Vec<&str> =
+            listing.trim_start().lines().next().unwrap_or_default().split(',').map(str::trim).collect();
+        let known = SELECTORS.iter().filter(|(tag, _)| tags.contains(tag)).map(|(_, selector)| *selector);
+        let uses_cache = arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"-XX:AOT"));
+        let selectors = known.chain((uses_cache && tags.contains(&"aot")).then_some(AOT_SELECTORS)).collect();
+        Ok(Self::Unified { selectors, log: folder.join("jvm.log") })
+    }
+
+    pub fn flags(&self) -> Vec<String> {
+        match self {
+            Self::Unified { selectors, log } => {
+                vec![format!("-Xlog:{}:file=\"{}\":uptime,level,tags:filecount=0", selectors.join(","), log.display())]
+            }
+            Self::Legacy { vm_output, gc_log } => {
+                let switches = "+UnlockDiagnosticVMOptions +LogVMOutput -DisplayVMOutput +PrintCompilation \
+                    +TraceMonitorInflation +TraceBiasedLocking +PrintGCDetails +PrintTenuringDistribution";
+                let files = [format!("-XX:LogFile={}", vm_output.display()), format!("-Xloggc:{}", gc_log.display())];
+                switches.split(' ').map(|switch| format!("-XX:{switch}")).chain(files).collect()
+            }
+        }
+    }
+
+    /// A JVM that refuses its arguments has written nothing.
+    pub fn read_into(&self, importer: &mut Importer) -> Result<()> {
+        let (Self::Unified { log, .. } | Self::Legacy { gc_log: log, .. }) = self;
+        if let Self::Legacy { vm_output, .. } = self
+            && let Ok(file) = File::open(vm_output)
+        {
+            read_vm_output(importer, file)?;
+        }
+        if log.is_file() { read_file(importer, log) } else { Ok(()) }
+    }
+}
+
+fn read_vm_output(importer: &mut Importer, file: File) -> Result<()> {
+    importer.begin("vm.log")?;
+    let lines = BufReader::new(file).split(b'\n').map_while(Result::ok);
+    for line in lines.skip_while(|line| !line.starts_with(b"<tty>")).filter(|line| !line.starts_with(b"<")) {
+        let escaped = String::from_utf8_lossy(&line).into_owned();
+        let text = ENTITIES.iter().fold(escaped, |text, (entity, character)| text.replace(entity, character));
+        importer.feed((text + "\n").as_bytes())?;
+    }
+    Ok(())
+}

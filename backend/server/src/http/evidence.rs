@@ -1,0 +1,95 @@
+//! `/api/v1/imports` and `/api/v1/decode`. Neither stores anything.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::HeaderMap;
+use axum::response::{IntoResponse, Response};
+use hotglass_shared::import::{Import, ImportError, Importer, Summary};
+use hotglass_shared::mark_word::reading::{self, Decoded};
+use hotglass_shared::profile::Profile;
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+
+use super::access::Permitted;
+use super::extract::{JsonBody, Query};
+use super::openapi::TraceFile;
+use super::problem::ApiError;
+use super::{App, traces, upload};
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct ImportQuery {
+    /// What to call the file
+    name: Option<String>,
+    /// Read mark words as this JDK would
+    profile: Option<Profile>,
+    /// Answer with a `.hgt` file, which `POST /traces` can share
+    #[serde(default)]
+    trace: bool,
+    /// Keep the command line and environment variables in that file
+    #[serde(default)]
+    include_environment: bool,
+}
+
+#[derive(Deserialize, IntoParams, ToSchema)]
+#[into_params(parameter_in = Query)]
+pub struct DecodeRequest {
+    /// In hexadecimal, such as `0x00007f08f0014805`
+    word: String,
+    /// Without it, every JDK's reading is given
+    profile: Option<Profile>,
+}
+
+/// Read a real JVM's output
+///
+/// The body is a log, a crash file, a thread dump, a JOL printout or machine code, or several of them one after another.
+#[utoipa::path(post, path = "/imports", operation_id = "import", tag = "evidence", security((), ("server_token" = [])),
+    params(ImportQuery), request_body(content = String, content_type = "text/plain"),
+    responses((status = OK, content((Summary = "application/json"), (TraceFile = "application/octet-stream")))))]
+pub async fn import(
+    State(app): State<Arc<App>>,
+    _: Permitted,
+    Query(query): Query<ImportQuery>,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<Response, ApiError> {
+    let text = upload::receive(&app, &headers, body).await?;
+    let answer = move || {
+        let mut import = read(&text, &query).map_err(|error| ApiError::unprocessable(error.to_string()))?;
+        if !query.trace {
+            return Ok(Json(import.summary()).into_response());
+        } else if !query.include_environment {
+            import.report.forget_environment();
+        }
+        let mut file = Vec::new();
+        let written = import.write_trace(&mut file, env!("CARGO_PKG_VERSION"));
+        written.map_err(|error| ApiError::unprocessable(error.to_string()))?;
+        Ok(traces::download(file.into(), "import").into_response())
+    };
+    app.readings.in_turn(answer).await?
+}
+
+/// Decode a mark word
+#[utoipa::path(get, path = "/decode", operation_id = "decode", tag = "evidence", params(DecodeRequest),
+    responses((status = OK, body = Decoded)))]
+pub async fn decode(Query(request): Query<DecodeRequest>) -> Result<Json<Decoded>, ApiError> {
+    let word = reading::parse(&request.word).map_err(|error| ApiError::unprocessable(error.to_string()))?;
+    Ok(Json(reading::decode(word, request.profile)))
+}
+
+/// Decode a mark word given as JSON
+#[utoipa::path(post, path = "/decode", operation_id = "decodeJson", tag = "evidence", request_body = DecodeRequest,
+    responses((status = OK, body = Decoded)))]
+pub async fn decode_json(JsonBody(request): JsonBody<DecodeRequest>) -> Result<Json<Decoded>, ApiError> {
+    decode(Query(request)).await
+}
+
+fn read(text: &[u8], query: &ImportQuery) -> Result<Import, ImportError> {
+    let mut importer = Importer::new(query.profile);
+    importer.begin(query.name.as_deref().unwrap_or("the upload"))?;
+    importer.feed(text)?;
+    importer.finish()
+}

@@ -1,0 +1,42 @@
+//! The screen for an imported trace: `findings` on the left, the `views` in the middle, the file's `lines` on the right.
+
+mod findings;
+mod lines;
+mod parts;
+mod views;
+
+use hotglass_shared::event::{Event, EventKind};
+use hotglass_shared::evidence::{Citation, ReadLine};
+use hotglass_shared::recording::Recording;
+use yew::prelude::*;
+
+pub use self::views::open_view;
+use crate::transport::Transport;
+
+#[component]
+pub fn EvidenceScreen() -> Html {
+    html! {
+        <main class="screen evidence">
+            <findings::Findings />
+            <views::Views />
+            <lines::Lines />
+            <footer class="time"><Transport /></footer>
+        </main>
+    }
+}
+
+pub fn read_line(event: &Event) -> Option<&ReadLine> {
+    if let EventKind::LineRead { read } = &event.kind { Some(read) } else { None }
+}
+
+/// The event of a line, or of the next line that the trace has kept.
+pub fn seq_of(recording: &Recording, at: Citation) -> u64 {
+    let is_earlier = |event: &Event| read_line(event).is_some_and(|read| (read.file, read.line) < (at.file, at.line));
+    recording.events().partition_point(is_earlier) as u64
+}
+
+/// Where an import opens: at its gravest finding.
+pub fn first_seq(recording: &Recording) -> Option<u64> {
+    let finding = recording.evidence()?.findings.first()?;
+    Some(seq_of(recording, Citation { file: finding.file, line: *finding.lines.first()? }))
+}

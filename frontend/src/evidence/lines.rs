@@ -1,0 +1,43 @@
+//! The lines that the trace has of the files, around the current one.
+
+use hotglass_shared::event::Event;
+use yew::prelude::*;
+
+use super::read_line;
+use crate::player::{Action, on, use_player};
+use crate::widgets::{Scroller, excerpt, grouped};
+
+#[component]
+pub fn Lines() -> Html {
+    let player = use_player();
+    let scene = player.scene();
+    let (events, Some(report)) = (scene.recording.events(), scene.recording.evidence()) else { return Html::default() };
+    let name = |file: u32| report.files.get(file as usize).map(|file| file.name.clone());
+    let row = |index: usize, event: &Event| {
+        let (seq, Some(read)) = (event.seq, read_line(event)) else { return Html::default() };
+        let before = index.checked_sub(1).and_then(|before| read_line(&events[before]));
+        let follows_gap = before.is_some_and(|before| before.line.saturating_add(1) != read.line);
+        html! {
+            <>
+                if before.is_some_and(|before| before.file != read.file) { <span class="gap">{ name(read.file) }</span> }
+                <div class={classes!("row", (seq == scene.seq).then_some("current"), follows_gap.then_some("after-gap"))}
+                    onclick={on(&player, move |_| Action::Seek(seq))}>
+                    <span class="number">{ read.line }</span><span class="text">{ &read.text }</span>
+                </div>
+            </>
+        }
+    };
+    let file = scene.event().and_then(read_line).and_then(|read| report.files.get(read.file as usize));
+    let left_out = file.map(|file| file.lines_left_out).filter(|count| *count > 0);
+    html! {
+        <aside class="code" aria-label="The file's lines">
+            <section class="pane file-lines">
+                <h2 class="caption">{ "Lines that were read" }<span class="detail clipped">{ file.map(|file| file.name.clone()) }</span></h2>
+                if let Some(count) = left_out {
+                    <p class="note">{ format!("{} more were counted, but are not kept.", grouped(count)) }</p>
+                }
+                <Scroller follow={scene.seq}>{ excerpt(events, scene.seq as usize, row) }</Scroller>
+            </section>
+        </aside>
+    }
+}

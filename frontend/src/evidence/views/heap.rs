@@ -1,0 +1,109 @@
+//! Ages, threshold and promotion over all collections, and one collection's age table.
+
+use hotglass_shared::evidence::{Collection, Collections};
+use hotglass_shared::narration::heap::bytes;
+use yew::prelude::*;
+
+use crate::evidence::parts::{Sheet, card, figures, meter, note, share};
+
+const MAX_COLUMNS: usize = 100;
+const MAX_AGE: usize = 16;
+
+pub fn draw(sheet: Sheet) -> Option<Html> {
+    let log = sheet.file.collections.as_ref().filter(|log| log.has_young_pauses())?;
+    let current = sheet.current(&log.kept, |collection| collection.line);
+    Some(html! {
+        <div class="sheet tone-collecting">
+            { figures(&[
+                ("young collections", Some(log.young)),
+                ("full collections", Some(log.full)),
+                ("promotion failures", Some(log.promotion_failures)),
+            ]) }
+            { current.map(|current| plots(sheet, log, current)) }
+            { current.map(age_table) }
+        </div>
+    })
+}
+
+fn plots(sheet: Sheet, log: &Collections, current: &Collection) -> Html {
+    let stride = log.kept.len().div_ceil(MAX_COLUMNS);
+    let is_drawn =
+        |(index, it): &(usize, &Collection)| index % stride == 0 || it.promotion_failed || it.line == current.line;
+    let drawn: Vec<&Collection> =
+        log.kept.iter().enumerate().filter(is_drawn).map(|(_, it)| it).take(3 * MAX_COLUMNS).collect();
+    let rows =
+        drawn.iter().map(|it| it.ages.len().max(it.threshold.unwrap_or(0).into())).max().unwrap_or(0).min(MAX_AGE);
+    let fullest = drawn.iter().flat_map(|it| &it.ages).copied().max().unwrap_or(0);
+    let most_promoted = drawn.iter().filter_map(|it| it.promoted_bytes).max();
+    let column = |collection: &&Collection| {
+        let cell = |age: usize| {
+            let style = format!("--fill:{}", share(collection.ages.get(age - 1).copied().unwrap_or(0), fullest));
+            html! { <i class={(collection.threshold == Some(age as u8)).then_some("threshold")} {style} /> }
+        };
+        let sign = if collection.promotion_failed {
+            "✕"
+        } else if collection.is_full {
+            "F"
+        } else {
+            ""
+        };
+        let height = format!("height:{}", share(collection.promoted_bytes.unwrap_or(0), most_promoted.unwrap_or(0)));
+        html! {
+            <div class={classes!("collection", (collection.line == current.line).then_some("current"))}
+                title={collection.meaning()} onclick={sheet.seek(collection.last_line)}>
+                { for (1..=rows).rev().map(cell) }
+                if most_promoted.is_some() { <span class="promoted"><span style={height} /></span> }
+                <b>{ sign }</b>
+            </div>
+        }
+    };
+    let sample = match stride as u64 * log.stride.clamp(1, 1 << 40) {
+        1 => String::new(),
+        every => format!(" One collection in {every} is drawn."),
+    };
+    let key = if rows == 0 {
+        "The log has no ages."
+    } else {
+        "Darker cells hold more bytes; the line is the tenuring threshold."
+    };
+    let regions =
+        if drawn.iter().any(|it| it.is_in_regions) { " G1 logs promotion only in whole regions." } else { "" };
+    let contents = html! {
+        <>
+            <div class="plot" style={format!("--row:{}px", (130 / rows.max(1)).clamp(11, 22))}>
+                <div class="axis">
+                    { for (1..=rows).rev().map(|age| html! { <i>{ format!("age {age}") }</i> }) }
+                    if let Some(most) = most_promoted { <span class="promoted">{ "promoted, up to " }{ bytes(most) }</span> }
+                </div>
+                { for drawn.iter().map(column) }
+            </div>
+            { note(format!("{key} F is a full collection, ✕ a promotion failure.{regions}{sample}")) }
+        </>
+    };
+    card(format!("Collections {} to {}", drawn[0].number, drawn[drawn.len() - 1].number), contents)
+}
+
+fn age_table(collection: &Collection) -> Html {
+    let total = collection.ages.iter().copied().fold(0, u64::saturating_add);
+    let row = |(age, size): (u8, &u64)| {
+        let is_due = collection.threshold.is_some_and(|threshold| age >= threshold);
+        html! {
+            <div class="counted">
+                <span>{ format!("age {age}{}", if is_due { ": promoted next time" } else { "" }) }</span>
+                { meter(*size, total) }
+                <span class="amount">{ bytes(*size) }</span>
+            </div>
+        }
+    };
+    let verdict = match (collection.ages.is_empty(), collection.desired_survivor_bytes) {
+        (true, _) => "The log has no age table for it.".to_owned(),
+        (false, Some(desired)) => {
+            format!("{} survived; the desired survivor size is {}.", bytes(total), bytes(desired))
+        }
+        (false, None) => format!("{} survived.", bytes(total)),
+    };
+    card(
+        collection.meaning(),
+        html! { <>{ note(verdict) }{ for (1..=MAX_AGE as u8).zip(&collection.ages).map(row) }</> },
+    )
+}

@@ -1,0 +1,79 @@
+//! Garbage collections.
+
+use serde::{Deserialize, Serialize};
+
+use crate::narration::heap::bytes;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Collections {
+    /// Of the young generation, in lower case: `serial`, `parallel`, `parnew`, `g1`, `zgc`, `shenandoah`, `epsilon`.
+    pub collector: Option<String>,
+    /// Young pauses begun, including those that turned into full ones. Concurrent cycles are in neither.
+    pub young: u64,
+    pub full: u64,
+    pub promotion_failures: u64,
+    /// Young collections after which the threshold was below its maximum.
+    pub lowered_thresholds: u64,
+    pub age_rows: u64,
+    pub max_age: u8,
+    /// One for each collection that logged it, up to a bound.
+    pub thresholds: Vec<u8>,
+    /// Every `stride`th, and the earliest failures.
+    pub kept: Vec<Collection>,
+    pub stride: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Collection {
+    /// The log's own number, or else the count of those before it.
+    pub number: u64,
+    pub line: u64,
+    pub last_line: u64,
+    pub uptime_millis: Option<u64>,
+    pub is_young: bool,
+    pub is_full: bool,
+    pub promotion_failed: bool,
+    pub threshold: Option<u8>,
+    pub max_threshold: Option<u8>,
+    pub desired_survivor_bytes: Option<u64>,
+    /// Bytes by age, from age 1.
+    pub ages: Vec<u64>,
+    /// How much the old generation grew.
+    pub promoted_bytes: Option<u64>,
+    /// G1 logs that in whole regions.
+    pub is_in_regions: bool,
+    /// Before and after.
+    pub heap_bytes: Option<(u64, u64)>,
+    pub pause_micros: Option<u64>,
+}
+
+impl Collections {
+    pub fn has_young_pauses(&self) -> bool {
+        !matches!(self.collector.as_deref(), Some("zgc" | "shenandoah" | "epsilon"))
+    }
+}
+
+impl Collection {
+    pub fn meaning(&self) -> String {
+        let what = match (self.is_young, self.is_full, self.promotion_failed) {
+            (true, true, true) => "was young, failed to promote, and turned into a full one",
+            (true, true, false) => "began as a young one and turned into a full one",
+            (true, false, true) => "was young, and found no room for some survivors",
+            (true, false, false) => "was young",
+            (false, ..) => "was a full one",
+        };
+        let details = [
+            self.heap_bytes.map(|(before, after)| format!("heap {} → {}", bytes(before), bytes(after))),
+            self.promoted_bytes.map(|promoted| match self.is_in_regions {
+                true => format!("{} more in old regions", bytes(promoted)),
+                false => format!("{} promoted", bytes(promoted)),
+            }),
+            self.threshold.map(|threshold| format!("next threshold {threshold}")),
+            self.pause_micros.map(|micros| format!("paused {}.{} ms", micros / 1000, micros % 1000 / 100)),
+        ];
+        let details: Vec<String> = details.into_iter().flatten().collect();
+        format!("Collection {} {what}{}{}", self.number, if details.is_empty() { "" } else { ": " }, details.join(", "))
+    }
+}

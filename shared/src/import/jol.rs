@@ -1,0 +1,144 @@
+//! JOL's printouts of object layouts, and bare mark words.
+
+use super::journal::Journal;
+use super::line::Line;
+use super::scan;
+use crate::evidence::{Kind, Printout};
+use crate::mark_word::{HeaderState, MarkLayout};
+use crate::word::Word;
+
+const MAX_PRINTOUTS: usize = 500;
+const TRIMMINGS: [&str; 4] = ["OFF ", "OFFSET ", "Instance size:", "Space losses:"];
+
+#[derive(Default)]
+pub struct HeaderReader {
+    printouts: Vec<Printout>,
+    annotations: Vec<String>,
+    /// Of the table that is being read.
+    class: Option<String>,
+    is_in_table: bool,
+    /// Old JOL prints the word in two rows.
+    low_half: Option<(u64, u64)>,
+    /// Whether the word is the whole header, which the row after it shows.
+    is_compact: Option<bool>,
+    bare_words: Vec<Printout>,
+    bare_lines: u64,
+}
+
+impl HeaderReader {
+    pub fn read(&mut self, line: &Line, journal: &mut Journal) -> bool {
+        let text = line.text;
+        if let Some(class) = text.strip_suffix(" object internals:") {
+            (self.class, self.is_in_table) = (Some(scan::kept(class)), true);
+        } else if let Some((offset, size, rest)) =
+            row(text).filter(|row| self.is_in_table || row.2.starts_with("(object header"))
+        {
+            self.is_in_table = true;
+            if let Some(mark) = self.read_row(offset, size, rest, line) {
+                journal.tell(Kind::Jol, line, true, || format!("The mark word is {mark}"));
+            }
+        } else if self.is_in_table && scan::starts_with_any(text, &TRIMMINGS) {
+            self.is_in_table = !text.starts_with("Space losses:");
+        } else {
+            return self.read_bare_word(line, journal);
+        }
+        // Only the header's rows are kept: the others hold the program's data.
+        if text.ends_with(':') || text.contains("(object header") {
+            journal.show(Kind::Jol, line);
+        }
+        true
+    }
+
+    /// How many lines that makes unread.
+    pub fn forget_bare_words(&mut self, journal: &mut Journal) -> u64 {
+        journal.reconsider(Kind::MarkWord, None);
+        self.bare_words.clear();
+        self.bare_lines
+    }
+
+    pub fn finish(mut self, stated: Option<MarkLayout>) -> Vec<Printout> {
+        let layouts = stated.map_or_else(|| self.likely_layouts(), |layout| vec![layout]);
+        for (printout, annotation) in self.printouts.iter_mut().zip(self.annotations) {
+            let is_wrong = layouts.iter().all(|layout| contradicts(&annotation, *layout, printout.mark));
+            (printout.layouts, printout.wrong_annotation) = (layouts.clone(), is_wrong.then_some(annotation));
+        }
+        let any = stated.map_or(MarkLayout::ALL.to_vec(), |layout| vec![layout]);
+        self.printouts.extend(self.bare_words.into_iter().map(|word| Printout { layouts: any.clone(), ..word }));
+        self.printouts.sort_by_key(|printout| printout.line);
+        self.printouts
+    }
+
+    fn read_row(&mut self, offset: u64, size: u64, rest: &str, line: &Line) -> Option<Word> {
+        let bytes = rest.strip_prefix("(object header)").and_then(little_endian);
+        let (mark, first_line) = match (offset, size, self.low_half.take()) {
+            (0, 8, _) => (scan::hex(rest.strip_prefix("(object header: mark)")?)?, line.number),
+            (0, 4, _) => {
+                self.low_half = bytes.map(|low| (low, line.number));
+                return None;
+            }
+            (4, 4, Some((low, first_line))) => (bytes? << 32 | low, first_line),
+            (8, ..) if !self.printouts.is_empty() => {
+                self.is_compact = Some(!rest.starts_with("(object header"));
+                return None;
+            }
+            _ => return None,
+        };
+        if self.printouts.len() < MAX_PRINTOUTS {
+            let annotation =
+                rest.rsplit_once(" (").filter(|_| size == 8).map_or("", |(_, it)| it.trim_end_matches(')'));
+            self.annotations.push(scan::kept(annotation));
+            self.printouts.push(printout(self.class.take(), mark, first_line));
+        }
+        Some(Word(mark))
+    }
+
+    fn read_bare_word(&mut self, line: &Line, journal: &mut Journal) -> bool {
+        let digits = line.text.strip_prefix("0x").filter(|digits| digits.len() <= 16);
+        let Some(word) = digits.and_then(|digits| u64::from_str_radix(digits, 16).ok()) else { return false };
+        self.bare_lines += 1;
+        if self.bare_words.len() < MAX_PRINTOUTS {
+            self.bare_words.push(printout(None, word, line.number));
+            journal.tell(Kind::MarkWord, line, true, || format!("The mark word is {}", Word(word)));
+        }
+        true
+    }
+
+    /// The printouts are from one JVM, so each word narrows down the others' layout.
+    fn likely_layouts(&self) -> Vec<MarkLayout> {
+        let marks: Vec<Word> = self.printouts.iter().map(|printout| printout.mark).collect();
+        let objections = |layout: &MarkLayout| {
+            // A lock record's address would not equal an unlocked header but for its tag.
+            let keeps_header =
+                |mark: Word| layout.state(mark) == HeaderState::StackLocked && marks.contains(&Word(mark.0 | 1));
+            marks.iter().filter(|mark| layout.objection(**mark).is_some() || keeps_header(**mark)).count()
+        };
+        let fits =
+            |layout: &MarkLayout| self.is_compact.is_none_or(|compact| compact == (*layout == MarkLayout::Compact));
+        let fewest = MarkLayout::ALL.iter().filter(|layout| fits(layout)).map(objections).min();
+        MarkLayout::ALL.into_iter().filter(|layout| fits(layout) && Some(objections(layout)) == fewest).collect()
+    }
+}
+
+fn printout(class: Option<String>, mark: u64, line: u64) -> Printout {
+    Printout { class, mark: Word(mark), line, layouts: Vec::new(), wrong_annotation: None }
+}
+
+fn row(text: &str) -> Option<(u64, u64, &str)> {
+    let offset = scan::number(text)?;
+    let (size, rest) = text.split_once(' ')?.1.trim_ascii_start().split_once(' ')?;
+    Some((offset, size.parse().ok()?, rest.trim_ascii_start()))
+}
+
+fn little_endian(text: &str) -> Option<u64> {
+    let mut bytes =
+        text.split_ascii_whitespace().map(|byte| u8::from_str_radix(byte, 16).ok().filter(|_| byte.len() == 2));
+    Some(u32::from_le_bytes([bytes.next()??, bytes.next()??, bytes.next()??, bytes.next()??]).into())
+}
+
+/// JOL 0.17 knows only the layout of JDK 8 to 22.
+fn contradicts(annotation: &str, layout: MarkLayout, mark: Word) -> bool {
+    match scan::hex_after(annotation, "hash: ") {
+        Some(hash) => hash != u64::from(layout.hash(mark)),
+        None => annotation.contains(" lock: 0x") && layout.has_room_for_hash(mark),
+    }
+}

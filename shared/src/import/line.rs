@@ -1,0 +1,64 @@
+//! One line, without what pasting and unified logging have put before it.
+
+use super::scan;
+
+const LEVELS: [&str; 5] = ["trace", "debug", "info", "warning", "error"];
+const OUR_TAGS: [&str; 7] = ["gc", "jit", "monitorinflation", "biasedlocking", "deoptimization", "aot", "scc"];
+/// A larger number of milliseconds counts from 1970.
+const MAX_UPTIME_MILLIS: u64 = 100_000_000_000;
+
+#[derive(Clone, Copy, Default)]
+pub struct Line<'a> {
+    pub number: u64,
+    pub text: &'a str,
+    /// `text` after any decorators.
+    pub message: &'a str,
+    /// Such as `gc,age`.
+    pub tags: Option<&'a str>,
+    pub uptime_millis: Option<u64>,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(number: u64, pasted: &'a str) -> Self {
+        let text = pasted.trim_start_matches(|it: char| it.is_whitespace() || it == '>' || it == '\u{feff}').trim_end();
+        let text = if text.starts_with("```") || text.starts_with("~~~") { "" } else { text.trim_matches('`') };
+        let plain = Self { number, text, message: text, ..Self::default() };
+        plain.without_decorators().unwrap_or(plain)
+    }
+
+    pub fn is_decorated(&self) -> bool {
+        self.message.len() < self.text.len()
+    }
+
+    /// Such as `...`, `[…]`, `<snip>` or `... 12 more lines ...`.
+    pub fn is_elision(&self) -> bool {
+        let bare = self.text.trim_start_matches(['[', '(', '<', '-', ' ']);
+        ["...", "…", "snip"].iter().any(|mark| bare.starts_with(mark)) && !bare.starts_with("snipp")
+    }
+
+    fn without_decorators(mut self) -> Option<Self> {
+        let (mut rest, mut follows_level) = (self.text, false);
+        while let Some(inside) = rest.strip_prefix('[') {
+            let (decorator, after) = inside.split_once(']')?;
+            let decorator = decorator.trim_ascii();
+            if decorator.bytes().any(|it| it == b' ' || it == b'[') {
+                return None;
+            }
+            // A host name looks like a tag, but only tags follow the level.
+            if follows_level || OUR_TAGS.contains(&decorator.split(',').next().unwrap_or_default()) {
+                self.tags = Some(decorator);
+            }
+            follows_level = LEVELS.contains(&decorator);
+            self.uptime_millis = self.uptime_millis.or_else(|| uptime_millis(decorator));
+            rest = after;
+        }
+        self.message = rest.trim_ascii_start();
+        (rest.starts_with(' ') || self.tags.is_some()).then_some(self)
+    }
+}
+
+fn uptime_millis(decorator: &str) -> Option<u64> {
+    let figure = decorator.strip_suffix('s').filter(|figure| !figure.ends_with('n'))?;
+    let millis = if figure.ends_with('m') { scan::number(figure) } else { scan::decimal(figure, 3) };
+    millis.filter(|millis| *millis < MAX_UPTIME_MILLIS)
+}

@@ -1,0 +1,57 @@
+//! How fast a long log of each kind is imported, and in how much memory, beside `grep` on the same file.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::{Contenders, best, peak_memory};
+use crate::{root, tools};
+
+const BYTES: usize = 100_000_000;
+const SAMPLES: [&str; 9] = [
+    "logs/monitors-jdk25.log",
+    "logs/monitors-jdk8.log",
+    "logs/biased-jdk9.log",
+    "logs/compile-jdk11.log",
+    "logs/jit-deopt-jdk25.log",
+    "logs/gc-jdk17-g1.log",
+    "logs/gc-jdk8-parnew-cms.log",
+    "logs/aot-jdk25-3-production.log",
+    "threads/jcmd-jdk17-two-deadlocks.txt",
+];
+
+pub fn run(contenders: &Contenders) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (log, trace) = (folder.path().join("long.log"), folder.path().join("long.hgt"));
+    println!("{:40} {:>6} {:>10} {:>6} {:>12}", "100 MB of", "MB/s", "grep MB/s", "ratio", "peak memory");
+    for sample in SAMPLES {
+        write_long_log(sample, &log)?;
+        let import = || {
+            let mut command = Command::new(&contenders.hotglass);
+            command.arg("import").arg(&log).arg("--json").arg("--trace").arg(&trace);
+            command
+        };
+        let rate = |command: &mut Command| {
+            let started = Instant::now();
+            tools::read(command).map(|_| BYTES as f64 / 1e6 / started.elapsed().as_secs_f64())
+        };
+        let ours = best(|| rate(&mut import()))?;
+        let grep = best(|| rate(Command::new("grep").args(["-cE", "[0-9]+ [a-z(]|0x[0-9a-f]+"]).arg(&log)))?;
+        println!("{sample:40} {ours:6.0} {grep:10.0} {:6.2} {:>12}", ours / grep, peak_memory(&mut import())?);
+    }
+    Ok(())
+}
+
+/// Each repetition has classes of its own, which is the worst case for memory.
+pub fn write_long_log(sample: &str, path: &Path) -> Result<()> {
+    let text = fs::read_to_string(root().join("tests/evidence").join(sample))?;
+    let mut log = BufWriter::new(File::create(path)?);
+    for round in 0..BYTES / text.len() {
+        log.write_all(text.replace("demo.", &format!("{round:04x}.")).as_bytes())?;
+    }
+    Ok(log.flush()?)
+}
