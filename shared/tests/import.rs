@@ -97,11 +97,12 @@ fn files_as_people_save_and_paste_them_read_the_same() {
     let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for file in facts().keys() {
         let clean = text(file);
-        let forms: [(&str, Vec<u8>); 8] = [
+        let forms: [(&str, Vec<u8>); 9] = [
             ("CRLF", clean.replace('\n', "\r\n").into()),
             ("BOM", format!("\u{feff}{clean}").into()),
             ("UTF-16", utf16(&clean.replace('\n', "\r\n"))),
             ("fenced", format!("# Last night\n\nWe got this:\n\n```text\n{clean}```\n").into()),
+            ("coloured", prefixed(&clean, "\x1b[0;32m").into()),
             ("indented", prefixed(&clean, "    ").into()),
             ("quoted", prefixed(&clean, "> > ").into()),
             ("blank lines", clean.replace('\n', "\n\n").into()),

@@ -8,7 +8,7 @@ use super::crash::CrashReader;
 use super::gc::GcReader;
 use super::jol::HeaderReader;
 use super::journal::Journal;
-use super::line::Line;
+use super::line::{self, Line};
 use super::misses::Stores;
 use super::monitors::MonitorReader;
 use super::scan;
@@ -54,9 +54,8 @@ impl FileReader {
 
     pub fn read(&mut self, text: &str, journal: &mut Journal, stores: &mut Stores) {
         self.report.lines += 1;
-        // A web page or a mail keeps alignment with no-break spaces.
-        let respaced = (!text.is_ascii()).then(|| text.replace('\u{a0}', " "));
-        let line = Line::new(self.report.lines, respaced.as_deref().unwrap_or(text));
+        let plain = line::plain(text);
+        let line = Line::new(self.report.lines, &plain);
         match line.tags {
             _ if line.text.is_empty() => {}
             Some(tags) if self.read_tagged(tags, &line, journal, stores) => {}

@@ -1,5 +1,7 @@
 //! One line, without what pasting and unified logging have put before it.
 
+use std::borrow::Cow;
+
 use super::scan;
 
 const LEVELS: [&str; 5] = ["trace", "debug", "info", "warning", "error"];
@@ -55,6 +57,19 @@ impl<'a> Line<'a> {
         self.message = rest.trim_ascii_start();
         (rest.starts_with(' ') || self.tags.is_some()).then_some(self)
     }
+}
+
+/// Without a terminal's colour codes, and with spaces for the no-break ones of web pages and mails.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    if memchr::memchr3(0x1b, 0xa0, 0, text.as_bytes()).is_none() {
+        return text.into();
+    }
+    let is_parameter = |it: char| it.is_ascii_digit() || it == ';';
+    let pieces = text.split("\x1b[").enumerate().map(|(index, piece)| match index {
+        0 => piece,
+        _ => piece.trim_start_matches(is_parameter).get(1..).unwrap_or_default(),
+    });
+    pieces.collect::<String>().replace(['\u{a0}', '\0'], " ").into()
 }
 
 fn uptime_millis(decorator: &str) -> Option<u64> {

@@ -32,7 +32,9 @@ pub fn list(block: &Block, part: Range<usize>) -> Listing {
         // Without a disassembler the JVM gives a comment to the four bytes in which its instruction begins.
         let group = instruction.ip() & !3;
         let comment = block.comments.get(block.comments.partition_point(|(address, _)| *address < group));
-        let is_transfer = instruction.flow_control() != FlowControl::Next || instruction.code() == Code::Mov_r64_imm64;
+        let leaves =
+            instruction.near_branch_target() != 0 && block.offset_of(instruction.near_branch_target()).is_none();
+        let is_transfer = leaves || instruction.code() == Code::Mov_r64_imm64;
         let comment =
             comment.filter(|(address, text)| *address == group && is_transfer && text.starts_with("runtime_call"));
         CodeLine {

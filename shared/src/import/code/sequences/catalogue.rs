@@ -63,6 +63,12 @@ pub const SEQUENCES: &[Sequence] = &[
         ("?lock cmpxchg [O],A", "swap in the bias"),
         ("?jcc", "the bias is taken|another thread has it: the runtime revokes"),
     ]),
+    lock("Bias: take over a stale one", Scheme::Biased, &[
+        ("mov A,[A+_]", "read the class's prototype header, with its epoch"),
+        ("or A,r15", "add this thread"),
+        ("lock cmpxchg [O],A", "swap in the new bias"),
+        CAS_RESULT,
+    ]),
     lock("Stack lock: enter", Scheme::Stack, &[
         ("?lea L,[rsp+_]", "the lock record's address, in this frame"),
         ("?mov rax,[O]", "read the header"),
