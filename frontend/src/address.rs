@@ -12,15 +12,12 @@ pub enum Page {
     Home,
     Open,
     Decode,
+    Playground,
+    Glossary,
     Trace(Source),
 }
 
 pub fn page() -> Page {
-    // It goes into the addresses of requests.
-    let name = |key: &str| {
-        let is_odd = |it: char| !it.is_ascii_alphanumeric() && !"-_.,".contains(it);
-        parameter(key).map(|name| name.replace(is_odd, "_").replace("..", "_"))
-    };
     let path = match Hosting::of_page() {
         Hosting::Server => window().location().pathname().unwrap_or_default(),
         Hosting::Site => hosting::meta("page").unwrap_or_default(),
@@ -35,8 +32,16 @@ pub fn page() -> Page {
         ("open", Some(names)) => Source::Samples(names),
         ("open", None) => return Page::Open,
         ("decode", _) => return Page::Decode,
+        ("playground", _) => return Page::Playground,
+        ("glossary", _) => return Page::Glossary,
         _ => return Page::Home,
     })
+}
+
+/// A parameter that can go into the address of a request.
+pub fn name(key: &str) -> Option<String> {
+    let is_odd = |it: char| !it.is_ascii_alphanumeric() && !"-_.,".contains(it);
+    parameter(key).map(|name| name.replace(is_odd, "_").replace("..", "_"))
 }
 
 pub fn parameter(name: &str) -> Option<String> {

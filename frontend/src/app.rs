@@ -9,9 +9,11 @@ use web_sys::File;
 use yew::prelude::*;
 
 use crate::address::{self, Page};
+use crate::keys::Help;
 use crate::load::Source;
-use crate::pages::{Decode, Home, Open};
+use crate::pages::{self, Decode, Glossary, Home, Open, Playground};
 use crate::screen::Screen;
+use crate::theme::ThemeSwitch;
 use crate::{hosting, tools, widgets};
 
 /// The number gives each opening a new screen, and so a new player.
@@ -37,7 +39,12 @@ pub fn App() -> Html {
     });
     let open = use_callback(opening.dispatcher(), |source: Source, opening| opening.dispatch(Page::Trace(source)));
     let open_files = use_callback(open.clone(), |files: Vec<File>, open| {
-        if !files.is_empty() {
+        if let [program] = &files[..]
+            && program.name().ends_with(".java")
+            && hosting::has_server()
+        {
+            yew::platform::spawn_local(edit(program.clone().into()));
+        } else if !files.is_empty() {
             hosting::has_pages().then(|| address::push(&hosting::page("open")));
             open.emit(Source::Files(files));
         }
@@ -51,9 +58,18 @@ pub fn App() -> Html {
                 Page::Home => html! { <Home /> },
                 Page::Open => html! { <Open open={open_files} /> },
                 Page::Decode => html! { <Decode /> },
+                Page::Playground => html! { <Playground /> },
+                Page::Glossary => html! { <Glossary /> },
                 Page::Trace(source) => html! { <Screen key={opening.0} {source} {open} /> },
             } }</div>
         </>
+    }
+}
+
+async fn edit(program: gloo::file::File) {
+    match gloo::file::futures::read_as_text(&program).await {
+        Ok(source) => pages::edit_copy(&source, &program.name(), Default::default()),
+        Err(error) => gloo::dialogs::alert(&format!("{} cannot be read: {error}", program.name())),
     }
 }
 
@@ -70,13 +86,16 @@ fn top_bar() -> Html {
         <header class="top-bar">
             <a class="brand" href={hosting::has_pages().then(hosting::home)}>{ "Hotglass" }</a>
             if hosting::has_pages() {
-                <nav>
+                <nav aria-label="Pages">
                     <a href={hosting::home()}>{ "Walkthroughs" }</a>
+                    if hosting::has_server() { <a href={hosting::page("playground")}>{ "Playground" }</a> }
                     <a href={hosting::page("open")}>{ "Open a log or trace" }</a>
                     <a href={hosting::page("decode")}>{ "Decode" }</a>
                 </nav>
             }
             <div id={tools::SLOT} />
+            <ThemeSwitch />
+            <Help />
         </header>
     }
 }

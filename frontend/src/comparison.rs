@@ -4,9 +4,9 @@ use hotglass_shared::comparison::Comparison;
 use hotglass_shared::narration::{count, narrate};
 use yew::prelude::*;
 
+use crate::keys::use_player_keys;
 use crate::load::use_loaded_player;
 use crate::player::{Action, Direction, PlayerHandle, use_player};
-use crate::screen::use_key_listener;
 use crate::tools::Rival;
 use crate::views::Views;
 use crate::widgets::{Scroller, excerpt};
@@ -55,7 +55,7 @@ fn SideBySide(SideBySideProps { players, titles, back }: &SideBySideProps) -> Ht
         Callback::from(move |()| row.set(to.min(last_row)))
     };
     let (earlier, later) = (go(row.saturating_sub(1)), go(*row + 1));
-    use_key_listener(Callback::from({
+    use_player_keys(Callback::from({
         let (earlier, later) = (earlier.clone(), later.clone());
         move |action| match action {
             Action::Step(Direction::Back) => earlier.emit(()),

@@ -48,3 +48,7 @@ pub fn with_attribute(root: &HtmlElement, attribute: &str) -> Vec<(String, HtmlE
     let elements = (0..nodes.length()).filter_map(|index| nodes.get(index)?.dyn_into::<HtmlElement>().ok());
     elements.filter_map(|element| Some((element.get_attribute(attribute)?, element))).collect()
 }
+
+pub fn prefers(media_query: &str) -> bool {
+    gloo::utils::window().match_media(media_query).ok().flatten().is_some_and(|query| query.matches())
+}

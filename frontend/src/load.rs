@@ -3,7 +3,6 @@
 mod file;
 pub mod import;
 pub mod rest;
-mod stream;
 
 use std::rc::Rc;
 
@@ -14,9 +13,10 @@ use yew::prelude::*;
 
 pub use self::file::TraceFile;
 use self::rest::API;
+use crate::address::{self, Page};
+use crate::hosting;
 use crate::moment::Moment;
 use crate::player::{Action, Player, PlayerHandle};
-use crate::{address, hosting};
 
 #[derive(Clone, PartialEq)]
 pub enum Source {
@@ -97,14 +97,13 @@ async fn load(source: Source, destination: &Destination) -> Result<(), String> {
             send(destination, Action::Tell(Box::new(walkthrough), whole.named_runs()));
             TraceFile::Address(hosting::walkthrough_trace(&id, &name)).play(destination).await
         }
-        // An event stream cannot say why it was refused, so ask first.
         Source::Run { id, walkthrough } => {
             send(destination, Action::Vary { walkthrough, origin: String::new() });
-            follow(&rest::run(&id).await?.id, destination).await
+            follow(&id, destination).await
         }
         Source::Variation { request, arrival, origin } => {
             let id = rest::start_run(&request).await?.id;
-            if arrival != Arrival::AtStart {
+            if arrival != Arrival::AtStart && address::page() != Page::Playground {
                 let query = request.walkthrough.as_ref().map(|walkthrough| format!("?of={walkthrough}"));
                 let address = format!("/r/{id}{}", query.unwrap_or_default());
                 address::push(&address);
@@ -138,7 +137,7 @@ async fn open(files: &[File], destination: &Destination) -> Result<(), String> {
 
 async fn follow(run: &str, destination: &Destination) -> Result<(), String> {
     send(destination, Action::Locate(TraceFile::Address(format!("{API}/runs/{run}/file"))));
-    stream::follow(run, destination).await
+    TraceFile::Address(format!("{API}/runs/{run}/file?follow=true")).follow(destination).await
 }
 
 /// Whether anyone still listens.

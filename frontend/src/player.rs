@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use hotglass_shared::api::{Note, RunRequest};
 use hotglass_shared::ids::{CodeId, MethodId, ObjectId};
+use hotglass_shared::last_write::{Place, last_write};
 use hotglass_shared::recording::Recording;
 pub use hotglass_shared::state::Activity;
 use hotglass_shared::state::State;
@@ -26,6 +27,7 @@ use crate::evidence;
 use crate::load::{Arrival, TraceFile};
 use crate::moment::Moment;
 use crate::scene::Scene;
+use crate::views::{self, Filter};
 
 #[derive(Clone, Default)]
 pub struct Player {
@@ -68,6 +70,17 @@ pub struct Player {
     pub syntax: Syntax,
     /// The percentage of an import that has been read.
     pub progress: Option<u32>,
+    /// The "why?" that led here, until the picture moves on.
+    pub question: Option<Question>,
+    pub filter: Rc<Filter>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Question {
+    pub place: Place,
+    /// Where it was asked.
+    pub seq: u64,
+    pub is_answered: bool,
 }
 
 pub enum Action {
@@ -84,6 +97,11 @@ pub enum Action {
     Seek(u64),
     /// Seeks, and opens the view in which that event is best seen.
     Reveal(u64),
+    SeekEnd(Direction),
+    AskWhy(Place),
+    /// Goes on to the write before the one on show.
+    AskEarlier,
+    Filter(Filter),
     Step(Direction),
     /// To the nearest step of the walkthrough in that direction.
     TurnPage(Direction),
@@ -170,7 +188,10 @@ impl Player {
 
     /// The event that a step would lead to.
     pub fn next_stop(&self, direction: Direction) -> Option<u64> {
-        self.step_by.next_stop(&self.recording.borrow(), self.index.borrow().shown(), self.seq, direction)
+        let recording = self.recording.borrow();
+        let current = recording.event(self.seq)?;
+        let object = self.pinned.or(self.followed).or(recording.any_object_of(current)).or_else(|| self.object());
+        self.step_by.next_stop(&recording, self.index.borrow().shown(), (current, object), direction)
     }
 
     /// The step of the walkthrough whose event is the latest to have happened.
@@ -226,7 +247,7 @@ impl Player {
             }
             Action::Arrive(Arrival::AtStart) => {}
             Action::Arrive(Arrival::AtFinding) => {
-                let first = self.index.borrow().findings.first().copied();
+                let first = self.index.borrow().first_of_note(&self.recording.borrow());
                 self.pause_at(first);
             }
             Action::Arrive(Arrival::Steering(seq)) => {
@@ -239,11 +260,21 @@ impl Player {
                 self.update_index();
             }
             Action::LoadEnded(result) => self.loaded = Some(result.and_then(|()| self.go_to_opening())),
-            Action::Seek(seq) => self.pause_at(Some(seq)),
+            Action::Seek(seq) => {
+                self.question = None;
+                self.pause_at(Some(seq));
+            }
             Action::Reveal(seq) => {
                 self.chosen_view = None;
                 self.pause_at(Some(seq));
             }
+            Action::SeekEnd(direction) => {
+                self.playing = false;
+                self.seek_nearest_shown(if direction == Direction::Back { 0 } else { u64::MAX });
+            }
+            Action::AskWhy(place) => self.answer(Question { place, seq: self.seq, is_answered: false }, Some(self.seq)),
+            Action::AskEarlier => self.question.into_iter().for_each(|it| self.answer(it, self.seq.checked_sub(1))),
+            Action::Filter(filter) => self.filter = filter.into(),
             Action::Progress(percent) => self.progress = Some(percent),
             Action::SetSyntax(syntax) => self.syntax = syntax,
             Action::Step(direction) => self.pause_at(self.next_stop(direction)),
@@ -288,6 +319,15 @@ impl Player {
         }
     }
 
+    fn answer(&mut self, question: Question, until: Option<u64>) {
+        let write = until.and_then(|until| Some(last_write(&self.recording.borrow(), question.place, until)?.seq));
+        // The step that the write belongs to may be told in another view.
+        let view = views::open_view(self);
+        self.pause_at(write);
+        self.chosen_view = Some((view.into(), None));
+        self.question = Some(Question { is_answered: write.is_some(), ..question });
+    }
+
     fn visit(&mut self, moment: Moment) {
         if moment.internals {
             self.apply(Action::ShowInternal(true));
@@ -307,7 +347,10 @@ impl Player {
     fn update_index(&mut self) {
         self.index.borrow_mut().catch_up(&self.recording.borrow());
         self.revision += 1;
-        self.seek_nearest_shown(self.seq);
+        // The state at an event does not depend on later ones, and folding it anew is not free.
+        if self.state.running().is_none() || self.index.borrow().shown().binary_search(&self.seq).is_err() {
+            self.seek_nearest_shown(self.seq);
+        }
     }
 
     fn go_to_opening(&mut self) -> Result<(), String> {
@@ -341,6 +384,7 @@ impl Player {
         // A link or a note can name any number.
         let seq = seq.min((self.recording.borrow().events().len() as u64).saturating_sub(1));
         self.chosen_code.take_if(|_| seq != self.seq);
+        self.question.take_if(|_| seq != self.seq);
         let chapter = self.chapter();
         self.seq = seq;
         // A link's view is for the step that it opens at.

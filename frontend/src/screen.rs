@@ -1,25 +1,24 @@
-//! The screen that plays one trace: its layout, its keys and its clock.
+//! The screen that plays one trace: its layout and its clock.
 
-use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::{Interval, Timeout};
 use hotglass_shared::trace::Outcome;
-use wasm_bindgen::JsCast;
-use web_sys::Element;
 use yew::prelude::*;
 
 use crate::address;
 use crate::code::Code;
 use crate::comparison::ComparisonScreen;
 use crate::evidence::EvidenceScreen;
-use crate::load::{Source, use_loaded_player};
+use crate::keys::use_player_keys;
+use crate::load::{Arrival, Source, use_loaded_player};
 use crate::moment::Moment;
-use crate::player::{Action, Direction, Player, PlayerHandle, on};
+use crate::player::{Action, Player, PlayerHandle, on};
 use crate::report::Report;
 use crate::story::Story;
 use crate::timeline::Timeline;
-use crate::tools::{Rival, Tools, Turns};
+use crate::tools::{Rival, Tools, Turns, Workbench};
 use crate::transport::Transport;
 use crate::views::Views;
+use crate::why::Answer;
 
 #[derive(Properties, PartialEq)]
 pub struct ScreenProps {
@@ -31,8 +30,9 @@ pub struct ScreenProps {
 pub fn Screen(ScreenProps { source, open }: &ScreenProps) -> Html {
     let (player, rival) = (use_loaded_player(source, Moment::read), use_state(|| None));
     use_playback(&player);
+    use_workbench(&player);
     use_remembered_place(&player, source.has_address());
-    use_key_listener(if rival.is_some() { Callback::noop() } else { on(&player, |action| action) });
+    use_player_keys(if rival.is_some() { Callback::noop() } else { on(&player, |action| action) });
     let compare = Callback::from({
         let rival = rival.setter();
         move |chosen: Option<Rival>| rival.set(chosen)
@@ -69,6 +69,7 @@ pub fn Screen(ScreenProps { source, open }: &ScreenProps) -> Html {
                     <Views />
                     <Code />
                     <footer class="time">
+                        <Answer />
                         <Transport />
                         <Turns {open} />
                         <Timeline />
@@ -113,38 +114,18 @@ fn use_remembered_place(player: &PlayerHandle, has_address: bool) {
     });
 }
 
-/// Gives `act` what each key asks for.
+/// In the playground, a run opens where there is something to see, and the editor is told the picture's line.
 #[hook]
-pub fn use_key_listener(act: Callback<Action>) {
-    use_effect_with(act, |act| {
-        let act = act.clone();
-        let options = EventListenerOptions::enable_prevent_default();
-        let listener = EventListener::new_with_options(&gloo::utils::document(), "keydown", options, move |event| {
-            if let Some(action) = event.dyn_ref().and_then(key_action) {
-                event.prevent_default();
-                act.emit(action);
-            }
-        });
-        || drop(listener)
+fn use_workbench(player: &PlayerHandle) {
+    let scene = player.scene();
+    let line = scene.state.running().and_then(|thread| scene.line_of(scene.program_frame(thread)?));
+    let workbench = use_context::<Workbench>();
+    let is_at_start = scene.index.position(scene.seq) == 0 && !player.playing;
+    use_effect_with(workbench.is_some() && player.loaded.is_some(), {
+        let player = player.dispatcher();
+        move |has_ended| _ = (*has_ended && is_at_start).then(|| player.dispatch(Action::Arrive(Arrival::AtFinding)))
     });
-}
-
-fn key_action(event: &KeyboardEvent) -> Option<Action> {
-    if event.alt_key() || event.ctrl_key() || event.meta_key() {
-        return None;
-    }
-    let target = event.target_dyn_into::<Element>();
-    if target.as_ref().is_some_and(|target| target.matches("textarea, .copyable input") == Ok(true)) {
-        return None;
-    }
-    let takes_space =
-        target.is_some_and(|target| target.matches("button, select, summary, input:not([type=range])") == Ok(true));
-    match event.key().as_str() {
-        "ArrowLeft" => Some(Action::Step(Direction::Back)),
-        "ArrowRight" => Some(Action::Step(Direction::Forward)),
-        "PageUp" => Some(Action::TurnPage(Direction::Back)),
-        "PageDown" => Some(Action::TurnPage(Direction::Forward)),
-        " " if !takes_space => Some(Action::TogglePlay),
-        _ => None,
-    }
+    use_effect_with((workbench, line), |(workbench, line)| {
+        workbench.iter().for_each(|workbench| workbench.show_line.emit(*line));
+    });
 }

@@ -4,14 +4,17 @@ use hotglass_shared::defect::Defect;
 use hotglass_shared::walkthrough::{Block, Inline, Run, Step};
 use yew::prelude::*;
 
+use crate::glossary::{Marker, Term, use_glossary};
 use crate::hosting;
+use crate::load::rest;
 use crate::player::{Action, Direction, on, use_player};
 use crate::scene::Scene;
 use crate::widgets::Scroller;
 
 #[component]
 pub fn Story() -> Html {
-    let player = use_player();
+    let (player, glossary, summaries) = (use_player(), use_glossary(), rest::use_walkthroughs());
+    let terms = glossary.iter().flatten().next().map_or(&[][..], Vec::as_slice);
     let Some(walkthrough) = &player.walkthrough else { return Html::default() };
     let scene = player.scene();
     let open = player.chapter().unwrap_or(0);
@@ -22,7 +25,7 @@ pub fn Story() -> Html {
             <li class={classes!((number == open).then_some("current"))} aria-current={(number == open).then_some("step")}>
                 <button class="step-title" onclick={&go}><span>{ number + 1 }</span>{ &step.title }</button>
                 if number == open {
-                    { blocks(&scene, &step.body) }
+                    { blocks(&scene, terms, &step.body) }
                     if seq != player.seq {
                         <p class="elsewhere">
                             { "The picture is at another moment. " }
@@ -39,6 +42,7 @@ pub fn Story() -> Html {
         let title = run.settings.defect.map(Defect::description);
         html! { <a href={run_address(run)} aria-current={is_open(run).then_some("page")} {title}>{ &run.title }</a> }
     };
+    let later = summaries.iter().flatten().flatten().filter(|summary| summary.order > walkthrough.order);
     let next_run = player.runs.iter().skip_while(|run| !is_open(run)).nth(1);
 
     html! {
@@ -53,7 +57,7 @@ pub fn Story() -> Html {
                 if !walkthrough.references.is_empty() {
                     <details class="references">
                         <summary>{ "Sources" }</summary>
-                        { blocks(&scene, &walkthrough.references) }
+                        { blocks(&scene, &[], &walkthrough.references) }
                     </details>
                 }
             </Scroller>
@@ -66,6 +70,8 @@ pub fn Story() -> Html {
                     </button>
                 } else if let Some(run) = next_run {
                     <a class="button primary" href={run_address(run)}>{ format!("{} →", run.title) }</a>
+                } else if let Some(next) = later.min_by_key(|summary| summary.order) {
+                    <a class="button primary onward" href={hosting::walkthrough_page(&next.id)} title={next.title.clone()}>{ "Next walkthrough →" }</a>
                 } else {
                     <a class="button" href={hosting::home()}>{ "All walkthroughs" }</a>
                 }
@@ -78,8 +84,9 @@ fn run_address(run: &Run) -> String {
     format!("?run={}", run.name)
 }
 
-fn blocks(scene: &Scene, blocks: &[Block]) -> Html {
-    let line = |inlines: &[Inline]| inlines.iter().map(|each| inline(scene, each)).collect::<Html>();
+fn blocks(scene: &Scene, terms: &[Term], blocks: &[Block]) -> Html {
+    let mut marker = Marker::new(terms);
+    let mut line = |inlines: &[Inline]| inlines.iter().map(|each| inline(scene, &mut marker, each)).collect::<Html>();
     let block = |block: &Block| match block {
         Block::Paragraph(inlines) => html! { <p>{ line(inlines) }</p> },
         Block::List(items) => html! { <ul>{ for items.iter().map(|item| html! { <li>{ line(item) }</li> }) }</ul> },
@@ -87,11 +94,11 @@ fn blocks(scene: &Scene, blocks: &[Block]) -> Html {
     blocks.iter().map(block).collect()
 }
 
-fn inline(scene: &Scene, inline: &Inline) -> Html {
+fn inline(scene: &Scene, marker: &mut Marker, inline: &Inline) -> Html {
     match inline {
-        Inline::Text(text) => html! { text },
-        Inline::Code(text) => html! { <code>{ text }</code> },
-        Inline::Emphasis(text) => html! { <em>{ text }</em> },
+        Inline::Text(text) => marker.mark(text),
+        Inline::Code(text) => html! { <code>{ marker.mark(text) }</code> },
+        Inline::Emphasis(text) => html! { <em>{ marker.mark(text) }</em> },
         Inline::Strong(text) => match scene.recording.threads().find(|thread| thread.name == *text) {
             Some(thread) => scene.thread_name(thread.id),
             None => html! { <strong>{ text }</strong> },

@@ -153,7 +153,7 @@ fn track<T: Copy, W: Into<AttrValue>>(
         let style = format!("left:{};width:{}", percent(start, length), percent(end - start, length));
         // Roughly what the word needs in the narrowest window.
         let fits = (end - start) * 140 > length * (word.len() + 2);
-        html! { <span class={classes!("piece", tone)} data-word={word.clone()} {style}>{ fits.then_some(word) }</span> }
+        html! { <span class={classes!("piece", tone)} data-word={word.clone()} title={word.clone()} {style}>{ fits.then_some(word) }</span> }
     };
     html! { <div class="track">{ for pieces(lane, length).into_iter().map(piece) }</div> }
 }

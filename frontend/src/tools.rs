@@ -6,14 +6,17 @@ mod search;
 mod share;
 mod turns;
 
+use std::rc::Rc;
+
 use hotglass_shared::api::RunRequest;
 use yew::prelude::*;
 
 pub use self::compare::Rival;
+pub use self::search::Search;
 pub use self::turns::Turns;
-use crate::hosting;
 use crate::load::Source;
-use crate::player::{Action, on, use_player};
+use crate::player::{Action, Player, on, use_player};
+use crate::{address, hosting, pages};
 
 /// The element of the top bar that the buttons go in.
 pub const SLOT: &str = "tools";
@@ -28,6 +31,15 @@ enum Panel {
     Share,
 }
 
+/// What the playground tells the screen of its run.
+#[derive(Clone, PartialEq)]
+pub struct Workbench {
+    pub previous: Option<Rc<RunRequest>>,
+    /// The reader ran it in order to compare it.
+    pub compares: bool,
+    pub show_line: Callback<Option<u32>>,
+}
+
 #[derive(Properties, PartialEq)]
 pub struct ToolsProps {
     pub open: Callback<Source>,
@@ -36,7 +48,8 @@ pub struct ToolsProps {
 
 #[component]
 pub fn Tools(ToolsProps { open, compare }: &ToolsProps) -> Html {
-    let (player, panel) = (use_player(), use_state(|| None));
+    let (player, workbench) = (use_player(), use_context::<Workbench>());
+    let panel = use_state(|| workbench.as_ref().is_some_and(|it| it.compares).then_some(Panel::Compare));
     let Some(slot) = gloo::utils::document().get_element_by_id(SLOT) else { return Html::default() };
     let request: Option<RunRequest> = player.request();
     let excuse = request.is_none().then_some(CANNOT_RUN);
@@ -62,16 +75,17 @@ pub fn Tools(ToolsProps { open, compare }: &ToolsProps) -> Html {
                 { opener("find-schedule", Panel::Search, "Find a failing schedule", excuse) }
                 <button class="button be-scheduler" disabled={excuse.is_some()} title={excuse} aria-pressed={steers.to_string()}
                     onclick={on(&player, move |_| Action::ShowTurns(!steers))}>{ "Be the scheduler" }</button>
-                { opener("choose-agents", Panel::Agents, "Agents…", excuse) }
+                if workbench.is_none() { { opener("choose-agents", Panel::Agents, "Agents…", excuse) } }
             }
             if !player.is_import() { { opener("compare", Panel::Compare, "Compare…", None) } }
             if hosting::has_server() {
-                { opener("share", Panel::Share, "Share this moment", unfinished) }
+                { edit_button(&player).filter(|_| workbench.is_none()) }
+                { opener("share", Panel::Share, "Share…", unfinished) }
             } else {
                 { player.file.as_ref().and_then(share::download) }
             }
             { match (*panel, request) {
-                (Some(Panel::Search), Some(request)) => html! { <search::Search {request} {open} {close} /> },
+                (Some(Panel::Search), Some(request)) => html! { <Search {request} {open} {close} /> },
                 (Some(Panel::Agents), Some(request)) => html! { <agents::Agents {request} {open} /> },
                 (Some(Panel::Compare), _) => html! { <compare::Rivals {compare} /> },
                 (Some(Panel::Share), _) => html! { <share::SharePanel /> },
@@ -80,4 +94,23 @@ pub fn Tools(ToolsProps { open, compare }: &ToolsProps) -> Html {
         </>
     };
     create_portal(tools, slot)
+}
+
+fn edit_button(player: &Player) -> Option<Html> {
+    let title = "Open this program in the playground";
+    if let Some(walkthrough) = &player.walkthrough {
+        let run = address::name("run").map(|run| format!("&run={run}")).unwrap_or_default();
+        let href = format!("{}?from={}{run}", hosting::page("playground"), walkthrough.id);
+        return Some(html! { <a class="button edit" {title} {href}>{ "Edit" }</a> });
+    }
+    player.request()?;
+    let player = player.clone();
+    let onclick = move |_| {
+        let scene = player.scene();
+        if let Some((header, source)) = scene.recording.header().and_then(|it| Some((it, it.program.sources.first()?)))
+        {
+            pages::edit_copy(&source.text, &source.name, header.settings.clone());
+        }
+    };
+    Some(html! { <button class="button edit" {title} {onclick}>{ "Edit" }</button> })
 }

@@ -14,8 +14,11 @@ use hotglass_shared::recording::Recording;
 use hotglass_shared::trace::FindingKind;
 use yew::prelude::*;
 
+pub use self::events::Filter;
+pub use self::locks::Locks;
 use crate::player::{Action, Player, on, use_player};
 use crate::provenance::Provenance;
+use crate::why::Answer;
 use crate::{evidence, widgets};
 
 struct View {
@@ -34,7 +37,7 @@ const VIEWS: &[View] = &[
         name: "locks",
         title: "Locks",
         shows: |recording, event| recording.object_of(event).is_some(),
-        draw: || html! { <locks::Locks /> },
+        draw: || html! { <Locks /> },
     },
     View { name: "heap", title: "Heap", shows: heap::shows, draw: || html! { <heap::Heap /> } },
     View {
@@ -80,6 +83,7 @@ pub fn Views(ViewsProps { title }: &ViewsProps) -> Html {
                 <Provenance />
             </div>
             <div class="view" role="tabpanel">{ (VIEWS[open].draw)() }</div>
+            if title.is_some() { <Answer /> }
         </section>
     }
 }

@@ -66,6 +66,15 @@ pub fn files_of(list: Option<FileList>) -> Vec<File> {
     list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect()
 }
 
+/// Draws what has been fetched, or says that it is loading or has failed.
+pub fn fetched<T>(result: &Option<Result<T, String>>, draw: impl Fn(&T) -> Html) -> Html {
+    match result {
+        None => html! { <p class="muted" role="status">{ "Loading…" }</p> },
+        Some(Err(message)) => html! { <p class="alert sentence-case" role="alert">{ message }</p> },
+        Some(Ok(value)) => draw(value),
+    }
+}
+
 pub fn tab(title: &'static str, is_open: bool, onclick: Callback<MouseEvent>) -> Html {
     html! { <button role="tab" aria-selected={is_open.to_string()} {onclick}>{ title }</button> }
 }

@@ -13,6 +13,7 @@ pub mod heap;
 pub mod ids;
 pub mod import;
 pub mod jvmti;
+pub mod last_write;
 pub mod mark_word;
 pub mod narration;
 pub mod profile;

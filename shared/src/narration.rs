@@ -338,7 +338,7 @@ impl From<Pointee> for Sentence {
     }
 }
 
-fn code(text: &str) -> Span {
+pub fn code(text: &str) -> Span {
     Span::Code(text.to_owned())
 }
 

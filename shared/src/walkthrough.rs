@@ -61,6 +61,9 @@ pub struct Summary {
     pub order: u32,
     pub summary: String,
     pub steps: usize,
+    /// It retells something that happened to HotSpot.
+    #[serde(default)]
+    pub is_case: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -202,6 +205,7 @@ impl Walkthrough {
             order: self.order,
             summary: self.summary.clone(),
             steps: self.steps.iter().filter(|step| step.is_in(self.settings.defect)).count(),
+            is_case: self.settings.defect.is_some(),
         }
     }
 }

@@ -5,6 +5,8 @@ mod comparison;
 mod import;
 mod recording;
 mod schedules;
+mod service;
+mod viewer;
 
 use std::fs;
 use std::path::PathBuf;
@@ -31,6 +33,7 @@ const GROUPS: &[Group] = &[
     Group { name: "class", run: class::run },
     Group { name: "recording", run: recording::run },
     Group { name: "import", run: import::run },
+    Group { name: "viewer", run: viewer::run },
 ];
 
 fn against_each_tier(folder: &'static str, repeats: usize) -> Comparison {
@@ -54,8 +57,7 @@ struct Contenders {
 
 pub fn run(options: &Options) -> Result<()> {
     let javac = tools::javac().context("javac is not in JAVA_HOME or on PATH; install JDK 17")?;
-    tools::run(tools::cargo().args(["build", "--release", "--locked", "--package", "hotglass"]))?;
-    let hotglass = tools::target_folder().join("release/hotglass");
+    let hotglass = tools::build_release()?;
     let contenders = Contenders { hotglass, java: javac.with_file_name("java"), javac };
 
     let version = Command::new(&contenders.java).arg("-version").output().context("cannot start java")?;

@@ -1,7 +1,9 @@
 //! `cargo xtask generate`: the artefacts that need more than Rust to build, and are therefore committed.
 
 mod bundle;
+mod editor;
 mod java;
+mod notices;
 mod stamp;
 
 pub use self::stamp::files_under;
@@ -25,6 +27,10 @@ enum Artefact {
     Walkthroughs,
     /// The viewer, as WebAssembly
     Bundle,
+    /// The playground's editor
+    Editor,
+    /// The licences of the bundled parts
+    Notices,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -33,6 +39,8 @@ pub fn run(options: &Options) -> Result<()> {
         Artefact::Library => java::generate_library(),
         Artefact::Walkthroughs => java::generate_walkthroughs(),
         Artefact::Bundle => bundle::generate(options.dev),
+        Artefact::Editor => editor::generate(),
+        Artefact::Notices => notices::generate(),
     })
 }
 
@@ -53,6 +61,16 @@ mod tests {
             let fresh = java::walkthrough_stamp(&id).unwrap().is_fresh();
             assert!(fresh, "{id} is stale: run `cargo xtask generate walkthroughs`");
         }
+    }
+
+    #[test]
+    fn the_editor_is_fresh() {
+        assert!(editor::stamp().unwrap().is_fresh(), "stale: run `cargo xtask generate editor`");
+    }
+
+    #[test]
+    fn the_notices_are_fresh() {
+        assert!(notices::stamp().unwrap().is_fresh(), "stale: run `cargo xtask generate notices`");
     }
 
     #[test]

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod bench;
+mod dist;
 mod generate;
 mod same_traces;
 mod setup;
@@ -28,6 +29,8 @@ enum Task {
     Lint,
     /// Time a release build beside the installed HotSpot
     Bench(bench::Options),
+    /// Pack a release build in an archive
+    Dist,
 }
 
 fn main() -> ExitCode {
@@ -44,6 +47,7 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Generate(options) => generate::run(&options),
         Task::Test => test(),
+        Task::Dist => dist::run(),
         Task::Lint => lint(),
         Task::Bench(options) => bench::run(&options),
     }

@@ -19,6 +19,8 @@ const PROGRAMS: [&[&str]; 7] = [
     &["ProducerConsumer"],
     &["StackOverflowCaught"],
 ];
+/// Only the VM, which is what records, is built as for a release. Building all else again would take minutes.
+const AS_RELEASED: [&str; 4] = ["opt-level=3", "overflow-checks=false", "debug=false", "codegen-units=16"];
 const SETTINGS: [&[&str]; 4] = [
     &["--seed", "1"],
     &["--tier", "interpreter"],
@@ -27,17 +29,21 @@ const SETTINGS: [&[&str]; 4] = [
 ];
 
 pub fn check() -> Result<()> {
-    // `cargo test --workspace` has left the debug binary up to date.
-    // S3 has no part in a trace, and takes long to build.
-    tools::run(tools::cargo().args([
-        "build",
-        "--release",
-        "--locked",
-        "--package",
-        "hotglass",
-        "--no-default-features",
-    ]))?;
-    let [debug, release] = ["debug", "release"].map(|profile| tools::target_folder().join(profile).join("hotglass"));
+    // `cargo test --workspace` has left the debug binary up to date, and the next build takes its place.
+    let (folder, built) = (tempfile::tempdir()?, tools::target_folder().join("debug/hotglass"));
+    let [debug, release] = ["debug", "release"].map(|name| folder.path().join(name));
+    fs::copy(&built, &debug)?;
+    let mut cargo = tools::cargo();
+    cargo.args(["test", "--workspace", "--locked", "--no-run", "--test", "product"]);
+    tools::run(
+        cargo.args(
+            AS_RELEASED
+                .iter()
+                .flat_map(|setting| ["--config".to_owned(), format!("profile.dev.package.hotglass-vm.{setting}")]),
+        ),
+    )?;
+    fs::copy(&built, &release)?;
+    ensure!(fs::read(&debug)? != fs::read(&release)?, "the VM was not built a second way");
 
     let listing = tools::read(Command::new(&release).arg("walkthrough"))?;
     let ids = listing.lines().filter_map(|line| line.split_whitespace().next());

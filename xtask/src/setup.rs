@@ -11,7 +11,14 @@ use crate::tools;
 /// Gives the PATH on which they all are.
 pub fn install_missing() -> Result<OsString> {
     install_debian_packages()?;
-    let seaweedfs = dirs::cache_dir().context("this user has no cache folder")?.join("hotglass/seaweedfs");
+    let cache = dirs::cache_dir().context("this user has no cache folder")?.join("hotglass");
+    if !cache.join("axe/node_modules/axe-core/axe.min.js").is_file() {
+        eprintln!("The tests need axe-core; installing it from npm in {}", cache.display());
+        tools::run(
+            Command::new("npm").args(["install", "--silent", "axe-core@4.11.0", "--prefix"]).arg(cache.join("axe")),
+        )?;
+    }
+    let seaweedfs = cache.join("seaweedfs");
     let path = env::var_os("PATH").unwrap_or_default();
     let path = env::join_paths(env::split_paths(&path).chain([seaweedfs.join("bin")]))?;
     if which::which_in("weed", Some(&path), ".").is_err() {
@@ -48,6 +55,7 @@ fn missing_packages() -> Vec<&'static str> {
         ("chromium", which::which("chromium").is_ok()),
         ("chromium-driver", which::which("chromedriver").is_ok()),
         ("curl", which::which("curl").is_ok()),
+        ("npm", which::which("npm").is_ok()),
         ("jq", which::which("jq").is_ok()),
     ];
     needs.into_iter().filter(|(_, present)| !present).map(|(package, _)| package).collect()

@@ -38,3 +38,9 @@ pub fn javac() -> Option<PathBuf> {
     let in_java_home = env::var_os("JAVA_HOME").and_then(|home| which::which(Path::new(&home).join("bin/javac")).ok());
     in_java_home.or_else(|| which::which("javac").ok())
 }
+
+/// Gives the binary.
+pub fn build_release() -> Result<PathBuf> {
+    run(cargo().args(["build", "--release", "--locked", "--package", "hotglass"]))?;
+    Ok(target_folder().join("release/hotglass"))
+}

@@ -22,16 +22,27 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::worker;
+use crate::{assets, worker};
 
 const FINDING: u8 = 1;
 pub const BAD_INPUT: u8 = 2;
 
 /// Shows what a JVM does underneath a Java program. Without a command, it serves the viewer.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "Examples:
+  hotglass                                    Serve the walkthroughs and the playground
+  hotglass run Main.java --trace main.hgt     Record your program, to drop on the viewer
+  hotglass explore Main.java                  Search for a race or a deadlock
+  hotglass import hs_err_pid4711.log          Explain what a real JVM wrote
+  hotglass decode 0x00007f08f0014805          Take a mark word apart
+
+Exit status: 0 clean, 1 a finding in the program, 2 bad input or usage."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -42,6 +53,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Serve the viewer, the walkthroughs and the REST API
+    #[command(after_help = "Examples:
+  hotglass serve --listen 127.0.0.1:0
+  hotglass serve --listen 0.0.0.0:7878 --store s3://traces --read-only")]
     Serve(serve::Options),
     /// Run a Java program
     Run(run::Options),
@@ -61,6 +75,11 @@ enum Command {
     Export(export::Options),
     /// Write all the walkthroughs, recorded, as a static site
     Site(site::Options),
+    /// Print a shell's completions
+    #[command(after_help = "Example:\n  source <(hotglass completions bash)")]
+    Completions { shell: clap_complete::Shell },
+    /// Print the licences of the bundled parts
+    Notices,
     #[command(name = worker::COMMAND, hide = true)]
     Worker { cpu_seconds: u64 },
     #[command(name = worker::SEARCH_COMMAND, hide = true)]
@@ -84,6 +103,14 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> Result<ExitCode> {
         (Command::Events(options), None) => events::run(options)?,
         (Command::Export(options), None) => export::run(options)?,
         (Command::Site(options), None) => site::run(options)?,
+        (Command::Completions { shell }, None) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "hotglass", &mut script);
+            ignore_closed_pipe(io::stdout().write_all(&script))?;
+        }
+        (Command::Notices, None) => {
+            ignore_closed_pipe(io::stdout().write_all(&assets::read("generated/notices.txt")?))?
+        }
         (Command::Worker { cpu_seconds }, None) => worker::run(cpu_seconds)?,
         (Command::SearchWorker { cpu_seconds }, None) => worker::search(cpu_seconds)?,
     }

@@ -1,13 +1,18 @@
-//! A whole `.hgt` file, from an address or from the reader's disk.
+//! A `.hgt` file, from an address or from the reader's disk, played as it arrives.
 
 use gloo::timers::future::TimeoutFuture;
 use hotglass_shared::file::Decoder;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::js_sys::{Date, Reflect, Uint8Array};
+use web_sys::{ReadableStream, ReadableStreamDefaultReader};
 
 use super::{Destination, rest, send};
 use crate::player::Action;
 
-/// How much is decoded before the browser gets to draw.
-const SLICE: usize = 64 * 1024;
+/// The player takes the records in batches of this many, and the browser draws about this often.
+const BATCH: usize = 4_096;
+const DRAWING_MILLIS: f64 = 100.0;
 const MAX_UNPACKED_BYTES: u64 = 512 << 20;
 
 #[derive(Clone, PartialEq)]
@@ -28,19 +33,53 @@ impl TraceFile {
     }
 
     pub(super) async fn play(self, destination: &Destination) -> Result<(), String> {
-        let bytes = self.bytes().await?;
         send(destination, Action::Locate(self.clone()));
-        let mut decoder = Decoder::with_limit(MAX_UNPACKED_BYTES);
-        for slice in bytes.chunks(SLICE) {
-            decoder.feed(slice);
-            // An error is final, and `finish` reports it.
-            let records = std::iter::from_fn(|| decoder.next_record().ok().flatten()).collect();
-            if !send(destination, Action::Receive(records)) {
-                return Ok(());
+        self.follow(destination).await
+    }
+
+    /// Like `play`, for an address that gives the file only once.
+    pub(super) async fn follow(self, destination: &Destination) -> Result<(), String> {
+        let stream: ReadableStream = match &self {
+            Self::Address(address) => rest::stream(address).await?,
+            Self::Local(file) => file.stream(),
+        };
+        let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
+        let result = self.decode(&reader, destination).await;
+        // A run that nobody follows any more is stopped.
+        let _ = JsFuture::from(reader.cancel()).await;
+        result
+    }
+
+    async fn decode(&self, reader: &ReadableStreamDefaultReader, destination: &Destination) -> Result<(), String> {
+        let (mut decoder, mut drawn_at) = (Decoder::with_limit(MAX_UNPACKED_BYTES), 0.0);
+        loop {
+            let answer = JsFuture::from(reader.read()).await.map_err(|_| self.loss())?;
+            let Ok(piece) = Reflect::get(&answer, &"value".into()).and_then(JsCast::dyn_into::<Uint8Array>) else {
+                return decoder.finish().map_err(|error| self.complaint(error));
+            };
+            decoder.feed(&piece.to_vec());
+            loop {
+                // An error is final, and `finish` reports it.
+                let records: Vec<_> = std::iter::from_fn(|| decoder.next_record().ok().flatten()).take(BATCH).collect();
+                if records.is_empty() {
+                    break;
+                } else if !send(destination, Action::Receive(records)) {
+                    return Ok(());
+                } else if Date::now() > drawn_at + DRAWING_MILLIS {
+                    TimeoutFuture::new(0).await;
+                    drawn_at = Date::now();
+                }
             }
-            TimeoutFuture::new(0).await;
         }
-        decoder.finish().map_err(|error| self.complaint(error))
+    }
+
+    fn loss(&self) -> String {
+        match self {
+            Self::Address(_) => {
+                "The connection to the server was lost before the trace had arrived in full.".to_owned()
+            }
+            Self::Local(_) => self.complaint("it cannot be read"),
+        }
     }
 
     fn complaint(&self, reason: impl std::fmt::Display) -> String {

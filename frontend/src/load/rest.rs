@@ -1,5 +1,7 @@
 //! The requests that the viewer makes. An error is a message for the reader.
 
+use std::rc::Rc;
+
 use gloo::net::http::{Request, RequestBuilder, Response};
 use gloo::storage::{LocalStorage, Storage};
 use hotglass_shared::api::{ExplorationRequest, ExplorationStatus, Problem, Receipt, RunRequest, RunStatus, Share};
@@ -7,7 +9,9 @@ use hotglass_shared::exploration::SearchLimits;
 use hotglass_shared::walkthrough::{Summary, Walkthrough};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use web_sys::ReadableStream;
 use web_sys::js_sys::Uint8Array;
+use yew::prelude::{hook, use_effect_with, use_state};
 
 use crate::hosting;
 
@@ -17,20 +21,35 @@ const UNAUTHORIZED: u16 = 401;
 
 type Sent = Result<Response, gloo::net::Error>;
 
-pub async fn walkthroughs() -> Result<Vec<Summary>, String> {
-    get(&hosting::walkthrough_data("walkthroughs")).await
+/// `None` while it loads.
+#[hook]
+pub fn use_fetched<T>(address: String) -> Rc<Option<Result<T, String>>>
+where
+    T: DeserializeOwned + 'static,
+{
+    let fetched = use_state(|| Rc::new(None));
+    let setter = fetched.setter();
+    use_effect_with((), |()| yew::platform::spawn_local(async move { setter.set(Rc::new(Some(get(&address).await))) }));
+    (*fetched).clone()
+}
+
+#[hook]
+pub fn use_walkthroughs() -> Rc<Option<Result<Vec<Summary>, String>>> {
+    use_fetched(hosting::walkthrough_data("walkthroughs"))
 }
 
 pub async fn walkthrough(id: &str) -> Result<Walkthrough, String> {
     get(&hosting::walkthrough_data(&format!("walkthroughs/{id}"))).await
 }
 
-pub async fn run(id: &str) -> Result<RunStatus, String> {
-    get(&format!("{API}/runs/{id}")).await
+pub async fn start_run(request: &RunRequest) -> Result<RunStatus, String> {
+    try_run(request).await.map_err(|problem| problem.detail)
 }
 
-pub async fn start_run(request: &RunRequest) -> Result<RunStatus, String> {
-    post("runs", request).await
+/// The problem has javac's errors one by one.
+pub async fn try_run(request: &RunRequest) -> Result<RunStatus, Problem> {
+    let sent = with_token(|| Request::post(&format!("{API}/runs")), |builder| builder.json(request)).await;
+    json(Ok(answered(sent).await?)).await.map_err(problem)
 }
 
 pub async fn start_exploration(run: RunRequest) -> Result<ExplorationStatus, String> {
@@ -48,6 +67,10 @@ pub async fn cancel_exploration(id: &str) -> Result<ExplorationStatus, String> {
 pub async fn bytes(address: &str) -> Result<Vec<u8>, String> {
     let response = accepted(Request::get(address).send().await).await?;
     response.binary().await.map_err(|_| "The connection was lost before the trace had arrived.".to_owned())
+}
+
+pub async fn stream(address: &str) -> Result<ReadableStream, String> {
+    accepted(Request::get(address).send().await).await?.body().ok_or_else(|| "The server sent no trace.".to_owned())
 }
 
 pub async fn upload(file: &[u8]) -> Result<Receipt, String> {
@@ -106,12 +129,19 @@ async fn json<T: DeserializeOwned>(sent: Sent) -> Result<T, String> {
 }
 
 async fn accepted(sent: Sent) -> Result<Response, String> {
-    let response = sent.map_err(|_| "The Hotglass server cannot be reached. Is it still running?")?;
+    answered(sent).await.map_err(|problem| problem.detail)
+}
+
+async fn answered(sent: Sent) -> Result<Response, Problem> {
+    let response =
+        sent.map_err(|_| problem("The Hotglass server cannot be reached. Is it still running?".to_owned()))?;
     if response.ok() {
         return Ok(response);
     }
-    Err(match response.json::<Problem>().await {
-        Ok(problem) => problem.detail,
-        Err(_) => format!("The server answered {} {}.", response.status(), response.status_text()),
-    })
+    let unexplained = |_| problem(format!("The server answered {} {}.", response.status(), response.status_text()));
+    Err(response.json().await.unwrap_or_else(unexplained))
+}
+
+fn problem(detail: String) -> Problem {
+    Problem { title: String::new(), status: 0, detail, diagnostics: Vec::new() }
 }

@@ -78,6 +78,13 @@ impl Index {
         self.focus.get(latest).map(|(_, object)| *object)
     }
 
+    /// The first finding, or else the first lock that the program takes.
+    pub fn first_of_note(&self, recording: &Recording) -> Option<u64> {
+        let is_lock =
+            |seq: &&u64| recording.event(**seq).is_some_and(|it| matches!(it.kind, EventKind::LockAcquired { .. }));
+        self.findings.first().or_else(|| self.shown.iter().find(is_lock)).copied()
+    }
+
     pub fn threads(&self) -> &BTreeMap<ThreadId, ThreadEntry> {
         &self.threads
     }

@@ -1,6 +1,7 @@
 //! Where stepping and playback stop.
 
-use hotglass_shared::event::{CompileReason, Event, EventKind, MonitorField, Site, ThreadState};
+use hotglass_shared::event::{CompileReason, Event, EventKind, MonitorField, ThreadState};
+use hotglass_shared::ids::ObjectId;
 use hotglass_shared::recording::Recording;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,16 +26,22 @@ pub enum StepBy {
     StateChange,
     Event,
     Instruction,
+    /// The events about the object on show.
+    Object,
+    /// The events of the thread that is running.
+    Thread,
 }
 
 impl StepBy {
-    pub const ALL: [Self; 3] = [Self::StateChange, Self::Event, Self::Instruction];
+    pub const ALL: [Self; 5] = [Self::StateChange, Self::Event, Self::Instruction, Self::Object, Self::Thread];
 
     pub fn label(self) -> &'static str {
         match self {
             Self::StateChange => "Step by state change",
             Self::Event => "Step by event",
             Self::Instruction => "Step by instruction",
+            Self::Object => "Step along this object",
+            Self::Thread => "Step along this thread",
         }
     }
 
@@ -42,16 +49,25 @@ impl StepBy {
     pub fn dwell_millis(self) -> u32 {
         match self {
             Self::StateChange => 1100,
-            Self::Event => 800,
+            Self::Event | Self::Object | Self::Thread => 800,
             Self::Instruction => 600,
         }
     }
 
-    /// The first and the last of the `shown` events are always stops.
-    pub fn next_stop(self, recording: &Recording, shown: &[u64], seq: u64, direction: Direction) -> Option<u64> {
-        let is_end = |seq| [shown.first(), shown.last()].contains(&Some(&seq));
-        let stops = |seq| recording.event(seq).is_some_and(|event| self.stops_at(recording, event));
-        direction.beyond(shown, seq).find(|seq| is_end(*seq) || stops(*seq))
+    /// Unless it keeps to an object or a thread, the first and the last of the `shown` events are stops too.
+    pub fn next_stop(
+        self,
+        recording: &Recording,
+        shown: &[u64],
+        (current, object): (&Event, Option<ObjectId>),
+        direction: Direction,
+    ) -> Option<u64> {
+        let stops = |event: &&Event| match self {
+            Self::Object => object.is_some() && recording.any_object_of(event) == object,
+            Self::Thread => event.thread == current.thread && self.stops_at(recording, event),
+            _ => [shown.first(), shown.last()].contains(&Some(&event.seq)) || self.stops_at(recording, event),
+        };
+        direction.beyond(shown, current.seq).filter_map(|seq| recording.event(seq)).find(stops).map(|event| event.seq)
     }
 
     fn stops_at(self, recording: &Recording, event: &Event) -> bool {
@@ -61,10 +77,10 @@ impl StepBy {
             Self::StateChange => {
                 [changes_state, changes_code, changes_heap, concerns_agents].iter().any(|test| test(&event.kind))
             }
-            Self::Event => !is_instruction,
+            Self::Event | Self::Object | Self::Thread => !is_instruction,
             // An instruction that writes memory is shown together with the write.
             Self::Instruction => {
-                !is_instruction || !recording.event(event.seq + 1).is_some_and(|next| is_inline_effect(&next.kind))
+                !is_instruction || !recording.event(event.seq + 1).is_some_and(|next| next.kind.is_inline_effect())
             }
         }
     }
@@ -158,16 +174,4 @@ fn concerns_agents(kind: &EventKind) -> bool {
             | MethodPointerCleared { .. }
             | Faulted { .. }
     )
-}
-
-fn is_inline_effect(kind: &EventKind) -> bool {
-    use EventKind::*;
-    match *kind {
-        LockRecordWritten { site, .. }
-        | MarkChanged { site, .. }
-        | MarkCasFailed { site, .. }
-        | MonitorChanged { site, .. } => site == Site::Compiled,
-        LockStackChanged { .. } | MarkerWritten { .. } => true,
-        _ => false,
-    }
 }

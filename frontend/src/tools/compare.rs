@@ -7,6 +7,7 @@ use hotglass_shared::walkthrough::Run;
 use strum::VariantArray;
 use yew::prelude::*;
 
+use super::Workbench;
 use crate::hosting;
 use crate::load::{Arrival, Source, TraceFile};
 use crate::player::{Player, use_player};
@@ -28,6 +29,14 @@ pub struct RivalsProps {
 #[component]
 pub fn Rivals(RivalsProps { compare }: &RivalsProps) -> Html {
     let player = use_player();
+    let previous = use_context::<Workbench>().and_then(|workbench| workbench.previous).map(|request| Rival {
+        source: Source::Variation {
+            request: Box::new((*request).clone()),
+            arrival: Arrival::AtStart,
+            origin: String::new(),
+        },
+        titles: ["This run".to_owned(), "The previous run".to_owned()],
+    });
     let offer = |rival: Rival| {
         let title = rival.titles[1].clone();
         html! { <button class="button rival" onclick={compare.reform(move |_| rival.clone())}>{ title }</button> }
@@ -39,6 +48,7 @@ pub fn Rivals(RivalsProps { compare }: &RivalsProps) -> Html {
     html! {
         <div class="card popover rivals">
             <h2>{ "Set this run beside" }</h2>
+            { previous.map(offer) }
             { for player.request().into_iter().flat_map(|request| variations(&player, &request)).map(offer) }
             <FilePicker class="compare-file" label="A trace from a file…" pick={move |files: Vec<web_sys::File>| files.into_iter().take(1).for_each(|first| file.emit(first))} />
         </div>

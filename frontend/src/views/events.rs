@@ -1,16 +1,44 @@
-//! The events around the current one, each as a sentence.
+//! The events around the current one, each as a sentence, and a search among them.
 
-use hotglass_shared::event::EventKind;
-use hotglass_shared::narration::narrate;
+use std::cell::Cell;
+use std::rc::Rc;
+
+use gloo::timers::future::TimeoutFuture;
+use hotglass_shared::event::{Event, EventKind};
+use hotglass_shared::ids::{ObjectId, ThreadId};
+use hotglass_shared::narration::{narrate, object_name, thread_name};
+use hotglass_shared::recording::Recording;
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::player::{Action, on, use_player};
-use crate::widgets::{Scroller, excerpt};
+use crate::player::{Action, PlayerHandle, on, use_player};
+use crate::widgets::{Choice, Scroller, excerpt, grouped};
+
+/// How many events are searched before the browser gets to draw.
+const SEARCH_SLICE: usize = 8_000;
+const MAX_CHOICES: usize = 200;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Filter {
+    /// Each word must be in the event's sentence or its kind.
+    text: String,
+    thread: Option<ThreadId>,
+    object: Option<ObjectId>,
+}
+
+#[derive(Default)]
+struct Matches {
+    seqs: Vec<u64>,
+    is_complete: bool,
+}
 
 #[component]
 pub fn Events() -> Html {
     let player = use_player();
+    let matches = use_matches(&player);
     let scene = player.scene();
+    let is_filtered = *player.filter != Filter::default();
+    let seqs = if is_filtered { &matches.seqs } else { scene.index.shown() };
     let row = |_, &seq: &u64| {
         let Some(event) = scene.recording.event(seq) else { return Html::default() };
         let minor = event.internal || matches!(event.kind, EventKind::Instruction { .. });
@@ -21,15 +49,106 @@ pub fn Events() -> Html {
             (seq == scene.seq).then_some("current"),
         );
         html! {
-            <button {class} onclick={on(&player, move |_| Action::Seek(seq))}>
+            <button {class} title={event.kind.name()} onclick={on(&player, move |_| Action::Seek(seq))}>
                 <span class="number">{ seq }</span>
                 <span>{ scene.say(&narrate(&scene.recording, event)) }</span>
             </button>
         }
     };
+    let status = match (seqs.len(), matches.is_complete) {
+        _ if !is_filtered => String::new(),
+        (count, false) => format!("{} so far…", grouped(count as u64)),
+        (count, true) => format!("{} found", grouped(count as u64)),
+    };
     html! {
         <div class="events">
-            <Scroller follow={scene.seq}>{ excerpt(scene.index.shown(), scene.index.position(scene.seq), row) }</Scroller>
+            <div class="filter" role="search">{ controls(&player) }<span class="muted" role="status">{ status }</span></div>
+            <Scroller follow={scene.seq}>
+                { excerpt(seqs, seqs.partition_point(|seq| *seq < scene.seq), row) }
+                if seqs.is_empty() && matches.is_complete {
+                    <p class="gap">{ "No event matches. Try fewer words, or tick \"Library internals\" below." }</p>
+                }
+            </Scroller>
         </div>
+    }
+}
+
+fn controls(player: &PlayerHandle) -> Html {
+    let (scene, filter) = (player.scene(), &player.filter);
+    let threads: Vec<ThreadId> = scene.index.threads().keys().copied().take(MAX_CHOICES).collect();
+    let objects = scene.index.objects().keys().copied().take(MAX_CHOICES);
+    let mut objects: Vec<ObjectId> =
+        objects.chain(filter.object).chain(player.object()).chain(player.followed).collect();
+    objects.sort();
+    objects.dedup();
+    let write = {
+        let filter = filter.clone();
+        on(player, move |event: InputEvent| {
+            let text = event.target_unchecked_into::<HtmlInputElement>().value();
+            Action::Filter(Filter { text, ..(*filter).clone() })
+        })
+    };
+    let (by_thread, by_object) = (filter.clone(), filter.clone());
+    html! {
+        <>
+            <input type="search" aria-label="Search the events" placeholder="Search, e.g. bob parked" value={filter.text.clone()} oninput={write} />
+            <Choice class="by-thread" label="Thread"
+                options={["Any thread".to_owned()].into_iter().chain(threads.iter().map(|id| thread_name(&scene.recording, *id))).collect::<Vec<_>>()}
+                chosen={threads.iter().position(|id| Some(*id) == filter.thread).map_or(0, |index| index + 1)}
+                choose={on(player, move |chosen: usize| Action::Filter(Filter { thread: threads.get(chosen.wrapping_sub(1)).copied(), ..(*by_thread).clone() }))} />
+            <Choice class="by-object" label="Object"
+                options={["Any object".to_owned()].into_iter().chain(objects.iter().map(|id| object_name(&scene.recording, *id))).collect::<Vec<_>>()}
+                chosen={objects.iter().position(|id| Some(*id) == filter.object).map_or(0, |index| index + 1)}
+                choose={on(player, move |chosen: usize| Action::Filter(Filter { object: objects.get(chosen.wrapping_sub(1)).copied(), ..(*by_object).clone() }))} />
+        </>
+    }
+}
+
+/// Searches a slice at a time, since putting a million events into words takes seconds.
+#[hook]
+fn use_matches(player: &PlayerHandle) -> UseStateHandle<Matches> {
+    let matches = use_state(Matches::default);
+    let (setter, handle) = (matches.setter(), player.clone());
+    let wanted = (player.filter.clone(), player.loaded.is_some(), player.scene().index.show_internal);
+    use_effect_with(wanted, move |(filter, ..)| {
+        let (filter, is_wanted) = (filter.clone(), Rc::new(Cell::new(**filter != Filter::default())));
+        let watched = is_wanted.clone();
+        yew::platform::spawn_local(async move {
+            let (mut seqs, mut searched) = (Vec::new(), 0);
+            while watched.get() {
+                let is_complete = filter.search(&handle, searched, &mut seqs);
+                // Each report redraws the list.
+                if is_complete || searched % (16 * SEARCH_SLICE) == 0 {
+                    setter.set(Matches { seqs: seqs.clone(), is_complete });
+                }
+                searched += SEARCH_SLICE;
+                watched.set(!is_complete);
+                TimeoutFuture::new(0).await;
+            }
+        });
+        move || is_wanted.set(false)
+    });
+    matches
+}
+
+impl Filter {
+    /// Adds the matches of the slice at `start`, and says whether that was the last.
+    fn search(&self, player: &PlayerHandle, start: usize, matches: &mut Vec<u64>) -> bool {
+        let (scene, text) = (player.scene(), self.text.to_lowercase());
+        let slice = scene.index.shown().iter().skip(start).take(SEARCH_SLICE);
+        let events = slice.filter_map(|seq| scene.recording.event(*seq));
+        matches.extend(events.filter(|event| self.keeps(&scene.recording, event, &text)).map(|event| event.seq));
+        start + SEARCH_SLICE >= scene.index.shown().len()
+    }
+
+    fn keeps(&self, recording: &Recording, event: &Event, text: &str) -> bool {
+        let has_words = || {
+            let sentence =
+                format!("{} {}", narrate(recording, event).display(recording), event.kind.name()).to_lowercase();
+            text.split_whitespace().all(|word| sentence.contains(word))
+        };
+        self.thread.is_none_or(|thread| thread == event.thread)
+            && self.object.is_none_or(|object| recording.any_object_of(event) == Some(object))
+            && (text.is_empty() || has_words())
     }
 }

@@ -1,5 +1,6 @@
 //! A mark word as a row of labelled bit fields.
 
+use hotglass_shared::last_write::Place;
 use hotglass_shared::mark_word::reading::Reading;
 use hotglass_shared::mark_word::{BitField, FieldMeaning};
 use hotglass_shared::narration::pointee_name;
@@ -8,6 +9,7 @@ use hotglass_shared::word::Word;
 use yew::prelude::*;
 
 use crate::scene::Scene;
+use crate::why::Why;
 
 /// A field at least this wide has room for its bit numbers.
 const WIDE_BITS: u32 = 16;
@@ -21,14 +23,21 @@ pub struct Row {
     /// A time at which the header held `mark`.
     pub seq: u64,
     pub moves: Option<String>,
+    /// What a click on it asks about.
+    pub place: Option<Place>,
 }
 
-pub fn word(scene: &Scene, Row { when, label, mark, fields, seq, moves }: Row) -> Html {
+pub fn word(scene: &Scene, Row { when, label, mark, fields, seq, moves, place }: Row) -> Html {
+    let fields: Html = fields.iter().map(|each| field(each, named_value(scene, each, seq))).collect();
     html! {
         <div class={classes!("word", when, scene.mark_tone(mark, seq))}>
             <div class="word-label">{ label }<code class={classes!("value", (mark.0 >> 44 != 0).then_some("long"))} data-moves={moves}>{ mark.to_string() }</code></div>
             // The key replaces the row when the word changes, which plays its entrance.
-            <div class="bits" key={mark.0}>{ for fields.iter().map(|each| field(each, named_value(scene, each, seq))) }</div>
+            if let Some(place) = place {
+                <Why key={mark.0} class="bits" {place}>{ fields }</Why>
+            } else {
+                <div class="bits" key={mark.0}>{ fields }</div>
+            }
         </div>
     }
 }
@@ -78,9 +87,9 @@ fn field(field: &BitField, value: Html) -> Html {
     let class =
         classes!("field", size, unused.then_some("unused"), (field.meaning == FieldMeaning::Tag).then_some("tag"));
     html! {
-        <div {class} title={format!("{}, {bits}", field.meaning)}>
+        <span {class}>
             <span class="field-value">{ value }</span>
             <span class="field-label">{ label }</span>
-        </div>
+        </span>
     }
 }

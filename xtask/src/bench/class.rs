@@ -1,16 +1,15 @@
 //! A class of students who all open one walkthrough at the same moment, beside one who is alone, on fresh servers.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
 use std::sync::Barrier;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use hotglass_shared::api::Health;
 use ureq::Agent;
 
 use super::Contenders;
+use super::service::Service;
 
 const STUDENTS: usize = 100;
 /// What a browser with an empty cache asks for, besides the style sheets and fonts.
@@ -26,20 +25,13 @@ const REQUESTS: [&str; 6] = [
 pub fn run(contenders: &Contenders) -> Result<()> {
     println!("{:>8} {:>8} {:>12} {:>12} {:>14}", "students", "errors", "median", "slowest", "programs run");
     for students in [1, STUDENTS] {
-        let (store, mut command) = (tempfile::tempdir()?, Command::new(&contenders.hotglass));
-        command.args(["serve", "--listen", "127.0.0.1:0", "--log", "error", "--store"]).arg(store.path());
-        let mut server = command.stdout(Stdio::piped()).spawn()?;
-        let greeting = BufReader::new(server.stdout.take().context("it has no pipe")?).lines().next();
-        let measured = greeting.context("the server did not start").and_then(|line| measure(&line?, students));
-        server.kill()?;
-        server.wait()?;
-        measured?;
+        let store = tempfile::tempdir()?;
+        measure(&Service::hotglass(&contenders.hotglass, store.path())?.origin, students)?;
     }
     Ok(())
 }
 
-fn measure(greeting: &str, students: usize) -> Result<()> {
-    let origin = greeting.split(' ').find(|word| word.starts_with("http://")).context("the server gave no address")?;
+fn measure(origin: &str, students: usize) -> Result<()> {
     let get = |agent: &Agent, path: &str| {
         let response = agent.get(format!("{origin}{path}")).header("accept-encoding", "gzip").call()?;
         response.into_body().read_to_vec()

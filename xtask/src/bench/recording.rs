@@ -42,7 +42,7 @@ pub fn run(contenders: &Contenders) -> Result<()> {
     Ok(())
 }
 
-fn count_events(trace: &Path) -> Result<u64> {
+pub fn count_events(trace: &Path) -> Result<u64> {
     let (mut file, mut decoder, mut buffer, mut events) = (File::open(trace)?, Decoder::default(), vec![0; 1 << 16], 0);
     while let length @ 1.. = file.read(&mut buffer)? {
         decoder.feed(&buffer[..length]);

@@ -14,18 +14,23 @@ use crate::{root, tools};
 const FOLDER: &str = "static/generated";
 /// Each package with the name of its files. They are built apart, because they want different features of iced-x86.
 const MODULES: [(&str, &str); 2] = [("hotglass-frontend", "hotglass"), ("hotglass-importer", "importer")];
+/// It saves a quarter of what gzip leaves, but takes too long for the server to do.
+const BROTLI: &str = "fs.writeFileSync(process.argv[2], zlib.brotliCompressSync(fs.readFileSync(process.argv[1])))";
 
 pub fn generate(dev: bool) -> Result<()> {
     let stamp = stamp()?;
     for (package, name) in MODULES {
-        let [_, module] = outputs(name);
+        let [_, module, packed] = outputs(name);
         let mut bindgen = Bindgen::new();
         bindgen.input_path(build(package, if dev { "wasm-dev" } else { "wasm" })?);
         bindgen.out_name(name).web(true)?.typescript(false).omit_default_module_path(false);
         bindgen.remove_name_section(!dev).remove_producers_section(true).generate(root().join(FOLDER))?;
-        if !dev {
+        if dev {
+            let _ = fs::remove_file(packed);
+        } else {
             shrink(&module)?;
             check_anonymous(&module)?;
+            tools::run(Command::new("node").args(["-e", BROTLI]).arg(&module).arg(packed))?;
         }
         eprintln!("wrote {} ({} KB)", module.display(), fs::metadata(&module)?.len() / 1000);
     }
@@ -33,15 +38,16 @@ pub fn generate(dev: bool) -> Result<()> {
 }
 
 pub fn stamp() -> Result<Stamp> {
-    let mut sources = files_under(&root().join("frontend"), &["rs", "toml"])?;
+    let mut sources = files_under(&root().join("frontend"), &["rs", "toml", "java"])?;
     sources.extend(files_under(&root().join("shared/src"), &["rs"])?);
     sources.push(root().join("shared/Cargo.toml"));
     let outputs = MODULES.into_iter().flat_map(|(_, name)| outputs(name)).collect();
     Stamp::new(root().join(FOLDER).join("hotglass.stamp"), &sources, outputs)
 }
 
-fn outputs(name: &str) -> [PathBuf; 2] {
-    [format!("{name}.js"), format!("{name}_bg.wasm")].map(|file| root().join(FOLDER).join(file))
+fn outputs(name: &str) -> [PathBuf; 3] {
+    [format!("{name}.js"), format!("{name}_bg.wasm"), format!("{name}_bg.wasm.br")]
+        .map(|file| root().join(FOLDER).join(file))
 }
 
 fn build(package: &str, profile: &str) -> Result<PathBuf> {
@@ -68,7 +74,7 @@ fn shrink(module: &Path) -> Result<()> {
         eprintln!("note: wasm-opt (binaryen) is not installed, so the bundle is larger than it could be");
         return Ok(());
     };
-    tools::run(Command::new(wasm_opt).arg("-Os").arg(module).arg("-o").arg(module))
+    tools::run(Command::new(wasm_opt).arg("-Oz").arg(module).arg("-o").arg(module))
 }
 
 fn check_anonymous(module: &Path) -> Result<()> {

@@ -11,6 +11,8 @@ use hotglass_shared::trace::Record;
 use super::{ignore_closed_pipe, trace_file};
 
 #[derive(Args)]
+#[command(after_help = "Example:
+  hotglass events main.hgt | grep mark_changed")]
 pub struct Options {
     /// A .hgt file
     trace: PathBuf,

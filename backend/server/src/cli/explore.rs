@@ -24,7 +24,11 @@ const SECONDS_BETWEEN_LINES: f64 = 2.0;
 const ERASE_LINE: &str = "\r\x1b[K";
 
 #[derive(Args)]
-#[command(after_help = FLAGS_HELP)]
+#[command(after_help = format!("{FLAGS_HELP}
+
+Examples:
+  hotglass explore Main.java --trace failure.hgt
+  hotglass explore Main.java --profile jdk9 --defect jdk-8077392 --json"))]
 pub struct Options {
     #[command(flatten)]
     program: ProgramOptions,

@@ -13,6 +13,8 @@ use super::{is_same_file, refuse_program_name, trace_file};
 use crate::export::{page, perfetto};
 
 #[derive(Args)]
+#[command(after_help = "Example:
+  hotglass export main.hgt --to html -o main.html")]
 pub struct Options {
     /// A .hgt file
     trace: PathBuf,

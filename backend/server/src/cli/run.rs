@@ -13,7 +13,11 @@ use super::program::{FLAGS_HELP, ProgramOptions};
 use super::terminal;
 
 #[derive(Args)]
-#[command(after_help = FLAGS_HELP)]
+#[command(after_help = format!("{FLAGS_HELP}
+
+Examples:
+  hotglass run Main.java --tier baseline --trace main.hgt
+  hotglass run app.jar --profile jdk8 --seed 3 -ea -- 100"))]
 pub struct Options {
     #[command(flatten)]
     program: ProgramOptions,

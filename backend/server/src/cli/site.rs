@@ -9,6 +9,8 @@ use crate::export::site;
 use crate::walkthroughs::Walkthroughs;
 
 #[derive(Args)]
+#[command(after_help = "Example:
+  hotglass site public")]
 pub struct Options {
     /// A folder that is new or empty, or holds an earlier site
     #[arg(value_name = "DIR")]

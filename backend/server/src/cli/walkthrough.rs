@@ -12,6 +12,9 @@ use super::{ignore_closed_pipe, terminal};
 use crate::walkthroughs::{self, Walkthroughs};
 
 #[derive(Args)]
+#[command(after_help = "Examples:
+  hotglass walkthrough
+  hotglass walkthrough jdk-8077392 --fixed --trace fixed.hgt")]
 pub struct Options {
     /// The walkthrough whose program to run [default: list them all]
     id: Option<String>,

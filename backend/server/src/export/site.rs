@@ -16,17 +16,19 @@ use crate::walkthroughs::{self, Walkthroughs};
 
 pub const LIST: &str = "data/walkthroughs.json";
 /// What the viewer loads, as opposed to what only the server reads.
-const VIEWER_FILES: [&str; 8] = [
+const VIEWER_FILES: [&str; 10] = [
     "boot.js",
     "import-worker.js",
     "icon.svg",
+    "glossary.json",
     "css/",
     "fonts/",
     "samples/",
     "generated/hotglass",
     "generated/importer",
+    "generated/notices",
 ];
-const PAGES: [&str; 2] = ["open", "decode"];
+const PAGES: [&str; 3] = ["open", "decode", "glossary"];
 
 pub fn write(walkthroughs: &Walkthroughs, folder: &Path) -> Result<()> {
     let save = |name: &str, contents: &[u8]| {
@@ -39,7 +41,9 @@ pub fn write(walkthroughs: &Walkthroughs, folder: &Path) -> Result<()> {
     for path in PAGES {
         save(&format!("{path}/index.html"), page::of_site("../", path)?.as_bytes())?;
     }
-    let is_for_viewer = |path: &str| VIEWER_FILES.iter().any(|it| path.starts_with(it)) && !path.ends_with(".stamp");
+    let is_for_viewer = |path: &str| {
+        VIEWER_FILES.iter().any(|it| path.starts_with(it)) && !path.ends_with(".stamp") && !path.ends_with(".br")
+    };
     for path in Assets::iter().filter(|path| is_for_viewer(path)) {
         save(&format!("static/{path}"), &assets::read(&path)?)?;
     }

@@ -47,7 +47,10 @@ async fn respond(app: &App, path: &str, headers: &HeaderMap) -> Result<Response,
     }
     let kind = [(CONTENT_TYPE, file.metadata.mimetype())];
     let encodings = headers.get(ACCEPT_ENCODING).and_then(|accepted| accepted.to_str().ok()).unwrap_or_default();
-    if !encodings.split(',').any(|encoding| encoding.trim() == "gzip") {
+    let accepts = |wanted: &str| encodings.split(',').any(|encoding| encoding.trim() == wanted);
+    if let Some(packed) = accepts("br").then(|| Assets::get(&format!("{path}.br"))).flatten() {
+        return Ok((caching, kind, [(CONTENT_ENCODING, "br")], packed.data).into_response());
+    } else if !accepts("gzip") {
         return Ok((caching, kind, file.data).into_response());
     }
     let mut known = app.compressed.0.lock().await;

@@ -3,13 +3,17 @@
 use std::sync::Arc;
 
 use axum::Json;
+use axum::body::Body;
 use axum::extract::{FromRequestParts, State};
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
 use axum::http::request::Parts;
 use axum::response::IntoResponse;
+use futures_util::stream;
 use hotglass_shared::api::{EventPage, RunRequest, RunStatus, Snapshot};
 use hotglass_shared::recording::Recording;
+use serde::Deserialize;
+use utoipa::IntoParams;
 
 use super::access::Permitted;
 use super::extract::{JsonBody, Path, Query};
@@ -60,11 +64,29 @@ pub async fn cancel(_: Permitted, NamedRun(run): NamedRun) -> Result<Json<RunSta
     Ok(Json(cancelled.await.map_err(anyhow::Error::from)?))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Extent {
+    /// Go on sending as the trace grows, until the run ends
+    #[serde(default)]
+    follow: bool,
+}
+
 /// Download a run's trace so far
-#[utoipa::path(get, path = "/runs/{id}/file", operation_id = "runFile", tag = "runs", params(("id" = String, Path)),
+#[utoipa::path(get, path = "/runs/{id}/file", operation_id = "runFile", tag = "runs", params(("id" = String, Path), Extent),
     responses((status = OK, body = TraceFile, content_type = "application/octet-stream")))]
-pub async fn file(State(app): State<Arc<App>>, NamedRun(run): NamedRun) -> Result<impl IntoResponse, ApiError> {
-    Ok(download(run.file(&app.budget)?, run.id()))
+pub async fn file(
+    State(app): State<Arc<App>>,
+    NamedRun(run): NamedRun,
+    Query(extent): Query<Extent>,
+) -> Result<impl IntoResponse, ApiError> {
+    if !extent.follow {
+        return Ok(download(run.file(&app.budget)?.into(), run.id()));
+    }
+    let pieces = stream::unfold(run.follow(), |mut follower| async {
+        Some((anyhow::Ok(follower.next_piece().await?), follower))
+    });
+    Ok(download(Body::from_stream(pieces), run.id()))
 }
 
 /// A page of a run's events so far

@@ -8,7 +8,6 @@ use axum::extract::State;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, LOCATION};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
-use bytes::Bytes;
 use hotglass_shared::api::{Receipt, Share};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -58,7 +57,7 @@ pub async fn create(
     responses((status = OK, body = TraceFile, content_type = "application/octet-stream")))]
 pub async fn file(State(app): State<Arc<App>>, Path(id): Path<String>) -> Result<impl IntoResponse, ApiError> {
     let file = store(&app)?.read(&id, &app.budget).await?;
-    Ok(download(file, &id[..12]))
+    Ok(download(file.into(), &id[..12]))
 }
 
 /// Remove a share
@@ -112,7 +111,7 @@ pub fn store(app: &App) -> Result<&Store, ApiError> {
 }
 
 /// `name` is ours, never a user's.
-pub fn download(file: Bytes, name: &str) -> impl IntoResponse + use<> {
+pub fn download(file: Body, name: &str) -> impl IntoResponse + use<> {
     let disposition = format!("attachment; filename=\"{name}.hgt\"");
     ([(CONTENT_TYPE, "application/octet-stream".to_owned()), (CONTENT_DISPOSITION, disposition)], file)
 }

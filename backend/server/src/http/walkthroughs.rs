@@ -67,7 +67,7 @@ pub async fn file(
         let failed = || format!("the walkthrough could not be recorded: {}", serde_json::json!(run.status().outcome));
         run.repeatable_file().await.ok_or_else(|| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, failed()))
     };
-    Ok(download(cell.get_or_try_init(record).await?.clone(), &whole.id))
+    Ok(download(cell.get_or_try_init(record).await?.clone().into(), &whole.id))
 }
 
 pub fn find<'a>(app: &'a App, id: &str) -> Result<&'a Walkthrough, ApiError> {

@@ -133,14 +133,19 @@ impl Follower {
             if let Some(record) = self.decoder.next_record()? {
                 return Ok(Some(record));
             }
-            let (Some(run), offset) = (self.run.upgrade(), self.offset) else { return Ok(None) };
-            run.wait_until(|log| log.file().len() > offset || log.outcome.is_some()).await;
-            let piece =
-                run.with_log(|log| log.file().get(offset..)?.chunks(Self::PIECE_SIZE).next().map(<[u8]>::to_vec));
-            let Some(piece) = piece else { return Ok(None) };
+            let Some(piece) = self.next_piece().await else { return Ok(None) };
             self.decoder.feed(&piece);
-            self.offset += piece.len();
         }
+    }
+
+    /// Waits for more of the file. `None` follows the end.
+    pub async fn next_piece(&mut self) -> Option<Vec<u8>> {
+        let (run, offset) = (self.run.upgrade()?, self.offset);
+        run.wait_until(|log| log.file().len() > offset || log.outcome.is_some()).await;
+        let piece =
+            run.with_log(|log| log.file().get(offset..)?.chunks(Self::PIECE_SIZE).next().map(<[u8]>::to_vec))?;
+        self.offset += piece.len();
+        Some(piece)
     }
 }
 

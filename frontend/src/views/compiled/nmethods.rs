@@ -1,6 +1,7 @@
 //! A method's nmethods, each with the states that it has been through and those still ahead.
 
 use hotglass_shared::event::CodeState::{self, *};
+use hotglass_shared::last_write::Place;
 use hotglass_shared::narration::code_cause;
 use hotglass_shared::state::NMethod;
 use yew::prelude::*;
@@ -8,6 +9,7 @@ use yew::prelude::*;
 use super::{Installed, motion_key};
 use crate::player::{Action, Level, PlayerHandle, on};
 use crate::scene::Scene;
+use crate::why::Why;
 
 /// How many of a method's nmethods are listed: the latest.
 const MAX_ROWS: usize = 5;
@@ -38,16 +40,18 @@ fn row(player: &PlayerHandle, scene: &Scene, (code, nmethod): Installed) -> Html
     };
     let state = |(state, past): (CodeState, bool)| {
         let class = classes!((state == nmethod.state()).then_some("now"), past.then_some("past"));
-        html! { <span {class} title={meaning(state)}>{ state.to_string() }</span> }
+        let name = html! { state.to_string() };
+        html! { <span {class} title={meaning(state)}>if past { <Why place={Place::CodeState(id, state)}>{ name }</Why> } else { { name } }</span> }
     };
     let moves = (nmethod.installed == scene.seq).then(|| motion_key(code.method, code.level, code.osr_bci));
     html! {
-        <button key={id.0} class={classes!("nmethod", level.tone(), lit.then_some("lit"))} title="Show its machine code"
-            onclick={on(player, move |_| Action::ChooseCode(id))}>
-            <span><span class="chip task" data-moves={moves}><b>{ id.0 }</b>{ " · " }{ level.words() }</span></span>
+        <div key={id.0} class={classes!("nmethod", level.tone(), lit.then_some("lit"))}>
+            <button class="show-code" title="Show its machine code" onclick={on(player, move |_| Action::ChooseCode(id))}>
+                <span class="chip task" data-moves={moves}><b>{ id.0 }</b>{ " · " }{ level.words() }</span>
+            </button>
             <span class="life">{ for life(scene, nmethod).into_iter().map(state) }</span>
             <span class="muted">{ why }</span>
-        </button>
+        </div>
     }
 }
 

@@ -3,6 +3,7 @@
 use hotglass_shared::event::{EventKind, MoveCause};
 use hotglass_shared::heap::{HeapLayout, Space, promoted_fields};
 use hotglass_shared::ids::ObjectId;
+use hotglass_shared::last_write::Place;
 use hotglass_shared::mark_word::HeaderState;
 use hotglass_shared::narration::heap::{bytes, move_cause, referrer};
 use hotglass_shared::say;
@@ -60,7 +61,10 @@ fn header(scene: &Scene, id: ObjectId, layout: HeapLayout, is_unborn: bool) -> H
     };
     let marks = scene.recording.mark_layout();
     let is_listed = marks.state(object.mark) == HeaderState::Marked && layout.old.offset_of(object.address).is_some();
-    let row = |label, mark, fields| word(scene, Row { when: "now", label, mark, fields, seq: scene.seq, moves: None });
+    let row = |label, mark, fields| {
+        let place = (label == "header").then_some(Place::Header(id));
+        word(scene, Row { when: "now", label, mark, fields, seq: scene.seq, moves: None, place })
+    };
     html! {
         <>
             { row("header", object.mark, if is_listed { promoted_fields(object.mark) } else { marks.fields(object.mark) }) }

@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 
 use hotglass_shared::event::EventKind;
 use hotglass_shared::heap::{CARD_SIZE, HeapLayout};
+use hotglass_shared::last_write::Place;
 use hotglass_shared::narration::{count, object_name};
 use hotglass_shared::state::Heap;
 use hotglass_shared::word::Word;
 use yew::prelude::*;
 
 use super::chips::{Chips, Occupant, Occupants};
+use crate::why::Why;
 
 const MAX_CARDS: usize = 4;
 const CARD_CHIPS: usize = 6;
@@ -88,7 +90,7 @@ fn cards(chips: &Chips, layout: HeapLayout, occupants: &Occupants) -> Html {
             <div class={classes!("heap-card", tone)} data-state={state}>
                 <div class="space-name">
                     <span class="muted">{ format!("card {}", layout.card_number(start)) }</span>
-                    <b class="name">{ state }</b>
+                    <Why place={Place::Card(start)}><b class="name">{ state }</b></Why>
                     if let Some(id) = reaching_in {
                         <span class="muted clipped">{ format!("… {}", object_name(&scene.recording, id)) }</span>
                     }

@@ -1,6 +1,7 @@
 //! The mark word as labelled bit fields, before its last change and now.
 
 use hotglass_shared::ids::ObjectId;
+use hotglass_shared::last_write::Place;
 use hotglass_shared::narration::{mark_cause, object_name, site};
 use hotglass_shared::say;
 use hotglass_shared::state::Object;
@@ -66,7 +67,11 @@ fn chooser(player: &PlayerHandle, scene: &Scene, on_show: ObjectId) -> Option<Ht
 
 fn words(player: &PlayerHandle, scene: &Scene, subject: &Subject, object: &Object) -> Html {
     let row = |when, mark, seq, moves| {
-        word(scene, Row { when, label: when, mark, fields: scene.recording.mark_layout().fields(mark), seq, moves })
+        let place = subject.id.filter(|_| when == "now").map(Place::Header);
+        word(
+            scene,
+            Row { when, label: when, mark, fields: scene.recording.mark_layout().fields(mark), seq, moves, place },
+        )
     };
     let now = row("now", object.mark, scene.seq, subject.header_key(Anchor::Header));
     let Some(write) = object.last_write else {
@@ -77,7 +82,7 @@ fn words(player: &PlayerHandle, scene: &Scene, subject: &Subject, object: &Objec
                     <div class="bits vacant">{ "no change so far" }</div>
                 </div>
                 { now }
-                <p class="why">{ "The mark word: the first 64 bits of the object, highest bit on the left." }</p>
+                <p class="why">{ "The mark word: the first 64 bits of the object, highest bit on the left. Click any value to ask why." }</p>
             </>
         };
     };

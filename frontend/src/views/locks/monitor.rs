@@ -2,6 +2,7 @@
 
 use hotglass_shared::event::{EventKind, MonitorField, Queue};
 use hotglass_shared::ids::{MonitorId, ThreadId};
+use hotglass_shared::last_write::Place;
 use hotglass_shared::mark_word::owner::ANONYMOUS;
 use hotglass_shared::mark_word::{self, MarkLayout};
 use hotglass_shared::narration::queue_name;
@@ -18,6 +19,7 @@ use super::subject::Subject;
 use super::{class, thread};
 use crate::player::Activity;
 use crate::scene::{MONITOR_TONE, Scene};
+use crate::why::Why;
 
 /// How many threads of a queue are named, from its head.
 const MAX_QUEUED: usize = 6;
@@ -60,12 +62,13 @@ fn card(scene: &Scene, subject: &Subject, id: MonitorId, monitor: &Monitor) -> H
     let has_two_queues = rules.queues != Queues::EntryList;
     let field = |field: MonitorField, value: Html| {
         let anchor = (field == MonitorField::Owner).then_some(Anchor::Owner(id));
+        let value = html! { <Why place={Place::Field(id, field)}>{ value }</Why> };
         row(field_words(field, rules), value, changed_field == Some(field), anchor)
     };
     let queue = |queue: Queue, threads| {
         row(
             (queue_name(&scene.recording, queue), queue_meaning(queue, rules)),
-            queued(scene, threads),
+            html! { <Why place={Place::Queue(id, queue)}>{ queued(scene, threads) }</Why> },
             changed_queues.contains(&Some(queue)),
             None,
         )

@@ -1,6 +1,7 @@
 //! A thread's frames, innermost on top, with their lock records.
 
 use hotglass_shared::event::Frame;
+use hotglass_shared::last_write::Place;
 use hotglass_shared::mark_word::{HeaderState, RECURSIVE_MARK, UNUSED_MARK};
 use hotglass_shared::narration::method_name;
 use hotglass_shared::state::{LockRecord, RecordPhase, Thread};
@@ -10,6 +11,7 @@ use yew::prelude::*;
 use super::arrows::Anchor;
 use super::subject::Subject;
 use crate::scene::Scene;
+use crate::why::Why;
 
 /// After this many frames and lock records, only the frames that something points into are drawn.
 const TOP_ROWS: usize = 5;
@@ -99,10 +101,10 @@ fn record_box(scene: &Scene, subject: &Subject, record: &LockRecord) -> Html {
         <div class={classes!("record", other.then_some("other"))} data-anchor={place.name()}
             title={format!("Lock record at {}", record.address)}>
             <p class="muted clipped">{ "lock record" }if other { { " for " }{ scene.object_name(record.object) } }</p>
-            <p>
+            <Why place={Place::LockRecord(record.address)}>
                 <span>{ meaning }</span>{ " " }
                 <code class="value" data-moves={subject.header_key(place)}>{ record.displaced.to_string() }</code>
-            </p>
+            </Why>
         </div>
     }
 }

@@ -2,6 +2,7 @@
 
 use hotglass_shared::event::ParkReason;
 use hotglass_shared::ids::{ObjectId, ThreadId};
+use hotglass_shared::last_write::Place;
 use hotglass_shared::narration::marker_name;
 use hotglass_shared::say;
 use hotglass_shared::state::Thread;
@@ -12,6 +13,7 @@ use super::stack;
 use super::subject::Subject;
 use crate::player::Activity;
 use crate::scene::Scene;
+use crate::why::Why;
 
 const MAX_BYSTANDERS: usize = 24;
 
@@ -35,7 +37,7 @@ pub fn card(scene: &Scene, subject: &Subject, id: ThreadId) -> Html {
             if scene.is_system_thread(id) {
                 <p class="muted">{ "One of the VM's own threads. It runs no Java code." }</p>
             } else {
-                { lock_stack(scene, subject, thread) }
+                { lock_stack(scene, subject, id, thread) }
                 { marker(thread) }
                 { stack::frames(scene, subject, thread) }
             }
@@ -44,7 +46,7 @@ pub fn card(scene: &Scene, subject: &Subject, id: ThreadId) -> Html {
 }
 
 /// With lightweight locking. The top is on the right.
-fn lock_stack(scene: &Scene, subject: &Subject, thread: &Thread) -> Option<Html> {
+fn lock_stack(scene: &Scene, subject: &Subject, id: ThreadId, thread: &Thread) -> Option<Html> {
     let entry = |&entry: &Option<ObjectId>| {
         let name = entry.map_or_else(|| html! { "an object" }, |object| scene.object_name(object));
         html! { <span class={classes!("chip", (entry != subject.id).then_some("other"))}>{ name }</span> }
@@ -52,7 +54,7 @@ fn lock_stack(scene: &Scene, subject: &Subject, thread: &Thread) -> Option<Html>
     scene.recording.mark_layout().is_lightweight().then(|| html! {
         <div class="record lock-stack" title="The objects that this thread has fast-locked, oldest first">
             <p class="muted">{ format!("lock stack, {} of 8", thread.lock_stack.len()) }</p>
-            <p>if thread.lock_stack.is_empty() { { "empty" } } else { { for thread.lock_stack.iter().map(entry) } }</p>
+            <Why place={Place::LockStack(id)}>if thread.lock_stack.is_empty() { { "empty" } } else { { for thread.lock_stack.iter().map(entry) } }</Why>
         </div>
     })
 }

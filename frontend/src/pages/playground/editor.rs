@@ -1,0 +1,43 @@
+//! The element that `frontend/editor` defines. Its script is loaded only here.
+
+use gloo::events::EventListener;
+use gloo::utils::{document, head};
+use hotglass_shared::api::Diagnostic;
+use web_sys::js_sys::Reflect;
+use yew::prelude::*;
+
+use crate::hosting;
+
+#[derive(Properties, PartialEq)]
+pub struct EditorProps {
+    /// What it starts with.
+    pub text: AttrValue,
+    pub errors: Vec<Diagnostic>,
+    pub line: Option<u32>,
+    pub write: Callback<String>,
+}
+
+#[component]
+pub fn Editor(EditorProps { text, errors, line, write }: &EditorProps) -> Html {
+    let has_failed = use_state(|| false);
+    use_effect_with(has_failed.setter(), |has_failed| {
+        let (has_failed, script) = (has_failed.clone(), document().create_element("script").ok());
+        let listener = script.map(|script| {
+            let _ = (
+                script.set_attribute("type", "module"),
+                script.set_attribute("src", &hosting::asset("generated/editor.js")),
+            );
+            let _ = head().append_child(&script);
+            EventListener::new(&script, "error", move |_| has_failed.set(true))
+        });
+        || drop(listener)
+    });
+    let onchange =
+        write.filter_reform(|event: Event| Reflect::get(&event.target()?.into(), &"value".into()).ok()?.as_string());
+    html! {
+        <java-editor {text} errors={serde_json::to_string(errors).ok()} line={line.map(|line| line.to_string())}
+            onchange={move |event| _ = onchange.emit(event)}>
+            <p class="gap">{ if *has_failed { "The editor could not be loaded. Is the server still running?" } else { "Loading the editor…" } }</p>
+        </java-editor>
+    }
+}

@@ -1,0 +1,75 @@
+//! The viewer in Chromium: long traces beside a walkthrough's short one, the first load, an edit, and a long import.
+
+mod browser;
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::Result;
+use hotglass_shared::api::Receipt;
+
+use self::browser::Browser;
+use super::service::Service;
+use super::{Contenders, import, recording};
+use crate::{root, tools};
+
+const PROGRAM: &str = "tests/bench/viewer/Bank.java";
+
+pub fn run(contenders: &Contenders) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let server = Service::hotglass(&contenders.hotglass, &folder.path().join("store"))?;
+    let (origin, trace) = (&server.origin, folder.path().join("run.hgt"));
+
+    println!(
+        "{:>9} {:>14} {:>8} {:>12} {:>9} {:>6} {:>14} {:>8}",
+        "events", "first picture", "loaded", "median seek", "95% seek", "ratio", "frames missed", "memory"
+    );
+    let mut short_seek = None;
+    for events in [None, Some(100_000), Some(1_000_000)] {
+        let events = record(&contenders.hotglass, events, &trace)?;
+        let answer = ureq::Agent::from(ureq::Agent::config_builder().proxy(None).build());
+        let answer = answer.post(format!("{origin}/api/v1/traces")).send(fs::read(&trace)?)?;
+        let receipt: Receipt = serde_json::from_reader(answer.into_body().into_reader())?;
+        let browser = Browser::start()?;
+        browser.open(&receipt.url)?;
+        let ([first], [loaded]) = (browser.measure("firstPicture()")?, browser.measure("until('.share:enabled')")?);
+        let ([median, slow], [frames, missed]) = (browser.measure("seeks()")?, browser.measure("playback()")?);
+        let (ratio, memory) = (slow / *short_seek.get_or_insert(slow), browser.peak_megabytes()?);
+        println!(
+            "{events:9} {first:11.0} ms {loaded:5.0} ms {median:9.0} ms {slow:6.0} ms {ratio:6.2} {missed:7} of {frames:3} {memory:5} MB"
+        );
+    }
+
+    let browser = Browser::start()?;
+    browser.open(origin)?;
+    println!("first page load: {:.0} KB", browser.measure::<1>("transferred()")?[0] / 1000.0);
+    browser.open(&format!("{origin}/playground"))?;
+    println!("edit to first picture: {:.0} ms", browser.measure::<1>("edits()")?[0]);
+    let log = folder.path().join("long.log");
+    import::write_long_log("logs/gc-jdk17-g1.log", &log)?;
+    browser.open(&format!("{origin}/open"))?;
+    browser.choose_file(&log.to_string_lossy())?;
+    let [duration, pause] = browser.measure("importing()")?;
+    println!("importing 100 MB: {duration:.0} ms, at most {pause:.0} ms between frames");
+    Ok(())
+}
+
+/// Records at least so many events, or else a walkthrough. Gives how many there are.
+fn record(hotglass: &Path, wanted: Option<u64>, trace: &Path) -> Result<u64> {
+    let Some(wanted) = wanted else {
+        tools::read(Command::new(hotglass).args(["walkthrough", "contention", "--trace"]).arg(trace))?;
+        return recording::count_events(trace);
+    };
+    let mut deposits = 100;
+    loop {
+        let mut command = Command::new(hotglass);
+        command.arg("run").arg(root().join(PROGRAM)).args(["--tier", "baseline", "-Xmn256k", "--trace"]).arg(trace);
+        tools::read(command.args(["--", &deposits.to_string()]))?;
+        let events = recording::count_events(trace)?;
+        if (wanted..wanted * 11 / 10).contains(&events) {
+            return Ok(events);
+        }
+        deposits = (deposits * wanted * 104 / 100).div_ceil(events);
+    }
+}
