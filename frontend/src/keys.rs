@@ -14,7 +14,7 @@ const SHEET: [(&str, &str); 10] = [
     ("Space", "Play or pause"),
     ("Page Up, Page Down", "The previous or next step of a walkthrough; a presenter's clicker sends these"),
     ("Home, End", "The first or last event"),
-    ("1 to 6", "Choose a view"),
+    ("1, 2, 3…", "Choose a view"),
     ("/", "Search the events"),
     ("Tab, Enter", "On a header, lock record, owner, card or state: why is it so?"),
     ("Ctrl+Enter", "Run the playground's program"),

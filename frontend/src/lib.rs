@@ -2,8 +2,9 @@
 //!
 //! `load` brings records to the `player`, a reducer that holds the trace and the place in it. Everything on the
 //! `screen` is drawn from the player's current `scene`: the `story` or `report` on the left, one of the `views` in the
-//! middle, `code` on the right, and the `transport` and `timeline` below. The `tools` start other runs of the
-//! same program, and a `comparison` shows two players at once. An imported trace has the `evidence` screen. The `address` picks one of these or of the other `pages`, and `hosting` knows whether there is a server behind the page.
+//! middle, `code` on the right, and the `transport` and `timeline` below. The `tools` start other runs of the same
+//! program, and a `comparison` shows two players at once. An imported trace has the `evidence` screen. The `address`
+//! picks one of these or of the other `pages`, and `hosting` knows whether there is a server behind the page.
 
 mod address;
 mod app;

@@ -1,5 +1,6 @@
-//! The viewer's state, and every change to it.
+//! The viewer's state, and what can be asked of it. Every change to it is an [`Action`].
 
+mod action;
 mod heap;
 mod index;
 mod jvmti;
@@ -11,23 +12,23 @@ use std::rc::Rc;
 
 use hotglass_shared::api::{Note, RunRequest};
 use hotglass_shared::ids::{CodeId, MethodId, ObjectId};
-use hotglass_shared::last_write::{Place, last_write};
+use hotglass_shared::last_write::Place;
 use hotglass_shared::recording::Recording;
 pub use hotglass_shared::state::Activity;
 use hotglass_shared::state::State;
-use hotglass_shared::trace::{Header, Outcome, Record};
+use hotglass_shared::trace::Header;
 use hotglass_shared::walkthrough::{Run, Walkthrough};
 use hotglass_shared::x86::Syntax;
 use yew::prelude::*;
 
+pub use self::action::Action;
 pub use self::index::{Index, Lane};
 pub use self::methods::{Level, level_tone};
 pub use self::step::{Direction, StepBy};
-use crate::evidence;
-use crate::load::{Arrival, TraceFile};
+use crate::load::TraceFile;
 use crate::moment::Moment;
 use crate::scene::Scene;
-use crate::views::{self, Filter};
+use crate::views::Filter;
 
 #[derive(Clone, Default)]
 pub struct Player {
@@ -81,52 +82,6 @@ pub struct Question {
     /// Where it was asked.
     pub seq: u64,
     pub is_answered: bool,
-}
-
-pub enum Action {
-    Tell(Box<Walkthrough>, Vec<Run>),
-    Vary {
-        walkthrough: Option<String>,
-        origin: String,
-    },
-    Arrive(Arrival),
-    ShowTurns(bool),
-    Receive(Vec<Record>),
-    LoadEnded(Result<(), String>),
-    Progress(u32),
-    Seek(u64),
-    /// Seeks, and opens the view in which that event is best seen.
-    Reveal(u64),
-    SeekEnd(Direction),
-    AskWhy(Place),
-    /// Goes on to the write before the one on show.
-    AskEarlier,
-    Filter(Filter),
-    Step(Direction),
-    /// To the nearest step of the walkthrough in that direction.
-    TurnPage(Direction),
-    TogglePlay,
-    /// Playback moves on.
-    Tick,
-    SetStepBy(StepBy),
-    SetSyntax(Syntax),
-    ShowInternal(bool),
-    Pin(Option<ObjectId>),
-    Follow(Option<ObjectId>),
-    PinMethod(Option<MethodId>),
-    ChooseCode(CodeId),
-    ChooseView {
-        view: &'static str,
-        instead_of: &'static str,
-    },
-    Locate(TraceFile),
-    OpenShare {
-        share: String,
-        notes: Vec<Note>,
-    },
-    Visit(Moment),
-    AddNote(Note),
-    DropNote(usize),
 }
 
 pub type PlayerHandle = UseReducerHandle<Player>;
@@ -234,162 +189,5 @@ impl Player {
             _ => return None,
         };
         Some(RunRequest { settings: Some(settings.clone()), ..request })
-    }
-
-    fn apply(&mut self, action: Action) {
-        match action {
-            Action::Tell(walkthrough, runs) => {
-                self.program_of = Some(walkthrough.id.as_str().into());
-                (self.walkthrough, self.runs) = (Some(walkthrough.into()), runs.into());
-            }
-            Action::Vary { walkthrough, origin } => {
-                (self.program_of, self.origin) = (walkthrough.map(Rc::from), origin.into())
-            }
-            Action::Arrive(Arrival::AtStart) => {}
-            Action::Arrive(Arrival::AtFinding) => {
-                let first = self.index.borrow().first_of_note(&self.recording.borrow());
-                self.pause_at(first);
-            }
-            Action::Arrive(Arrival::Steering(seq)) => {
-                self.shows_turns = true;
-                self.pause_at(Some(seq));
-            }
-            Action::ShowTurns(show) => self.shows_turns = show,
-            Action::Receive(records) => {
-                records.into_iter().for_each(|record| self.recording.borrow_mut().push(record));
-                self.update_index();
-            }
-            Action::LoadEnded(result) => self.loaded = Some(result.and_then(|()| self.go_to_opening())),
-            Action::Seek(seq) => {
-                self.question = None;
-                self.pause_at(Some(seq));
-            }
-            Action::Reveal(seq) => {
-                self.chosen_view = None;
-                self.pause_at(Some(seq));
-            }
-            Action::SeekEnd(direction) => {
-                self.playing = false;
-                self.seek_nearest_shown(if direction == Direction::Back { 0 } else { u64::MAX });
-            }
-            Action::AskWhy(place) => self.answer(Question { place, seq: self.seq, is_answered: false }, Some(self.seq)),
-            Action::AskEarlier => self.question.into_iter().for_each(|it| self.answer(it, self.seq.checked_sub(1))),
-            Action::Filter(filter) => self.filter = filter.into(),
-            Action::Progress(percent) => self.progress = Some(percent),
-            Action::SetSyntax(syntax) => self.syntax = syntax,
-            Action::Step(direction) => self.pause_at(self.next_stop(direction)),
-            Action::TurnPage(direction) => self.pause_at(self.next_chapter(direction)),
-            Action::TogglePlay => {
-                self.playing = !self.playing;
-                if self.playing && self.loaded.is_some() && self.next_stop(Direction::Forward).is_none() {
-                    self.seek_nearest_shown(0);
-                }
-            }
-            Action::Tick if !self.playing => {}
-            Action::Tick => {
-                if let Some(seq) = self.next_stop(Direction::Forward) {
-                    self.seek(seq);
-                }
-                self.playing = self.loaded.is_none() || self.next_stop(Direction::Forward).is_some();
-            }
-            Action::SetStepBy(step_by) => self.step_by = step_by,
-            Action::ShowInternal(show) => {
-                self.index.replace(Index::new(show));
-                self.update_index();
-                self.pinned = self.pinned.filter(|object| self.index.borrow().object(*object).is_some());
-                self.pinned_method.take_if(|method| !self.index.borrow().methods.entries().contains_key(method));
-            }
-            Action::Pin(object) => self.pinned = object,
-            Action::Follow(object) => self.followed = object,
-            Action::PinMethod(method) => (self.pinned_method, self.chosen_code) = (method, None),
-            Action::ChooseCode(code) => self.chosen_code = Some(code),
-            Action::ChooseView { view, instead_of } => self.chosen_view = Some((view.into(), Some(instead_of))),
-            Action::Locate(file) => self.file = Some(file),
-            Action::OpenShare { share, notes } => {
-                self.share = Some(share.into());
-                notes.into_iter().for_each(|note| self.apply(Action::AddNote(note)));
-            }
-            Action::Visit(moment) => self.visit(moment),
-            Action::AddNote(note) => {
-                let notes = Rc::make_mut(&mut self.notes);
-                notes.insert(notes.partition_point(|earlier| earlier.seq <= note.seq), note);
-            }
-            Action::DropNote(number) if number < self.notes.len() => _ = Rc::make_mut(&mut self.notes).remove(number),
-            Action::DropNote(_) => {}
-        }
-    }
-
-    fn answer(&mut self, question: Question, until: Option<u64>) {
-        let write = until.and_then(|until| Some(last_write(&self.recording.borrow(), question.place, until)?.seq));
-        // The step that the write belongs to may be told in another view.
-        let view = views::open_view(self);
-        self.pause_at(write);
-        self.chosen_view = Some((view.into(), None));
-        self.question = Some(Question { is_answered: write.is_some(), ..question });
-    }
-
-    fn visit(&mut self, moment: Moment) {
-        if moment.internals {
-            self.apply(Action::ShowInternal(true));
-        }
-        if moment == Moment::default() {
-            return;
-        }
-        self.pause_at(moment.seq);
-        let (recording, index) = (self.recording.borrow(), self.index.borrow());
-        self.chosen_view = moment.view.map(|view| (view.into(), None));
-        self.pinned = moment.object.filter(|object| index.object(*object).is_some());
-        self.followed = moment.followed.filter(|object| recording.object(*object).is_some());
-        self.pinned_method = moment.method.filter(|method| index.methods.entries().contains_key(method));
-        self.chosen_code = moment.code.filter(|code| recording.code(*code).is_some());
-    }
-
-    fn update_index(&mut self) {
-        self.index.borrow_mut().catch_up(&self.recording.borrow());
-        self.revision += 1;
-        // The state at an event does not depend on later ones, and folding it anew is not free.
-        if self.state.running().is_none() || self.index.borrow().shown().binary_search(&self.seq).is_err() {
-            self.seek_nearest_shown(self.seq);
-        }
-    }
-
-    fn go_to_opening(&mut self) -> Result<(), String> {
-        let first_finding = evidence::first_seq(&self.recording.borrow());
-        first_finding.inspect(|seq| self.seek(*seq));
-        let Some(walkthrough) = &self.walkthrough else { return Ok(()) };
-        if let Some(Outcome::Rejected { message } | Outcome::Stopped { message }) = self.recording.borrow().outcome() {
-            return Err(message.clone());
-        }
-        self.chapters = walkthrough.locate_steps(&self.recording.borrow()).map_err(|error| error.to_string())?.into();
-        self.pause_at(self.chapters.first().copied());
-        Ok(())
-    }
-
-    fn pause_at(&mut self, seq: Option<u64>) {
-        self.playing = false;
-        if let Some(seq) = seq {
-            self.seek(seq);
-        }
-    }
-
-    fn seek_nearest_shown(&mut self, seq: u64) {
-        let nearest = {
-            let index = self.index.borrow();
-            index.shown().get(index.position(seq)).copied()
-        };
-        self.seek(nearest.unwrap_or(seq));
-    }
-
-    fn seek(&mut self, seq: u64) {
-        // A link or a note can name any number.
-        let seq = seq.min((self.recording.borrow().events().len() as u64).saturating_sub(1));
-        self.chosen_code.take_if(|_| seq != self.seq);
-        self.question.take_if(|_| seq != self.seq);
-        let chapter = self.chapter();
-        self.seq = seq;
-        // A link's view is for the step that it opens at.
-        let has_turned = self.chapter() != chapter;
-        self.chosen_view.take_if(|(_, instead_of)| has_turned && instead_of.is_none());
-        self.state = self.recording.borrow().state_at(seq);
     }
 }

@@ -1,7 +1,9 @@
 //! A lane for each thread and each object, over which the reader can scrub. The axis counts events, not time.
 
+use std::rc::Rc;
+
 use hotglass_shared::event::Collection;
-use hotglass_shared::ids::{ObjectId, ThreadId};
+use hotglass_shared::ids::ObjectId;
 use hotglass_shared::jvmti::Phase;
 use hotglass_shared::narration::{method_name, object_name};
 use web_sys::HtmlInputElement;
@@ -22,7 +24,23 @@ pub fn Timeline() -> Html {
     let player = use_player();
     let scene = player.scene();
     let object = player.object();
-    let lanes = use_memo((player.revision, object), |_| lanes(&player, &scene, object));
+    let others: Vec<ObjectId> =
+        scene.index.objects().keys().copied().filter(|id| Some(*id) != object).take(MAX_OBJECT_LANES - 1).collect();
+    // While a long trace loads, the lanes are drawn again only each time that it has grown by 40%.
+    let revision =
+        (player.loaded.is_some().then_some(player.revision), (scene.index.shown().len() as u64).max(1).pow(2).ilog2());
+    // The object on show comes first, so that it stays in sight however many threads there are.
+    let lanes = [
+        use_memo((revision, object), |_| object.map(|id| object_lane(&player, &scene, id)).unwrap_or_default()),
+        use_memo(
+            revision,
+            |_| html! { <>{ phase_lane(&scene) }{ thread_lanes(&scene, false) }{ collection_lane(&scene) }</> },
+        ),
+        use_memo((revision, others), |(_, others)| others.iter().map(|id| object_lane(&player, &scene, *id)).collect()),
+        use_memo(revision, |_| html! { <>{ method_lanes(&player, &scene) }{ thread_lanes(&scene, true) }</> }),
+    ];
+    let (threads, objects) = (scene.index.threads().len(), scene.index.objects().len());
+    let left_out = threads.saturating_sub(MAX_THREAD_LANES) + objects.saturating_sub(MAX_OBJECT_LANES);
 
     let (position, length) = (scene.index.position(scene.seq), scene.index.shown().len());
     let scrub = {
@@ -37,9 +55,10 @@ pub fn Timeline() -> Html {
     html! {
         <div class="timeline">
             <div class="lanes">
-                { (*lanes).clone() }
+                { for lanes.map(|lanes| html! { <Still {lanes} /> }) }
+                if left_out > 0 { <p class="muted">{ format!("{left_out} more lanes are not drawn.") }</p> }
                 <div class="scrubber">
-                    <div class="playhead" style={format!("left:{}", percent(position, length))} />
+                    <div class="playhead" style={format!("translate:{}", percent(position, length))} />
                     <input type="range" aria-label="Place in the trace" min="0" max={length.to_string()}
                         value={position.to_string()} oninput={scrub} />
                 </div>
@@ -48,49 +67,49 @@ pub fn Timeline() -> Html {
     }
 }
 
-/// The object on show comes first, so that it stays in sight however many threads there are. The VM's own come last.
-fn lanes(player: &PlayerHandle, scene: &Scene, on_show: Option<ObjectId>) -> Html {
-    let (threads, objects) = (scene.index.threads(), scene.index.objects());
-    let shown = scene.index.shown();
-    let (system_threads, program_threads): (Vec<_>, Vec<_>) =
-        threads.iter().take(MAX_THREAD_LANES).partition(|(id, _)| scene.is_system_thread(**id));
-    let thread_lane = |id: &ThreadId, lane: &Lane<Activity>| {
-        let look = |_, activity: Activity| (activity.word(), scene.thread_tone(*id));
-        html! {
-            <div class="lane">
-                <span class="lane-name">{ scene.thread_name(*id) }</span>
-                { track(lane, shown.len(), look) }
-            </div>
-        }
-    };
-    let object_lane = |id: ObjectId| {
-        let look = |position: usize, mark| {
-            let seq = shown.get(position).copied().unwrap_or(u64::MAX);
-            (scene.recording.mark_layout().state(mark).to_string(), scene.mark_tone(mark, seq))
-        };
-        let title = format!("Show {}", object_name(&scene.recording, id));
-        html! {
-            <div class="lane object-lane">
-                <button class="lane-name" {title} onclick={on(player, move |_| Action::Pin(Some(id)))}>
-                    { scene.object_name(id) }
-                </button>
-                { objects.get(&id).map(|entry| track(&entry.lane, shown.len(), look)) }
-            </div>
-        }
-    };
-    let others = objects.keys().copied().filter(|id| Some(*id) != on_show).take(MAX_OBJECT_LANES - 1);
-    let left_out = threads.len().saturating_sub(MAX_THREAD_LANES) + objects.len().saturating_sub(MAX_OBJECT_LANES);
+/// Lanes that Yew need not even compare, for as long as they are the same ones.
+#[derive(Properties)]
+struct Drawn {
+    lanes: Rc<Html>,
+}
+
+impl PartialEq for Drawn {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.lanes, &other.lanes)
+    }
+}
+
+#[component]
+fn Still(Drawn { lanes }: &Drawn) -> Html {
+    (**lanes).clone()
+}
+
+fn thread_lanes(scene: &Scene, of_vm: bool) -> Html {
+    let threads = scene.index.threads().iter().take(MAX_THREAD_LANES);
     html! {
-        <>
-            { on_show.map(object_lane) }
-            { phase_lane(scene) }
-            { for program_threads.iter().map(|(id, entry)| thread_lane(id, &entry.lane)) }
-            { collection_lane(scene) }
-            { for others.map(object_lane) }
-            { method_lanes(player, scene) }
-            { for system_threads.iter().map(|(id, entry)| thread_lane(id, &entry.lane)) }
-            if left_out > 0 { <p class="muted">{ format!("{left_out} more lanes are not drawn.") }</p> }
-        </>
+        for (&id, entry) in threads.filter(|(id, _)| scene.is_system_thread(**id) == of_vm) {
+            <div class="lane">
+                <span class="lane-name">{ scene.thread_name(id) }</span>
+                { track(&entry.lane, scene.index.shown().len(), |_, activity: Activity| (activity.word(), scene.thread_tone(id))) }
+            </div>
+        }
+    }
+}
+
+fn object_lane(player: &PlayerHandle, scene: &Scene, id: ObjectId) -> Html {
+    let shown = scene.index.shown();
+    let look = |position: usize, mark| {
+        let seq = shown.get(position).copied().unwrap_or(u64::MAX);
+        (scene.recording.mark_layout().state(mark).to_string(), scene.mark_tone(mark, seq))
+    };
+    let title = format!("Show {}", object_name(&scene.recording, id));
+    html! {
+        <div class="lane object-lane">
+            <button class="lane-name" {title} onclick={on(player, move |_| Action::Pin(Some(id)))}>
+                { scene.object_name(id) }
+            </button>
+            { scene.index.object(id).map(|entry| track(&entry.lane, shown.len(), look)) }
+        </div>
     }
 }
 

@@ -116,9 +116,13 @@ fn reveal(area: &HtmlElement, target: Rect) {
 
 /// Draws the `items` around `centre`, and says how many are left out at either end.
 pub fn excerpt<T>(items: &[T], centre: usize, draw: impl Fn(usize, &T) -> Html) -> Html {
+    excerpt_within(EXCERPT_REACH, items, centre, draw)
+}
+
+pub fn excerpt_within<T>(reach: usize, items: &[T], centre: usize, draw: impl Fn(usize, &T) -> Html) -> Html {
     // Moving in strides keeps the rows still from one step to the next.
-    let stride = centre.min(items.len()) / EXCERPT_REACH * EXCERPT_REACH;
-    let (start, end) = (stride.saturating_sub(EXCERPT_REACH), items.len().min(stride + 2 * EXCERPT_REACH));
+    let stride = centre.min(items.len()) / reach * reach;
+    let (start, end) = (stride.saturating_sub(reach), items.len().min(stride + 2 * reach));
     let gap = |count: usize| (count > 0).then(|| html! { <span class="gap">{ format!("… {count} more") }</span> });
     html! {
         <>

@@ -2,11 +2,14 @@
 
 #![allow(clippy::unwrap_used, reason = "a helper that fails is a failed test")]
 
+mod accessibility;
 mod compilers;
 mod evidence;
 mod heap;
 mod jvmti;
+mod navigation;
 mod page;
+mod playground;
 mod programs;
 mod schedules;
 mod sharing;

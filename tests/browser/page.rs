@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use fantoccini::actions::{InputSource, KeyAction, KeyActions};
 use fantoccini::elements::Element;
@@ -84,6 +84,15 @@ impl Page {
     pub async fn find(&self, selector: &str) -> Element {
         let found = self.client.wait().at_most(PATIENCE).for_element(Locator::Css(selector)).await;
         found.unwrap_or_else(|error| panic!("no {selector}: {error}; the console has {:?}", self.console_errors()))
+    }
+
+    /// Waits until the script gives `true`.
+    pub async fn until(&self, script: &str) {
+        let deadline = Instant::now() + PATIENCE;
+        while self.execute(script, Value::Null).await != true {
+            assert!(Instant::now() < deadline, "never true: {script}; the console has {:?}", self.console_errors());
+            tokio::time::sleep(Duration::from_millis(30)).await;
+        }
     }
 
     pub async fn click(&self, selector: &str) {

@@ -159,3 +159,28 @@ fn an_address_in_use_is_named() {
     let address = server.origin.trim_start_matches("http://");
     Folder::with(&[]).run(&format!("--listen {address}")).exits(2).says(&[address, "--listen"]);
 }
+
+#[test]
+fn each_case_runs_from_its_source_after_an_edit_and_shows_the_same() {
+    let server = Server::start("");
+    let summaries: Vec<serde_json::Value> = server.get("/api/v1/walkthroughs").json(200);
+    let cases: Vec<_> = summaries.iter().filter(|summary| summary["is_case"] == true).collect();
+    assert_eq!(cases.len(), 5);
+    for id in cases.iter().map(|case| case["id"].as_str().unwrap()) {
+        let whole: hotglass_shared::walkthrough::Walkthrough =
+            server.get(&format!("/api/v1/walkthroughs/{id}")).json(200);
+        let source = &whole.sources[0];
+        let edited = format!("// Mine now.\n\n{}\nclass Unused {{ int field; }}\n", source.text.replace("    ", "\t"));
+        let run = server.record(&json!({"source": edited, "file_name": source.name, "settings": whole.settings}));
+        let story = whole.of_named_run(&hotglass_shared::walkthrough::run_name(whole.settings.defect)).unwrap();
+        assert!(story.locate_steps(&run).is_ok(), "{id}");
+    }
+}
+
+#[test]
+fn a_followed_file_arrives_whole() {
+    let server = Server::start("");
+    let run = server.start_run(&json!({"source": crate::support::sample("Race"), "file_name": "Race.java"}));
+    let followed = server.get(&format!("{run}/file?follow=true")).bytes(200);
+    assert!(followed == server.file(&run) && crate::support::whole_trace(&followed).outcome().is_some());
+}

@@ -175,3 +175,20 @@ fn every_listed_walkthrough_runs_without_javac() {
         assert!(!folder.trace("t.hgt").header().unwrap().program.sources.is_empty());
     }
 }
+
+#[test]
+fn help_has_examples_and_the_binary_has_its_completions_and_notices() {
+    let folder = Folder::with(&[]);
+    for command in
+        ["", "serve", "run", "explore", "walkthrough", "events", "import", "record", "decode", "export", "site"]
+    {
+        assert!(folder.run(&format!("{command} --help")).exits(0).stdout.contains("Example"), "{command}");
+    }
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(folder.run(&format!("completions {shell}")).exits(0).stdout.contains("jdk25-compact"), "{shell}");
+    }
+    let notices = folder.run("notices").stdout;
+    assert!(
+        ["iced-x86", "@codemirror/view", "JetBrains Mono", "Mozilla Public"].iter().all(|part| notices.contains(part))
+    );
+}

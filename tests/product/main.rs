@@ -18,6 +18,7 @@ mod heap;
 mod hosting;
 mod import;
 mod jvmti;
+mod last_write;
 mod locks;
 mod reducer;
 mod search_api;

@@ -24,6 +24,7 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::{Method, StatusCode, Uri};
 use axum::routing::get;
 use axum::{Json, Router, middleware};
+use tower_http::compression::CompressionLayer;
 use tower_http::timeout::RequestBodyTimeoutLayer;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -58,10 +59,12 @@ pub struct App {
 
 pub fn router(app: Arc<App>) -> Router {
     let routes = OpenApiRouter::new()
-        .routes(routes!(health::show))
         .routes(routes!(walkthroughs::list))
         .routes(routes!(walkthroughs::show))
         .routes(routes!(walkthroughs::file))
+        // Only the routes above, which every first visit asks for.
+        .layer(CompressionLayer::new())
+        .routes(routes!(health::show))
         .routes(routes!(runs::create))
         .routes(routes!(runs::show, runs::cancel))
         .routes(routes!(stream::events))

@@ -12,10 +12,13 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::player::{Action, PlayerHandle, on, use_player};
-use crate::widgets::{Choice, Scroller, excerpt, grouped};
+use crate::widgets::{Choice, Scroller, excerpt_within, grouped};
 
 /// How many events are searched before the browser gets to draw.
 const SEARCH_SLICE: usize = 8_000;
+/// Rows on either side of the current one. Every seek lays them all out, so a long list has few.
+const REACH: usize = 20;
+const MAX_WHOLE_LIST: usize = 300;
 const MAX_CHOICES: usize = 200;
 
 #[derive(Clone, Default, PartialEq)]
@@ -60,11 +63,12 @@ pub fn Events() -> Html {
         (count, false) => format!("{} so far…", grouped(count as u64)),
         (count, true) => format!("{} found", grouped(count as u64)),
     };
+    let reach = if seqs.len() <= MAX_WHOLE_LIST { MAX_WHOLE_LIST } else { REACH };
     html! {
         <div class="events">
             <div class="filter" role="search">{ controls(&player) }<span class="muted" role="status">{ status }</span></div>
             <Scroller follow={scene.seq}>
-                { excerpt(seqs, seqs.partition_point(|seq| *seq < scene.seq), row) }
+                { excerpt_within(reach, seqs, seqs.partition_point(|seq| *seq < scene.seq), row) }
                 if seqs.is_empty() && matches.is_complete {
                     <p class="gap">{ "No event matches. Try fewer words, or tick \"Library internals\" below." }</p>
                 }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 
 use borsh::BorshDeserialize;
+use serde::de::DeserializeOwned;
 
 use super::chunk::{self, Frame};
 use super::{MAGIC, VERSION};
@@ -135,11 +136,11 @@ impl Decoder {
     fn open_chunk(&mut self, kind: u8, contents: Vec<u8>) -> Result<(), DecodeError> {
         match (kind, self.stage) {
             (chunk::HEADER, Stage::Header) => {
-                self.ready.push_back(Record::Header(serde_json::from_slice(&contents).map_err(unknown)?));
+                self.ready.push_back(Record::Header(json(&contents)?));
                 self.stage = Stage::Body;
             }
             (chunk::DEFINITIONS, Stage::Body) => {
-                let definitions: Vec<Box<Definition>> = serde_json::from_slice(&contents).map_err(unknown)?;
+                let definitions: Vec<Box<Definition>> = json(&contents)?;
                 self.ready.extend(definitions.into_iter().map(Record::Definition));
             }
             (chunk::EVENTS, Stage::Body) => {
@@ -149,7 +150,7 @@ impl Decoder {
                 }
             }
             (chunk::END, Stage::Body) => {
-                self.ready.push_back(Record::End(serde_json::from_slice(&contents).map_err(unknown)?));
+                self.ready.push_back(Record::End(json(&contents)?));
                 self.stage = Stage::Ended;
             }
             (chunk::HEADER | chunk::DEFINITIONS | chunk::EVENTS | chunk::END, _) => {
@@ -164,6 +165,11 @@ impl Decoder {
     fn damaged(&self, reason: &'static str) -> DecodeError {
         DecodeError::Damaged { offset: self.offset, reason }
     }
+}
+
+/// By way of `str`, so that the viewer holds one JSON parser and not two.
+fn json<T: DeserializeOwned>(contents: &[u8]) -> Result<T, DecodeError> {
+    serde_json::from_str(str::from_utf8(contents).map_err(unknown)?).map_err(unknown)
 }
 
 fn unknown(error: impl Display) -> DecodeError {

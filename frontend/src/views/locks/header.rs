@@ -15,7 +15,7 @@ use crate::views::mark_word::{Row, word};
 use crate::widgets::Choice;
 
 /// How many objects the list offers on either side of the one on show.
-const CHOICE_REACH: usize = 100;
+const CHOICE_REACH: usize = 20;
 
 pub fn card(player: &PlayerHandle, scene: &Scene, subject: &Subject) -> Html {
     let Some(id) = subject.id else {
