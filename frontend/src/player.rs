@@ -22,7 +22,7 @@ use hotglass_shared::x86::Syntax;
 use yew::prelude::*;
 
 pub use self::action::Action;
-pub use self::index::{Index, Lane};
+pub use self::index::Index;
 pub use self::methods::{Level, level_tone};
 pub use self::step::{Direction, StepBy};
 use crate::load::TraceFile;

@@ -1,10 +1,11 @@
 //! A walkthrough's steps. The one that is open is the last whose event has happened.
 
 use hotglass_shared::defect::Defect;
+use hotglass_shared::glossary::Term;
 use hotglass_shared::walkthrough::{Block, Inline, Run, Step};
 use yew::prelude::*;
 
-use crate::glossary::{Marker, Term, use_glossary};
+use crate::glossary::{Marker, use_glossary};
 use crate::hosting;
 use crate::load::rest;
 use crate::player::{Action, Direction, on, use_player};

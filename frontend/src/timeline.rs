@@ -5,16 +5,15 @@ use std::rc::Rc;
 use hotglass_shared::event::Collection;
 use hotglass_shared::ids::ObjectId;
 use hotglass_shared::jvmti::Phase;
+use hotglass_shared::lane::{Lane, pieces};
 use hotglass_shared::narration::{method_name, object_name};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::player::{Action, Activity, Lane, Level, PlayerHandle, on, use_player};
+use crate::player::{Action, Activity, Level, PlayerHandle, on, use_player};
 use crate::scene::Scene;
 use crate::widgets::percent;
 
-/// A lane is drawn in at most this many pieces, however long the trace.
-const RESOLUTION: usize = 400;
 const MAX_THREAD_LANES: usize = 40;
 const MAX_OBJECT_LANES: usize = 12;
 const MAX_METHOD_LANES: usize = 6;
@@ -175,35 +174,4 @@ fn track<T: Copy, W: Into<AttrValue>>(
         html! { <span class={classes!("piece", tone)} data-word={word.clone()} title={word.clone()} {style}>{ fits.then_some(word) }</span> }
     };
     html! { <div class="track">{ for pieces(lane, length).into_iter().map(piece) }</div> }
-}
-
-/// Start, end and value of each piece. One too narrow to see is widened, and covers those that follow.
-fn pieces<T: Copy>(lane: &Lane<T>, length: usize) -> Vec<(usize, usize, T)> {
-    let narrowest = (length / RESOLUTION).max(1);
-    let mut pieces = Vec::new();
-    let mut start = lane.first().map_or(length, |(first, _)| *first);
-    while start < length {
-        let next = lane.partition_point(|(position, _)| *position <= start);
-        let end = lane.get(next).map_or(length, |(position, _)| *position).max(start + narrowest).min(length);
-        pieces.push((start, end, lane[next - 1].1));
-        start = end;
-    }
-    pieces
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_short_lane_is_drawn_exactly() {
-        assert_eq!(pieces(&vec![(2, 'a'), (3, 'b'), (10, 'c')], 10), [(2, 3, 'a'), (3, 10, 'b')]);
-    }
-
-    #[test]
-    fn a_long_lane_is_covered_by_few_pieces() {
-        let lane: Lane<usize> = (0..1_000_000).map(|position| (position, position % 3)).collect();
-        let pieces = pieces(&lane, lane.len());
-        assert_eq!((pieces.len(), pieces[RESOLUTION - 1].1), (RESOLUTION, lane.len()));
-    }
 }

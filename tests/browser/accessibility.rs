@@ -16,7 +16,7 @@ const PLACES: [(&str, &str); 14] = [
     ("/w/contention?at=180", ".monitor dl"),
     ("/w/contention?view=events", ".event"),
     ("/w/jdk-8155257?at=100000", ".spaces"),
-    ("/w/deoptimization?at=100000&view=code", ".nmethod"),
+    ("/w/tiers?at=100000&view=code", ".cache-map"),
     ("/w/jdk-8173361?at=100000", ".bands"),
     ("/w/aot-decompile-count?at=100000&view=aot", ".three-runs"),
     ("/open?sample=hs_err.log", ".listing"),

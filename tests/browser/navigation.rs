@@ -42,10 +42,11 @@ async fn keys_search_and_step_and_a_reload_keeps_the_place() {
     page.until("return document.querySelector('.filter [role=status]').textContent == '2 found'").await;
     page.click(".event").await;
     page.find(".step-by").await.select_by_label("Step along this thread").await.unwrap();
-    for _ in 0..4 {
+    for _ in 0..5 {
         page.click(".step-forward").await;
-        assert!(page.text(".sentence").await.starts_with("bob"));
     }
+    // All that alice did in between has been passed over.
+    assert!(page.text(".sentence").await.starts_with("bob"));
 
     let moment = page.seq().await;
     page.until(&format!("return location.search.includes('at={moment}')")).await;
@@ -64,4 +65,12 @@ async fn keys_search_and_step_and_a_reload_keeps_the_place() {
         assert_eq!(page.text(".header h2").await, "checking");
     }
     assert_eq!(page.console_errors(), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_mistyped_address_leads_back_to_the_walkthroughs() {
+    let page = Page::new().await;
+    page.open("/playgrund").await;
+    page.click(".notice a").await;
+    page.find(".walkthroughs").await;
 }

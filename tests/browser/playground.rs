@@ -9,7 +9,7 @@ const EDITOR: &str = "document.querySelector('java-editor')";
 
 async fn type_at_start(page: &Page, text: &str) {
     page.until(&format!("return {EDITOR}?.value?.length > 0")).await;
-    page.execute(&format!("{EDITOR}.focus()"), json!(null)).await;
+    page.execute(&format!("{EDITOR}.shadowRoot.querySelector('[contenteditable]').focus()"), json!(null)).await;
     for key in text.chars() {
         page.press(key).await;
     }

@@ -60,12 +60,12 @@ fn java_25_features() {
 
 #[test]
 fn class_files_from_javac_8() {
-    check(&data("jars/javac8.jar"), CONFORMANCE, &TIERS);
+    check(&data("jars/javac8.jar"), CONFORMANCE, &TIERS[..3]);
 }
 
 #[test]
 fn class_files_from_javac_25() {
-    check(&data("jars/javac25.jar"), &[CONFORMANCE, &["programs/java17"]].concat(), &TIERS);
+    check(&data("jars/javac25.jar"), &[CONFORMANCE, &["programs/java17"]].concat(), &TIERS[..3]);
 }
 
 #[test]

@@ -70,6 +70,7 @@ impl Folder {
     pub fn compile(&self, sources: &[impl AsRef<Path>]) {
         self.write("probe/hotglass/Probe.class", hotglass_vm::probe_class());
         let mut javac = Command::new(jdk_tool("javac"));
+        javac.arg("-J-XX:TieredStopAtLevel=1");
         javac.current_dir(self.0.path()).args(["--release", "17", "-g", "-encoding", "UTF-8", "-cp", "probe"]);
         Finished::of(javac.args(["-d", "classes"]).args(sources.iter().map(AsRef::as_ref))).exits(0);
     }

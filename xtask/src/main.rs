@@ -55,34 +55,18 @@ fn run(task: Task) -> Result<()> {
 
 fn test() -> Result<()> {
     let path = setup::install_missing()?;
-    let tested =
-        tools::run(tools::cargo().env("PATH", path).args(["test", "--workspace", "--locked", "--no-fail-fast"]));
+    let tested = tools::run(tools::cargo_on_host("test").env("PATH", path).arg("--no-fail-fast"));
     same_traces::check().and(tested)
 }
 
+/// clippy is `cargo check` with more lints.
 fn lint() -> Result<()> {
+    const STRICTLY: [&str; 4] = ["--all-targets", "--", "--deny", "warnings"];
     tools::run(tools::cargo().args(["fmt", "--all", "--check"]))?;
-    tools::run(tools::cargo().args([
-        "clippy",
-        "--workspace",
-        "--all-targets",
-        "--locked",
-        "--",
-        "--deny",
-        "warnings",
-    ]))?;
+    tools::run(tools::cargo_on_host("clippy").args(STRICTLY))?;
     let mut cargo = Toolchain::find_or_install()?.cargo();
-    cargo.args([
-        "clippy",
-        "--package",
-        "hotglass-frontend",
-        "--package",
-        "hotglass-importer",
-        "--locked",
-        "--target",
-        wasm_toolchain::TARGET,
-    ]);
-    tools::run(cargo.args(["--", "--deny", "warnings"]))
+    cargo.args(["clippy", "--locked", "--target", wasm_toolchain::TARGET]);
+    tools::run(cargo.args(wasm_toolchain::PACKAGES.map(|name| format!("--package={name}"))).args(STRICTLY))
 }
 
 /// The root of the checkout.

@@ -29,12 +29,12 @@ const SETTINGS: [&[&str]; 4] = [
 ];
 
 pub fn check() -> Result<()> {
-    // `cargo test --workspace` has left the debug binary up to date, and the next build takes its place.
+    // The tests have left the debug binary up to date, and the next build takes its place.
     let (folder, built) = (tempfile::tempdir()?, tools::target_folder().join("debug/hotglass"));
     let [debug, release] = ["debug", "release"].map(|name| folder.path().join(name));
     fs::copy(&built, &debug)?;
-    let mut cargo = tools::cargo();
-    cargo.args(["test", "--workspace", "--locked", "--no-run", "--test", "product"]);
+    let mut cargo = tools::cargo_on_host("test");
+    cargo.args(["--no-run", "--test", "product"]);
     tools::run(
         cargo.args(
             AS_RELEASED

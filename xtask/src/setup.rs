@@ -11,7 +11,7 @@ use crate::tools;
 /// Gives the PATH on which they all are.
 pub fn install_missing() -> Result<OsString> {
     install_debian_packages()?;
-    let cache = dirs::cache_dir().context("this user has no cache folder")?.join("hotglass");
+    let cache = tools::cache_folder()?;
     if !cache.join("axe/node_modules/axe-core/axe.min.js").is_file() {
         eprintln!("The tests need axe-core; installing it from npm in {}", cache.display());
         tools::run(

@@ -6,6 +6,8 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::wasm_toolchain::PACKAGES;
+
 /// Runs `command` with the terminal as its output, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     let name = command.get_program().display().to_string();
@@ -29,8 +31,20 @@ pub fn cargo() -> Command {
     command
 }
 
+/// A cargo command on all packages but the browser's.
+pub fn cargo_on_host(command: &str) -> Command {
+    let mut cargo = cargo();
+    cargo.args([command, "--workspace", "--locked"]).args(PACKAGES.map(|name| format!("--exclude={name}")));
+    cargo
+}
+
 pub fn target_folder() -> PathBuf {
     crate::root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
+/// Where the tools that are installed for the project go.
+pub fn cache_folder() -> Result<PathBuf> {
+    Ok(dirs::cache_dir().context("this user has no cache folder")?.join("hotglass"))
 }
 
 /// javac from JAVA_HOME, or else from PATH.

@@ -9,6 +9,8 @@ use anyhow::{Context, Result};
 use crate::{root, tools};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
+/// They are built for no other target.
+pub const PACKAGES: [&str; 2] = ["hotglass-frontend", "hotglass-importer"];
 
 /// conda-forge has no wasm library for the Rust that the native crates use, so this is a whole toolchain.
 const CONDA_PACKAGES: [&str; 3] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0", "binaryen"];
@@ -73,6 +75,20 @@ pub fn wasm_opt() -> Option<PathBuf> {
     which::which("wasm-opt").ok().or_else(|| which::which(conda_prefix().ok()?.join("bin/wasm-opt")).ok())
 }
 
+/// The program must be of the same version as the crate.
+pub fn wasm_bindgen() -> Result<PathBuf> {
+    let package = tools::read(tools::cargo().args(["pkgid", "wasm-bindgen"]))?;
+    let (_, version) = package.rsplit_once('@').context("cargo gave no version of wasm-bindgen")?;
+    let prefix = tools::cache_folder()?.join(format!("wasm-bindgen-{version}"));
+    let program = prefix.join("bin/wasm-bindgen");
+    if !program.is_file() {
+        let mut cargo = tools::cargo();
+        cargo.args(["install", "wasm-bindgen-cli", "--bin", "wasm-bindgen", "--debug"]);
+        tools::run(cargo.args(["--version", version, "--root"]).arg(prefix))?;
+    }
+    Ok(program)
+}
+
 fn conda_prefix() -> Result<PathBuf> {
-    Ok(dirs::cache_dir().context("this user has no cache folder")?.join("hotglass/wasm-toolchain"))
+    Ok(tools::cache_folder()?.join("wasm-toolchain"))
 }

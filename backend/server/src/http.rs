@@ -21,7 +21,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::DefaultBodyLimit;
-use axum::http::{Method, StatusCode, Uri};
+use axum::http::{Method, StatusCode};
 use axum::routing::get;
 use axum::{Json, Router, middleware};
 use tower_http::compression::CompressionLayer;
@@ -100,17 +100,13 @@ pub fn router(app: Arc<App>) -> Router {
         .route(&format!("{API}/openapi.json"), get(async move || description.clone()));
     pages
         .merge(api)
-        .fallback(not_found)
+        .fallback(pages::not_found)
         .method_not_allowed_fallback(method_not_allowed)
         .layer(DefaultBodyLimit::max(MAX_JSON_BYTES))
         .layer(RequestBodyTimeoutLayer::new(LONGEST_PAUSE_IN_A_BODY))
         .layer(middleware::from_fn_with_state(app.clone(), guard::same_site_only))
         .layer(middleware::from_fn(log::request))
         .with_state(app)
-}
-
-async fn not_found(uri: Uri) -> ApiError {
-    ApiError::new(StatusCode::NOT_FOUND, format!("there is nothing at {}", uri.path()))
 }
 
 async fn method_not_allowed(method: Method) -> ApiError {

@@ -1,9 +1,10 @@
 //! Every term, with the walkthrough that shows it.
 
 use gloo::utils::{document, window};
+use hotglass_shared::glossary::Term;
 use yew::prelude::*;
 
-use crate::glossary::{Term, use_glossary};
+use crate::glossary::use_glossary;
 use crate::{hosting, widgets};
 
 #[component]

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use hotglass_shared::event::{Collection, CollectionPhase, Event, EventKind, TrackingCause};
 use hotglass_shared::ids::{ObjectId, ThreadId};
-
-use super::index::{Lane, extend};
+use hotglass_shared::lane::{Lane, extend};
 
 #[derive(Default)]
 pub struct HeapIndex {

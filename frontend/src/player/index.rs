@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use hotglass_shared::event::{Event, EventKind};
 use hotglass_shared::ids::{ObjectId, ThreadId};
+use hotglass_shared::lane::{Lane, extend};
 use hotglass_shared::recording::Recording;
 use hotglass_shared::state::State;
 use hotglass_shared::word::Word;
@@ -48,9 +49,6 @@ pub struct ObjectEntry {
     pub users: BTreeMap<ThreadId, usize>,
     pub lane: Lane<Word>,
 }
-
-/// Ascending positions, each with the value that holds from there on.
-pub type Lane<T> = Vec<(usize, T)>;
 
 impl Index {
     pub fn new(show_internal: bool) -> Self {
@@ -162,13 +160,5 @@ impl Index {
         };
         let rank = entry.users.len();
         entry.users.entry(user).or_insert(rank);
-    }
-}
-
-pub(super) fn extend<T: PartialEq>(lane: &mut Lane<T>, position: usize, value: T) {
-    // What came and went among hidden events has no width.
-    lane.pop_if(|(start, _)| *start == position);
-    if lane.last().is_none_or(|(_, latest)| *latest != value) {
-        lane.push((position, value));
     }
 }

@@ -2,8 +2,7 @@
 
 use hotglass_shared::event::{Event, EventKind};
 use hotglass_shared::jvmti::Phase;
-
-use super::index::{Lane, extend};
+use hotglass_shared::lane::{Lane, extend};
 
 /// Each list has ascending `seq`s.
 #[derive(Default)]

@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use hotglass_shared::event::{CodeState, Compiler, Event, EventKind};
 use hotglass_shared::ids::{CodeId, MethodId};
+use hotglass_shared::lane::{Lane, extend};
 use hotglass_shared::recording::Recording;
 use hotglass_shared::state::State;
 use hotglass_shared::trace::CodeInfo;
-
-use super::index::{Lane, extend};
 
 #[derive(Default)]
 pub struct Methods {

@@ -5,7 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use hotglass_shared::api::Health;
+use serde_json::Value;
 use ureq::Agent;
 
 use super::Contenders;
@@ -48,8 +48,8 @@ fn measure(origin: &str, students: usize) -> Result<()> {
     });
     times.sort();
     ensure!(!times.is_empty(), "nobody could open the walkthrough");
-    let health: Health = serde_json::from_slice(&get(&new_agent(), "/api/v1/health")?)?;
+    let health: Value = serde_json::from_slice(&get(&new_agent(), "/api/v1/health")?)?;
     let (errors, median, slowest) = (students - times.len(), times[times.len() / 2], times[times.len() - 1]);
-    println!("{students:8} {errors:8} {median:12.0?} {slowest:12.0?} {:14}", health.workers_started);
+    println!("{students:8} {errors:8} {median:12.0?} {slowest:12.0?} {:14}", health["workers_started"].to_string());
     Ok(())
 }

@@ -1,14 +1,11 @@
 //! How fast events are recorded to a file, and in how much memory.
 
-use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::Result;
-use hotglass_shared::file::Decoder;
-use hotglass_shared::trace::Record;
+use anyhow::{Context, Result, ensure};
 
 use super::{Contenders, best, peak_memory};
 use crate::{root, tools};
@@ -32,23 +29,19 @@ pub fn run(contenders: &Contenders) -> Result<()> {
             let started = Instant::now();
             tools::run(&mut record(detail, LOCKS)).map(|()| 1.0 / started.elapsed().as_secs_f64())
         })?;
-        let (events, bytes) = (count_events(&trace)? as f64, trace.metadata()?.len() as f64);
+        let (events, bytes) = (count_events(&contenders.hotglass, &trace)? as f64, trace.metadata()?.len() as f64);
         println!("--detail {detail:15} {events:10} {:12.0} {:16.2}", events * runs_a_second, bytes / events);
     }
     for locks in [LOCKS / 10, LOCKS * 5] {
         let peak = peak_memory(&mut record("instructions", locks))?;
-        println!("peak memory for {} events: {peak}", count_events(&trace)?);
+        println!("peak memory for {} events: {peak}", count_events(&contenders.hotglass, &trace)?);
     }
     Ok(())
 }
 
-pub fn count_events(trace: &Path) -> Result<u64> {
-    let (mut file, mut decoder, mut buffer, mut events) = (File::open(trace)?, Decoder::default(), vec![0; 1 << 16], 0);
-    while let length @ 1.. = file.read(&mut buffer)? {
-        decoder.feed(&buffer[..length]);
-        while let Some(record) = decoder.next_record()? {
-            events += u64::from(matches!(record, Record::Event(_)));
-        }
-    }
-    Ok(decoder.finish().map(|()| events)?)
+pub fn count_events(hotglass: &Path, trace: &Path) -> Result<u64> {
+    let mut listing = Command::new(hotglass).arg("events").arg(trace).stdout(Stdio::piped()).spawn()?;
+    let lines = BufReader::new(listing.stdout.take().context("there is no pipe")?).split(b'\n').count();
+    ensure!(listing.wait()?.success(), "{} cannot be read", trace.display());
+    Ok(lines as u64)
 }

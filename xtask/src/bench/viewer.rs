@@ -6,8 +6,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::Result;
-use hotglass_shared::api::Receipt;
+use anyhow::{Context, Result};
+use serde_json::Value;
 
 use self::browser::Browser;
 use super::service::Service;
@@ -30,9 +30,9 @@ pub fn run(contenders: &Contenders) -> Result<()> {
         let events = record(&contenders.hotglass, events, &trace)?;
         let answer = ureq::Agent::from(ureq::Agent::config_builder().proxy(None).build());
         let answer = answer.post(format!("{origin}/api/v1/traces")).send(fs::read(&trace)?)?;
-        let receipt: Receipt = serde_json::from_reader(answer.into_body().into_reader())?;
+        let receipt: Value = serde_json::from_reader(answer.into_body().into_reader())?;
         let browser = Browser::start()?;
-        browser.open(&receipt.url)?;
+        browser.open(receipt["url"].as_str().context("the upload has no link")?)?;
         let ([first], [loaded]) = (browser.measure("firstPicture()")?, browser.measure("until('.share:enabled')")?);
         let ([median, slow], [frames, missed]) = (browser.measure("seeks()")?, browser.measure("playback()")?);
         let (ratio, memory) = (slow / *short_seek.get_or_insert(slow), browser.peak_megabytes()?);
@@ -59,14 +59,14 @@ pub fn run(contenders: &Contenders) -> Result<()> {
 fn record(hotglass: &Path, wanted: Option<u64>, trace: &Path) -> Result<u64> {
     let Some(wanted) = wanted else {
         tools::read(Command::new(hotglass).args(["walkthrough", "contention", "--trace"]).arg(trace))?;
-        return recording::count_events(trace);
+        return recording::count_events(hotglass, trace);
     };
     let mut deposits = 100;
     loop {
         let mut command = Command::new(hotglass);
         command.arg("run").arg(root().join(PROGRAM)).args(["--tier", "baseline", "-Xmn256k", "--trace"]).arg(trace);
         tools::read(command.args(["--", &deposits.to_string()]))?;
-        let events = recording::count_events(trace)?;
+        let events = recording::count_events(hotglass, trace)?;
         if (wanted..wanted * 11 / 10).contains(&events) {
             return Ok(events);
         }

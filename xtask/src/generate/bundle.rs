@@ -5,7 +5,6 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use wasm_bindgen_cli_support::Bindgen;
 
 use super::stamp::{Stamp, files_under};
 use crate::wasm_toolchain::{self, TARGET, Toolchain};
@@ -21,10 +20,10 @@ pub fn generate(dev: bool) -> Result<()> {
     let stamp = stamp()?;
     for (package, name) in MODULES {
         let [_, module, packed] = outputs(name);
-        let mut bindgen = Bindgen::new();
-        bindgen.input_path(build(package, if dev { "wasm-dev" } else { "wasm" })?);
-        bindgen.out_name(name).web(true)?.typescript(false).omit_default_module_path(false);
-        bindgen.remove_name_section(!dev).remove_producers_section(true).generate(root().join(FOLDER))?;
+        let mut bindgen = Command::new(wasm_toolchain::wasm_bindgen()?);
+        bindgen.arg(build(package, if dev { "wasm-dev" } else { "wasm" })?).args(["--out-name", name]);
+        bindgen.args(["--target", "web", "--no-typescript", "--remove-producers-section"]);
+        tools::run(bindgen.args((!dev).then_some("--remove-name-section")).arg("--out-dir").arg(root().join(FOLDER)))?;
         if dev {
             let _ = fs::remove_file(packed);
         } else {

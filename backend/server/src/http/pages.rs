@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, IF_NONE_MATCH, VARY};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::header::{
+    ACCEPT, ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, IF_NONE_MATCH, VARY,
+};
+use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use tokio::sync::Mutex;
@@ -34,6 +36,15 @@ pub async fn asset(
     headers: HeaderMap,
 ) -> Result<Response, ApiError> {
     respond(&app, &path, &headers).await
+}
+
+/// A page for a person, and a problem for a program.
+pub async fn not_found(State(app): State<Arc<App>>, uri: Uri, headers: HeaderMap) -> Result<Response, ApiError> {
+    let wants_page = headers.get(ACCEPT).is_some_and(|accepted| accepted.as_bytes().starts_with(b"text/html"));
+    if !wants_page || uri.path().starts_with("/api/") {
+        return Err(ApiError::new(StatusCode::NOT_FOUND, format!("there is nothing at {}", uri.path())));
+    }
+    Ok((StatusCode::NOT_FOUND, respond(&app, "missing.html", &HeaderMap::new()).await?).into_response())
 }
 
 async fn respond(app: &App, path: &str, headers: &HeaderMap) -> Result<Response, ApiError> {

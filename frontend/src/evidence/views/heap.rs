@@ -64,7 +64,7 @@ fn plots(sheet: Sheet, log: &Collections, current: &Collection) -> Html {
     let key = if rows == 0 {
         "The log has no ages."
     } else {
-        "Darker cells hold more bytes; the line is the tenuring threshold."
+        "A stronger colour is more bytes; the line is the tenuring threshold."
     };
     let regions =
         if drawn.iter().any(|it| it.is_in_regions) { " G1 logs promotion only in whole regions." } else { "" };

@@ -19,7 +19,7 @@ const MAX_STAGES: usize = 6;
 pub fn card(chips: &Chips, layout: HeapLayout) -> Html {
     let (scene, player) = (chips.scene, chips.player);
     let Some(id) = chips.followed else {
-        return html! { <section class="card"><p class="muted">{ "No object to follow yet." }</p></section> };
+        return html! { <section class="card"><p class="muted">{ "Click an object to follow it through the heap." }</p></section> };
     };
     let life = scene.index.heap.life(id).unwrap_or_default();
     let life = &life[..life.partition_point(|seq| *seq <= scene.seq)];

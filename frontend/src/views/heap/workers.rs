@@ -5,11 +5,11 @@ use std::ops::Range;
 use hotglass_shared::event::CollectionPhase;
 use hotglass_shared::heap::Work;
 use hotglass_shared::ids::{ObjectId, ThreadId};
+use hotglass_shared::lane::Lane;
 use hotglass_shared::state::Worker;
 use yew::prelude::*;
 
 use super::chips::Chips;
-use crate::player::Lane;
 use crate::widgets::{grouped, percent};
 
 const MAX_WORKERS: usize = 8;
