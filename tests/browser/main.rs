@@ -1,4 +1,4 @@
-//! The viewer in headless Chromium, against a live server. Needs `chromedriver` on PATH.
+//! The viewer in headless Chromium, against a live server. Needs `chromedriver` and `chromium-headless-shell` on PATH.
 
 #![allow(clippy::unwrap_used, reason = "a helper that fails is a failed test")]
 

@@ -153,9 +153,10 @@ pub fn hotglass() -> Command {
 }
 
 fn capabilities() -> fantoccini::wd::Capabilities {
+    // It starts in a quarter of the whole browser's time.
+    let binary = which::which("chromium-headless-shell").expect("it is missing; `cargo xtask test` installs it");
     let mut arguments = vec![
-        "--headless",
-        "--window-size=1280,860",
+        "--window-size=1280,720",
         "--disable-gpu",
         "--disable-dev-shm-usage",
         "--disable-background-networking",
@@ -165,8 +166,8 @@ fn capabilities() -> fantoccini::wd::Capabilities {
     if Command::new("id").arg("-u").output().is_ok_and(|output| output.stdout == b"0\n") {
         arguments.push("--no-sandbox");
     }
-    let capabilities = json!({"goog:chromeOptions": {"args": arguments}, "goog:loggingPrefs": {"browser": "SEVERE"}});
-    serde_json::from_value(capabilities).unwrap()
+    let options = json!({"binary": binary, "args": arguments});
+    serde_json::from_value(json!({"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "SEVERE"}})).unwrap()
 }
 
 struct Process(Child);

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use zip::ZipArchive;
+
 use crate::support::{Finished, Folder, PROFILES, class_name, data, sources_in};
 
 const CONFORMANCE: &[&str] = &["conformance/language", "conformance/headers"];
@@ -16,7 +18,7 @@ fn language_and_headers() {
 #[test]
 fn headers_under_other_seeds() {
     let seeds: Vec<_> = (1..=4).map(|seed| format!("{} --seed {seed}", TIERS[seed % TIERS.len()])).collect();
-    check(&data("jars/javac25.jar"), &["conformance/headers"], &in_every_profile(&seeds));
+    check_jar("javac25.jar", &["conformance/headers"], &in_every_profile(&seeds));
 }
 
 #[test]
@@ -55,25 +57,25 @@ fn out_of_memory_and_reference_queues() {
 
 #[test]
 fn java_25_features() {
-    check(&data("jars/java25-features.jar"), &["programs/java25"], &TIERS);
+    check_jar("java25-features.jar", &["programs/java25"], &TIERS);
 }
 
 #[test]
 fn class_files_from_javac_8() {
-    check(&data("jars/javac8.jar"), CONFORMANCE, &TIERS[..3]);
+    check_jar("javac8.jar", CONFORMANCE, &TIERS[..3]);
 }
 
 #[test]
 fn class_files_from_javac_25() {
-    check(&data("jars/javac25.jar"), &[CONFORMANCE, &["programs/java17"]].concat(), &TIERS[..3]);
+    check_jar("javac25.jar", &[CONFORMANCE, &["programs/java17"]].concat(), &TIERS[..3]);
 }
 
 #[test]
 fn with_a_verified_collection_every_few_allocations() {
     let stressed = TIERS.map(|tier| {
-        format!("{tier} -XX:+ScavengeALot -XX:ScavengeALotInterval=7 -XX:+VerifyDuringGC -XX:+VerifyAfterGC")
+        format!("{tier} -Xmn2m -XX:+ScavengeALot -XX:ScavengeALotInterval=7 -XX:+VerifyDuringGC -XX:+VerifyAfterGC")
     });
-    check(&data("jars/javac25.jar"), CONFORMANCE, &stressed);
+    check_jar("javac25.jar", CONFORMANCE, &stressed);
 }
 
 #[test]
@@ -106,23 +108,43 @@ fn compile_and_check(folders: &[&str], runs: &[impl AsRef<str>]) {
     check(&folder.path("classes"), folders, runs);
 }
 
+fn check_jar(jar: &str, folders: &[&str], runs: &[impl AsRef<str>]) {
+    let folder = Folder::with(&[]);
+    let mut jar = ZipArchive::new(fs::File::open(data("jars").join(jar)).unwrap()).unwrap();
+    jar.extract(folder.path("classes")).unwrap();
+    check(&folder.path("classes"), folders, runs);
+}
+
 /// Runs from `classes` each program whose source is in one of `folders`, with each of the options in turn.
 fn check(classes: &Path, folders: &[&str], runs: &[impl AsRef<str>]) {
-    let (folder, mut failures) = (Folder::with(&[]), Vec::new());
+    let mut failures = Vec::new();
     for source in folders.iter().flat_map(|folder| sources_in(folder)) {
         let expectation = |extension: &str| fs::read_to_string(source.with_extension(extension));
         let class = class_name(&source);
+        let folder = compiled_from(class, classes);
         for options in runs.iter().map(AsRef::as_ref) {
             let profile = options.split(' ').find(|word| PROFILES.contains(word)).unwrap_or("jdk17");
             let expected = expectation(&format!("{profile}.expected")).or_else(|_| expectation("expected")).unwrap();
-            let line = format!("run --main {class} {options} {}", allowance(class, options));
-            let finished = Finished::of(folder.command(&line).arg(classes));
+            let line = format!("run . --main {class} {options} {}", allowance(class, options));
+            let finished = folder.run(&line);
             if finished.status != Some(0) || finished.stdout != expected || finished.stderr.contains("hotglass:") {
                 failures.push(format!("{line}: {}", describe(&finished, &expected)));
             }
         }
     }
     assert!(failures.is_empty(), "{} runs failed:\n{}", failures.len(), failures.join("\n"));
+}
+
+/// The class files that name this source. Reading all the others would take longer than most runs.
+fn compiled_from(source: &str, classes: &Path) -> Folder {
+    let folder = Folder::with(&[]);
+    for file in fs::read_dir(classes).unwrap().map(Result::unwrap).filter(|entry| entry.path().is_file()) {
+        let bytes = fs::read(file.path()).unwrap();
+        if String::from_utf8_lossy(&bytes).contains(&format!("{source}.java")) {
+            folder.write(file.file_name().to_str().unwrap(), bytes);
+        }
+    }
+    folder
 }
 
 /// What two programs need if collections are forced.
@@ -132,7 +154,7 @@ fn allowance(class: &str, options: &str) -> &'static str {
         // It compares whole headers, whose age a collection in between would raise, on any JVM.
         "LockUnlock" => "-XX:MaxTenuringThreshold=0",
         // It allocates three million objects, and the verifier walks the 150,000 that stay alive each time.
-        "LinkedSurvivors" => "-XX:ScavengeALotInterval=9973",
+        "LinkedSurvivors" => "-XX:ScavengeALotInterval=29989",
         _ => "",
     }
 }

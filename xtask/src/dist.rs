@@ -6,13 +6,14 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::{root, tools};
+use crate::{root, same_traces, tools};
 
 const FILES: [&str; 5] = ["README.md", "docs", "LICENSE-MIT", "LICENSE-APACHE", "static/generated/notices.txt"];
 const COMPLETIONS: [(&str, &str); 3] = [("bash", "hotglass.bash"), ("zsh", "_hotglass"), ("fish", "hotglass.fish")];
 
 pub fn run() -> Result<()> {
     let hotglass = tools::build_release()?;
+    same_traces::check(&hotglass)?;
     let name = format!("hotglass-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
     let (stage, archive) = (tempfile::tempdir()?, tools::target_folder().join(format!("dist/{name}.tar.gz")));
     let folder = stage.path().join(&name);

@@ -12,6 +12,7 @@ mod wasm_toolchain;
 
 use std::path::Path;
 use std::process::ExitCode;
+use std::thread;
 
 use anyhow::Result;
 use clap::Parser;
@@ -29,7 +30,7 @@ enum Task {
     Lint,
     /// Time a release build beside the installed HotSpot
     Bench(bench::Options),
-    /// Pack a release build in an archive
+    /// Check that a release build records what a debug build does, and pack it in an archive
     Dist,
 }
 
@@ -54,9 +55,11 @@ fn run(task: Task) -> Result<()> {
 }
 
 fn test() -> Result<()> {
-    let path = setup::install_missing()?;
-    let tested = tools::run(tools::cargo_on_host("test").env("PATH", path).arg("--no-fail-fast"));
-    same_traces::check().and(tested)
+    let installing = thread::spawn(setup::install_missing);
+    let built = tools::run(tools::cargo_on_host("test").arg("--no-run"));
+    let path = installing.join().expect("installing does not panic")?;
+    built?;
+    tools::run(tools::cargo_on_host("test").env("PATH", path).arg("--no-fail-fast"))
 }
 
 /// clippy is `cargo check` with more lints.

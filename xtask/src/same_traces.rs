@@ -19,8 +19,6 @@ const PROGRAMS: [&[&str]; 7] = [
     &["ProducerConsumer"],
     &["StackOverflowCaught"],
 ];
-/// Only the VM, which is what records, is built as for a release. Building all else again would take minutes.
-const AS_RELEASED: [&str; 4] = ["opt-level=3", "overflow-checks=false", "debug=false", "codegen-units=16"];
 const SETTINGS: [&[&str]; 4] = [
     &["--seed", "1"],
     &["--tier", "interpreter"],
@@ -28,24 +26,10 @@ const SETTINGS: [&[&str]; 4] = [
     &["--tier", "optimized", "-Xmn8k"],
 ];
 
-pub fn check() -> Result<()> {
-    // The tests have left the debug binary up to date, and the next build takes its place.
-    let (folder, built) = (tempfile::tempdir()?, tools::target_folder().join("debug/hotglass"));
-    let [debug, release] = ["debug", "release"].map(|name| folder.path().join(name));
-    fs::copy(&built, &debug)?;
-    let mut cargo = tools::cargo_on_host("test");
-    cargo.args(["--no-run", "--test", "product"]);
-    tools::run(
-        cargo.args(
-            AS_RELEASED
-                .iter()
-                .flat_map(|setting| ["--config".to_owned(), format!("profile.dev.package.hotglass-vm.{setting}")]),
-        ),
-    )?;
-    fs::copy(&built, &release)?;
-    ensure!(fs::read(&debug)? != fs::read(&release)?, "the VM was not built a second way");
-
-    let listing = tools::read(Command::new(&release).arg("walkthrough"))?;
+pub fn check(release: &Path) -> Result<()> {
+    tools::run(tools::cargo_on_host("test").args(["--no-run", "--test", "product"]))?;
+    let debug = tools::target_folder().join("debug/hotglass");
+    let listing = tools::read(Command::new(release).arg("walkthrough"))?;
     let ids = listing.lines().filter_map(|line| line.split_whitespace().next());
     let mut runs: Vec<Vec<&str>> = ids.map(|id| vec!["walkthrough", id]).collect();
     ensure!(!runs.is_empty(), "the release build has no walkthroughs");
@@ -55,7 +39,7 @@ pub fn check() -> Result<()> {
         );
     }
     for arguments in &runs {
-        let same = record(&debug, arguments)? == record(&release, arguments)?;
+        let same = record(&debug, arguments)? == record(release, arguments)?;
         ensure!(same, "debug and release builds record different traces for `hotglass {}`", arguments.join(" "));
     }
     eprintln!("Debug and release builds recorded the same bytes in {} runs", runs.len());

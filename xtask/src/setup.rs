@@ -23,9 +23,8 @@ pub fn install_missing() -> Result<OsString> {
     let path = env::join_paths(env::split_paths(&path).chain([seaweedfs.join("bin")]))?;
     if which::which_in("weed", Some(&path), ".").is_err() {
         eprintln!("The tests need SeaweedFS; installing it from conda-forge in {}", seaweedfs.display());
-        let mut micromamba = Command::new("micromamba");
-        micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]).arg(seaweedfs);
-        tools::run(micromamba.arg("seaweedfs=4.18")).context("install micromamba, or put SeaweedFS's weed on PATH")?;
+        tools::install_from_conda(&seaweedfs, &["seaweedfs=4.18"])
+            .context("install micromamba, or put SeaweedFS's weed on PATH")?;
     }
     Ok(path)
 }
@@ -53,6 +52,7 @@ fn missing_packages() -> Vec<&'static str> {
     let needs = [
         ("default-jdk-headless", has_recent_javac()),
         ("chromium", which::which("chromium").is_ok()),
+        ("chromium-headless-shell", which::which("chromium-headless-shell").is_ok()),
         ("chromium-driver", which::which("chromedriver").is_ok()),
         ("curl", which::which("curl").is_ok()),
         ("npm", which::which("npm").is_ok()),

@@ -47,6 +47,12 @@ pub fn cache_folder() -> Result<PathBuf> {
     Ok(dirs::cache_dir().context("this user has no cache folder")?.join("hotglass"))
 }
 
+pub fn install_from_conda(prefix: &Path, packages: &[&str]) -> Result<()> {
+    let mut micromamba = Command::new("micromamba");
+    micromamba.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]).arg(prefix);
+    run(micromamba.args(packages))
+}
+
 /// javac from JAVA_HOME, or else from PATH.
 pub fn javac() -> Option<PathBuf> {
     let in_java_home = env::var_os("JAVA_HOME").and_then(|home| which::which(Path::new(&home).join("bin/javac")).ok());

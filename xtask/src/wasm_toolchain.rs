@@ -13,7 +13,7 @@ pub const TARGET: &str = "wasm32-unknown-unknown";
 pub const PACKAGES: [&str; 2] = ["hotglass-frontend", "hotglass-importer"];
 
 /// conda-forge has no wasm library for the Rust that the native crates use, so this is a whole toolchain.
-const CONDA_PACKAGES: [&str; 3] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0", "binaryen"];
+const CONDA_PACKAGES: [&str; 2] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
 
 pub enum Toolchain {
     /// The one that builds the rest of the project.
@@ -28,7 +28,7 @@ impl Toolchain {
         if native.has_target() {
             return Ok(native);
         }
-        let conda = Self::Conda { prefix: conda_prefix()? };
+        let conda = Self::Conda { prefix: tools::cache_folder()?.join("wasm-toolchain") };
         if conda.has_target() {
             return Ok(conda);
         }
@@ -37,9 +37,7 @@ impl Toolchain {
             return Ok(native);
         }
         eprintln!("rustup could not add it; installing a toolchain from conda-forge in {}", conda.sysroot().display());
-        let mut micromamba = Command::new("micromamba");
-        micromamba.args(["create", "--yes", "--channel", "conda-forge", "--prefix"]).arg(conda.sysroot());
-        tools::run(micromamba.args(CONDA_PACKAGES))
+        tools::install_from_conda(conda.sysroot(), &CONDA_PACKAGES)
             .context("neither rustup nor micromamba could install the target")?;
         Ok(conda)
     }
@@ -71,8 +69,14 @@ impl Toolchain {
     }
 }
 
-pub fn wasm_opt() -> Option<PathBuf> {
-    which::which("wasm-opt").ok().or_else(|| which::which(conda_prefix().ok()?.join("bin/wasm-opt")).ok())
+pub fn wasm_opt() -> Result<PathBuf> {
+    let prefix = tools::cache_folder()?.join("binaryen");
+    let program = which::which("wasm-opt").unwrap_or_else(|_| prefix.join("bin/wasm-opt"));
+    if !program.is_file() {
+        tools::install_from_conda(&prefix, &["binaryen"])
+            .context("install micromamba, or put binaryen's wasm-opt on PATH")?;
+    }
+    Ok(program)
 }
 
 /// The program must be of the same version as the crate.
@@ -87,8 +91,4 @@ pub fn wasm_bindgen() -> Result<PathBuf> {
         tools::run(cargo.args(["--version", version, "--root"]).arg(prefix))?;
     }
     Ok(program)
-}
-
-fn conda_prefix() -> Result<PathBuf> {
-    Ok(tools::cache_folder()?.join("wasm-toolchain"))
 }

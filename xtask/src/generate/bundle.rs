@@ -27,7 +27,7 @@ pub fn generate(dev: bool) -> Result<()> {
         if dev {
             let _ = fs::remove_file(packed);
         } else {
-            shrink(&module)?;
+            tools::run(Command::new(wasm_toolchain::wasm_opt()?).arg("-Oz").arg(&module).arg("-o").arg(&module))?;
             check_anonymous(&module)?;
             tools::run(Command::new("node").args(["-e", BROTLI]).arg(&module).arg(packed))?;
         }
@@ -66,14 +66,6 @@ fn remap_flags(toolchain: &Toolchain) -> Result<Vec<String>> {
         prefixes.push((registry?.path(), "crates"));
     }
     Ok(prefixes.iter().map(|(from, to)| format!("--remap-path-prefix={}={to}", from.display())).collect())
-}
-
-fn shrink(module: &Path) -> Result<()> {
-    let Some(wasm_opt) = wasm_toolchain::wasm_opt() else {
-        eprintln!("note: wasm-opt (binaryen) is not installed, so the bundle is larger than it could be");
-        return Ok(());
-    };
-    tools::run(Command::new(wasm_opt).arg("-Oz").arg(module).arg("-o").arg(module))
 }
 
 fn check_anonymous(module: &Path) -> Result<()> {
