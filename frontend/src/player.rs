@@ -52,6 +52,8 @@ pub struct Player {
     pub seq: u64,
     state: State,
     pub playing: bool,
+    /// Whether the timeline brought the picture here. It then has nothing to do with the one before, so nothing glides.
+    pub is_scrubbed: bool,
     pub step_by: StepBy,
     /// The object to show, instead of the one that the latest event was about.
     pub pinned: Option<ObjectId>,

@@ -23,23 +23,28 @@ pub fn Timeline() -> Html {
     let player = use_player();
     let scene = player.scene();
     let object = player.object();
-    let others: Vec<ObjectId> =
-        scene.index.objects().keys().copied().filter(|id| Some(*id) != object).take(MAX_OBJECT_LANES - 1).collect();
     // While a long trace loads, the lanes are drawn again only each time that it has grown by 40%.
     let revision =
         (player.loaded.is_some().then_some(player.revision), (scene.index.shown().len() as u64).max(1).pow(2).ilog2());
-    // The object on show comes first, so that it stays in sight however many threads there are.
-    let lanes = [
-        use_memo((revision, object), |_| object.map(|id| object_lane(&player, &scene, id)).unwrap_or_default()),
-        use_memo(
-            revision,
-            |_| html! { <>{ phase_lane(&scene) }{ thread_lanes(&scene, false) }{ collection_lane(&scene) }</> },
-        ),
-        use_memo((revision, others), |(_, others)| others.iter().map(|id| object_lane(&player, &scene, *id)).collect()),
-        use_memo(revision, |_| html! { <>{ method_lanes(&player, &scene) }{ thread_lanes(&scene, true) }</> }),
-    ];
+    let on_show =
+        use_memo((revision, object), |_| object.map(|id| object_lane(&player, &scene, id)).unwrap_or_default());
+    let of_program = use_memo(
+        revision,
+        |_| html! { <>{ phase_lane(&scene) }{ thread_lanes(&scene, false) }{ collection_lane(&scene) }</> },
+    );
+    let of_objects = use_memo(revision, |_| {
+        let first = scene.index.objects().keys().take(MAX_OBJECT_LANES);
+        first.map(|&id| (id, Rc::new(object_lane(&player, &scene, id)))).collect::<Vec<_>>()
+    });
+    let of_vm = use_memo(revision, |_| html! { <>{ method_lanes(&player, &scene) }{ thread_lanes(&scene, true) }</> });
+    // The object on show comes first, so that it stays in sight however many threads there are. Its other slot is left
+    // empty, so that no lane after that need be drawn again.
+    let others = of_objects.iter().map(|(id, lane)| if Some(*id) == object { Rc::default() } else { lane.clone() });
+    let lanes = [on_show, of_program].into_iter().chain(others).chain([of_vm]);
     let (threads, objects) = (scene.index.threads().len(), scene.index.objects().len());
-    let left_out = threads.saturating_sub(MAX_THREAD_LANES) + objects.saturating_sub(MAX_OBJECT_LANES);
+    let drawn =
+        of_objects.len() + usize::from(object.is_some_and(|on_show| of_objects.iter().all(|(id, _)| *id != on_show)));
+    let left_out = threads.saturating_sub(MAX_THREAD_LANES) + objects.saturating_sub(drawn);
 
     let (position, length) = (scene.index.position(scene.seq), scene.index.shown().len());
     let scrub = {
@@ -48,7 +53,7 @@ pub fn Timeline() -> Html {
             let position = event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize;
             let scene = handle.scene();
             let shown = scene.index.shown();
-            Action::Seek(shown.get(position).or(shown.last()).copied().unwrap_or_default())
+            Action::Scrub(shown.get(position).or(shown.last()).copied().unwrap_or_default())
         })
     };
     html! {
@@ -165,13 +170,30 @@ fn track<T: Copy, W: Into<AttrValue>>(
     length: usize,
     look: impl Fn(usize, T) -> (W, &'static str),
 ) -> Html {
-    let piece = |(start, end, value)| {
+    // Hundreds of elements would slow every frame, so the narrow pieces of one look are cut out of one element.
+    let (mut labelled, mut outlines) = (Vec::new(), Vec::<(AttrValue, &str, String)>::new());
+    for (start, end, value) in pieces(lane, length) {
         let (word, tone) = look(start, value);
-        let word: AttrValue = word.into();
-        let style = format!("left:{};width:{}", percent(start, length), percent(end - start, length));
+        let (word, left, right) = (word.into(), percent(start, length), percent(end, length));
         // Roughly what the word needs in the narrowest window.
-        let fits = (end - start) * 140 > length * (word.len() + 2);
-        html! { <span class={classes!("piece", tone)} data-word={word.clone()} title={word.clone()} {style}>{ fits.then_some(word) }</span> }
-    };
-    html! { <div class="track">{ for pieces(lane, length).into_iter().map(piece) }</div> }
+        if (end - start) * 140 > length * (word.len() + 2) {
+            let style = format!("left:{left};width:{}", percent(end - start, length));
+            labelled
+                .push(html! { <span class={classes!("piece", tone)} data-word={word.clone()} {style}>{ word }</span> });
+            continue;
+        }
+        let corners = format!(",{left} 0,{left} 100%,{right} 100%,{right} 0");
+        match outlines.iter_mut().find(|outline| outline.0 == word && outline.1 == tone) {
+            Some((.., outline)) => *outline += &corners,
+            None => outlines.push((word, tone, corners)),
+        }
+    }
+    html! {
+        <div class="track">
+            { for labelled }
+            for (word, tone, outline) in outlines {
+                <span class={classes!("piece", tone)} data-word={word} style={format!("width:100%;clip-path:polygon(0 0{outline})")} />
+            }
+        </div>
+    }
 }

@@ -76,7 +76,7 @@ pub fn Views(ViewsProps { title }: &ViewsProps) -> Html {
         widgets::tab(view.title, number == open, onclick)
     };
     html! {
-        <section class="views">
+        <section class={classes!("views", player.is_scrubbed.then_some("scrubbed"))}>
             if let Some(title) = title { <h1 class="run-title clipped">{ title }</h1> }
             <div class="tab-bar">
                 <div role="tablist">{ for VIEWS.iter().enumerate().map(tab) }</div>

@@ -10,9 +10,12 @@ use web_sys::{ReadableStream, ReadableStreamDefaultReader};
 use super::{Destination, rest, send};
 use crate::player::Action;
 
-/// The player takes the records in batches of this many, and the browser draws about this often.
-const BATCH: usize = 4_096;
-const DRAWING_MILLIS: f64 = 100.0;
+/// The player takes the records in batches of this many.
+const BATCH: usize = 1_024;
+/// The time between two drawings grows to this, so that the picture appears quickly and the rest loads quickly.
+const MAX_DRAWING_MILLIS: f64 = 100.0;
+/// More than a frame, or else the next batches would go ahead of the first picture.
+const FIRST_DRAWING_MILLIS: u32 = 30;
 const MAX_UNPACKED_BYTES: u64 = 512 << 20;
 
 #[derive(Clone, PartialEq)]
@@ -51,7 +54,7 @@ impl TraceFile {
     }
 
     async fn decode(&self, reader: &ReadableStreamDefaultReader, destination: &Destination) -> Result<(), String> {
-        let (mut decoder, mut drawn_at) = (Decoder::with_limit(MAX_UNPACKED_BYTES), 0.0);
+        let (mut decoder, mut drawn_at, mut interval) = (Decoder::with_limit(MAX_UNPACKED_BYTES), 0.0, 0.0);
         loop {
             let answer = JsFuture::from(reader.read()).await.map_err(|_| self.loss())?;
             let Ok(piece) = Reflect::get(&answer, &"value".into()).and_then(JsCast::dyn_into::<Uint8Array>) else {
@@ -65,9 +68,9 @@ impl TraceFile {
                     break;
                 } else if !send(destination, Action::Receive(records)) {
                     return Ok(());
-                } else if Date::now() > drawn_at + DRAWING_MILLIS {
-                    TimeoutFuture::new(0).await;
-                    drawn_at = Date::now();
+                } else if Date::now() > drawn_at + interval {
+                    TimeoutFuture::new(if drawn_at == 0.0 { FIRST_DRAWING_MILLIS } else { 0 }).await;
+                    (drawn_at, interval) = (Date::now(), MAX_DRAWING_MILLIS.min(interval + 10.0));
                 }
             }
         }

@@ -27,6 +27,7 @@ pub enum Action {
     LoadEnded(Result<(), String>),
     Progress(u32),
     Seek(u64),
+    Scrub(u64),
     /// Seeks, and opens the view in which that event is best seen.
     Reveal(u64),
     SeekEnd(Direction),
@@ -89,6 +90,10 @@ impl Player {
             Action::Seek(seq) => {
                 self.question = None;
                 self.pause_at(Some(seq));
+            }
+            Action::Scrub(seq) => {
+                self.apply(Action::Seek(seq));
+                self.is_scrubbed = true;
             }
             Action::Reveal(seq) => {
                 self.chosen_view = None;
@@ -212,7 +217,7 @@ impl Player {
         self.chosen_code.take_if(|_| seq != self.seq);
         self.question.take_if(|_| seq != self.seq);
         let chapter = self.chapter();
-        self.seq = seq;
+        (self.seq, self.is_scrubbed) = (seq, false);
         // A link's view is for the step that it opens at.
         let has_turned = self.chapter() != chapter;
         self.chosen_view.take_if(|(_, instead_of)| has_turned && instead_of.is_none());

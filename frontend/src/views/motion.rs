@@ -9,11 +9,12 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::dom::{self, Rect};
+use crate::player::use_player;
 
 #[hook]
 pub fn use_motion(picture: &NodeRef) {
     let places = use_mut_ref(BTreeMap::<String, Rect>::new);
-    let picture = picture.clone();
+    let (picture, is_scrubbed) = (picture.clone(), use_player().is_scrubbed);
     use_effect(move || {
         let Some(picture) = picture.cast::<HtmlElement>() else { return };
         let previous = places.take();
@@ -21,20 +22,26 @@ pub fn use_motion(picture: &NodeRef) {
         for (key, origin) in dom::with_attribute(&picture, "data-origin") {
             places.insert(key, Rect::within(&picture, &origin));
         }
+        let mut moves = Vec::new();
         for (key, mover) in dom::with_attribute(&picture, "data-moves") {
             let to = Rect::within(&picture, &mover);
             if let Some(from) = previous.get(&key).filter(|from| (from.left, from.top) != (to.left, to.top)) {
-                glide(&mover, from.left - to.left, from.top - to.top);
+                moves.push((mover, from.left - to.left, from.top - to.top));
             }
             places.insert(key, to);
+        }
+        if !is_scrubbed {
+            glide(&picture, &moves);
         }
     });
 }
 
-/// Puts the element back where it was, then lets go.
-fn glide(element: &HtmlElement, x: i32, y: i32) {
-    element.style().set_css_text(&format!("transition:none;translate:{x}px {y}px"));
-    // Measuring makes the browser take up the starting point.
-    element.offset_width();
-    element.style().set_css_text("");
+/// Puts the elements back where they were, then lets go.
+fn glide(picture: &HtmlElement, moves: &[(HtmlElement, i32, i32)]) {
+    for (element, x, y) in moves {
+        element.style().set_css_text(&format!("transition:none;translate:{x}px {y}px"));
+    }
+    // Measuring makes the browser take up the starting points.
+    picture.offset_width();
+    moves.iter().for_each(|(element, ..)| element.style().set_css_text(""));
 }
