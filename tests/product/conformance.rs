@@ -62,12 +62,12 @@ fn java_25_features() {
 
 #[test]
 fn class_files_from_javac_8() {
-    check_jar("javac8.jar", CONFORMANCE, &TIERS[..3]);
+    check_jar("javac8.jar", CONFORMANCE, &TIERS);
 }
 
 #[test]
 fn class_files_from_javac_25() {
-    check_jar("javac25.jar", &[CONFORMANCE, &["programs/java17"]].concat(), &TIERS[..3]);
+    check_jar("javac25.jar", &[CONFORMANCE, &["programs/java17"]].concat(), &TIERS);
 }
 
 #[test]
