@@ -23,6 +23,7 @@ pub mod recording;
 pub mod schedule;
 pub mod settings;
 pub mod state;
+pub mod terminal;
 pub mod trace;
 pub mod walkthrough;
 pub mod word;

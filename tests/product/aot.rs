@@ -87,13 +87,16 @@ fn a_bad_cache_is_refused_with_the_reason_and_the_program_runs() {
 
 #[test]
 fn recording_never_costs_a_file_that_it_cannot_replace() {
-    let folder = Folder::with(&[("Hello.java", HELLO), ("kept.aot", "earlier")]);
+    let folder = Folder::with(&[("Hello.java", HELLO), ("kept.aot", "Hotglass AOT cache\nearlier")]);
     folder.run("run Hello.java --aot-record Hello.java").exits(2).says(&["name of a program"]);
     folder.run("run Hello.java --aot-record nowhere/app.aot").exits(2).prints("").says(&["cannot write the AOT cache"]);
     folder.run("run Hello.java --aot-record a.aot --aot-cache b.aot").exits(2);
     folder.write("Lacking.java", "class Lacking { public static void main(String[] a) { new java.net.Socket(); } }");
-    folder.run("run Lacking.java --aot-record kept.aot").exits(2);
-    assert_eq!((folder.read("Hello.java"), folder.read("kept.aot")), (HELLO.into(), "earlier".into()));
+    folder.run("run Lacking.java --aot-record kept.aot").exits(2).says(&["java.net.Socket"]);
+    assert_eq!(
+        (folder.read("Hello.java"), folder.read("kept.aot")),
+        (HELLO.into(), "Hotglass AOT cache\nearlier".into())
+    );
 }
 
 /// A folder with `app.aot`, and what the training printed.

@@ -6,10 +6,12 @@ mod events;
 mod explore;
 mod export;
 mod import;
+mod output;
 mod program;
 mod record;
 mod run;
 mod serve;
+mod signals;
 mod site;
 mod terminal;
 mod trace_file;
@@ -18,11 +20,11 @@ mod walkthrough;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use clap::{CommandFactory, Parser, Subcommand};
+use hotglass_shared::terminal::printable;
 
 use crate::{assets, worker};
 
@@ -88,7 +90,19 @@ enum Command {
 
 pub fn run(arguments: impl Iterator<Item = OsString>) -> Result<ExitCode> {
     let (arguments, jvm_flags) = take_jvm_flags(arguments);
-    let cli = Cli::parse_from(arguments);
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(help) if !help.use_stderr() => help.exit(),
+        // It quotes the argument, which may be any file's name.
+        Err(mistake) => {
+            let _ = io::stderr().write_all(printable(&mistake.to_string()).as_bytes());
+            return Ok(ExitCode::from(BAD_INPUT));
+        }
+    };
+    // A worker has nothing to clean up, and its sandbox would refuse the watcher's system calls.
+    if !matches!(cli.command, Some(Command::Worker { .. } | Command::SearchWorker { .. })) {
+        signals::watch().context("cannot watch for signals")?;
+    }
     match (cli.command.unwrap_or(Command::Serve(cli.serve)), jvm_flags.first()) {
         (Command::Run(options), _) => return run::run(options, jvm_flags),
         (Command::Explore(options), _) => return explore::run(options, jvm_flags),
@@ -119,7 +133,7 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> Result<ExitCode> {
 
 /// Tells the user something on stderr. Unlike `eprintln!`, it does not panic when stderr is closed.
 pub fn note(message: impl Display) {
-    let _ = writeln!(io::stderr(), "hotglass: {message}");
+    let _ = writeln!(io::stderr(), "hotglass: {}", printable(&message.to_string()));
 }
 
 /// Separates words such as `-ea` and `-XX:+Flag`, which clap would read as clusters of short options.
@@ -136,17 +150,6 @@ fn take_jvm_flags(arguments: impl Iterator<Item = OsString>) -> (Vec<OsString>, 
         }
     }
     (others, flags)
-}
-
-/// A slip in the order of the arguments should not overwrite the program.
-fn refuse_program_name(output: &Path) -> Result<()> {
-    let is_program = output.extension().is_some_and(|found| ["java", "class", "jar"].iter().any(|kind| found == *kind));
-    ensure!(!is_program, "that is the name of a program");
-    Ok(())
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
 /// A reader that has seen enough, as `head` does, is no error.

@@ -6,7 +6,7 @@ mod outline;
 
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::{env, fs};
+use std::{env, fs, io};
 
 use anyhow::{Context, Result, bail};
 use hotglass_shared::api::Diagnostic;
@@ -15,6 +15,7 @@ use tokio::process::Command;
 pub use self::confinement::{Confinement, OverLimit};
 pub use self::outline::Outline;
 use crate::input::files_under;
+use crate::leftovers::{Cleanup, Leftover};
 
 /// A source to compile. It need not exist at `path`, which is what diagnostics call it.
 pub struct Unit {
@@ -48,7 +49,8 @@ const JVM_FLAGS: [&str; 4] =
 /// The error is a [`JavacMissing`], a [`CompileError`] or an [`OverLimit`] unless the machine is at fault.
 pub async fn compile(units: &[Unit], source_path: Option<&Path>, confinement: Option<Confinement>) -> Result<Compiled> {
     let javac = find()?;
-    let workspace = Workspace::new(units).context("cannot prepare a temporary folder for javac")?;
+    let (workspace, _folder) = Cleanup::of_folder(|folder| Workspace::new(&folder, units))
+        .context("cannot prepare a temporary folder for javac")?;
     let mut command = Command::new(&javac);
     confinement.inspect(|confinement| confinement.prepare(&mut command));
     command.args(JVM_FLAGS).args(["-g", "-proc:none", "-encoding", "UTF-8"]);
@@ -56,9 +58,18 @@ pub async fn compile(units: &[Unit], source_path: Option<&Path>, confinement: Op
     command.arg("-sourcepath").arg(source_path.unwrap_or(&workspace.class_path)).args(&workspace.copies);
     // The locale decides how javac encodes its messages and the names of class files.
     command.env("LC_ALL", "C.UTF-8").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let child = command.kill_on_drop(true).spawn().with_context(|| format!("cannot start {}", javac.display()))?;
+    // javac may be a script that starts the real one. In a group of their own, all can be ended at once.
+    #[cfg(unix)]
+    command.process_group(0);
+    let start = || {
+        let child = command.kill_on_drop(true).spawn()?;
+        let group = Leftover::ProcessGroup(child.id().unwrap_or_default());
+        Ok((child, group))
+    };
+    let (child, processes) = Cleanup::of(start).with_context(|| format!("cannot start {}", javac.display()))?;
     confinement.inspect(|confinement| confinement.restrain(&child));
     let finished = child.wait_with_output().await?;
+    processes.cancel();
 
     let mut output = String::from_utf8_lossy(&[finished.stdout, finished.stderr].concat()).trim_end().to_owned();
     for (copy, unit) in workspace.copies.iter().zip(units) {
@@ -101,7 +112,6 @@ impl Unit {
 
 /// The temporary files of one compilation.
 struct Workspace {
-    _folder: tempfile::TempDir,
     /// Holds `hotglass.Probe` alone.
     class_path: PathBuf,
     output: PathBuf,
@@ -110,22 +120,21 @@ struct Workspace {
 }
 
 impl Workspace {
-    fn new(units: &[Unit]) -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("hotglass-").tempdir()?;
-        let (class_path, output) = (folder.path().join("probe"), folder.path().join("classes"));
+    fn new(folder: &Path, units: &[Unit]) -> io::Result<Self> {
+        let (class_path, output) = (folder.join("probe"), folder.join("classes"));
         fs::create_dir(&output)?;
         fs::create_dir_all(class_path.join("hotglass"))?;
         fs::write(class_path.join("hotglass/Probe.class"), hotglass_vm::probe_class())?;
         let mut copies = Vec::new();
         for (index, unit) in units.iter().enumerate() {
             // Files in different packages can share a name.
-            let own_folder = folder.path().join(index.to_string());
+            let own_folder = folder.join(index.to_string());
             fs::create_dir(&own_folder)?;
             let copy = own_folder.join(unit.file_name());
             fs::write(&copy, unit.text_for_javac())?;
             copies.push(copy);
         }
-        Ok(Self { _folder: folder, class_path, output, copies })
+        Ok(Self { class_path, output, copies })
     }
 
     fn classes(&self, confinement: Option<Confinement>) -> Result<Vec<(String, Vec<u8>)>> {

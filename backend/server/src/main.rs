@@ -4,6 +4,7 @@
 //! - `cli` runs a job in this process. `http` hands it to `runs`, which watches over a `worker` process.
 //! - `store` keeps shared traces and `readings` decodes them, within a `budget` of memory.
 //! - `export` writes traces for use without a server.
+//! - `leftovers` removes temporary files and helper processes, even when a signal ends the process.
 //! - `assets` and `walkthroughs` read what is embedded from `static`.
 
 #![forbid(unsafe_code)]
@@ -16,6 +17,7 @@ mod http;
 mod input;
 mod javac;
 mod job;
+mod leftovers;
 mod readings;
 mod runs;
 mod store;

@@ -36,6 +36,9 @@ pub trait Host {
     fn aot_cache_refused(&mut self, _reason: &str) {}
 }
 
+/// How an AOT cache's file begins.
+pub const AOT_CACHE_MAGIC: &[u8] = b"Hotglass AOT cache\n";
+
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub enum AotMode {

@@ -12,6 +12,7 @@ use std::cell::Cell;
 use hotglass_shared::event::{AgentInfo, EventKind, Stream, Subject};
 use hotglass_shared::jvmti::{Agent, AgentKind, JvmtiEvent, Phase};
 use hotglass_shared::settings::Settings;
+use hotglass_shared::terminal::printable;
 
 use self::deferred::DeferredEvents;
 use crate::oops::{Klass, KlassOrigin, Shape};
@@ -123,6 +124,7 @@ impl Thread<'_> {
     }
 
     fn print_for(self, agent: &AgentInfo, line: std::fmt::Arguments) {
-        self.vm.outbox.borrow_mut().push(Outgoing::Output(Stream::Stderr, format!("[{}] {line}\n", agent.name)));
+        let text = printable(&format!("[{}] {line}\n", agent.name)).into_owned();
+        self.vm.outbox.borrow_mut().push(Outgoing::Output(Stream::Stderr, text));
     }
 }

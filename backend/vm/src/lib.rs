@@ -43,13 +43,15 @@ mod search;
 
 use std::ops::ControlFlow;
 
-pub use api::{AotMode, Host, LaunchError, MemorySnapshot, MonitorSnapshot, Report};
+pub use api::{AOT_CACHE_MAGIC, AotMode, Host, LaunchError, MemorySnapshot, MonitorSnapshot, Report};
 use hotglass_shared::exploration::{SearchLimits, SearchReport};
 use hotglass_shared::settings::Settings;
 pub use program::{Program, probe_class};
 
-/// Refuses settings that [`run`] would refuse, without running anything.
+/// Refuses settings, or a limit on address space, with which [`run`] would fail, without running anything.
 pub fn check_settings(settings: &Settings) -> Result<(), LaunchError> {
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    memory::address_space::check().map_err(LaunchError::Memory)?;
     flags::Flags::of(settings).map(drop)
 }
 

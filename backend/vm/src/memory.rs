@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+pub mod address_space;
 pub mod map;
 
 use std::io;
@@ -50,7 +51,8 @@ impl Memory {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let flags = MapFlags::PRIVATE | MapFlags::NORESERVE | MapFlags::FIXED_NOREPLACE;
         // SAFETY: FIXED_NOREPLACE fails rather than replace anything that the process has mapped.
-        unsafe { mm::mmap_anonymous(pointer(map::ALL.start).cast(), length(&map::ALL), ProtFlags::empty(), flags) }?;
+        unsafe { mm::mmap_anonymous(pointer(map::ALL.start).cast(), length(&map::ALL), ProtFlags::empty(), flags) }
+            .map_err(|error| address_space::explain(error.into()))?;
         let memory = Self { _mapping: Rc::new(Mapping { _turn: turn }), objects };
         let data = MprotectFlags::READ | MprotectFlags::WRITE;
         for (region, access) in [(map::CODE, data | MprotectFlags::EXEC), (map::LOW_DATA, data), (map::HIGH_DATA, data)]

@@ -21,7 +21,7 @@ use hotglass_shared::event::{EventKind, Register, SwitchReason};
 use hotglass_shared::ids::ThreadId;
 use oorandom::Rand32;
 
-pub use self::driver::{NativeStacks, run};
+pub use self::driver::{NATIVE_STACK_SIZE, NativeStacks, run};
 pub use self::gang::Gang;
 pub use self::guide::{Guide, Occasion, Point, Replay};
 pub use self::parking::{Blocker, Permit};

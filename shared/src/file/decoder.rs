@@ -75,6 +75,11 @@ impl Decoder {
         self.decode().inspect_err(|error| self.failure = Some(error.clone()))
     }
 
+    /// What the chunks that have been opened so far unpack to.
+    pub fn unpacked_bytes(&self) -> u64 {
+        self.unpacked
+    }
+
     /// Checks that what was fed and read is a whole trace.
     pub fn finish(&self) -> Result<(), DecodeError> {
         match (&self.failure, self.stage) {

@@ -1,14 +1,14 @@
-//! The options that name an AOT cache's file, and the reading and writing of it.
+//! The options that name an AOT cache's file, and the reading of it.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 use hotglass_vm::AotMode;
 
-use super::{note, refuse_program_name};
+use super::note;
 
 const MAX_CACHE_BYTES: u64 = 256 << 20;
 
@@ -16,29 +16,19 @@ const MAX_CACHE_BYTES: u64 = 256 << 20;
 pub struct AotFiles {
     /// Train on this run, and write its hot methods' code to an AOT cache (Leyden's prototype, not stock JDK 25)
     #[arg(long, value_name = "FILE", conflicts_with = "aot_cache")]
-    aot_record: Option<PathBuf>,
+    pub aot_record: Option<PathBuf>,
     /// Start with the code in this AOT cache. It is machine code, so use only a file that you trust
     #[arg(long, value_name = "FILE")]
-    aot_cache: Option<PathBuf>,
+    pub aot_cache: Option<PathBuf>,
 }
 
 impl AotFiles {
-    /// Fails now, rather than after training, if the cache could not be written.
-    pub fn mode(&self) -> Result<AotMode> {
-        Ok(match (&self.aot_record, &self.aot_cache) {
-            (Some(path), _) => {
-                refuse_program_name(path)
-                    .and_then(|()| Ok(File::options().append(true).create(true).open(path)?))
-                    .with_context(|| write_problem(path))?;
-                AotMode::Record
-            }
+    pub fn mode(&self) -> AotMode {
+        match (&self.aot_record, &self.aot_cache) {
+            (Some(_), _) => AotMode::Record,
             (None, Some(path)) => AotMode::Use(read(path)),
             (None, None) => AotMode::Off,
-        })
-    }
-
-    pub fn write(&self, file: &[u8]) -> Result<()> {
-        self.aot_record.iter().try_for_each(|path| fs::write(path, file).with_context(|| write_problem(path)))
+        }
     }
 
     pub fn note_refusal(&self, reason: &str) {
@@ -55,8 +45,4 @@ fn read(path: &Path) -> Result<Vec<u8>, String> {
         Ok(_) => Ok(bytes),
         Err(error) => Err(format!("it cannot be read: {error}")),
     }
-}
-
-fn write_problem(path: &Path) -> String {
-    format!("cannot write the AOT cache to {}", path.display())
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use hotglass_shared::terminal::printable;
 use hotglass_shared::trace::Record;
 
 use super::{ignore_closed_pipe, trace_file};
@@ -31,10 +32,10 @@ pub fn run(options: Options) -> Result<()> {
 }
 
 fn print(stdout: &mut impl Write, record: &Record, all_records: bool) -> io::Result<()> {
-    match record {
-        _ if all_records => serde_json::to_writer(&mut *stdout, record)?,
-        Record::Event(event) => serde_json::to_writer(&mut *stdout, event)?,
+    let json = match record {
+        _ if all_records => serde_json::to_string(record)?,
+        Record::Event(event) => serde_json::to_string(event)?,
         _ => return Ok(()),
-    }
-    stdout.write_all(b"\n")
+    };
+    writeln!(stdout, "{}", printable(&json))
 }

@@ -3,20 +3,22 @@
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use hotglass_shared::exploration::{FailingSchedule, SearchLimits, SearchReport};
 use hotglass_shared::narration::count;
 use hotglass_shared::profile::Profile;
+use hotglass_shared::terminal::printable;
 
 use super::aot::AotFiles;
+use super::output::{self, Output, TRACE};
 use super::program::{FLAGS_HELP, ProgramOptions};
-use super::terminal::{self, INTERRUPTED};
-use super::{FINDING, ignore_closed_pipe, note, refuse_program_name};
+use super::signals::{INTERRUPTED, catch_interrupts};
+use super::{FINDING, ignore_closed_pipe, note, terminal};
 use crate::job::Job;
 
 /// Where a line cannot be rewritten, one is printed this often.
@@ -54,14 +56,14 @@ pub struct Options {
 
 pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
     if let Some(path) = &options.trace {
-        check_trace_path(path).with_context(|| format!("cannot write the trace to {}", path.display()))?;
+        Output::check(path, TRACE, &[&options.program.program])?;
     }
     let job = options.program.job(jvm_flags, None)?;
     let mut limits = SearchLimits::default();
     (limits.schedules, limits.seconds, limits.preemptions) = (options.schedules, options.seconds, options.preemptions);
     limits.distrust_sleeps = options.distrust_sleeps;
 
-    let (interrupted, mut progress) = (terminal::catch_interrupts()?, ProgressLine::default());
+    let (interrupted, mut progress) = (catch_interrupts(), ProgressLine::default());
     let report = job.explore(limits, &mut |report| {
         progress.show(report);
         if interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -73,22 +75,12 @@ pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
         show_failure(&job.with_settings(failing.settings.clone()), failing, &options)?;
     }
     let text = if options.json { serde_json::to_string(&report)? } else { summary(&report, &options) };
-    ignore_closed_pipe(writeln!(io::stdout(), "{text}"))?;
+    ignore_closed_pipe(writeln!(output::text_sink(options.trace.as_slice()), "{}", printable(&text)))?;
     Ok(match report.finding {
         Some(_) => ExitCode::from(FINDING),
         None if interrupted.load(Ordering::Relaxed) => ExitCode::from(INTERRUPTED),
         None => ExitCode::SUCCESS,
     })
-}
-
-/// Before the search, and without touching a file that is there.
-fn check_trace_path(path: &Path) -> Result<()> {
-    refuse_program_name(path)?;
-    ensure!(!path.is_dir(), "that is a folder");
-    if !path.exists() {
-        tempfile::tempfile_in(path.parent().filter(|folder| *folder != "").unwrap_or(Path::new(".")))?;
-    }
-    Ok(())
 }
 
 /// Runs the schedule again, which prints its findings and records it.
@@ -97,7 +89,7 @@ fn show_failure(job: &Job, failing: &FailingSchedule, options: &Options) -> Resu
     let status = if options.json {
         terminal::run(job, io::sink(), trace, &aot)
     } else {
-        terminal::run(job, io::stdout(), trace, &aot)
+        terminal::run(job, output::text_sink(trace.as_slice()), trace, &aot)
     }?;
     if status != ExitCode::from(FINDING) {
         note(&failing.message);

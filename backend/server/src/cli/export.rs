@@ -1,15 +1,16 @@
 //! `hotglass export`
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use hotglass_shared::recording::Recording;
 
-use super::{is_same_file, refuse_program_name, trace_file};
+use super::output::{EXPORTED_PAGE, Output, PERFETTO_FILE};
+use super::trace_file;
 use crate::export::{page, perfetto};
 
 #[derive(Args)]
@@ -34,8 +35,8 @@ enum Format {
 }
 
 pub fn run(Options { trace, to, output }: Options) -> Result<()> {
-    let unwritable = || format!("cannot write {}", output.display());
-    check_output(&output, &trace).with_context(unwritable)?;
+    let is_trace_name = output.extension().is_some_and(|found| found == "hgt");
+    ensure!(!is_trace_name, "cannot write {}: that is the name of a trace", output.display());
     let mut recording = Recording::without_checkpoints();
     trace_file::read(&trace, |record| {
         recording.push(record);
@@ -44,21 +45,19 @@ pub fn run(Options { trace, to, output }: Options) -> Result<()> {
     let is_timeless = recording.evidence().is_some() && matches!(to, Format::Perfetto);
     ensure!(!is_timeless, "an imported trace has no threads or timeline for Perfetto; use --to html");
     let file = fs::read(&trace)?;
+    let kind = match to {
+        Format::Html => EXPORTED_PAGE,
+        Format::Perfetto => PERFETTO_FILE,
+    };
+    let output = Output::create(&output, kind, &[&trace])?;
     let write = || {
-        let mut sink = BufWriter::new(File::create(&output)?);
+        let mut sink = BufWriter::new(output.file());
         match to {
             Format::Html => sink.write_all(page::standalone(&file)?.as_bytes())?,
             Format::Perfetto => perfetto::write(&recording, &mut sink)?,
         }
         anyhow::Ok(sink.flush()?)
     };
-    write().with_context(unwritable)
-}
-
-fn check_output(output: &Path, trace: &Path) -> Result<()> {
-    ensure!(
-        !is_same_file(output, trace) && output.extension().is_none_or(|found| found != "hgt"),
-        "that is the name of a trace"
-    );
-    refuse_program_name(output)
+    write().with_context(|| output.problem())?;
+    output.keep()
 }

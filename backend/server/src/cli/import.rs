@@ -4,15 +4,17 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Args;
 use hotglass_shared::evidence::{Finding, Report, Severity};
 use hotglass_shared::import::{Import, Importer};
 use hotglass_shared::narration::count;
 use hotglass_shared::profile::Profile;
+use hotglass_shared::terminal::printable;
 
+use super::ignore_closed_pipe;
+use super::output::{self, Output, TRACE};
 use super::program::one_of;
-use super::{ignore_closed_pipe, is_same_file, refuse_program_name};
 
 const STANDARD_INPUT: &str = "-";
 
@@ -40,10 +42,13 @@ pub struct Options {
 }
 
 pub fn run(options: Options) -> Result<()> {
+    let inputs: Vec<&Path> =
+        options.files.iter().map(|path| if path == STANDARD_INPUT { Path::new("/dev/stdin") } else { path }).collect();
+    if let Some(path) = &options.trace {
+        Output::check(path, TRACE, &inputs)?;
+    }
     let mut importer = Importer::new(options.profile);
     for path in &options.files {
-        let is_output = options.trace.as_ref().is_some_and(|trace| is_same_file(trace, path));
-        ensure!(!is_output, "the trace would overwrite {}", path.display());
         if path == STANDARD_INPUT {
             read(&mut importer, "standard input", io::stdin())?;
         } else {
@@ -51,9 +56,9 @@ pub fn run(options: Options) -> Result<()> {
         }
     }
     let mut import = importer.finish()?;
-    let mut stdout = BufWriter::new(io::stdout().lock());
+    let mut stdout = BufWriter::new(output::text_sink(options.trace.as_slice()));
     let printed = if options.json {
-        writeln!(stdout, "{}", serde_json::to_string_pretty(&import.summary())?)
+        writeln!(stdout, "{}", printable(&serde_json::to_string_pretty(&import.summary())?))
     } else {
         describe(&import.report, &mut stdout)
     };
@@ -61,7 +66,7 @@ pub fn run(options: Options) -> Result<()> {
     if !options.include_environment {
         import.report.forget_environment();
     }
-    options.trace.map_or(Ok(()), |path| write_trace(import, create_trace(&path)?, &path))
+    options.trace.map_or(Ok(()), |path| write_trace(import, &path, &inputs)?.keep())
 }
 
 /// The trace has the file's name, but not its folder.
@@ -79,13 +84,10 @@ fn read(importer: &mut Importer, name: &str, mut source: impl Read) -> Result<()
     Ok(())
 }
 
-pub fn create_trace(path: &Path) -> Result<File> {
-    let create = || anyhow::Ok(refuse_program_name(path).map(|()| File::create(path))??);
-    create().with_context(|| format!("cannot write {}", path.display()))
-}
-
-pub fn write_trace(import: Import, file: File, path: &Path) -> Result<()> {
-    import.write_trace(file, env!("CARGO_PKG_VERSION")).with_context(|| format!("cannot write {}", path.display()))
+pub fn write_trace(import: Import, path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Output> {
+    let output = Output::create(path, TRACE, inputs)?;
+    import.write_trace(output.file(), env!("CARGO_PKG_VERSION")).with_context(|| output.problem())?;
+    Ok(output)
 }
 
 pub fn describe(report: &Report, sink: &mut impl Write) -> io::Result<()> {
@@ -95,12 +97,12 @@ pub fn describe(report: &Report, sink: &mut impl Write) -> io::Result<()> {
         writeln!(
             sink,
             "{separator}{}: {}; {unread} of {} not read",
-            printable(&file.name),
-            file.description(),
+            one_line(&file.name),
+            one_line(&file.description().to_string()),
             file.lines
         )?;
         for finding in report.findings.iter().filter(|finding| finding.file == index) {
-            writeln!(sink, "\n  {}{}\n    {}", label(finding), printable(&finding.message), sources(finding, report))?;
+            writeln!(sink, "\n  {}{}\n    {}", label(finding), one_line(&finding.message), sources(finding, report))?;
         }
     }
     Ok(())
@@ -122,12 +124,12 @@ fn sources(finding: &Finding, report: &Report) -> String {
         if finding.inferred { "inferred from " } else { "" },
         if lines.len() == 1 { "" } else { "s" },
         lines.join(", "),
-        other.map(|(file, line)| format!(" and {}:{line}", printable(&file.name))).unwrap_or_default(),
+        other.map(|(file, line)| format!(" and {}:{line}", one_line(&file.name))).unwrap_or_default(),
         finding.walkthrough
     )
 }
 
-/// A thread's name must not be able to steer the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+/// A name must not pass for another line of the report.
+fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
 }

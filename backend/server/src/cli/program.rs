@@ -14,6 +14,7 @@ use hotglass_shared::schedule::Schedule;
 use hotglass_shared::settings::{Detail, Settings, Tier};
 use strum::VariantArray;
 
+use super::signals;
 use crate::input::Input;
 use crate::job::Job;
 
@@ -70,6 +71,7 @@ impl ProgramOptions {
         // A mistyped flag should not have to wait for javac.
         hotglass_vm::check_settings(&settings)?;
 
+        signals::on_signal(|_| signals::exit_interrupted());
         let main = self.main.as_deref();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let input = runtime.block_on(Input::from_path(&self.program, main))?;

@@ -1,11 +1,13 @@
 //! `hotglass record`
 
+mod crash_file;
 mod logging;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 use std::process::{ExitCode, ExitStatus};
-use std::{fs, io};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -13,7 +15,9 @@ use hotglass_shared::import::Importer;
 use tokio::process::Command;
 
 use self::logging::Logging;
-use super::{import, note};
+use super::output::{self, Output, TRACE};
+use super::{import, note, signals};
+use crate::leftovers::Cleanup;
 
 #[derive(Args)]
 #[command(after_help = "Example:
@@ -32,62 +36,77 @@ pub struct Options {
 
 pub fn run(options: Options) -> Result<ExitCode> {
     let (java, arguments) = options.command.split_first().context("give the java command after --")?;
-    let folder = tempfile::tempdir().context("cannot make a folder for the JVM's logs")?;
-    let logging = Logging::for_jvm(java, arguments, folder.path())?;
-    // Better to fail now than after a long run.
-    let trace = import::create_trace(&options.trace)?;
+    Output::check(&options.trace, TRACE, &options.command)?;
+    let (folder, _cleanup) = Cleanup::of_folder(Ok).context("cannot make a folder for the JVM's logs")?;
+    let logging = Logging::for_jvm(java, arguments, &folder)?;
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let mut command = Command::new(java);
     command.args(logging.flags()).args(arguments);
+    if output::is_standard_output(&options.trace) {
+        command.stdout(io::stderr());
+    }
+    let started = SystemTime::now();
     let (process, status) =
         runtime.block_on(wait_for(&mut command)).with_context(|| format!("cannot run {}", java.display()))?;
+    // What the JVM logged cannot be had again, so one signal does not stop its import.
+    signals::catch_interrupts();
 
     let write = || {
         let mut importer = Importer::default();
         logging.read_into(&mut importer)?;
-        if let Some(path) = crash_file(arguments, process).filter(|_| !status.success()) {
-            import::read_file(&mut importer, &path)?;
+        let crash_file = crash_file::find(arguments, process, started);
+        if let Some(path) = &crash_file {
+            import::read_file(&mut importer, path)?;
         }
         let mut import = importer.finish().ok().context("the JVM ended before it logged anything")?;
         let _ = import::describe(&import.report, &mut io::stderr().lock());
         if !options.include_environment {
             import.report.forget_environment();
         }
-        import::write_trace(import, trace, &options.trace)
+        let output = import::write_trace(import, &options.trace, &options.command)?;
+        if status.success() || crash_file.is_some() || logging.has_loaded_the_program() {
+            output.keep().map(|()| true)
+        } else {
+            note("the JVM ended before it loaded the program");
+            Ok(output.keep_unless_replacing())
+        }
     };
-    match write().inspect_err(|_| drop(fs::remove_file(&options.trace))) {
-        Ok(()) => note(format_args!("wrote {}; drop it on the viewer's page", options.trace.display())),
+    match write() {
+        Ok(true) => note(format_args!("wrote {}; drop it on the viewer's page", options.trace.display())),
+        Ok(false) => {}
         Err(error) if status.success() => return Err(error),
         Err(error) => note(format_args!("{error:#}")),
     }
     Ok(ExitCode::from(exit_code(status)))
 }
 
-/// The terminal sends Ctrl-C and Ctrl-\ to the JVM too. We outlive them, so as to import what it logged.
+/// Passes signals on to the JVM and outlives them, so as to import what it logged.
 #[cfg(unix)]
 async fn wait_for(command: &mut Command) -> io::Result<(u32, ExitStatus)> {
     use rustix::process::{Pid, Signal, kill_process};
     use tokio::signal::unix::{SignalKind, signal};
 
-    let (mut interrupts, mut terminations) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    // The terminal sends Ctrl-\ to the JVM too, which prints its threads and goes on.
     let _quits = signal(SignalKind::quit())?;
+    let (sender, mut received) = tokio::sync::mpsc::unbounded_channel();
+    signals::on_signal(move |number| _ = sender.send(number));
     let mut child = command.spawn()?;
     let process = child.id().unwrap_or_default();
     loop {
         // A JVM that is shutting down ignores a second signal.
         let passed_on = tokio::select! {
             status = child.wait() => return Ok((process, status?)),
-            _ = interrupts.recv() => Signal::INT,
-            _ = terminations.recv() => Signal::TERM,
+            number = received.recv() => number.and_then(Signal::from_named_raw),
         };
-        Pid::from_raw(process.cast_signed()).map(|process| kill_process(process, passed_on));
+        Pid::from_raw(process.cast_signed()).zip(passed_on).map(|(process, signal)| kill_process(process, signal));
     }
 }
 
+/// The console sends Ctrl-C to the JVM too.
 #[cfg(not(unix))]
 async fn wait_for(command: &mut Command) -> io::Result<(u32, ExitStatus)> {
-    tokio::spawn(tokio::signal::ctrl_c());
+    signals::on_signal(|_| {});
     let mut child = command.spawn()?;
     Ok((child.id().unwrap_or_default(), child.wait().await?))
 }
@@ -99,11 +118,4 @@ fn exit_code(status: ExitStatus) -> u8 {
         return 128 + signal as u8;
     }
     status.code().unwrap_or(1) as u8
-}
-
-/// It stays where the JVM would have put it without us.
-fn crash_file(arguments: &[OsString], process: u32) -> Option<PathBuf> {
-    let chosen = arguments.iter().rev().find_map(|argument| argument.to_str()?.strip_prefix("-XX:ErrorFile="));
-    let name = chosen.unwrap_or("hs_err_pid%p.log").replace("%p", &process.to_string());
-    [PathBuf::from(&name), std::env::temp_dir().join(&name)].into_iter().find(|path| Path::is_file(path))
 }

@@ -1,6 +1,5 @@
 //! `hotglass run`
 
-use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -10,7 +9,7 @@ use hotglass_shared::schedule::Schedule;
 
 use super::aot::AotFiles;
 use super::program::{FLAGS_HELP, ProgramOptions};
-use super::terminal;
+use super::{output, terminal};
 
 #[derive(Args)]
 #[command(after_help = format!("{FLAGS_HELP}
@@ -33,5 +32,6 @@ pub struct Options {
 
 pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
     let job = options.program.job(jvm_flags, options.schedule)?;
-    terminal::run(&job, io::stdout(), options.trace.as_deref(), &options.aot)
+    let outputs: Vec<_> = options.trace.iter().chain(&options.aot.aot_record).collect();
+    terminal::run(&job, output::text_sink(&outputs), options.trace.as_deref(), &options.aot)
 }

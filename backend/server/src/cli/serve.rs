@@ -8,11 +8,11 @@ use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 use tokio::net::TcpListener;
-use tokio::sync::oneshot;
+use tokio::sync::{Notify, oneshot};
 use tracing::level_filters::LevelFilter;
 use tracing_appender::non_blocking::NonBlockingBuilder;
 
-use super::{ignore_closed_pipe, note};
+use super::{ignore_closed_pipe, note, signals};
 use crate::http::{self, App, Policy, Recorded};
 use crate::javac;
 use crate::runs::{Limits, Runs};
@@ -75,7 +75,10 @@ async fn serve(options: Options) -> Result<()> {
     let listener = TcpListener::bind(&options.listen).await.with_context(refused)?;
     let address = listener.local_addr()?;
     let app = Arc::new(options.app(address.ip().is_loopback())?);
-    let stop_requested = stop_signal()?;
+    // Before the address is printed, so that a signal sent as soon as it is ends the server in good order.
+    let stop_requested = Arc::new(Notify::new());
+    let request = stop_requested.clone();
+    signals::on_signal(move |_| request.notify_one());
 
     if let Err(missing) = javac::find() {
         note(format_args!("{missing}. The walkthroughs work without it."));
@@ -91,7 +94,7 @@ async fn serve(options: Options) -> Result<()> {
         let _ = draining.await;
     });
     let server = tokio::spawn(server.into_future());
-    stop_requested.await;
+    stop_requested.notified().await;
     drop(drain);
     app.runs.shut_down().await;
     let _ = tokio::time::timeout(GRACE, server).await;
@@ -128,27 +131,5 @@ impl Options {
             policy,
             hosts: self.hosts.clone(),
         })
-    }
-}
-
-/// Starts to listen at once, so that a signal sent as soon as the address is printed is not missed.
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    cfg_select! {
-        unix => {
-            use tokio::signal::unix::{SignalKind, signal};
-            let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-            Ok(async move {
-                tokio::select! {
-                    _ = interrupt.recv() => {}
-                    _ = terminate.recv() => {}
-                }
-            })
-        }
-        windows => {
-            let mut interrupt = tokio::signal::windows::ctrl_c()?;
-            Ok(async move {
-                interrupt.recv().await;
-            })
-        }
     }
 }

@@ -13,38 +13,66 @@ use hotglass_shared::event::Stream;
 use hotglass_shared::file::Writer;
 use hotglass_shared::trace::{Outcome, Record};
 use hotglass_vm::{AotMode, Host};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::aot::AotFiles;
-use super::{BAD_INPUT, FINDING, ignore_closed_pipe, note, refuse_program_name};
+use super::output::{AOT_CACHE, Output, TRACE};
+use super::signals::{INTERRUPTED, catch_interrupts};
+use super::{BAD_INPUT, FINDING, ignore_closed_pipe, note};
 use crate::job::Job;
 
-/// What a shell reports for a command that SIGINT or SIGPIPE ended.
-pub const INTERRUPTED: u8 = 130;
+/// What a shell reports for a command that SIGPIPE ended.
 const PIPE_CLOSED: u8 = 141;
 
 /// `stdout` gets the program's.
 pub fn run(job: &Job, stdout: impl Write + Send, trace_path: Option<&Path>, aot_files: &AotFiles) -> Result<ExitCode> {
-    let trace_problem = || format!("cannot write the trace to {}", trace_path.unwrap_or(Path::new("")).display());
-    let interrupted = catch_interrupts()?;
+    let aot_paths: Vec<_> = aot_files.aot_record.iter().chain(&aot_files.aot_cache).collect();
+    let trace = trace_path.map(|path| Output::create(path, TRACE, &aot_paths)).transpose()?;
+    let aot_path = aot_files.aot_record.as_deref();
+    let aot_output = aot_path.map(|path| Output::create(path, AOT_CACHE, trace_path.as_slice())).transpose()?;
     let mut terminal = Terminal {
         aot_files,
-        aot_mode: aot_files.mode()?,
-        aot_result: Ok(()),
+        aot_mode: aot_files.mode(),
+        aot_cache: None,
         stdout: BufWriter::new(stdout),
         stdout_result: Ok(()),
-        trace: trace_path.map(|path| start_trace(path, job)).transpose().with_context(trace_problem)?,
+        trace: trace.as_ref().map(|output| Writer::new(output.file())),
         trace_result: Ok(()),
-        interrupted,
+        interrupted: catch_interrupts(),
     };
+    terminal.record(job.header_record());
+    if let Some(trace) = &trace {
+        std::mem::replace(&mut terminal.trace_result, Ok(())).with_context(|| trace.problem())?;
+        trace.keep_if_new();
+    }
     let outcome = job.run(&mut terminal);
-    terminal.flush_stdout();
     terminal.record(Record::End(Box::new(outcome.clone())));
+    terminal.flush_stdout();
 
-    terminal.trace_result.with_context(trace_problem)?;
-    terminal.aot_result?;
-    let pipe_closed = terminal.stdout_result.is_err();
-    ignore_closed_pipe(terminal.stdout_result)?;
+    let Terminal { aot_cache, stdout_result, trace_result, interrupted, .. } = terminal;
+    let (pipe_closed, interrupted) = (stdout_result.is_err(), interrupted.load(Ordering::Relaxed));
+    let has_run = match outcome {
+        Outcome::Completed { .. } | Outcome::Failed { .. } => true,
+        Outcome::Stopped { .. } => interrupted || pipe_closed,
+        Outcome::Rejected { .. } => false,
+    };
+    let finish = |output: Output, written: io::Result<()>| {
+        written.with_context(|| output.problem())?;
+        if has_run {
+            return output.keep();
+        }
+        output.keep_unless_replacing();
+        Ok(())
+    };
+    let trace_kept = trace.map_or(Ok(()), |output| finish(output, trace_result));
+    if let Some((output, cache)) = aot_output.zip(aot_cache) {
+        let written = output.file().write_all(&cache);
+        finish(output, written)?;
+    }
+    trace_kept?;
+    // After SIGHUP, there is no terminal to write to.
+    if !interrupted {
+        ignore_closed_pipe(stdout_result)?;
+    }
     Ok(ExitCode::from(match outcome {
         // The system keeps only the low byte, as it does for `java`.
         Outcome::Completed { status } => status as u8,
@@ -56,10 +84,10 @@ pub fn run(job: &Job, stdout: impl Write + Send, trace_path: Option<&Path>, aot_
             note(message);
             BAD_INPUT
         }
-        Outcome::Stopped { .. } if pipe_closed => PIPE_CLOSED,
+        Outcome::Stopped { .. } if pipe_closed && !interrupted => PIPE_CLOSED,
         Outcome::Stopped { message } => {
             note(message);
-            if terminal.interrupted.load(Ordering::Relaxed) { INTERRUPTED } else { BAD_INPUT }
+            if interrupted { INTERRUPTED } else { BAD_INPUT }
         }
     }))
 }
@@ -67,11 +95,12 @@ pub fn run(job: &Job, stdout: impl Write + Send, trace_path: Option<&Path>, aot_
 struct Terminal<'a, W: Write> {
     aot_files: &'a AotFiles,
     aot_mode: AotMode,
-    aot_result: Result<()>,
+    /// The one that this run assembled.
+    aot_cache: Option<Vec<u8>>,
     stdout: BufWriter<W>,
     /// The first failure, after which nothing more is written.
     stdout_result: io::Result<()>,
-    trace: Option<Writer<File>>,
+    trace: Option<Writer<&'a File>>,
     trace_result: io::Result<()>,
     interrupted: Arc<AtomicBool>,
 }
@@ -125,27 +154,10 @@ impl<W: Write> Host for Terminal<'_, W> {
     }
 
     fn aot_cache_assembled(&mut self, file: Vec<u8>) {
-        self.aot_result = self.aot_files.write(&file);
+        self.aot_cache = Some(file);
     }
 
     fn aot_cache_refused(&mut self, reason: &str) {
         self.aot_files.note_refusal(reason);
     }
-}
-
-fn start_trace(path: &Path, job: &Job) -> Result<Writer<File>> {
-    refuse_program_name(path)?;
-    let mut trace = Writer::new(File::create(path)?);
-    trace.write(&job.header_record())?;
-    Ok(trace)
-}
-
-/// The first signal lets the run end with a whole trace. The second ends the process, which may be stuck in a write.
-pub fn catch_interrupts() -> io::Result<Arc<AtomicBool>> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_shutdown(signal, INTERRUPTED.into(), interrupted.clone())?;
-        signal_hook::flag::register(signal, interrupted.clone())?;
-    }
-    Ok(interrupted)
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::aot::AotFiles;
-use super::{ignore_closed_pipe, terminal};
+use super::{ignore_closed_pipe, output, terminal};
 use crate::walkthroughs::{self, Walkthroughs};
 
 #[derive(Args)]
@@ -44,7 +44,8 @@ pub fn run(options: Options) -> Result<ExitCode> {
         })?,
         None => walkthrough.of_run(walkthrough.settings.defect.filter(|_| !options.fixed)),
     };
-    terminal::run(&walkthroughs::job(&walkthrough, None)?, io::stdout(), options.trace.as_deref(), &AotFiles::default())
+    let stdout = output::text_sink(options.trace.as_slice());
+    terminal::run(&walkthroughs::job(&walkthrough, None)?, stdout, options.trace.as_deref(), &AotFiles::default())
 }
 
 fn list(walkthroughs: &Walkthroughs) -> io::Result<()> {

@@ -30,6 +30,22 @@ pub fn of_site(root: &str, path: &str) -> Result<String> {
     Ok(template(&metas)?.replace(STATIC, &format!("\"{root}static/")))
 }
 
+/// Whether a file that begins with these bytes was made by [`standalone`].
+pub fn is_standalone(start: &[u8]) -> bool {
+    has_meta(start, "trace")
+}
+
+/// Whether a file that begins with these bytes was made by [`of_site`].
+pub fn is_of_site(start: &[u8]) -> bool {
+    has_meta(start, "site")
+}
+
+fn has_meta(page: &[u8], name: &str) -> bool {
+    let page = String::from_utf8_lossy(page);
+    let head = page.split("</head>").next().unwrap_or_default();
+    page.starts_with("<!doctype html>") && head.contains(&format!("<meta name=\"hotglass-{name}\""))
+}
+
 fn template(metas: &str) -> Result<String> {
     Ok(String::from_utf8(assets::read("index.html")?)?.replace("</head>", &format!("{metas}</head>")))
 }

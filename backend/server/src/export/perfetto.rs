@@ -12,6 +12,9 @@ use hotglass_shared::recording::Recording;
 use hotglass_shared::state::{Activity, State};
 use serde_json::{Value, json};
 
+const OPENING: &str = "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n";
+const THREADS: &str = "Threads (Hotglass VM, virtual time)";
+
 /// A row of the picture. The format knows only processes and their threads, so each kind of row is a process.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Track {
@@ -31,14 +34,19 @@ struct Exporter<'a, W> {
 
 pub fn write(recording: &Recording, mut sink: impl Write) -> io::Result<()> {
     let process = |pid: u32, name: &str| json!({"ph": "M", "name": "process_name", "pid": pid, "args": {"name": name}});
-    let [threads, locks, heap] =
-        [process(1, "Threads (Hotglass VM, virtual time)"), process(2, "Lock holders"), process(3, "Heap")];
-    write!(sink, "{{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{threads},\n{locks},\n{heap}")?;
+    let [threads, locks, heap] = [process(1, THREADS), process(2, "Lock holders"), process(3, "Heap")];
+    write!(sink, "{OPENING}{threads},\n{locks},\n{heap}")?;
     let mut exporter = Exporter { recording, sink, state: State::default(), nanos: 0, open: BTreeMap::new() };
     recording.events().iter().try_for_each(|event| exporter.add(event))?;
     exporter.nanos = exporter.nanos.saturating_add(1);
     exporter.open.clone().into_keys().try_for_each(|track| exporter.show(track, None))?;
     exporter.sink.write_all(b"\n]}\n")
+}
+
+/// Whether a file that begins with these bytes was made by [`write`], and not by another tool that uses the format.
+pub fn is_export(start: &[u8]) -> bool {
+    let first_entry = start.strip_prefix(OPENING.as_bytes()).and_then(|rest| rest.split(|&byte| byte == b'\n').next());
+    first_entry.is_some_and(|entry| String::from_utf8_lossy(entry).contains(THREADS))
 }
 
 impl<W: Write> Exporter<'_, W> {

@@ -1,8 +1,5 @@
 //! Every walkthrough, recorded, as files that any web server can serve under any path.
 
-use std::fs;
-use std::path::Path;
-
 use anyhow::{Result, bail};
 use hotglass_shared::event::Stream;
 use hotglass_shared::file::Writer;
@@ -14,7 +11,8 @@ use super::page;
 use crate::assets::{self, Assets};
 use crate::walkthroughs::{self, Walkthroughs};
 
-pub const LIST: &str = "data/walkthroughs.json";
+pub const FRONT_PAGE: &str = "index.html";
+const LIST: &str = "data/walkthroughs.json";
 /// What the viewer loads, as opposed to what only the server reads.
 const VIEWER_FILES: [&str; 10] = [
     "boot.js",
@@ -30,26 +28,24 @@ const VIEWER_FILES: [&str; 10] = [
 ];
 const PAGES: [&str; 3] = ["open", "decode", "glossary"];
 
-pub fn write(walkthroughs: &Walkthroughs, folder: &Path) -> Result<()> {
-    let save = |name: &str, contents: &[u8]| {
-        let path = folder.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        fs::write(path, contents)
-    };
-    save(LIST, &serde_json::to_vec(&walkthroughs.iter().map(Walkthrough::summary).collect::<Vec<_>>())?)?;
-    save("index.html", page::of_site("./", "")?.as_bytes())?;
+/// Each file's path from the site's top, and its contents.
+pub fn files(walkthroughs: &Walkthroughs) -> Result<Vec<(String, Vec<u8>)>> {
+    let mut files = Vec::new();
+    let mut save = |name: &str, contents: &[u8]| files.push((name.to_owned(), contents.to_vec()));
+    save(LIST, &serde_json::to_vec(&walkthroughs.iter().map(Walkthrough::summary).collect::<Vec<_>>())?);
+    save(FRONT_PAGE, page::of_site("./", "")?.as_bytes());
     for path in PAGES {
-        save(&format!("{path}/index.html"), page::of_site("../", path)?.as_bytes())?;
+        save(&format!("{path}/index.html"), page::of_site("../", path)?.as_bytes());
     }
     let is_for_viewer = |path: &str| {
         VIEWER_FILES.iter().any(|it| path.starts_with(it)) && !path.ends_with(".stamp") && !path.ends_with(".br")
     };
     for path in Assets::iter().filter(|path| is_for_viewer(path)) {
-        save(&format!("static/{path}"), &assets::read(&path)?)?;
+        save(&format!("static/{path}"), &assets::read(&path)?);
     }
     for walkthrough @ Walkthrough { id, .. } in walkthroughs.iter() {
-        save(&format!("w/{id}/index.html"), page::of_site("../../", &format!("w/{id}"))?.as_bytes())?;
-        save(&format!("data/walkthroughs/{id}.json"), &serde_json::to_vec(walkthrough)?)?;
+        save(&format!("w/{id}/index.html"), page::of_site("../../", &format!("w/{id}"))?.as_bytes());
+        save(&format!("data/walkthroughs/{id}.json"), &serde_json::to_vec(walkthrough)?);
         for run in walkthrough.named_runs() {
             let job = walkthroughs::job(walkthrough, Some(run.settings))?;
             let mut records = Records(vec![job.header_record()]);
@@ -59,10 +55,10 @@ pub fn write(walkthroughs: &Walkthroughs, folder: &Path) -> Result<()> {
             }
             let mut trace = Writer::new(Vec::new());
             records.0.iter().try_for_each(|record| trace.write(record))?;
-            save(&format!("data/walkthroughs/{id}/{}.hgt", run.name), trace.get_ref())?;
+            save(&format!("data/walkthroughs/{id}/{}.hgt", run.name), trace.get_ref());
         }
     }
-    Ok(())
+    Ok(files)
 }
 
 struct Records(Vec<Record>);

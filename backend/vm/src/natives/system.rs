@@ -1,6 +1,7 @@
 //! Natives for output, time, text, memory and the headers themselves.
 
 use hotglass_shared::event::{EventKind, Stream};
+use hotglass_shared::terminal::printable;
 
 use super::{Arguments, Native, interned, string};
 use crate::oops::Oop;
@@ -64,6 +65,10 @@ fn write(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let stream = if arguments.int(0) == 1 { Stream::Stdout } else { Stream::Stderr };
     let text = arguments.text(1)?;
     thread.record(|| EventKind::Output { stream, text: text.clone() });
+    // The report of an uncaught exception is the VM's own, so names and messages in it must not steer the terminal.
+    let reports_uncaught = || thread.vm.frames(thread.control).any(|it| it.method.name == "dispatchUncaughtException");
+    let spelled = (stream == Stream::Stderr).then(|| printable(&text).into_owned());
+    let text = spelled.filter(|spelled| *spelled != text && reports_uncaught()).unwrap_or(text);
     thread.vm.outbox.borrow_mut().push(Outgoing::Output(stream, text));
     thread.flush();
     Ok(0)

@@ -52,7 +52,7 @@ const RECORD_SIZE: u64 = 2048;
 const STACK_SIZE: u64 = 1 << 20;
 /// Kept free at the end of a stack, for making the `StackOverflowError`.
 pub const STACK_RESERVE: u64 = 64 << 10;
-const MAX_LIVE_THREADS: u64 = (map::STACKS.end.0 - map::STACKS.start.0) / STACK_SIZE;
+pub const MAX_LIVE_THREADS: u64 = (map::STACKS.end.0 - map::STACKS.start.0) / STACK_SIZE;
 
 /// A running thread's view of the VM. Only its own coroutine has one, and only it can make the thread wait.
 #[derive(Clone, Copy)]

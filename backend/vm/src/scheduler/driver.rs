@@ -18,7 +18,7 @@ use crate::runtime::thread::ThreadKind;
 use crate::runtime::{Ending, Thread, ThreadControl, Vm};
 
 /// For Rust frames only; Java frames are on the thread's stack in the VM's memory. Untouched pages cost nothing.
-const NATIVE_STACK_SIZE: usize = 4 << 20;
+pub const NATIVE_STACK_SIZE: usize = 4 << 20;
 
 /// The stacks of threads that have ended, kept because a new one costs system calls.
 #[derive(Default)]
@@ -118,7 +118,8 @@ impl<'a> Driver<'a> {
     fn run_slice(&mut self, thread: &ThreadControl) {
         let (vm, scheduler) = (self.vm, &self.vm.scheduler);
         if let Err(error) = self.begin(thread.id) {
-            return vm.end(Ending::Stopped(format!("there is no memory for another thread: {error}")));
+            let error = crate::memory::address_space::explain(error);
+            return vm.end(Ending::Stopped(format!("the VM has no memory for another thread: {error}")));
         }
         let (previous, reason) = self.previous;
         if previous != thread.id {

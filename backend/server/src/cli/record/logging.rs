@@ -20,18 +20,21 @@ const SELECTORS: [(&str, &str); 5] = [
     ("biasedlocking", "biasedlocking=info"),
 ];
 const AOT_SELECTORS: &str = "aot,aot+codecache*=debug";
+/// A JVM that cannot find or read the program still loads classes of these packages.
+const JDK_PACKAGES: [&str; 7] = ["java.", "javax.", "jdk.", "sun.", "com.sun.", "org.graalvm.", "apple."];
+/// How JDK 8 begins its line about a class.
+const LOADED: &str = "[Loaded ";
 const ENTITIES: [(&str, &str); 5] = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&amp;", "&")];
 
 pub enum Logging {
     Unified {
         selectors: Vec<&'static str>,
         log: PathBuf,
+        /// Not imported: it only tells whether the program was reached.
+        class_log: PathBuf,
     },
     /// JDK 8 can send its traces to a file only inside XML.
-    Legacy {
-        vm_output: PathBuf,
-        gc_log: PathBuf,
-    },
+    Legacy { vm_output: PathBuf, gc_log: PathBuf },
 }
 
 impl Logging {
@@ -58,21 +61,38 @@ impl Logging {
         let known = SELECTORS.iter().filter(|(tag, _)| tags.contains(tag)).map(|(_, selector)| *selector);
         let uses_cache = arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"-XX:AOT"));
         let selectors = known.chain((uses_cache && tags.contains(&"aot")).then_some(AOT_SELECTORS)).collect();
-        Ok(Self::Unified { selectors, log: folder.join("jvm.log") })
+        Ok(Self::Unified { selectors, log: folder.join("jvm.log"), class_log: folder.join("classes.log") })
     }
 
     pub fn flags(&self) -> Vec<String> {
         match self {
-            Self::Unified { selectors, log } => {
-                vec![format!("-Xlog:{}:file=\"{}\":uptime,level,tags:filecount=0", selectors.join(","), log.display())]
-            }
+            Self::Unified { selectors, log, class_log } => vec![
+                format!("-Xlog:{}:file=\"{}\":uptime,level,tags:filecount=0", selectors.join(","), log.display()),
+                format!("-Xlog:class+load:file=\"{}\":none:filecount=0", class_log.display()),
+            ],
             Self::Legacy { vm_output, gc_log } => {
                 let switches = "+UnlockDiagnosticVMOptions +LogVMOutput -DisplayVMOutput +PrintCompilation \
-                    +TraceMonitorInflation +TraceBiasedLocking +PrintGCDetails +PrintTenuringDistribution";
+                    +TraceMonitorInflation +TraceBiasedLocking +PrintGCDetails +PrintTenuringDistribution \
+                    +TraceClassLoading";
                 let files = [format!("-XX:LogFile={}", vm_output.display()), format!("-Xloggc:{}", gc_log.display())];
                 switches.split(' ').map(|switch| format!("-XX:{switch}")).chain(files).collect()
             }
         }
+    }
+
+    /// A JVM exits with 1 both if it cannot start the program and if the program fails. This tells them apart.
+    pub fn has_loaded_the_program(&self) -> bool {
+        let (log, prefix) = match self {
+            Self::Unified { class_log, .. } => (class_log, ""),
+            Self::Legacy { vm_output, .. } => (vm_output, LOADED),
+        };
+        let Ok(file) = File::open(log) else { return false };
+        BufReader::new(file).split(b'\n').map_while(Result::ok).any(|line| {
+            let line = String::from_utf8_lossy(&line);
+            let class =
+                line.strip_prefix(prefix).and_then(|rest| rest.split_once(" source: ").or(rest.split_once(" from ")));
+            class.is_some_and(|(name, _)| !JDK_PACKAGES.iter().any(|package| name.starts_with(package)))
+        })
     }
 
     /// A JVM that refuses its arguments has written nothing.
@@ -90,7 +110,10 @@ impl Logging {
 fn read_vm_output(importer: &mut Importer, file: File) -> Result<()> {
     importer.begin("vm.log")?;
     let lines = BufReader::new(file).split(b'\n').map_while(Result::ok);
-    for line in lines.skip_while(|line| !line.starts_with(b"<tty>")).filter(|line| !line.starts_with(b"<")) {
+    let is_wanted = |line: &Vec<u8>| {
+        ["<", LOADED, "[Opened ", "[Unloading class "].iter().all(|start| !line.starts_with(start.as_bytes()))
+    };
+    for line in lines.skip_while(|line| !line.starts_with(b"<tty>")).filter(is_wanted) {
         let escaped = String::from_utf8_lossy(&line).into_owned();
         let text = ENTITIES.iter().fold(escaped, |text, (entity, character)| text.replace(entity, character));
         importer.feed((text + "\n").as_bytes())?;

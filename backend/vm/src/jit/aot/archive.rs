@@ -10,11 +10,9 @@ use hotglass_shared::trace::AotCacheInfo;
 use sha2::{Digest, Sha256};
 
 use super::directory::Directory;
-use crate::Program;
 use crate::flags::Flags;
 use crate::jit::nmethod::CompiledCode;
-
-const MAGIC: &[u8] = b"Hotglass AOT cache\n";
+use crate::{AOT_CACHE_MAGIC as MAGIC, Program};
 
 /// Ids and addresses in it are those of the training run.
 #[derive(Default, BorshSerialize, BorshDeserialize)]
