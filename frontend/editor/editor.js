@@ -5,7 +5,7 @@ import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirro
 import { java } from "@codemirror/lang-java";
 import { HighlightStyle, bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-import { StateEffect, StateField } from "@codemirror/state";
+import { StateEffect, StateField, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, WidgetType, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
@@ -86,7 +86,9 @@ class JavaEditor extends HTMLElement {
       this.#view.dispatch({ effects: [replace.of(Decoration.set(marks, true)), ...reveal] });
     };
     if (name === "text") {
-      this.#view.dispatch({ changes: { from: 0, to: doc.length, insert: value ?? "" }, userEvent: "load" });
+      // Loading is no edit of the reader's, and undoing it would empty the editor.
+      const annotations = Transaction.addToHistory.of(false);
+      this.#view.dispatch({ changes: { from: 0, to: doc.length, insert: value ?? "" }, userEvent: "load", annotations });
     } else if (name === "line") {
       show(currentLine, value ? [Decoration.line({ class: "current" }).range(lineAt(Number(value)).from)] : []);
     } else {
