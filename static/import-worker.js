@@ -1,5 +1,5 @@
-// Reads files away from the page, a piece at a time. It answers with percentages, and then a trace or a complaint.
-import start, { Importer, withoutEnvironment } from "./generated/importer.js";
+// Reads files away from the page, a piece at a time. It answers with percentages, and then bytes or a complaint.
+import start, { Importer, contents, rewrite, withoutEnvironment } from "./generated/importer.js";
 
 /** @param {File[]} files @returns {Promise<Uint8Array>} */
 async function importAll(files) {
@@ -19,11 +19,13 @@ async function importAll(files) {
   return importer.finish();
 }
 
-/** @param {MessageEvent<File[] | Uint8Array>} request */
-onmessage = async ({ data }) => {
+const functions = { importAll, contents, rewrite, withoutEnvironment };
+
+/** @param {MessageEvent<[keyof functions, File[] | Uint8Array]>} request */
+onmessage = async ({ data: [name, argument] }) => {
   try {
     await start();
-    postMessage(Array.isArray(data) ? await importAll(data) : withoutEnvironment(data));
+    postMessage(await functions[name](argument));
   } catch (error) {
     postMessage(String(error.message));
   }

@@ -67,7 +67,7 @@ pub fn use_player_keys(act: Callback<Action>) {
     });
 }
 
-/// `handle` says whether it has used the key. It is not asked while the reader types.
+/// `handle` says whether it has used the key. It is not asked while the reader types, or is in a dialog.
 #[hook]
 fn use_keys<T>(context: T, handle: fn(&T, &str, Option<&Element>) -> bool)
 where
@@ -78,7 +78,7 @@ where
         let listener = EventListener::new_with_options(&document(), "keydown", options, move |event| {
             let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
             let target = event.target_dyn_into::<Element>();
-            let fields = "textarea, java-editor, input:not([type=range], [type=checkbox], [type=file])";
+            let fields = "dialog *, textarea, java-editor, input:not([type=range], [type=checkbox], [type=file])";
             let is_typing = target.as_ref().is_some_and(|target| target.matches(fields) == Ok(true));
             let is_modified = event.alt_key() || event.ctrl_key() || event.meta_key();
             if !is_typing && !is_modified && handle(&context, &event.key(), target.as_ref()) {

@@ -24,6 +24,8 @@ mod provenance;
 mod report;
 mod scene;
 mod screen;
+mod shares;
+mod storage;
 mod story;
 mod theme;
 mod timeline;

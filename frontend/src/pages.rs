@@ -11,4 +11,4 @@ pub use self::glossary::Glossary;
 pub use self::home::Home;
 pub use self::open::Open;
 pub use self::playground::Playground;
-pub use self::playground::draft::edit_copy;
+pub use self::playground::edit_copy;

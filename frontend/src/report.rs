@@ -30,7 +30,7 @@ pub fn Report() -> Html {
                 <p class="to-story"><a href={hosting::walkthrough_page(id)}>{ "← Back to the walkthrough" }</a></p>
             }
             if !player.notes.is_empty() { <h2 class="caption">{ "Notes" }</h2> }
-            { notes::list(&player, false) }
+            { notes::list(&player, None) }
             <h2 class="caption">{ "Output" }</h2>
             <Scroller follow={printed as u64}>{ output(&player, &scene, printed) }</Scroller>
         </aside>

@@ -22,6 +22,7 @@ use crate::{address, hosting, pages};
 pub const SLOT: &str = "tools";
 const CANNOT_RUN: &str = "This trace does not hold its program as one source file, so it cannot be run again here.";
 const CANNOT_SHARE: &str = "Only a whole trace can be shared, and this one has no end yet.";
+const OUTDATED: &str = "The program or its settings have changed since this run. Run it first.";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
@@ -34,9 +35,14 @@ enum Panel {
 /// What the playground tells the screen of its run.
 #[derive(Clone, PartialEq)]
 pub struct Workbench {
+    /// The program and the settings that are in the editor now.
+    pub draft: Rc<RunRequest>,
+    /// The run on the screen is of other code or settings than `draft`.
+    pub is_outdated: bool,
     pub previous: Option<Rc<RunRequest>>,
     /// The reader ran it in order to compare it.
     pub compares: bool,
+    pub run_and_compare: Callback<()>,
     pub show_line: Callback<Option<u32>>,
 }
 
@@ -49,23 +55,38 @@ pub struct ToolsProps {
 #[component]
 pub fn Tools(ToolsProps { open, compare }: &ToolsProps) -> Html {
     let (player, workbench) = (use_player(), use_context::<Workbench>());
-    let panel = use_state(|| workbench.as_ref().is_some_and(|it| it.compares).then_some(Panel::Compare));
+    let draft = workbench.as_ref().map(|workbench| workbench.draft.clone());
+    let outdated = workbench.as_ref().filter(|workbench| workbench.is_outdated);
+    // A panel is about the draft that it was opened for, so an edit closes it.
+    let opened = use_state(|| {
+        let compares = workbench.as_ref().is_some_and(|workbench| workbench.compares && !workbench.is_outdated);
+        (compares.then_some(Panel::Compare), draft.clone())
+    });
+    let panel = opened.0.filter(|_| opened.1 == draft);
+    use_effect_with(opened.1 == draft, {
+        let opened = opened.setter();
+        move |is_same_draft| _ = (!is_same_draft).then(|| opened.set((None, None)))
+    });
     let Some(slot) = gloo::utils::document().get_element_by_id(SLOT) else { return Html::default() };
-    let request: Option<RunRequest> = player.request();
+    let request: Option<RunRequest> = draft.as_deref().cloned().or_else(|| player.request());
     let excuse = request.is_none().then_some(CANNOT_RUN);
     let toggle = |wanted: Panel| {
-        let panel = panel.clone();
-        Callback::from(move |_| panel.set(Some(wanted).filter(|_| *panel != Some(wanted))))
+        let (opened, draft) = (opened.setter(), draft.clone());
+        Callback::from(move |_| opened.set((Some(wanted).filter(|_| panel != Some(wanted)), draft.clone())))
     };
     let close = {
-        let panel = panel.setter();
-        Callback::from(move |()| panel.set(None))
+        let opened = opened.setter();
+        Callback::from(move |()| opened.set((None, None)))
     };
-    let steers = player.shows_turns;
+    let (steers, steering_excuse) = (player.shows_turns, excuse.or(outdated.map(|_| OUTDATED)));
     let opener = |class: &'static str, wanted: Panel, label: &'static str, excuse: Option<&'static str>| {
+        let onclick = match outdated {
+            Some(workbench) if wanted == Panel::Compare => workbench.run_and_compare.reform(|_| ()),
+            _ => toggle(wanted),
+        };
         html! {
-            <button class={classes!("button", class)} disabled={excuse.is_some()} title={excuse} onclick={toggle(wanted)}
-                aria-expanded={(*panel == Some(wanted)).to_string()}>{ label }</button>
+            <button class={classes!("button", class)} disabled={excuse.is_some()} title={excuse} {onclick}
+                aria-expanded={(panel == Some(wanted)).to_string()}>{ label }</button>
         }
     };
     let unfinished = player.scene().recording.outcome().is_none().then_some(CANNOT_SHARE);
@@ -73,22 +94,22 @@ pub fn Tools(ToolsProps { open, compare }: &ToolsProps) -> Html {
         <>
             if hosting::has_server() && !player.is_import() {
                 { opener("find-schedule", Panel::Search, "Find a failing schedule", excuse) }
-                <button class="button be-scheduler" disabled={excuse.is_some()} title={excuse} aria-pressed={steers.to_string()}
-                    onclick={on(&player, move |_| Action::ShowTurns(!steers))}>{ "Be the scheduler" }</button>
+                <button class="button be-scheduler" disabled={steering_excuse.is_some()} title={steering_excuse}
+                    aria-pressed={steers.to_string()} onclick={on(&player, move |_| Action::ShowTurns(!steers))}>{ "Be the scheduler" }</button>
                 if workbench.is_none() { { opener("choose-agents", Panel::Agents, "Agents…", excuse) } }
             }
             if !player.is_import() { { opener("compare", Panel::Compare, "Compare…", None) } }
             if hosting::has_server() {
                 { edit_button(&player).filter(|_| workbench.is_none()) }
-                { opener("share", Panel::Share, "Share…", unfinished) }
+                <share::ShareTool is_open={panel == Some(Panel::Share)} toggle={toggle(Panel::Share)}
+                    excuse={outdated.map(|_| OUTDATED).or(unfinished)} />
             } else {
                 { player.file.as_ref().and_then(share::download) }
             }
-            { match (*panel, request) {
+            { match (panel, request) {
                 (Some(Panel::Search), Some(request)) => html! { <Search {request} {open} {close} /> },
                 (Some(Panel::Agents), Some(request)) => html! { <agents::Agents {request} {open} /> },
                 (Some(Panel::Compare), _) => html! { <compare::Rivals {compare} /> },
-                (Some(Panel::Share), _) => html! { <share::SharePanel /> },
                 _ => Html::default(),
             } }
         </>

@@ -12,5 +12,6 @@ mod page;
 mod playground;
 mod programs;
 mod schedules;
+mod share_panel;
 mod sharing;
 mod walkthroughs;

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use fantoccini::actions::{InputSource, KeyAction, KeyActions};
 use fantoccini::elements::Element;
+use fantoccini::key::Key;
+use fantoccini::wd::WindowHandle;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
@@ -59,6 +61,31 @@ impl Page {
         self.client.goto(address).await.unwrap();
     }
 
+    pub async fn reload(&self) {
+        self.client.refresh().await.unwrap();
+    }
+
+    /// Opens `path` in a new tab, and gives the tab that was in front.
+    pub async fn open_tab(&self, path: &str) -> WindowHandle {
+        let earlier = self.switch_to(self.client.new_window(true).await.unwrap().handle).await;
+        self.open(path).await;
+        earlier
+    }
+
+    /// Gives the tab that was in front.
+    pub async fn switch_to(&self, tab: WindowHandle) -> WindowHandle {
+        let earlier = self.client.window().await.unwrap();
+        self.client.switch_to_window(tab).await.unwrap();
+        earlier
+    }
+
+    pub async fn drop_file(&self, name: &str, contents: &[u8]) {
+        let script = "const [name, bytes] = arguments[0], dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+            document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));";
+        self.execute(script, json!([name, contents])).await;
+    }
+
     pub async fn execute(&self, script: &str, argument: Value) -> Value {
         self.client.execute(script, vec![argument]).await.unwrap()
     }
@@ -103,6 +130,19 @@ impl Page {
         let value = key.into();
         let keys = KeyActions::new("keys".into()).then(KeyAction::Down { value }).then(KeyAction::Up { value });
         self.client.perform_actions(keys).await.unwrap();
+    }
+
+    pub async fn press_with_control(&self, value: char) {
+        let control = Key::Control.into();
+        let keys =
+            KeyActions::new("keys".into()).then(KeyAction::Down { value: control }).then(KeyAction::Down { value });
+        let keys = keys.then(KeyAction::Up { value }).then(KeyAction::Up { value: control });
+        self.client.perform_actions(keys).await.unwrap();
+    }
+
+    /// What a field holds.
+    pub async fn value(&self, selector: &str) -> String {
+        self.find(selector).await.prop("value").await.unwrap().unwrap()
     }
 
     pub async fn text(&self, selector: &str) -> String {

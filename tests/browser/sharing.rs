@@ -39,7 +39,7 @@ async fn a_link_opens_at_the_same_event_view_and_selection_with_its_notes_until_
 
     page.click(".share").await;
     page.click(".remove-share").await;
-    page.find(".sharing [role=status]").await;
+    page.find(".sharing .news").await;
     page.open_address(&link).await;
     assert!(page.text("[role=alert]").await.contains("removed"));
 }
@@ -50,10 +50,7 @@ async fn a_dropped_file_opens_and_is_not_uploaded() {
     page.open("/").await;
     page.find(".home").await;
     let bytes = fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/traces/v1-deadlock.hgt")).unwrap();
-    let drop = "const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([new Uint8Array(arguments[0])], 'dropped.hgt'));
-        document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));";
-    page.execute(drop, bytes.into()).await;
+    page.drop_file("dropped.hgt", &bytes).await;
     assert!(page.text(".finding").await.contains("deadlock"));
     let uploads = "return performance.getEntriesByType('resource').filter(it => it.name.includes('traces')).length";
     assert_eq!(page.execute(uploads, ().into()).await, 0);

@@ -1,9 +1,13 @@
 //! What `static/import-worker.js` calls. It is a module of its own so that no page loads it before it is needed.
 
+mod contents;
+
 use hotglass_shared::file::{Decoder, Writer};
 use hotglass_shared::import;
 use hotglass_shared::trace::{Definition, Record};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+
+use self::contents::Contents;
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -32,19 +36,47 @@ impl Importer {
     }
 }
 
-/// The same trace, without the command line and environment variables.
+/// The same records, without the chunks and fields that a reader passes over and so cannot show.
+#[wasm_bindgen]
+pub fn rewrite(trace: &[u8]) -> Result<Vec<u8>, JsError> {
+    rewrite_with(trace, |_| {})
+}
+
+/// Like [`rewrite`], and without the command line and environment variables.
 #[wasm_bindgen(js_name = withoutEnvironment)]
 pub fn without_environment(trace: &[u8]) -> Result<Vec<u8>, JsError> {
-    let (mut decoder, mut redacted) = (Decoder::default(), Vec::new());
-    let mut writer = Writer::new(&mut redacted);
-    decoder.feed(trace);
-    while let Some(mut record) = decoder.next_record()? {
-        if let Record::Definition(definition) = &mut record
+    rewrite_with(trace, |record| {
+        if let Record::Definition(definition) = record
             && let Definition::Evidence(report) = &mut **definition
         {
             report.forget_environment();
         }
-        writer.write(&record)?;
+    })
+}
+
+/// Every text of the trace, as JSON: sections, each a title and rows of a label and a text.
+#[wasm_bindgen]
+pub fn contents(trace: &[u8]) -> Result<Vec<u8>, JsError> {
+    let mut contents = Contents::default();
+    for_each_record(trace, |record| Ok(contents.add(record)?))?;
+    Ok(serde_json::to_vec(&contents.into_sections())?)
+}
+
+fn rewrite_with(trace: &[u8], change: fn(&mut Record)) -> Result<Vec<u8>, JsError> {
+    let mut rewritten = Vec::new();
+    let mut writer = Writer::new(&mut rewritten);
+    for_each_record(trace, |mut record| {
+        change(&mut record);
+        Ok(writer.write(&record)?)
+    })?;
+    Ok(rewritten)
+}
+
+fn for_each_record(trace: &[u8], mut visit: impl FnMut(Record) -> Result<(), JsError>) -> Result<(), JsError> {
+    let mut decoder = Decoder::default();
+    decoder.feed(trace);
+    while let Some(record) = decoder.next_record()? {
+        visit(record)?;
     }
-    Ok(redacted)
+    Ok(decoder.finish()?)
 }

@@ -21,7 +21,7 @@ pub fn Findings() -> Html {
             <p class="caption">{ "From a real JVM" }</p>
             <div class="scroller" tabindex="0">
                 { for report.files.iter().map(file) }
-                { notes::list(&player, false) }
+                { notes::list(&player, None) }
                 <ul class="findings">{ for report.findings.iter().take(MAX_FINDINGS).map(|it| finding(&player, report, it)) }</ul>
             </div>
         </aside>

@@ -1,4 +1,4 @@
-//! Has the web worker turn a real JVM's files into a trace. Nothing leaves the browser.
+//! Has the web worker turn a real JVM's files into a trace, and prepare a trace for an upload. Nothing leaves the browser.
 
 use futures_channel::mpsc;
 use futures_util::StreamExt;
@@ -14,12 +14,26 @@ const CANNOT_START: &str = "The importer could not be loaded. Is the server stil
 
 /// `progress` is given percentages, and answers whether to go on.
 pub async fn to_trace(files: &[File], progress: impl Fn(u32) -> bool) -> Result<File, String> {
-    let trace = ask(&files.iter().collect::<Array>(), progress).await?;
+    let trace = ask("importAll", &files.iter().collect::<Array>(), progress).await?;
     file(&trace, "import.hgt")
 }
 
-pub async fn without_environment(trace: &[u8]) -> Result<Vec<u8>, String> {
-    Ok(ask(&Uint8Array::from(trace), |_| true).await?.to_vec())
+/// The trace written anew from its records, so that it holds nothing that [`contents`] does not list.
+pub async fn for_upload(trace: &[u8], keeps_environment: bool) -> Result<Vec<u8>, String> {
+    call(if keeps_environment { "rewrite" } else { "withoutEnvironment" }, trace).await
+}
+
+/// A title, and rows of a label and a text.
+pub type Section = (String, Vec<(String, String)>);
+
+/// Every text in a trace.
+pub async fn contents(trace: &[u8]) -> Result<Vec<Section>, String> {
+    let json = call("contents", trace).await?;
+    serde_json::from_str(&String::from_utf8_lossy(&json)).map_err(|error| error.to_string())
+}
+
+async fn call(function: &str, trace: &[u8]) -> Result<Vec<u8>, String> {
+    Ok(ask(function, &Uint8Array::from(trace), |_| true).await?.to_vec())
 }
 
 pub async fn samples(names: &str) -> Result<Vec<File>, String> {
@@ -36,7 +50,8 @@ pub fn file(contents: &JsValue, name: &str) -> Result<File, String> {
         .map_err(|_| format!("{name} is too large for this browser."))
 }
 
-async fn ask(request: &JsValue, progress: impl Fn(u32) -> bool) -> Result<Uint8Array, String> {
+/// `function` is one of those in `static/import-worker.js`.
+async fn ask(function: &str, argument: &JsValue, progress: impl Fn(u32) -> bool) -> Result<Uint8Array, String> {
     if !hosting::has_pages() {
         return Err("This exported page opens only traces. Logs need the whole viewer: run hotglass.".to_owned());
     }
@@ -50,7 +65,7 @@ async fn ask(request: &JsValue, progress: impl Fn(u32) -> bool) -> Result<Uint8A
             let _ = sender.unbounded_send(event.dyn_ref().map(MessageEvent::data).unwrap_or_default());
         })
     });
-    worker.post_message(request).map_err(|_| CANNOT_START)?;
+    worker.post_message(&Array::of2(&function.into(), argument)).map_err(|_| CANNOT_START)?;
     let mut answer = answers.next().await.unwrap_or_default();
     while answer.as_f64().is_some_and(|percent| progress(percent as u32)) {
         answer = answers.next().await.unwrap_or_default();

@@ -18,6 +18,7 @@ use crate::hosting;
 pub const API: &str = "/api/v1";
 const TOKEN_KEY: &str = "hotglass-token";
 const UNAUTHORIZED: u16 = 401;
+const NOT_FOUND: u16 = 404;
 
 type Sent = Result<Response, gloo::net::Error>;
 
@@ -80,6 +81,15 @@ pub async fn upload(file: &[u8]) -> Result<Receipt, String> {
 
 pub async fn share(trace: &str, share: &str) -> Result<Share, String> {
     get(&format!("{API}/traces/{trace}/shares/{share}")).await
+}
+
+/// Whether the server has this share.
+pub async fn has_share(trace: &str, share: &str) -> Result<bool, String> {
+    match answered(Request::get(&format!("{API}/traces/{trace}/shares/{share}")).send().await).await {
+        Ok(_) => Ok(true),
+        Err(Problem { status: NOT_FOUND, .. }) => Ok(false),
+        Err(problem) => Err(problem.detail),
+    }
 }
 
 pub async fn set_share(receipt: &Receipt, share: &Share) -> Result<Share, String> {

@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use crate::hosting;
 use crate::load::import;
+use crate::shares::ShareList;
 use crate::widgets::FilePicker;
 
 /// Files in `static/samples`, a title, and what it shows.
@@ -73,6 +74,7 @@ pub fn Open(OpenProps { open }: &OpenProps) -> Html {
                 <FilePicker class="open-file" label="Choose files…" pick={open} />
                 <span class="muted">{ "No log yet? " }<code>{ "hotglass record --trace app.hgt -- java …" }</code></span>
             </div>
+            if hosting::has_server() { <ShareList /> }
             <h2 class="caption">{ "Or try a sample" }</h2>
             <div class="walkthroughs">{ for SAMPLES.map(sample) }</div>
         </main>

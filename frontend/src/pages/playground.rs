@@ -1,21 +1,27 @@
 //! The playground: an editor beside the screen of its latest run.
 
 mod bench;
-pub mod draft;
+mod draft;
+mod drafts;
 mod editor;
+mod keeper;
 mod settings;
 
 use std::rc::Rc;
 
+use hotglass_shared::api::RunRequest;
 use yew::prelude::*;
 
 use self::bench::{Bench, Change};
 use self::draft::Draft;
+pub use self::draft::edit_copy;
+use self::drafts::OtherDrafts;
 use self::editor::Editor;
+use self::keeper::Keeper;
 use crate::load::rest;
 use crate::screen::Screen;
 use crate::tools::{Search, Workbench};
-use crate::widgets;
+use crate::{storage, widgets};
 
 #[component]
 pub fn Playground() -> Html {
@@ -37,91 +43,108 @@ struct DeskProps {
 
 #[component]
 fn Desk(DeskProps { original }: &DeskProps) -> Html {
-    let (bench, draft) = (use_reducer(Bench::default), use_state(|| original.resume()));
-    let (loaded_text, is_folded) = (use_state(|| (0_u32, draft.source.clone())), use_state(|| false));
-    let is_saved = *use_memo((*draft).clone(), |draft| draft.save(original));
+    let keeper = use_mut_ref(|| Keeper::resume(original));
+    let bench = use_reducer(|| Bench::new(original.clone(), keeper.borrow().draft().clone()));
+    let (loaded_text, is_folded) = (use_state(|| (0_u32, bench.draft.source.clone())), use_state(|| false));
+    let changes = storage::use_changes();
+    let is_saved = *use_memo((bench.draft.clone(), changes), |(draft, _)| keeper.borrow_mut().keep(draft, original));
 
-    let start = {
-        let (bench, request) = (bench.clone(), draft.request(original));
-        Callback::from(move |compares: bool| {
-            let (request, attempt, bench) = (request.clone(), bench.attempt + 1, bench.dispatcher());
-            bench.dispatch(Change::Begin);
-            yew::platform::spawn_local(async move {
-                let run = rest::try_run(&request).await.map(|status| status.id);
-                bench.dispatch(Change::Started { attempt, request, run, compares });
-            });
-        })
-    };
+    let start = use_callback((bench.dispatcher(), bench.request.clone(), bench.attempt + 1), run);
     use_effect_with((), {
         let start = start.clone();
         move |()| start.emit(false)
     });
-    let explore = {
-        let (bench, request) = (bench.dispatcher(), draft.request(original));
-        move |_| bench.dispatch(Change::Search(Some(request.clone())))
-    };
-    let change = {
-        let draft = draft.clone();
-        Callback::from(move |settings| draft.set(Draft { settings, ..(*draft).clone() }))
-    };
-    let write = {
-        let draft = draft.clone();
-        Callback::from(move |source| draft.set(Draft { source, ..(*draft).clone() }))
-    };
+    let run_and_compare = use_callback(start.clone(), |(), start| start.emit(true));
+    let change = use_callback(bench.dispatcher(), |change, bench| bench.dispatch(change));
+    let open = use_callback(bench.dispatcher(), |source, bench| bench.dispatch(Change::Open(source)));
+    let show_line = use_callback(bench.dispatcher(), |line, bench| bench.dispatch(Change::Line(line)));
     let start_over = {
-        let (draft, loaded_text, original) = (draft.setter(), loaded_text.clone(), original.clone());
+        let (change, loaded_text, original) = (change.clone(), loaded_text.clone(), original.clone());
         move |_| {
             if gloo::dialogs::confirm("Throw away your changes to this program and its settings?") {
                 loaded_text.set((loaded_text.0 + 1, original.source.clone()));
-                draft.set((*original).clone());
+                change.emit(Change::StartOver);
             }
         }
     };
     let onkeydown = start.filter_reform(|key: KeyboardEvent| {
         (key.key() == "Enter" && (key.ctrl_key() || key.meta_key())).then_some(false)
     });
-    let open = use_callback(bench.dispatcher(), |source, bench| bench.dispatch(Change::Open(source)));
-    let show_line = use_callback(bench.dispatcher(), |line, bench| bench.dispatch(Change::Line(line)));
-    let close = use_callback(bench.dispatcher(), |(), bench| bench.dispatch(Change::Search(None)));
     let fold = {
         let is_folded = is_folded.clone();
         move |_| is_folded.set(!*is_folded)
     };
 
-    let is_current = bench.requests[0].as_ref().is_some_and(|run| run.source == draft.request(original).source);
-    let status = match &bench.problem {
+    let (is_outdated, problem) = (bench.is_outdated(), bench.problem());
+    let status = match problem {
         _ if bench.is_compiling => "Compiling…",
         _ if !is_saved => "This browser cannot keep your draft.",
-        None if !is_current => "Changed since the last run.",
+        Some(_) if !bench.is_draft_refused() => "Changed since this error.",
         _ => "",
     };
-    let workbench = Workbench { previous: bench.requests[1].clone(), compares: bench.compares, show_line };
-    let errors = bench.problem.as_ref().map(|problem| problem.diagnostics.clone()).unwrap_or_default();
+    let workbench = Workbench {
+        draft: bench.request.clone(),
+        is_outdated,
+        previous: bench.requests[1].clone(),
+        compares: bench.compares,
+        run_and_compare,
+        show_line,
+    };
+    let errors = problem.map(|problem| problem.diagnostics.clone()).unwrap_or_default();
     html! {
         <div class={classes!("playground", (!*is_folded).then_some("editing"))}>
             <section class="desk" aria-label="Your program" onkeydown={move |key| _ = onkeydown.emit(key)}>
                 <div class="actions">
                     <button class="button primary run" title="Ctrl+Enter" onclick={start.reform(|_| false)}>{ "Run" }</button>
-                    <button class="button explore" title="Search for a schedule that fails" onclick={explore}>{ "Explore" }</button>
+                    <button class="button explore" title="Search for a schedule that fails" onclick={change.reform(|_| Change::Search(true))}>{ "Explore" }</button>
                     <button class="button run-compare" title="Run, and set that beside another run" onclick={start.reform(|_| true)}>{ "Compare" }</button>
                     <span class="muted clipped" role="status">{ status }</span>
-                    if *draft != **original { <button class="link start-over" onclick={start_over}>{ "Start over" }</button> }
-                    if let Some(request) = bench.search.clone() { <Search {request} open={&open} {close} /> }
+                    if !bench.draft.is_same_program(original) { <button class="link start-over" onclick={start_over}>{ "Start over" }</button> }
+                    if bench.is_searching {
+                        <Search request={(*bench.request).clone()} open={&open} close={change.reform(|()| Change::Search(false))} />
+                    }
                 </div>
-                <settings::Form settings={draft.settings.clone()} {change} />
-                <Editor key={loaded_text.0} text={loaded_text.1.clone()} {errors} line={bench.line.filter(|_| is_current)} {write} />
-                if let Some(problem) = &bench.problem { <pre class="alert sentence-case" role="alert" tabindex="0">{ &problem.detail }</pre> }
+                <settings::Form settings={bench.draft.settings.clone()} change={change.reform(Change::Configure)} />
+                <OtherDrafts own_key={keeper.borrow().draft().key.clone()} />
+                <Editor key={loaded_text.0} text={loaded_text.1.clone()} {errors} line={bench.line.filter(|_| !is_outdated)}
+                    write={change.reform(Change::Write)} />
+                if let Some(problem) = problem { <pre class="alert sentence-case" role="alert" tabindex="0">{ &problem.detail }</pre> }
             </section>
             <button class="fold" onclick={fold} aria-expanded={(!*is_folded).to_string()}>
                 { if *is_folded { "Show the editor" } else { "Hide the editor, to see the machine code" } }
             </button>
-            <div class="page result">
+            <div class={classes!("page", "result", is_outdated.then_some("outdated"))}>
+                if is_outdated { { outdated_notice(&bench, &start) } }
                 if let Some((number, source)) = bench.shown.clone() {
                     <ContextProvider<Workbench> context={workbench}><Screen key={number} {source} {open} /></ContextProvider<Workbench>>
                 } else {
                     <main class="notice"><p>{ if bench.is_compiling { "Compiling and running…" } else { "The picture appears here once the program runs." } }</p></main>
                 }
             </div>
+        </div>
+    }
+}
+
+fn run(compares: bool, (bench, request, attempt): &(UseReducerDispatcher<Bench>, Rc<RunRequest>, u32)) {
+    let (bench, request, attempt) = (bench.clone(), request.clone(), *attempt);
+    bench.dispatch(Change::Begin);
+    yew::platform::spawn_local(async move {
+        let run = rest::try_run(&request).await.map(|status| status.id);
+        bench.dispatch(Change::Started { attempt, request, run, compares });
+    });
+}
+
+fn outdated_notice(bench: &Bench, start: &Callback<bool>) -> Html {
+    let is_same_code = bench.requests[0].as_ref().is_some_and(|shown| shown.source == bench.request.source);
+    let reason = match (bench.is_draft_refused(), is_same_code) {
+        (true, _) => "What is in the editor could not be run.",
+        (false, true) => "You have changed the settings since.",
+        (false, false) => "You have changed the code since.",
+    };
+    html! {
+        <div class="outdated-notice" role="status">
+            <p><b>{ "This is an earlier run. " }</b>{ reason }</p>
+            <button class="button" disabled={bench.is_compiling} onclick={start.reform(|_| false)}>{ "Run again" }</button>
         </div>
     }
 }

@@ -58,8 +58,7 @@ pub enum Action {
         notes: Vec<Note>,
     },
     Visit(Moment),
-    AddNote(Note),
-    DropNote(usize),
+    SetNotes(Vec<Note>),
 }
 
 impl Player {
@@ -138,15 +137,13 @@ impl Player {
             Action::Locate(file) => self.file = Some(file),
             Action::OpenShare { share, notes } => {
                 self.share = Some(share.into());
-                notes.into_iter().for_each(|note| self.apply(Action::AddNote(note)));
+                self.apply(Action::SetNotes(notes));
             }
             Action::Visit(moment) => self.visit(moment),
-            Action::AddNote(note) => {
-                let notes = Rc::make_mut(&mut self.notes);
-                notes.insert(notes.partition_point(|earlier| earlier.seq <= note.seq), note);
+            Action::SetNotes(mut notes) => {
+                notes.sort_by_key(|note| note.seq);
+                self.notes = notes.into();
             }
-            Action::DropNote(number) if number < self.notes.len() => _ = Rc::make_mut(&mut self.notes).remove(number),
-            Action::DropNote(_) => {}
         }
     }
 

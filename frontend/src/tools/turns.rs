@@ -8,6 +8,7 @@ use hotglass_shared::schedule::Turn;
 use hotglass_shared::state::Thread;
 use yew::prelude::*;
 
+use super::Workbench;
 use crate::load::{Arrival, Source};
 use crate::player::{Player, use_player};
 
@@ -22,7 +23,8 @@ pub struct TurnsProps {
 pub fn Turns(TurnsProps { open }: &TurnsProps) -> Html {
     let player = use_player();
     let scene = player.scene();
-    let Some(request) = player.request().filter(|_| player.shows_turns) else { return Html::default() };
+    let is_outdated = use_context::<Workbench>().is_some_and(|workbench| workbench.is_outdated);
+    let Some(request) = player.request().filter(|_| player.shows_turns && !is_outdated) else { return Html::default() };
     let turns = request.settings.as_ref().map(|settings| settings.turns.clone()).unwrap_or_default();
 
     let offer = |(id, thread): (ThreadId, &Thread)| {

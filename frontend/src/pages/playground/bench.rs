@@ -1,34 +1,44 @@
-//! What the playground has asked of the server, and what has come of it.
+//! The playground's draft, what it has asked of the server, and what has come of it.
 
 use std::rc::Rc;
 
 use hotglass_shared::api::{Problem, RunRequest};
+use hotglass_shared::settings::Settings;
 use yew::Reducible;
 
+use super::draft::Draft;
 use crate::address;
 use crate::load::Source;
 use crate::moment::Moment;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Bench {
+    original: Rc<Draft>,
+    pub draft: Rc<Draft>,
+    /// What would run the draft.
+    pub request: Rc<RunRequest>,
     /// Counts runs, so that a late answer to an earlier one is dropped.
     pub attempt: u32,
     pub is_compiling: bool,
-    pub problem: Option<Rc<Problem>>,
+    /// Why the latest request could not be run, and that request.
+    refusal: Option<(Rc<Problem>, Rc<RunRequest>)>,
     /// The number of the opening, which gives each a new screen.
     pub shown: Option<(u32, Source)>,
     /// Of the run on the screen, and of the last one that differed.
     pub requests: [Option<Rc<RunRequest>>; 2],
     pub compares: bool,
-    pub search: Option<RunRequest>,
+    pub is_searching: bool,
     pub line: Option<u32>,
 }
 
 pub enum Change {
+    Write(String),
+    Configure(Settings),
+    StartOver,
     Begin,
-    Started { attempt: u32, request: RunRequest, run: Result<String, Problem>, compares: bool },
+    Started { attempt: u32, request: Rc<RunRequest>, run: Result<String, Problem>, compares: bool },
     Open(Source),
-    Search(Option<RunRequest>),
+    Search(bool),
     Line(Option<u32>),
 }
 
@@ -38,20 +48,20 @@ impl Reducible for Bench {
     fn reduce(self: Rc<Self>, change: Change) -> Rc<Self> {
         let mut bench = Self::clone(&self);
         match change {
-            Change::Begin => (bench.attempt, bench.is_compiling, bench.search) = (self.attempt + 1, true, None),
+            Change::Write(source) => bench.edit(|draft| draft.source = source),
+            Change::Configure(settings) => bench.edit(|draft| draft.settings = settings),
+            Change::StartOver => bench.edit(|draft| draft.clone_from(&self.original)),
+            Change::Begin => (bench.attempt, bench.is_compiling, bench.is_searching) = (self.attempt + 1, true, false),
             Change::Started { attempt, .. } if attempt != self.attempt => return self,
-            Change::Started { run: Err(problem), .. } => {
-                (bench.is_compiling, bench.problem) = (false, Some(problem.into()))
+            Change::Started { request, run: Err(problem), .. } => {
+                (bench.is_compiling, bench.refusal) = (false, Some((problem.into(), request)))
             }
             Change::Started { request, run: Ok(id), compares, .. } => {
                 bench.show(Source::Run { id, walkthrough: request.walkthrough.clone() }, request);
                 bench.compares = compares;
             }
-            Change::Open(source) => match source.clone() {
-                Source::Variation { request, .. } => bench.show(source, *request),
-                _ => bench.shown = Some((self.shown.as_ref().map_or(0, |(number, _)| number + 1), source)),
-            },
-            Change::Search(request) => bench.search = request,
+            Change::Open(source) => bench.open(source),
+            Change::Search(is_searching) => bench.is_searching = is_searching,
             Change::Line(line) if line == self.line => return self,
             Change::Line(line) => bench.line = line,
         }
@@ -60,15 +70,72 @@ impl Reducible for Bench {
 }
 
 impl Bench {
-    fn show(&mut self, source: Source, request: RunRequest) {
+    pub fn new(original: Rc<Draft>, draft: Draft) -> Self {
+        Self {
+            request: draft.request(&original).into(),
+            original,
+            draft: draft.into(),
+            attempt: 0,
+            is_compiling: false,
+            refusal: None,
+            shown: None,
+            requests: [None, None],
+            compares: false,
+            is_searching: false,
+            line: None,
+        }
+    }
+
+    /// Whether the run on the screen is of other code or settings than the draft.
+    pub fn is_outdated(&self) -> bool {
+        self.requests[0].as_ref().is_some_and(|shown| *shown != self.request)
+    }
+
+    /// It stays while the reader mends it, and goes if the draft is again the program on the screen.
+    pub fn problem(&self) -> Option<&Problem> {
+        let (problem, _) = self.refusal.as_ref()?;
+        (self.is_draft_refused() || self.requests[0].as_ref() != Some(&self.request)).then_some(problem)
+    }
+
+    pub fn is_draft_refused(&self) -> bool {
+        self.refusal.as_ref().is_some_and(|(_, request)| *request == self.request)
+    }
+
+    fn edit(&mut self, edit: impl FnOnce(&mut Draft)) {
+        edit(Rc::make_mut(&mut self.draft));
+        self.request = self.draft.request(&self.original).into();
+        // What a search has found, or failed to find, says nothing of the new program.
+        self.is_searching = false;
+    }
+
+    fn open(&mut self, source: Source) {
+        let is_retry = self.shown.as_ref().is_some_and(|(_, shown)| *shown == source);
+        match &source {
+            // "Try again" reopens the run on the screen, which may be of code that is no longer in the editor.
+            Source::Variation { request, .. } if !is_retry || request.source == self.request.source => {
+                // A schedule that was found or chosen joins the draft, so that a reload and Run follow it too.
+                self.edit(|draft| draft.settings = request.settings.clone().unwrap_or_default());
+                // A run that is still being compiled lacks that schedule.
+                self.attempt += 1;
+                self.show(source, self.request.clone());
+            }
+            _ => self.replace_screen(source),
+        }
+    }
+
+    fn show(&mut self, source: Source, request: Rc<RunRequest>) {
         // The place in the address is for the first run after a reload.
         if self.shown.is_some() {
             address::set_parameters(&Moment::default().parameters());
         }
-        if self.requests[0].as_deref() != Some(&request) {
-            self.requests = [Some(request.into()), self.requests[0].take()];
+        if self.requests[0].as_ref() != Some(&request) {
+            self.requests = [Some(request), self.requests[0].take()];
         }
+        self.replace_screen(source);
+        (self.is_compiling, self.compares, self.refusal) = (false, false, None);
+    }
+
+    fn replace_screen(&mut self, source: Source) {
         self.shown = Some((self.shown.as_ref().map_or(0, |(number, _)| number + 1), source));
-        (self.is_compiling, self.compares, self.problem, self.search) = (false, false, None, None);
     }
 }

@@ -1,4 +1,4 @@
-//! A program with its settings, kept in the browser. Each starting point has a draft of its own.
+//! A program with its settings, and the starting points from which one is edited.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -7,19 +7,28 @@ use hotglass_shared::api::RunRequest;
 use hotglass_shared::settings::{Settings, Tier};
 use serde::{Deserialize, Serialize};
 
+use super::keeper;
 use crate::load::rest;
 use crate::{address, hosting};
 
+pub const KEY_PREFIX: &str = "hotglass-draft-";
+/// In a key, what follows this tells apart the drafts of one starting point.
+const SEPARATOR: char = '~';
 const STARTER: &str = include_str!("Main.java");
+const STARTER_NAME: &str = "starter";
 
+/// Browsers keep these as JSON, so a new field needs a default.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
     pub source: String,
     pub file_name: String,
     pub settings: Settings,
     pub walkthrough: Option<String>,
-    /// Where in the browser's storage it is.
+    /// Where in the browser's storage it is. It begins with the key of its starting point.
     pub key: String,
+    /// In milliseconds since 1970.
+    #[serde(default)]
+    pub edited_at: Option<u64>,
 }
 
 impl Draft {
@@ -27,12 +36,12 @@ impl Draft {
     pub async fn of_address() -> Result<Self, String> {
         if let Some(copy) = address::name("copy") {
             let missing = |_| "This draft is kept in the browser that made it, and is not in this one.".to_owned();
-            return LocalStorage::get(format!("hotglass-copy-{copy}")).map_err(missing);
+            return LocalStorage::get(copy_key(&copy)).map_err(missing);
         }
         let Some(id) = address::name("from") else {
             let mut settings = Settings::default();
             settings.tier = Some(Tier::Baseline);
-            return Ok(Self::new(STARTER, "Main.java", settings, "starter"));
+            return Ok(Self::new(STARTER, "Main.java", settings, STARTER_NAME));
         };
         let whole = rest::walkthrough(&id).await?;
         let run = address::name("run");
@@ -42,20 +51,37 @@ impl Draft {
         Ok(Self { walkthrough: Some(id), ..Self::new(&source.text, &source.name, settings, &name) })
     }
 
-    pub fn new(source: &str, file_name: &str, settings: Settings, name: &str) -> Self {
-        let key = format!("hotglass-draft-{name}");
-        Self { source: source.to_owned(), file_name: file_name.to_owned(), settings, walkthrough: None, key }
+    fn new(source: &str, file_name: &str, settings: Settings, name: &str) -> Self {
+        let (source, file_name, key) = (source.to_owned(), file_name.to_owned(), format!("{KEY_PREFIX}{name}"));
+        Self { source, file_name, settings, walkthrough: None, key, edited_at: None }
     }
 
-    /// With the reader's edits, if there are any.
-    pub fn resume(&self) -> Self {
-        LocalStorage::get(&self.key).unwrap_or_else(|_| self.clone())
+    /// The key of its starting point.
+    pub fn original_key(&self) -> &str {
+        self.key.split(SEPARATOR).next().unwrap_or_default()
     }
 
-    /// Whether a reload will bring it back.
-    pub fn save(&self, original: &Self) -> bool {
-        LocalStorage::delete(&self.key);
-        self == original || LocalStorage::set(&self.key, self).is_ok()
+    /// A key for another draft of the same starting point.
+    pub fn new_key(&self) -> String {
+        format!("{}{SEPARATOR}{:x}", self.original_key(), web_sys::js_sys::Math::random().to_bits())
+    }
+
+    /// The page that edits it.
+    pub fn address(&self) -> String {
+        let name = self.original_key().strip_prefix(KEY_PREFIX).unwrap_or_default();
+        let query = match &self.walkthrough {
+            Some(id) => match name.get(id.len() + 1..).unwrap_or_default() {
+                "" => format!("?from={id}"),
+                run => format!("?from={id}&run={run}"),
+            },
+            None if name == STARTER_NAME => String::new(),
+            None => format!("?copy={name}"),
+        };
+        hosting::page("playground") + &query
+    }
+
+    pub fn is_same_program(&self, other: &Self) -> bool {
+        self.source == other.source && self.settings == other.settings
     }
 
     /// A walkthrough's own program is compiled already, and so runs without a JDK.
@@ -68,13 +94,19 @@ impl Draft {
     }
 }
 
-/// Opens the playground at a copy of a program, and leaves every other draft alone.
-pub fn edit_copy(source: &str, file_name: &str, mut settings: Settings) {
+/// Opens the playground at exactly this program, and leaves every draft alone, also those of the same program.
+pub fn edit_copy(source: &str, file_name: &str, settings: Settings) {
     let mut hasher = DefaultHasher::new();
-    (source, format!("{}{:?}", settings.profile, settings.tier), settings.seed, &settings.flags).hash(&mut hasher);
+    (source, file_name, serde_json::to_string(&settings).ok()).hash(&mut hasher);
     let name = format!("{:x}", hasher.finish());
-    // A turn goes by the number of its event, which any edit changes.
-    settings.turns.clear();
-    let _ = LocalStorage::set(format!("hotglass-copy-{name}"), Draft::new(source, file_name, settings, &name));
-    let _ = gloo::utils::window().location().assign(&format!("{}?copy={name}", hosting::page("playground")));
+    // The editor ends lines with LF, and an edit that is undone must give the original again.
+    let original = Draft::new(&source.replace("\r\n", "\n"), file_name, settings, &name);
+    match LocalStorage::set(copy_key(&name), &original) {
+        Ok(()) => keeper::open(&Draft { key: original.new_key(), ..original }),
+        Err(_) => gloo::dialogs::alert(&format!("{file_name} cannot be opened: this browser has no room to keep it.")),
+    }
+}
+
+fn copy_key(name: &str) -> String {
+    format!("hotglass-copy-{name}")
 }

@@ -2,6 +2,7 @@
 
 use hotglass_shared::defect::Defect;
 use hotglass_shared::jvmti::{Agent, AgentKind, Remedy};
+use hotglass_shared::narration::count;
 use hotglass_shared::profile::Profile;
 use hotglass_shared::settings::{Detail, Settings, Tier};
 use strum::VariantArray;
@@ -31,7 +32,8 @@ pub fn Form(props: &FormProps) -> Html {
         })
     };
     let set_seed = |settings: &mut Settings, text: &str| {
-        (settings.seed, settings.schedule) = (text.trim().parse().unwrap_or(settings.seed), None);
+        settings.seed = text.trim().parse().unwrap_or(settings.seed);
+        follow_seed(settings);
     };
     html! {
         <div class="settings">
@@ -55,10 +57,10 @@ pub fn Form(props: &FormProps) -> Html {
                     { props.tick("Train an AOT cache first".to_owned(), settings.aot_trained, |it| it.aot_trained = !it.aot_trained) }
                 </div>
             </details>
-            if settings.schedule.is_some() {
-                <p class="muted">
-                    { "It follows a fixed schedule, which an edit can upset; Explore finds another. " }
-                    <button class="link" onclick={props.edit(|it, _| it.schedule = None)}>{ "Use the seed" }</button>
+            if let Some(schedule) = fixed_schedule(settings) {
+                <p class="muted fixed-schedule">
+                    { schedule }
+                    <button class="link" onclick={props.edit(|it, _| follow_seed(it))}>{ "Use the seed" }</button>
                 </p>
             }
         </div>
@@ -120,6 +122,20 @@ fn Field(FieldProps { value, placeholder, write }: &FieldProps) -> Html {
     };
     let shown = (*typed).clone().unwrap_or(value.clone());
     html! { <input value={shown} placeholder={*placeholder} spellcheck="false" {oninput} onblur={move |_| typed.set(None)} /> }
+}
+
+/// Says what overrules the seed, if anything does.
+fn fixed_schedule(settings: &Settings) -> Option<String> {
+    if settings.turns.is_empty() {
+        let found = "It follows a fixed schedule, which an edit can upset; Explore finds another. ";
+        return settings.schedule.as_ref().map(|_| found.to_owned());
+    }
+    let choices = count(settings.turns.len() as u64, "choice", "choices");
+    Some(format!("It follows your {choices} of thread, which an edit can upset. "))
+}
+
+fn follow_seed(settings: &mut Settings) {
+    (settings.schedule, settings.turns) = (None, Vec::new());
 }
 
 /// The options for a setting that can be absent, and the index of the present one.
