@@ -151,15 +151,28 @@ fn runs_wait_for_a_worker_and_too_many_are_refused() {
 }
 
 #[test]
-fn the_oldest_ended_run_is_forgotten() {
+fn only_ended_runs_are_counted_and_the_first_to_end_is_forgotten_first() {
     let server = Server::start(&format!("{PATIENT} --keep-runs 2"));
-    let (spinning, _) = start_spinning(&server);
-    let ended = server.start_run(&walkthrough());
-    server.follow(&ended).for_each(drop);
-    let newest = server.start_run(&walkthrough());
-    server.get(&ended).problem(404, "only recent runs");
-    server.get(&spinning).run_status(200);
-    server.get(&newest).run_status(200);
+    let spinning = [(); 3].map(|()| start_spinning(&server));
+    let run_to_end = || {
+        let run = server.start_run(&walkthrough());
+        server.follow(&run).for_each(drop);
+        run
+    };
+    let [first, second] = [run_to_end(), run_to_end()];
+    for run in spinning.iter().map(|(run, _)| run).chain([&first, &second]) {
+        server.get(run).run_status(200);
+    }
+
+    let (oldest, _) = &spinning[0];
+    server.send("DELETE", oldest, &[], "");
+    let newest = run_to_end();
+    for run in [&first, &second] {
+        server.get(run).problem(404, "only recent runs");
+    }
+    for run in [oldest, &newest, &spinning[1].0] {
+        server.get(run).run_status(200);
+    }
 }
 
 #[test]

@@ -4,11 +4,12 @@ mod compilations;
 mod execution;
 mod exploration;
 mod limits;
+mod retention;
 mod run;
 mod supervisor;
 mod workers;
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::HashMap;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
@@ -18,9 +19,10 @@ use sha2::{Digest, Sha256};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use self::compilations::Compilations;
-use self::execution::Execution;
+pub use self::execution::Execution;
 pub use self::exploration::Exploration;
 pub use self::limits::Limits;
+use self::retention::Retention;
 pub use self::run::{Follower, Run};
 use self::workers::Workers;
 use crate::input::Input;
@@ -28,15 +30,12 @@ use crate::job::Job;
 
 /// Requests that may be compiling, waiting or running at once.
 const MAX_UNFINISHED: usize = 256;
-/// Ended runs are forgotten, oldest first, once their traces take this much memory together.
-const MAX_RETAINED_BYTES: usize = 512 << 20;
 
 pub struct Runs {
-    /// Oldest first.
-    known: Mutex<VecDeque<Arc<Run>>>,
+    known: Arc<Mutex<Retention<Run>>>,
     /// By the hash of their job.
     executions: Mutex<HashMap<[u8; 32], Weak<Execution>>>,
-    explorations: Mutex<VecDeque<Arc<Exploration>>>,
+    explorations: Arc<Mutex<Retention<Exploration>>>,
     places: Arc<Semaphore>,
     workers: Arc<Workers>,
     compilations: Compilations,
@@ -48,9 +47,9 @@ pub struct Place(#[expect(dead_code, reason = "held until the run ends")] OwnedS
 impl Runs {
     pub fn new(limits: Limits) -> Result<Self> {
         Ok(Self {
-            known: Mutex::default(),
+            known: Arc::new(Mutex::new(Retention::new(limits.keep_runs.get()))),
             executions: Mutex::default(),
-            explorations: Mutex::default(),
+            explorations: Arc::new(Mutex::new(Retention::new(limits.keep_runs.get()))),
             places: Arc::new(Semaphore::new(MAX_UNFINISHED)),
             workers: Arc::new(Workers::new(limits)?),
             compilations: Compilations::new(limits),
@@ -69,9 +68,12 @@ impl Runs {
     /// The run begins as soon as a worker is free, unless the same job has run or is running.
     pub fn start(&self, place: Place, job: Job) -> Result<Arc<Run>> {
         let run = Arc::new(Run::new(self.execution_of(job)?, place)?);
-        self.remember(run.clone());
-        let watched = run.clone();
-        tokio::spawn(async move { watched.watch_over().await });
+        locked(&self.known).add(run.clone());
+        let (known, watched) = (self.known.clone(), run.clone());
+        tokio::spawn(async move {
+            watched.watch_over().await;
+            locked(&known).forget_excess();
+        });
         Ok(run)
     }
 
@@ -92,16 +94,13 @@ impl Runs {
     /// The search begins as soon as a worker is free.
     pub fn explore(&self, place: Place, job: Job, search: SearchLimits) -> Result<Arc<Exploration>> {
         let exploration = Arc::new(Exploration::new(new_id()?));
-        let mut known = locked(&self.explorations);
-        known.push_back(exploration.clone());
-        if known.len() > self.workers.limits.keep_runs.get() {
-            known.iter().position(|old| old.has_ended()).map(|oldest_ended| known.remove(oldest_ended));
-        }
-        let (workers, supervised) = (self.workers.clone(), exploration.clone());
+        locked(&self.explorations).add(exploration.clone());
+        let (known, workers, supervised) = (self.explorations.clone(), self.workers.clone(), exploration.clone());
         tokio::spawn(async move {
             supervised.supervise(&job, search, &workers).await;
             drop(place);
             supervised.end();
+            locked(&known).forget_excess();
         });
         Ok(exploration)
     }
@@ -118,11 +117,11 @@ impl Runs {
     pub async fn shut_down(&self) {
         self.places.close();
         self.workers.turns.close();
-        let runs = locked(&self.known).clone();
+        let runs: Vec<_> = locked(&self.known).iter().cloned().collect();
         for run in runs {
             run.execution().stop(supervisor::SHUTTING_DOWN).await;
         }
-        let explorations = locked(&self.explorations).clone();
+        let explorations: Vec<_> = locked(&self.explorations).iter().cloned().collect();
         for exploration in explorations {
             exploration.stop(supervisor::SHUTTING_DOWN).await;
         }
@@ -135,22 +134,6 @@ impl Runs {
     pub fn workers_started(&self) -> u64 {
         self.workers.started.load(Ordering::Relaxed)
     }
-
-    fn remember(&self, run: Arc<Run>) {
-        let mut known = locked(&self.known);
-        known.push_back(run);
-        while known.len() > self.workers.limits.keep_runs.get() || retained_bytes(&known) > MAX_RETAINED_BYTES {
-            // The newest may have ended already, if it shares an earlier run's trace.
-            let mut older = known.range(..known.len() - 1);
-            let Some(oldest_ended) = older.position(|run| run.execution().has_ended()) else { break };
-            known.remove(oldest_ended);
-        }
-    }
-}
-
-fn retained_bytes(runs: &VecDeque<Arc<Run>>) -> usize {
-    let mut counted = HashSet::new();
-    runs.iter().map(|run| run.execution()).filter(|it| counted.insert(Arc::as_ptr(it))).map(|it| it.size()).sum()
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -1,7 +1,7 @@
 //! One job's trace, which grows while any number of runs share it.
 
 use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use anyhow::Result;
 use hotglass_shared::file::Writer;
@@ -11,6 +11,8 @@ use tokio::sync::watch;
 use crate::job::Job;
 
 pub struct Execution {
+    /// No other execution has it.
+    pub serial: u64,
     pub log: watch::Sender<Log>,
     /// Why it has been asked to stop.
     stop_reason: watch::Sender<Option<&'static str>>,
@@ -94,7 +96,13 @@ impl Execution {
     }
 
     fn of(log: Log) -> Self {
-        Self { log: watch::Sender::new(log), stop_reason: watch::Sender::new(None), sharers: AtomicUsize::new(1) }
+        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
+        Self {
+            serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
+            log: watch::Sender::new(log),
+            stop_reason: watch::Sender::new(None),
+            sharers: AtomicUsize::new(1),
+        }
     }
 }
 

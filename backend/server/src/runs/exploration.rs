@@ -11,6 +11,7 @@ use tokio::process::Child;
 use tokio::sync::watch;
 
 use super::Limits;
+use super::retention::Ending;
 use super::supervisor::SHUTTING_DOWN;
 use super::workers::Workers;
 use crate::job::Job;
@@ -34,10 +35,6 @@ impl Exploration {
 
     pub(super) fn has_id(&self, id: &str) -> bool {
         self.0.borrow().id == id
-    }
-
-    pub(super) fn has_ended(&self) -> bool {
-        self.0.borrow().state == RunState::Ended
     }
 
     /// Returns once the search has ended, for this reason or an earlier one, and its worker is gone.
@@ -104,6 +101,12 @@ impl Exploration {
                 status.stopped.get_or_insert(reason);
             }
         });
+    }
+}
+
+impl Ending for Exploration {
+    fn has_ended(&self) -> bool {
+        self.0.borrow().state == RunState::Ended
     }
 }
 

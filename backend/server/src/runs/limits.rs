@@ -23,8 +23,8 @@ pub struct Limits {
     /// Programs that run at once; the others wait
     #[arg(long, value_name = "N", default_value = "4")]
     pub workers: NonZeroU16,
-    /// Runs to remember; the oldest that has ended is forgotten first
-    #[arg(long, value_name = "N", default_value = "200")]
+    /// Ended runs to remember; the one that ended first is forgotten first
+    #[arg(long, value_name = "N", default_value = "1000")]
     pub keep_runs: NonZeroUsize,
 }
 

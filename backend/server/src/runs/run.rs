@@ -1,5 +1,6 @@
 //! A run as its client knows it: an id for an execution that others may share, and that it can cancel for itself.
 
+use std::collections::{HashSet, VecDeque};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,7 @@ use hotglass_shared::trace::Record;
 use tokio::sync::watch;
 
 use super::execution::{Execution, Log};
+use super::retention::Ending;
 use super::{Place, locked};
 use crate::budget::{Budget, Exhausted};
 
@@ -95,7 +97,7 @@ impl Run {
         locked(&self.audience).last_seen.iter_mut().for_each(|seen| *seen = Instant::now());
     }
 
-    pub(super) fn execution(&self) -> Arc<Execution> {
+    pub fn execution(&self) -> Arc<Execution> {
         self.execution.borrow().clone()
     }
 
@@ -113,6 +115,17 @@ impl Run {
                 _ = current.changed() => {}
             }
         }
+    }
+}
+
+impl Ending for Run {
+    fn has_ended(&self) -> bool {
+        self.execution().has_ended()
+    }
+
+    fn retained_bytes(ended: &VecDeque<Arc<Self>>) -> usize {
+        let mut counted = HashSet::new();
+        ended.iter().map(|run| run.execution()).filter(|it| counted.insert(it.serial)).map(|it| it.size()).sum()
     }
 }
 
