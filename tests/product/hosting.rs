@@ -1,7 +1,6 @@
 //! Who may use a server, what it says of itself, and its manual.
 
 use std::fs;
-use std::io::Read;
 use std::process::{Command, Stdio};
 
 use hotglass_shared::api::{Access, Health};
@@ -9,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::server::{Answer, Server};
 use crate::sharing::{fixture, path_of};
-use crate::support::{Finished, Folder, data, hotglass, send_signal, whole_trace};
+use crate::support::{Finished, Folder, data, hotglass, whole_trace};
 
 #[test]
 fn a_server_that_others_can_reach_needs_its_token() {
@@ -68,13 +67,30 @@ fn the_log_is_json_lines_without_ids_or_tokens() {
     let mut server = Server::start_with(hotglass().stderr(Stdio::piped()));
     let receipt = server.share(&fixture("heap"));
     server.send("DELETE", &format!("{}?delete_token={}", path_of(&receipt), receipt.delete_token), &[], "").bytes(204);
-    send_signal("TERM", server.process.id());
-    let mut log = String::new();
-    server.process.stderr.take().unwrap().read_to_string(&mut log).unwrap();
+    let log = server.stop_for_log();
 
     let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(lines.iter().any(|line| line["route"] == "/api/v1/traces/{id}" && line["status"] == 204), "{log}");
     assert!(!log.contains(&receipt.id) && !log.contains(&receipt.delete_token));
+}
+
+#[test]
+fn a_damaged_or_failing_disk_puts_no_id_in_the_log() {
+    let (store, file) = (Folder::with(&[]), fixture("heap"));
+    let mut command = hotglass();
+    command.args(["serve", "--log", "trace", "--store"]).arg(store.path(""));
+    let mut server = Server::start_with(command.stderr(Stdio::piped()));
+    let receipt = server.share(&file);
+    let folder = format!("traces/{}", receipt.id);
+    store.write(&format!("{folder}/{}.hgt", receipt.share), "damaged");
+    server.get(&path_of(&receipt)).problem(500, "damaged");
+    fs::remove_dir_all(store.path(&folder)).unwrap();
+    store.write(&folder, "not a folder");
+    server.upload(&file).problem(503, "cannot use its store");
+
+    let log = server.stop_for_log();
+    assert!(log.contains("a stored trace is damaged") && log.contains("os error"), "{log}");
+    assert!(!log.contains(&receipt.id[..12]) && !log.contains(&receipt.share), "{log}");
 }
 
 #[test]

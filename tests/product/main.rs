@@ -6,6 +6,7 @@ mod aot;
 mod api;
 mod bad_input;
 mod bucket;
+mod bucket_faults;
 mod cli;
 mod compilers;
 mod conformance;

@@ -1,7 +1,7 @@
 //! A live server on a free loopback port, and a client for it.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use hotglass_shared::api::{Problem, Receipt, RunStatus, from_stream_event};
@@ -12,7 +12,7 @@ use serde_json::Value;
 use ureq::http::{Request, Response};
 use ureq::{Agent, Body};
 
-use crate::support::{Folder, hotglass, recording};
+use crate::support::{Folder, hotglass, recording, send_signal};
 
 pub struct Server {
     pub process: Child,
@@ -93,6 +93,12 @@ impl Server {
 
     pub fn file(&self, run: &str) -> Vec<u8> {
         self.get(&format!("{run}/file")).bytes(200)
+    }
+
+    /// Its standard error must be piped.
+    pub fn stop_for_log(&mut self) -> String {
+        send_signal("TERM", self.process.id());
+        io::read_to_string(self.process.stderr.take().unwrap()).unwrap()
     }
 
     /// The ids of the server's child processes, dead but unreaped ones included.

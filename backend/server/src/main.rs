@@ -2,7 +2,8 @@
 //!
 //! - `input` and `javac` turn what the user has into class files; a `job` is those with their settings.
 //! - `cli` runs a job in this process. `http` hands it to `runs`, which watches over a `worker` process.
-//! - `store` keeps shared traces and `readings` decodes them, within a `budget` of memory.
+//! - `store` keeps shared traces and `readings` decodes them, within a `budget` of memory. `secrets` keeps their
+//!   ids out of the log.
 //! - `export` writes traces for use without a server.
 //! - `leftovers` removes temporary files and helper processes, even when a signal ends the process.
 //! - `assets` and `walkthroughs` read what is embedded from `static`.
@@ -20,6 +21,7 @@ mod job;
 mod leftovers;
 mod readings;
 mod runs;
+mod secrets;
 mod store;
 mod walkthroughs;
 mod worker;

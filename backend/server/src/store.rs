@@ -4,6 +4,9 @@
 //! to agree, and any number of servers can use one store without locks.
 
 mod backend;
+#[cfg(feature = "s3")]
+mod bucket;
+mod failure;
 mod quota;
 
 use bytes::Bytes;
@@ -13,7 +16,9 @@ use object_store::path::Path;
 use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use sha2::{Digest, Sha256};
 
+use self::backend::Backend;
 pub use self::backend::Location;
+pub use self::failure::Failure;
 use self::quota::Quota;
 use crate::budget::{Budget, Exhausted};
 
@@ -24,7 +29,7 @@ const NOTES_EXTENSION: &str = "json";
 const MAX_COPIES_TRIED: usize = 8;
 
 pub struct Store {
-    objects: Box<dyn ObjectStore>,
+    backend: Backend,
     quota: Quota,
 }
 
@@ -49,12 +54,18 @@ pub enum StoreError {
     #[error(transparent)]
     Busy(#[from] Exhausted),
     #[error(transparent)]
-    Backend(#[from] object_store::Error),
+    Backend(#[from] Failure),
+}
+
+impl From<object_store::Error> for StoreError {
+    fn from(error: object_store::Error) -> Self {
+        Failure::of(&error).into()
+    }
 }
 
 impl Store {
     pub fn open(location: &Location, quota_bytes: u64) -> anyhow::Result<Self> {
-        Ok(Self { objects: location.open()?, quota: Quota::new(quota_bytes) })
+        Ok(Self { backend: location.open()?, quota: Quota::new(quota_bytes) })
     }
 
     /// Returns once the file is stored for good.
@@ -71,16 +82,20 @@ impl Store {
             if content_id(file.clone()).await == id {
                 return Ok(allowance.tie_to(file));
             }
-            tracing::error!(object = %copy.location, "a stored trace is damaged");
+            tracing::error!(bytes = copy.size, written = %copy.last_modified, "a stored trace is damaged");
             problem = StoreError::Damaged;
         }
         Err(problem)
     }
 
+    pub async fn ensure_exists(&self, id: &str) -> Result<(), StoreError> {
+        self.copies(id)?.try_next().await?.map(drop).ok_or(StoreError::NoTrace)
+    }
+
     pub async fn remove(&self, key: &ShareKey) -> Result<(), StoreError> {
         self.authorize(key).await?;
         for extension in [NOTES_EXTENSION, TRACE_EXTENSION] {
-            found(self.objects.delete(&key.path(extension)).await)?;
+            found(self.backend.objects.delete(&key.path(extension)).await)?;
         }
         self.quota.recount().await;
         Ok(())
@@ -104,13 +119,13 @@ impl Store {
         if self.has(key).await? {
             return Ok(());
         }
-        let another = self.copies(&key.trace)?.try_next().await?;
-        Err(if another.is_some() { StoreError::WrongToken } else { StoreError::NoTrace })
+        self.ensure_exists(&key.trace).await?;
+        Err(StoreError::WrongToken)
     }
 
     async fn has(&self, key: &ShareKey) -> Result<bool, StoreError> {
         let is_plain = is_digest(&key.trace) && key.share.len() == SHARE_DIGITS && is_hex(&key.share);
-        Ok(is_plain && found(self.objects.head(&key.path(TRACE_EXTENSION)).await)?.is_some())
+        Ok(is_plain && found(self.backend.objects.head(&key.path(TRACE_EXTENSION)).await)?.is_some())
     }
 
     fn copies(
@@ -120,21 +135,21 @@ impl Store {
         if !is_digest(id) {
             return Err(StoreError::NoTrace);
         }
-        let all = self.objects.list(Some(&Path::from_iter([TRACES, id])));
+        let all = self.backend.objects.list(Some(&Path::from_iter([TRACES, id])));
         Ok(all.try_filter(|object| future::ready(object.location.extension() == Some(TRACE_EXTENSION))).boxed())
     }
 
     async fn get(&self, path: &Path) -> Result<Option<Bytes>, StoreError> {
-        found(async { self.objects.get(path).await?.bytes().await }.await)
+        found(async { self.backend.objects.get(path).await?.bytes().await }.await)
     }
 
     async fn put(&self, path: Path, contents: Bytes) -> Result<(), StoreError> {
-        self.quota.claim(contents.len() as u64, &*self.objects).await?;
-        let written = self.objects.put(&path, contents.into()).await;
+        self.quota.claim(contents.len() as u64, &*self.backend.objects).await?;
+        let written = self.backend.put(&path, contents).await;
         if written.is_err() {
             self.quota.recount().await;
         }
-        Ok(written.map(drop)?)
+        Ok(written?)
     }
 }
 

@@ -11,6 +11,8 @@ use tokio::net::TcpListener;
 use tokio::sync::{Notify, oneshot};
 use tracing::level_filters::LevelFilter;
 use tracing_appender::non_blocking::NonBlockingBuilder;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use super::{ignore_closed_pipe, note, signals};
 use crate::http::{self, App, Policy, Recorded};
@@ -63,6 +65,9 @@ pub fn run(options: Options) -> Result<()> {
         .with_target(false)
         .with_max_level(level)
         .with_writer(log)
+        .finish()
+        // What libraries log can name a stored object, and so a trace's id.
+        .with(Targets::new().with_target(env!("CARGO_CRATE_NAME"), level))
         .init();
     let runtime = tokio::runtime::Runtime::new()?;
     let served = runtime.block_on(serve(options));

@@ -1,7 +1,5 @@
 //! Errors as `application/problem+json`.
 
-use std::io::{self, ErrorKind};
-
 use axum::Json;
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
@@ -13,7 +11,8 @@ use hotglass_vm::LaunchError;
 use crate::budget::Exhausted;
 use crate::javac::{CompileError, JavacMissing, OverLimit};
 use crate::readings::ReadError;
-use crate::store::StoreError;
+use crate::secrets::masked;
+use crate::store::{Failure, StoreError};
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
 
@@ -32,11 +31,10 @@ impl ApiError {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, detail)
     }
 
-    /// The cause names paths and endpoints, so it goes to the log alone.
-    fn of_backend(error: anyhow::Error) -> Self {
-        tracing::error!(cause = %error, "the store failed");
-        let kind = error.chain().find_map(|cause| cause.downcast_ref().map(io::Error::kind));
-        if matches!(kind, Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge)) {
+    /// The cause is the operator's business, so it goes to the log alone.
+    fn of_backend(failure: &Failure) -> Self {
+        tracing::error!(cause = %failure, "the store failed");
+        if failure.is_disk_full {
             Self::new(StatusCode::INSUFFICIENT_STORAGE, "the server's disk is full, so nothing was stored")
         } else {
             Self::new(StatusCode::SERVICE_UNAVAILABLE, "the server cannot use its store; its log says why")
@@ -48,7 +46,7 @@ impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let Self { status, detail, diagnostics } = self;
         if status.is_server_error() {
-            tracing::error!(status = status.as_u16(), detail, "a request failed");
+            tracing::error!(status = status.as_u16(), detail = masked(&detail), "a request failed");
         }
         let title = status.canonical_reason().unwrap_or_default().to_owned();
         let problem = Problem { title, status: status.as_u16(), detail, diagnostics };
@@ -102,7 +100,7 @@ impl From<StoreError> for ApiError {
             StoreError::Damaged => StatusCode::INTERNAL_SERVER_ERROR,
             StoreError::OverQuota(_) => StatusCode::INSUFFICIENT_STORAGE,
             StoreError::Busy(_) => StatusCode::TOO_MANY_REQUESTS,
-            StoreError::Backend(error) => return Self::of_backend(error.into()),
+            StoreError::Backend(failure) => return Self::of_backend(&failure),
         };
         Self::new(status, error.to_string())
     }

@@ -1,17 +1,31 @@
 //! Where a store is, and how it is opened.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
-use std::{fmt, fs};
+use std::{fmt, fs, io};
 
 use anyhow::{Context, Result, ensure};
-use object_store::ObjectStore;
+use bytes::Bytes;
 use object_store::local::LocalFileSystem;
+use object_store::{ObjectStore, ObjectStoreExt};
 use walkdir::WalkDir;
+
+use super::failure::Failure;
 
 const S3_SCHEME: &str = "s3://";
 /// No upload is still being written after this long.
 const TORN_AFTER: Duration = Duration::from_secs(3600);
+/// An upload may take one read timeout for each this many bytes, and one more for the answer.
+const BYTES_PER_READ_TIMEOUT: usize = 256 << 10;
+
+pub(super) struct Backend {
+    pub objects: Arc<dyn ObjectStore>,
+    /// The same objects, without a limit on time.
+    pub uploads: Arc<dyn ObjectStore>,
+    /// How long a request may go without progress.
+    pub read_timeout: Duration,
+}
 
 #[derive(Clone)]
 pub enum Location {
@@ -37,10 +51,13 @@ impl Location {
         Ok(Self::Folder(dirs::data_dir().context("this user has no data folder")?.join("hotglass/store")))
     }
 
-    pub(super) fn open(&self) -> Result<Box<dyn ObjectStore>> {
+    pub(super) fn open(&self) -> Result<Backend> {
         match self {
             Self::Folder(folder) => open_folder(folder),
-            Self::Bucket { name, prefix } => open_bucket(name, prefix),
+            #[cfg(feature = "s3")]
+            Self::Bucket { name, prefix } => super::bucket::open(name, prefix),
+            #[cfg(not(feature = "s3"))]
+            Self::Bucket { .. } => Err(anyhow::anyhow!("this Hotglass was built without its feature s3")),
         }
         .with_context(|| format!("cannot use {self} as the store"))
     }
@@ -55,7 +72,19 @@ impl fmt::Display for Location {
     }
 }
 
-fn open_folder(folder: &Path) -> Result<Box<dyn ObjectStore>> {
+impl Backend {
+    /// Buffers along the way hide an upload's progress, so its time goes by its size. The kernel ends a connection that
+    /// takes no more bytes sooner.
+    pub async fn put(&self, path: &object_store::path::Path, contents: Bytes) -> Result<(), Failure> {
+        let time = self.read_timeout.saturating_mul(1 + contents.len().div_ceil(BYTES_PER_READ_TIMEOUT) as u32);
+        match tokio::time::timeout(time, self.uploads.put(path, contents.into())).await {
+            Ok(written) => written.map(drop).map_err(|error| Failure::of(&error)),
+            Err(_) => Err(Failure::of(&io::Error::other(format!("the upload timed out after {time:?}")))),
+        }
+    }
+}
+
+fn open_folder(folder: &Path) -> Result<Backend> {
     fs::create_dir_all(folder)?;
     // A file is written as NAME#1 and then renamed, so a server that was killed can leave one behind.
     for entry in WalkDir::new(folder.join(super::TRACES)).min_depth(2).max_depth(2).into_iter().flatten() {
@@ -64,25 +93,6 @@ fn open_folder(folder: &Path) -> Result<Box<dyn ObjectStore>> {
             let _ = fs::remove_file(entry.path());
         }
     }
-    Ok(Box::new(LocalFileSystem::new_with_prefix(folder)?.with_fsync(true)))
-}
-
-/// The endpoint, the region and the credentials come from the usual `AWS_` variables.
-#[cfg(feature = "s3")]
-fn open_bucket(name: &str, prefix: &str) -> Result<Box<dyn ObjectStore>> {
-    use object_store::RetryConfig;
-    use object_store::aws::AmazonS3Builder;
-    use object_store::prefix::PrefixStore;
-
-    #[allow(deprecated, reason = "the other provider means building a large C library")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    // Someone is waiting for each request.
-    let retry = RetryConfig { max_retries: 3, retry_timeout: Duration::from_secs(10), ..RetryConfig::default() };
-    let bucket = AmazonS3Builder::from_env().with_bucket_name(name).with_allow_http(true).with_retry(retry).build()?;
-    Ok(Box::new(PrefixStore::new(bucket, prefix)))
-}
-
-#[cfg(not(feature = "s3"))]
-fn open_bucket(_: &str, _: &str) -> Result<Box<dyn ObjectStore>> {
-    anyhow::bail!("this Hotglass was built without its feature s3")
+    let objects = Arc::new(LocalFileSystem::new_with_prefix(folder)?.with_fsync(true));
+    Ok(Backend { uploads: objects.clone(), objects, read_timeout: Duration::MAX })
 }
