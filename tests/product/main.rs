@@ -22,6 +22,7 @@ mod jvmti;
 mod last_write;
 mod locks;
 mod outputs;
+mod readers;
 mod reducer;
 mod search_api;
 mod server;

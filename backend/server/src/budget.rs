@@ -1,4 +1,4 @@
-//! The memory that uploads and downloads may hold between them, however many clients there are and however slow.
+//! The memory that uploads, downloads and answers may hold between them, however many clients there are and however slow.
 
 use std::sync::Arc;
 
@@ -7,6 +7,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 const TRANSFER_BYTES: usize = 512 << 20;
 
+#[derive(Clone)]
 pub struct Budget(Arc<Semaphore>);
 
 /// A part of the budget, given back when dropped.

@@ -1,97 +1,135 @@
-//! Decodes strangers' traces within limits: a few at a time, away from the threads that answer requests.
+//! Decodes strangers' traces within limits, away from the threads that answer requests.
+//!
+//! One thread owns every decoded trace, in its `cache`, and answers all questions about them. So no request holds a
+//! trace, however many there are and however slow, and the allocator reuses one trace's memory for the next.
 
-use std::collections::VecDeque;
+mod cache;
+mod decoding;
+mod source;
+
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
+use std::{io, iter, thread};
 
 use bytes::Bytes;
-use hotglass_shared::file::{DecodeError, Decoder};
-use hotglass_shared::recording::Recording;
-use hotglass_shared::trace::Record;
-use tokio::sync::{Mutex, Semaphore};
+use tokio::sync::{Semaphore, oneshot};
 
-use crate::budget::Exhausted;
+use self::cache::Cache;
+pub use self::decoding::{Decoded, ReadError};
+use self::source::{Fetches, Key, Source};
+use crate::budget::{Budget, Exhausted};
+use crate::runs::Run;
+use crate::store::Store;
 
-const MAX_UNPACKED_BYTES: u64 = 512 << 20;
-const MAX_EVENTS: u64 = 4_000_000;
-const MAX_DECODING_TIME: Duration = Duration::from_secs(20);
-const AT_ONCE: usize = 2;
+const UPLOADS_AT_ONCE: usize = 2;
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
-/// A client that pages through a trace should not have it decoded for each page.
-const REMEMBERED: usize = 2;
+/// A server that nobody has asked for this long gives the memory of its decoded traces back.
+const IDLE_AFTER: Duration = Duration::from_secs(300);
 
 pub struct Readings {
-    turns: Arc<Semaphore>,
-    /// The latest last.
-    recent: Mutex<VecDeque<(String, Arc<Recording>)>>,
+    upload_turns: Arc<Semaphore>,
+    questions: mpsc::Sender<Question>,
+    fetches: Fetches,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum ReadError {
-    #[error(transparent)]
-    Decode(#[from] DecodeError),
-    #[error("the trace has more than the limit of {MAX_EVENTS} events; a lower --detail records fewer")]
-    TooManyEvents,
-    #[error("reading the trace takes longer than the limit of {} s", MAX_DECODING_TIME.as_secs())]
-    TooSlow,
-    #[error("the trace could not be read, which is a bug in Hotglass")]
-    Panicked,
-    #[error(transparent)]
-    Busy(#[from] Exhausted),
-}
-
-impl Default for Readings {
-    fn default() -> Self {
-        Self { turns: Arc::new(Semaphore::new(AT_ONCE)), recent: Mutex::default() }
-    }
+struct Question {
+    about: Vec<Key>,
+    answer: Box<dyn FnOnce(&mut Cache) + Send>,
 }
 
 impl Readings {
+    pub fn start() -> io::Result<Self> {
+        let (questions, received) = mpsc::channel();
+        thread::Builder::new().name("readings".to_owned()).spawn(move || answer_all(&received))?;
+        Ok(Self { upload_turns: Arc::new(Semaphore::new(UPLOADS_AT_ONCE)), questions, fetches: Fetches::default() })
+    }
+
     /// Accepts only a whole trace that is within the limits.
     pub async fn check(&self, file: Bytes) -> Result<(), ReadError> {
-        self.in_turn(move || Ok(decode(&file, drop)?.finish()?)).await?
+        self.in_turn(move || decoding::check(&file)).await?
     }
 
-    /// `key` must differ whenever `file` does. A trace that is still growing is read as far as it goes.
-    pub async fn recording(&self, key: String, file: Bytes) -> Result<Arc<Recording>, ReadError> {
-        if let Some((_, known)) = self.recent.lock().await.iter().find(|(known, _)| *known == key) {
-            return Ok(known.clone());
-        }
-        let read = move || {
-            let mut recording = Recording::without_checkpoints();
-            decode(&file, |record| recording.push(record)).map(|_| Arc::new(recording))
-        };
-        let recording = self.in_turn(read).await??;
-        let mut recent = self.recent.lock().await;
-        recent.push_back((key, recording.clone()));
-        if recent.len() > REMEMBERED {
-            recent.pop_front();
-        }
-        Ok(recording)
-    }
-
+    /// For work on an upload.
     pub async fn in_turn<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, ReadError> {
-        let turn =
-            tokio::time::timeout(LONGEST_WAIT, self.turns.clone().acquire_owned()).await.map_err(|_| Exhausted)?;
+        let turn = self.upload_turns.clone().acquire_owned();
+        let turn = tokio::time::timeout(LONGEST_WAIT, turn).await.map_err(|_| Exhausted)?;
         // The work holds the turn, since it goes on even if its client vanishes.
         let done = tokio::task::spawn_blocking(move || (work(), turn).0);
         done.await.map_err(|_| ReadError::Panicked)
     }
-}
 
-fn decode(file: &[u8], mut take: impl FnMut(Record)) -> Result<Decoder, ReadError> {
-    let (mut decoder, started) = (Decoder::with_limit(MAX_UNPACKED_BYTES), Instant::now());
-    for piece in file.chunks(1 << 20) {
-        decoder.feed(piece);
-        while let Some(record) = decoder.next_record()? {
-            match &record {
-                Record::Event(event) if event.seq >= MAX_EVENTS => return Err(ReadError::TooManyEvents),
-                Record::Event(event) if !event.seq.is_multiple_of(64) => {}
-                _ if started.elapsed() > MAX_DECODING_TIME => return Err(ReadError::TooSlow),
-                _ => {}
+    /// What `look` makes of stored traces.
+    pub async fn ask_stored<const N: usize, T: Send + 'static>(
+        &self,
+        store: &Store,
+        budget: &Budget,
+        ids: [&str; N],
+        look: impl Fn([&Decoded; N]) -> T + Send + Sync + 'static,
+    ) -> Result<T, ReadError> {
+        // A trace that has been removed must not be served from memory.
+        for id in ids {
+            store.ensure_exists(id).await?;
+        }
+        let (fetches, look) = (ids.map(|id| self.fetches.of(id)), Arc::new(look));
+        loop {
+            if let Some(answer) = self.ask(fetches.clone().map(Source::Stored), look.clone()).await? {
+                return Ok(answer);
             }
-            take(record);
+            // Not on the decoding thread, where a slow store would hold up every reader.
+            for fetch in &fetches {
+                fetch.complete(store, budget).await?;
+            }
         }
     }
-    Ok(decoder)
+
+    /// What `look` makes of a run's trace so far.
+    pub async fn ask_run<T: Send + 'static>(
+        &self,
+        run: &Run,
+        look: impl Fn([&Decoded; 1]) -> T + Send + Sync + 'static,
+    ) -> Result<T, ReadError> {
+        self.ask([Source::Run(run.execution())], Arc::new(look)).await?.ok_or(ReadError::Panicked)
+    }
+
+    /// `None` if a stored trace must be fetched first.
+    async fn ask<const N: usize, T: Send + 'static>(
+        &self,
+        sources: [Source; N],
+        look: Arc<impl Fn([&Decoded; N]) -> T + Send + Sync + 'static>,
+    ) -> Result<Option<T>, ReadError> {
+        let (reply, replied) = oneshot::channel();
+        let (about, asked) = (sources.iter().map(Source::key).collect(), Instant::now());
+        let answer = move |cache: &mut Cache| {
+            if asked.elapsed() > LONGEST_WAIT {
+                let _ = reply.send(Err(Exhausted.into()));
+            } else if !reply.is_closed() {
+                let _ = reply.send(cache.open(&sources).map(|traces| traces.map(&*look)));
+            }
+        };
+        self.questions.send(Question { about, answer: Box::new(answer) }).map_err(|_| ReadError::Panicked)?;
+        replied.await.map_err(|_| ReadError::Panicked)?
+    }
+}
+
+fn answer_all(questions: &mpsc::Receiver<Question>) {
+    let mut cache = Cache::default();
+    loop {
+        let first = match questions.recv_timeout(IDLE_AFTER) {
+            Ok(question) => question,
+            Err(RecvTimeoutError::Timeout) => {
+                cache = Cache::default();
+                continue;
+            }
+            Err(RecvTimeoutError::Disconnected) => return,
+        };
+        // What needs no decoding goes first and the rest by trace, so that a round decodes each trace at most once.
+        let mut round: Vec<_> = iter::once(first).chain(questions.try_iter()).collect();
+        round.sort_by_cached_key(|Question { about, .. }| (!about.iter().all(|key| cache.has(key)), about.clone()));
+        for question in round {
+            // A trace is out of the cache while it is being decoded, so a panic leaves nothing half done.
+            let _ = panic::catch_unwind(AssertUnwindSafe(|| (question.answer)(&mut cache)));
+        }
+    }
 }

@@ -17,6 +17,7 @@ use tracing_subscriber::prelude::*;
 use super::{ignore_closed_pipe, note, signals};
 use crate::http::{self, App, Policy, Recorded};
 use crate::javac;
+use crate::readings::Readings;
 use crate::runs::{Limits, Runs};
 use crate::store::{Location, Store, new_secret};
 use crate::walkthroughs::Walkthroughs;
@@ -131,7 +132,7 @@ impl Options {
             runs: Runs::new(self.limits)?,
             compressed: Default::default(),
             store,
-            readings: Default::default(),
+            readings: Readings::start()?,
             budget: Default::default(),
             policy,
             hosts: self.hosts.clone(),

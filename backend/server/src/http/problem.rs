@@ -87,6 +87,7 @@ impl From<ReadError> for ApiError {
             ReadError::Decode(_) | ReadError::TooSlow => StatusCode::UNPROCESSABLE_ENTITY,
             ReadError::Panicked => StatusCode::INTERNAL_SERVER_ERROR,
             ReadError::Busy(_) => StatusCode::TOO_MANY_REQUESTS,
+            ReadError::Store(error) => return error.into(),
         };
         Self::new(status, error.to_string())
     }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
 use hotglass_shared::api::{Difference, EventPage, NarratedEvent, Snapshot, TraceInfo};
 use hotglass_shared::comparison::Comparison;
 use hotglass_shared::event::{Event, EventKind};
 use hotglass_shared::narration::{narrate, object_name, thread_name};
 use hotglass_shared::recording::Recording;
-use hotglass_shared::trace::Definition;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize, Serializer};
 use strum::VariantNames;
 use utoipa::IntoParams;
 
@@ -19,10 +19,12 @@ use super::App;
 use super::extract::{Path, Query};
 use super::problem::ApiError;
 use super::traces::store;
+use crate::budget::Budget;
+use crate::readings::Decoded;
 
 const DEFAULT_PAGE: usize = 1000;
 const LARGEST_PAGE: usize = 10_000;
-/// A page ends early once its sentences come to this, since a trace can make them as long as it likes.
+/// A page ends early once its events and sentences come to this, since a trace can make them as long as it likes.
 const PAGE_TEXT_BYTES: usize = 8 << 20;
 
 #[derive(Deserialize, IntoParams)]
@@ -57,10 +59,14 @@ pub struct Moment {
 /// What a trace is of, and how it ended
 #[utoipa::path(get, path = "/traces/{id}", operation_id = "trace", tag = "traces", params(("id" = String, Path)),
     responses((status = OK, body = TraceInfo)))]
-pub async fn show(State(app): State<Arc<App>>, Path(id): Path<String>) -> Result<Json<TraceInfo>, ApiError> {
-    let (recording, bytes) = stored(&app, &id).await?;
-    let (header, outcome) = (recording.header().cloned(), recording.outcome().cloned());
-    Ok(Json(TraceInfo { id, bytes, events: recording.events().len() as u64, header, outcome }))
+pub async fn show(State(app): State<Arc<App>>, Path(id): Path<String>) -> Result<Response, ApiError> {
+    let own_id = id.clone();
+    let describe = move |[trace]: [&Decoded; 1], budget: &Budget| {
+        let (recording, bytes) = (&trace.recording, trace.file_bytes as u64);
+        let (header, outcome) = (recording.header().cloned(), recording.outcome().cloned());
+        json(&TraceInfo { id: own_id.clone(), bytes, events: recording.events().len() as u64, header, outcome }, budget)
+    };
+    answer(&app, [&id], describe).await
 }
 
 /// A page of a trace's events
@@ -70,19 +76,16 @@ pub async fn events(
     State(app): State<Arc<App>>,
     Path(id): Path<String>,
     Query(selection): Query<Selection>,
-) -> Result<Json<EventPage>, ApiError> {
-    selection.page(&app, stored(&app, &id).await?.0).await
+) -> Result<Response, ApiError> {
+    selection.validate()?;
+    answer(&app, [&id], move |[trace], budget| selection.page(&trace.recording, budget)).await
 }
 
 /// The threads, objects, methods and code that events name by id
 #[utoipa::path(get, path = "/traces/{id}/definitions", operation_id = "traceDefinitions", tag = "traces",
     params(("id" = String, Path)), responses((status = OK, body = Vec<Object>)))]
-pub async fn definitions(
-    State(app): State<Arc<App>>,
-    Path(id): Path<String>,
-) -> Result<Json<Vec<Definition>>, ApiError> {
-    let (recording, _) = stored(&app, &id).await?;
-    Ok(Json(app.readings.in_turn(move || recording.definitions().collect()).await?))
+pub async fn definitions(State(app): State<Arc<App>>, Path(id): Path<String>) -> Result<Response, ApiError> {
+    answer(&app, [&id], |[trace], budget| json(&Definitions(&trace.recording), budget)).await
 }
 
 /// The VM's state after an event of a trace
@@ -92,8 +95,8 @@ pub async fn state(
     State(app): State<Arc<App>>,
     Path(id): Path<String>,
     Query(moment): Query<Moment>,
-) -> Result<Json<Snapshot>, ApiError> {
-    moment.snapshot(&app, stored(&app, &id).await?.0).await
+) -> Result<Response, ApiError> {
+    answer(&app, [&id], move |[trace], budget| moment.snapshot(&trace.recording, budget)).await
 }
 
 /// Where two traces first differ
@@ -102,29 +105,54 @@ pub async fn state(
 pub async fn difference(
     State(app): State<Arc<App>>,
     Path((id, other)): Path<(String, String)>,
-) -> Result<Json<Difference>, ApiError> {
-    let (first, second) = (stored(&app, &id).await?.0, stored(&app, &other).await?.0);
-    let comparison = app.readings.in_turn(move || Comparison::of([&first, &second])).await?;
-    let [first, second] = [0, 1].map(|side| comparison.seq(side, comparison.first_difference?));
-    Ok(Json(Difference { same: comparison.first_difference.is_none(), first, second }))
+) -> Result<Response, ApiError> {
+    answer(&app, [&id, &other], |traces, budget| json(&first_difference(traces.map(|it| &it.recording)), budget)).await
 }
 
-/// And the size of its file.
-async fn stored(app: &App, id: &str) -> Result<(Arc<Recording>, u64), ApiError> {
-    let file = store(app)?.read(id, &app.budget).await?;
-    let bytes = file.len() as u64;
-    Ok((app.readings.recording(id.to_owned(), file).await?, bytes))
+fn first_difference(recordings: [&Recording; 2]) -> Difference {
+    let comparison = Comparison::of(recordings);
+    let [first, second] = [0, 1].map(|side| comparison.seq(side, comparison.first_difference?));
+    Difference { same: comparison.first_difference.is_none(), first, second }
+}
+
+async fn answer<const N: usize>(
+    app: &App,
+    ids: [&str; N],
+    look: impl Fn([&Decoded; N], &Budget) -> Result<Response, ApiError> + Send + Sync + 'static,
+) -> Result<Response, ApiError> {
+    let budget = app.budget.clone();
+    app.readings.ask_stored(store(app)?, &app.budget, ids, move |traces| look(traces, &budget)).await?
+}
+
+/// An answer can be as large as its trace, so it counts against `budget` until its client has taken it.
+fn json(value: &impl Serialize, budget: &Budget) -> Result<Response, ApiError> {
+    let json = serde_json::to_vec(value).map_err(anyhow::Error::from)?;
+    let body = budget.take(json.len() as u64)?.tie_to(json.into());
+    Ok(([(CONTENT_TYPE, "application/json")], body).into_response())
+}
+
+/// They are written one by one, and never all copied.
+struct Definitions<'a>(&'a Recording);
+
+impl Serialize for Definitions<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.definitions())
+    }
 }
 
 impl Selection {
-    pub async fn page(self, app: &App, recording: Arc<Recording>) -> Result<Json<EventPage>, ApiError> {
+    pub fn validate(&self) -> Result<(), ApiError> {
         let bad = |message: String| Err(ApiError::new(StatusCode::BAD_REQUEST, message));
         if let Some(unknown) = self.kinds().find(|kind| !EventKind::VARIANTS.contains(kind)) {
             return bad(format!("\"{unknown}\" is not a kind of event; there are {}", EventKind::VARIANTS.join(", ")));
         } else if !(1..=LARGEST_PAGE).contains(&self.limit.unwrap_or(DEFAULT_PAGE)) {
             return bad(format!("`limit` must be between 1 and {LARGEST_PAGE}"));
         }
-        Ok(Json(app.readings.in_turn(move || self.select(&recording)).await?))
+        Ok(())
+    }
+
+    pub fn page(&self, recording: &Recording, budget: &Budget) -> Result<Response, ApiError> {
+        json(&self.select(recording), budget)
     }
 
     fn select(&self, recording: &Recording) -> EventPage {
@@ -136,7 +164,7 @@ impl Selection {
                 return EventPage { events, next: Some(event.seq) };
             }
             let sentence = narrate(recording, event).display(recording).to_string();
-            text_bytes += sentence.len();
+            text_bytes += sentence.len() + borsh::object_length(&event.kind).unwrap_or_default();
             events.push(NarratedEvent { event: event.clone(), sentence });
         }
         EventPage { events, next: None }
@@ -161,7 +189,7 @@ impl Selection {
 }
 
 impl Moment {
-    pub async fn snapshot(self, app: &App, recording: Arc<Recording>) -> Result<Json<Snapshot>, ApiError> {
+    pub fn snapshot(&self, recording: &Recording, budget: &Budget) -> Result<Response, ApiError> {
         let count = recording.events().len() as u64;
         let at = self.at.unwrap_or(count.saturating_sub(1));
         if at >= count {
@@ -169,6 +197,6 @@ impl Moment {
                 "there is no event {at}: the trace has {count}, counted from 0"
             )));
         }
-        Ok(Json(app.readings.in_turn(move || Snapshot::of(&recording, at)).await?))
+        json(&Snapshot::of(recording, at), budget)
     }
 }

@@ -8,10 +8,9 @@ use axum::extract::{FromRequestParts, State};
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
 use axum::http::request::Parts;
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use futures_util::stream;
 use hotglass_shared::api::{EventPage, RunRequest, RunStatus, Snapshot};
-use hotglass_shared::recording::Recording;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
@@ -96,8 +95,10 @@ pub async fn page(
     State(app): State<Arc<App>>,
     NamedRun(run): NamedRun,
     Query(selection): Query<Selection>,
-) -> Result<Json<EventPage>, ApiError> {
-    selection.page(&app, recording(&app, &run).await?).await
+) -> Result<Response, ApiError> {
+    selection.validate()?;
+    let budget = app.budget.clone();
+    app.readings.ask_run(&run, move |[trace]| selection.page(&trace.recording, &budget)).await?
 }
 
 /// The VM's state after an event of a run
@@ -107,8 +108,9 @@ pub async fn state(
     State(app): State<Arc<App>>,
     NamedRun(run): NamedRun,
     Query(moment): Query<Moment>,
-) -> Result<Json<Snapshot>, ApiError> {
-    moment.snapshot(&app, recording(&app, &run).await?).await
+) -> Result<Response, ApiError> {
+    let budget = app.budget.clone();
+    app.readings.ask_run(&run, move |[trace]| moment.snapshot(&trace.recording, &budget)).await?
 }
 
 /// The run whose id is in the path.
@@ -122,11 +124,6 @@ impl FromRequestParts<Arc<App>> for NamedRun {
         let unknown = format!("there is no run {id}; the server keeps only recent runs, and none across a restart");
         app.runs.get(&id).map(Self).ok_or_else(|| ApiError::new(StatusCode::NOT_FOUND, unknown))
     }
-}
-
-async fn recording(app: &App, run: &Run) -> Result<Arc<Recording>, ApiError> {
-    let file = run.file(&app.budget)?;
-    Ok(app.readings.recording(format!("{} {}", run.id(), file.len()), file).await?)
 }
 
 pub fn reserve(app: &App) -> Result<Place, ApiError> {

@@ -1,6 +1,9 @@
 //! `/api/v1/runs/{id}/events`: a run's records as server-sent events.
 
+use std::sync::Arc;
+
 use anyhow::Result;
+use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
@@ -8,9 +11,14 @@ use futures_util::stream;
 use hotglass_shared::api::to_stream_event;
 use hotglass_shared::trace::Record;
 
+use super::App;
 use super::problem::ApiError;
 use super::runs::NamedRun;
+use crate::budget::Allowance;
 use crate::runs::Follower;
+
+/// Each stream decodes for itself, and holds a piece of the file and one unpacked chunk.
+const STREAM_BYTES: u64 = 384 << 10;
 
 /// A run's records, as server-sent events
 ///
@@ -18,8 +26,13 @@ use crate::runs::Follower;
 #[utoipa::path(get, path = "/runs/{id}/events", operation_id = "runEvents", tag = "runs",
     params(("id" = String, Path), ("Last-Event-ID" = Option<u64>, Header, nullable = false, description = "Resumes after this event")),
     responses((status = OK, body = Object, content_type = "text/event-stream")))]
-pub async fn events(NamedRun(run): NamedRun, headers: HeaderMap) -> Result<impl IntoResponse, ApiError> {
-    let subscription = Subscription { follower: run.follow(), skipping_through: last_event_id(&headers)? };
+pub async fn events(
+    State(app): State<Arc<App>>,
+    NamedRun(run): NamedRun,
+    headers: HeaderMap,
+) -> Result<impl IntoResponse, ApiError> {
+    let (skipping_through, _allowance) = (last_event_id(&headers)?, app.budget.take(STREAM_BYTES)?);
+    let subscription = Subscription { follower: run.follow(), skipping_through, _allowance };
     let messages = stream::try_unfold(subscription, |mut subscription| async {
         anyhow::Ok(subscription.next().await?.map(|message| (message, subscription)))
     });
@@ -30,6 +43,7 @@ struct Subscription {
     follower: Follower,
     /// The last event that the client has, until the follower has passed it.
     skipping_through: Option<u64>,
+    _allowance: Allowance,
 }
 
 impl Subscription {

@@ -1,0 +1,74 @@
+//! What many readers cost the server. Reading needs no token, so anyone with a link can be many.
+
+use std::thread;
+
+use hotglass_shared::api::EventPage;
+use hotglass_shared::event::Event;
+use hotglass_shared::file::Writer;
+use hotglass_shared::trace::Record;
+
+use crate::server::{Server, process_field};
+use crate::sharing::{fixture, path_of};
+use crate::support::{decode, whole_trace};
+
+const EVENTS: u64 = 600_000;
+
+#[test]
+fn sixteen_readers_of_a_trace_cost_about_what_one_does() {
+    let file = long_trace(EVENTS);
+    let [one, sixteen] = [1, 16].map(|readers| {
+        let server = Server::start("");
+        let trace = path_of(&server.share(&file));
+        peak_mebibytes_after_reading(&server, &vec![trace; readers])
+    });
+    assert!(sixteen < one + one / 3, "one reader takes {one} MiB, and sixteen {sixteen} MiB");
+}
+
+#[test]
+fn readers_of_many_traces_share_one_bound() {
+    let (server, readers) = (Server::start(""), 12);
+    let traces: Vec<_> = (0..readers).map(|extra| path_of(&server.share(&long_trace(EVENTS + extra)))).collect();
+    let one = peak_mebibytes_after_reading(&server, &traces[..1]);
+    let all = peak_mebibytes_after_reading(&server, &traces);
+    assert!(readers * EVENTS * size_of::<Event>() as u64 > 400 << 20, "the traces would all fit");
+    assert!(all < one + 300, "one reader takes {one} MiB, and all {all} MiB");
+}
+
+#[test]
+fn a_removed_trace_is_not_served_from_memory() {
+    let server = Server::start("");
+    let receipt = server.share(&fixture("heap"));
+    let trace = path_of(&receipt);
+    server.get(&format!("{trace}/events")).bytes(200);
+    server.send("DELETE", &format!("{trace}?delete_token={}", receipt.delete_token), &[], "").bytes(204);
+    server.get(&format!("{trace}/events")).problem(404, "no such trace");
+}
+
+/// Each of `traces` gets a reader of its own, all at once.
+fn peak_mebibytes_after_reading(server: &Server, traces: &[String]) -> u64 {
+    let read = |trace: &str, from: u64| {
+        let mut answers = (0..).map(|_| server.get(&format!("{trace}/events?from={from}")));
+        let page: EventPage = answers.find(|answer| answer.0.status() != 429).unwrap().json(200);
+        assert_eq!((page.events[0].event.seq, page.events.len()), (from, 1000));
+    };
+    thread::scope(|scope| {
+        for trace in traces {
+            scope.spawn(move || [0, EVENTS / 2].map(|from| read(trace, from)));
+        }
+    });
+    let peak = process_field(server.process.id(), "VmHWM").unwrap();
+    peak.trim_end_matches(" kB").parse::<u64>().unwrap() >> 10
+}
+
+/// A short trace, with its events over and over.
+fn long_trace(events: u64) -> Vec<u8> {
+    let file = fixture("contention");
+    let (mut records, short) = (decode(&file).0, whole_trace(&file));
+    let end = records.pop();
+    records.retain(|record| !matches!(record, Record::Event(_)));
+    let repeated = (0..events).zip(short.events().iter().cycle());
+    let repeated = repeated.map(|(seq, event)| Record::Event(Event { seq, ..event.clone() }));
+    let mut writer = Writer::new(Vec::new());
+    records.into_iter().chain(repeated).chain(end).for_each(|record| writer.write(&record).unwrap());
+    writer.get_ref().clone()
+}
