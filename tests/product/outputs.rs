@@ -45,6 +45,17 @@ fn no_output_replaces_a_file_of_another_kind() {
 }
 
 #[test]
+fn an_empty_file_is_written_to_unless_it_is_named_as_a_log() {
+    let folder = workplace();
+    for (name, status) in [("gc.log", 2), ("gc.log.0.current", 2), ("DUMP.TXT", 2), ("tmp.a1B2", 0), ("gc.log.hgt", 0)]
+    {
+        folder.write(name, "");
+        folder.run(&format!("import --trace {name} a.log")).exits(status);
+        assert_eq!(folder.read(name).is_empty(), status == 2, "{name}");
+    }
+}
+
+#[test]
 fn no_output_replaces_an_input_or_another_output() {
     let folder = workplace();
     folder.write("empty", "");

@@ -149,6 +149,11 @@ fn open(path: &Path, kind: Kind) -> Result<(File, Placement)> {
     ensure!(!existing.is_dir(), "that is a folder");
     ensure!(existing.is_file() || is_stream(&existing), "that is neither a file nor a pipe");
     refuse_other_kind(path, kind)?;
+    // A log that has just been rotated is empty, and its JVM is about to write to it.
+    ensure!(
+        !existing.is_file() || existing.len() > 0 || !is_named_as_text(path),
+        "that would overwrite an empty log or text; choose another name, or remove the file"
+    );
     // This also refuses a file that is protected from writing, which a rename would not.
     let file = File::options().write(true).open(path)?;
     if is_stream(&existing) || existing.len() == 0 {
@@ -170,6 +175,12 @@ fn refuse_program_name(path: &Path) -> Result<()> {
     let is_program = path.extension().is_some_and(|found| ["java", "class", "jar"].iter().any(|kind| found == *kind));
     ensure!(!is_program, "that is the name of a program");
     Ok(())
+}
+
+/// Such as `gc.log`, or `gc.log.0.current`.
+fn is_named_as_text(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    !name.ends_with(".hgt") && name.split('.').skip(1).any(|extension| ["log", "txt"].contains(&extension))
 }
 
 fn refuse_clash(path: &Path, others: &[impl AsRef<Path>]) -> Result<()> {

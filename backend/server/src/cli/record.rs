@@ -60,12 +60,16 @@ pub fn run(options: Options) -> Result<ExitCode> {
             import::read_file(&mut importer, path)?;
         }
         let mut import = importer.finish().ok().context("the JVM ended before it logged anything")?;
-        let _ = import::describe(&import.report, &mut io::stderr().lock());
+        let has_run = status.success() || crash_file.is_some() || logging.has_loaded_the_program();
+        // Findings about a JVM that only started would bury its own error.
+        if has_run {
+            let _ = import::describe(&import.report, &mut io::stderr().lock());
+        }
         if !options.include_environment {
             import.report.forget_environment();
         }
         let output = import::write_trace(import, &options.trace, &options.command)?;
-        if status.success() || crash_file.is_some() || logging.has_loaded_the_program() {
+        if has_run {
             output.keep().map(|()| true)
         } else {
             note("the JVM ended before it loaded the program");
