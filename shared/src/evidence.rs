@@ -20,7 +20,7 @@ pub use self::compilations::{Compilations, MethodPath, Retirement, Step, StepKin
 pub use self::crash::{Access, Crash, CrashFrame, CrashRegister, FaultingInstruction};
 pub use self::line::{Kind, ReadLine};
 pub use self::locks::{Bias, BulkOperation, MonitorEnd, MonitorLife, Monitors, Printout};
-pub use self::threads::{Cycle, DumpedLock, DumpedThread, ThreadDump, Wait, WaitKind};
+pub use self::threads::{Cycle, Doubt, DumpedLock, DumpedThread, LockIdentity, ThreadDump, Wait, WaitKind};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -58,6 +58,8 @@ pub struct FileReport {
     pub thread_dumps: Vec<ThreadDump>,
     pub thread_dump_count: u64,
     pub printouts: Vec<Printout>,
+    #[serde(default)]
+    pub printouts_left_out: u64,
     pub listings: Vec<Listing>,
     pub code_bytes_left_out: u64,
 }
@@ -118,6 +120,11 @@ impl Report {
 }
 
 impl FileReport {
+    /// The dump that findings and the summary are about: the last with a deadlock, or else the last.
+    pub fn decisive_dump(&self) -> Option<&ThreadDump> {
+        self.thread_dumps.iter().rfind(|dump| dump.has_deadlock()).or(self.thread_dumps.last())
+    }
+
     /// Such as `a GC log and a thread dump of JDK 17`.
     pub fn description(&self) -> String {
         let mut titles: Vec<&str> = self.kinds.iter().map(|(kind, _)| kind.title()).collect();

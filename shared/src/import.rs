@@ -1,7 +1,8 @@
 //! Reads what real JVMs write, in one pass and in bounded memory. See `docs/importing.md`.
 //!
 //! `text` turns bytes into `line`s, and `file` offers each to the reader of each kind. Readers fill in the
-//! [`Report`] and put the lines that they understood in the `journal`; `findings` and `summary` are drawn from the report.
+//! [`Report`] and put the lines that they understood in the `journal`, which keeps only what fits the known `shapes`.
+//! `findings` and `summary` are drawn from the report.
 
 mod aot;
 mod bias;
@@ -16,7 +17,9 @@ mod journal;
 mod line;
 mod misses;
 mod monitors;
+mod paths;
 mod scan;
+mod shapes;
 mod summary;
 mod tally;
 mod text;
@@ -65,8 +68,8 @@ pub enum ImportError {
 - compilation and deoptimization logs (PrintCompilation, jit+compilation)
 - GC logs, with their age tables
 - AOT cache logs (aot, and Leyden's scc)
-- hs_err crash files
-- thread dumps (jstack, jcmd Thread.print, SIGQUIT)
+- hs_err crash files, and jcmd VM.info
+- thread dumps (jstack, jcmd Thread.print, SIGQUIT, jhsdb, ThreadInfo, VisualVM)
 - JOL printouts and bare mark words
 - x86-64 machine code, as hex or [MachCode]"
     )]

@@ -2,6 +2,7 @@
 
 pub mod bias;
 mod fields;
+pub mod narrow;
 pub mod owner;
 pub mod reading;
 

@@ -39,6 +39,7 @@ const VIEWS: &[View] = &[
     },
     View { name: "machine", title: "Machine code", kinds: &[Kind::CodeHex, Kind::MachCode], draw: code::draw },
     View { name: "aot", title: "AOT cache", kinds: &[Kind::Aot, Kind::Leyden], draw: cache::draw },
+    View { name: "vm", title: "JVM", kinds: &[Kind::VmInfo], draw: crash::draw_running },
 ];
 
 #[component]

@@ -24,6 +24,12 @@ pub struct CacheRun {
     pub miss_count: u64,
     /// The earliest.
     pub misses: Vec<Miss>,
+    /// The log was made with `-Xlog:aot`, and not only with the warnings that are always on.
+    #[serde(default)]
+    pub logs_cache: bool,
+    /// It was made with `aot+codecache` too.
+    #[serde(default)]
+    pub logs_code_cache: bool,
 }
 
 /// A later one overrules an earlier one.

@@ -19,9 +19,18 @@ pub struct Collections {
     pub max_age: u8,
     /// One for each collection that logged it, up to a bound.
     pub thresholds: Vec<u8>,
-    /// Every `stride`th, and the earliest failures.
+    /// Every `stride`th, the last, the one that promoted most, and the earliest failures.
     pub kept: Vec<Collection>,
     pub stride: u64,
+    /// The lowest of `lowered_thresholds`.
+    #[serde(default)]
+    pub lowest_threshold: Option<u8>,
+    /// The log was made with the option for age tables, though they may all be empty.
+    #[serde(default)]
+    pub logs_ages: bool,
+    /// It was made with the option for the generations' sizes, though they may not tell what was promoted.
+    #[serde(default)]
+    pub logs_generations: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -32,6 +32,9 @@ pub struct MethodPath {
     pub compilations: u32,
     /// Probable ones too.
     pub deoptimizations: u32,
+    /// Of `deoptimizations`.
+    #[serde(default)]
+    pub probable_deoptimizations: u32,
     pub traps: u32,
     /// The earliest.
     pub steps: Vec<Step>,

@@ -14,6 +14,9 @@ pub struct Crash {
     pub signal_line: Option<u64>,
     /// Such as `SEGV_MAPERR`.
     pub signal_code: Option<String>,
+    /// A process sent the signal, so no instruction faulted.
+    #[serde(default)]
+    pub is_signal_sent: bool,
     /// What the VM said, if it stopped itself.
     pub complaint: Vec<String>,
     pub pc: Option<Word>,

@@ -27,6 +27,7 @@ encoded! {
         CodeHex,
         #[serde(rename = "machcode")]
         MachCode,
+        VmInfo,
     }
 }
 
@@ -53,6 +54,7 @@ impl Kind {
             Self::Leyden => "a Leyden code-cache log",
             Self::HsErr => "a crash file",
             Self::CrashBanner => "a crash banner",
+            Self::VmInfo => "a description of a JVM",
             Self::ThreadDump => "a thread dump",
             Self::Jol => "a JOL printout",
             Self::MarkWord => "a mark word",

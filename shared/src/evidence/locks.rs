@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Counted;
-use crate::mark_word::MarkLayout;
+use crate::mark_word::reading::{self, Reading};
+use crate::mark_word::{MarkLayout, narrow};
 use crate::word::Word;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +21,9 @@ pub struct Monitors {
     pub by_cause: Vec<Counted>,
     /// The earliest.
     pub lives: Vec<MonitorLife>,
+    /// The log was made at the level that has a line for each inflation.
+    #[serde(default)]
+    pub is_traced: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,4 +81,14 @@ pub struct Printout {
     pub layouts: Vec<MarkLayout>,
     /// What JOL made of the word, where that is wrong in all of `layouts`.
     pub wrong_annotation: Option<String>,
+    /// The word has 32 bits, and `layouts` is empty.
+    #[serde(default)]
+    pub is_32_bit: bool,
+}
+
+impl Printout {
+    /// Those that nothing speaks against come first.
+    pub fn readings(&self) -> Vec<Reading> {
+        if self.is_32_bit { vec![narrow::read(self.mark)] } else { reading::readings(self.mark, &self.layouts) }
+    }
 }

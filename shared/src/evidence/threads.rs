@@ -19,6 +19,30 @@ pub struct ThreadDump {
     /// Those that are waited for, the most contended first.
     pub locks: Vec<DumpedLock>,
     pub cycles: Vec<Cycle>,
+    #[serde(default)]
+    pub doubts: Vec<Doubt>,
+    /// The line at which the JVM says that it found a deadlock itself.
+    #[serde(default)]
+    pub reported_deadlock: Option<u64>,
+    /// It was made with `jstack -l` or the like, and so names the owners of `java.util.concurrent` locks.
+    #[serde(default)]
+    pub lists_synchronizers: bool,
+}
+
+/// Why even a whole dump may hide a deadlock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Doubt {
+    UnreadLines,
+    VirtualThreads,
+    /// The JDK does not mark the carriers of virtual threads while they are idle, and the dump may have some.
+    PossibleCarriers,
+    /// A thread that others may depend on waits to be woken, and no dump shows by whom.
+    UnknownWaker,
+    /// A thread waits for a lock or a class, and the dump does not show who has it.
+    UnknownOwner,
+    /// The owner of a class is unknown, but every thread that is initialising one waits.
+    StuckInitializers,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,12 +71,28 @@ pub enum WaitKind {
     /// To be notified. It has let go of the monitor.
     WaitingOn,
     ParkedOn,
+    /// For another thread to finish initialising a class.
+    Initialization,
+}
+
+/// What a lock's `object` is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LockIdentity {
+    #[default]
+    Address,
+    /// The identity hash, which is all that JMX gives.
+    Hash,
+    /// A number of ours for the initialisation of `class`, which is empty if the dump does not name it.
+    Initialization,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct DumpedLock {
     pub object: Word,
+    #[serde(default)]
+    pub identity: LockIdentity,
     pub class: String,
     pub owner: Option<usize>,
     pub waiters: Vec<usize>,
@@ -67,9 +107,45 @@ pub struct Cycle {
     pub behind: Vec<usize>,
     /// One of its waits will end by itself, so it is no deadlock.
     pub has_timeout: bool,
+    /// The dump does not name one of its owners, but no other thread can be it.
+    #[serde(default)]
+    pub is_inferred: bool,
+}
+
+impl DumpedLock {
+    /// Such as `the shop.Till at 0x69ec19748`.
+    pub fn title(&self) -> String {
+        let Self { class, object, .. } = self;
+        match self.identity {
+            LockIdentity::Address => format!("the {class} at {object}"),
+            LockIdentity::Hash => format!("the {class} with the hash {object}"),
+            LockIdentity::Initialization if class.is_empty() => "the initialisation of a class".to_owned(),
+            LockIdentity::Initialization => format!("the initialisation of {class}"),
+        }
+    }
+
+    /// A `ReentrantLock` or the like, whose owner `jstack -l` lists.
+    pub fn is_ownable_synchronizer(&self) -> bool {
+        self.class.ends_with("Sync") && self.class.contains("Lock$")
+    }
 }
 
 impl ThreadDump {
+    pub fn has_deadlock(&self) -> bool {
+        self.deadlocks().next().is_some() || self.reported_deadlock.is_some() && self.cycles.is_empty()
+    }
+
+    /// Whether it shows every thread and the owner of every lock that is waited for, and no deadlock.
+    pub fn rules_out_deadlock(&self) -> bool {
+        self.is_whole && self.java_threads > 0 && self.doubts.is_empty() && !self.has_deadlock()
+    }
+
+    /// `None` where it shows none, but cannot rule one out.
+    pub fn deadlock_count(&self) -> Option<u64> {
+        let shown = self.deadlocks().count().max(self.has_deadlock().into());
+        (shown > 0 || self.rules_out_deadlock()).then_some(shown as u64)
+    }
+
     pub fn deadlocks(&self) -> impl Iterator<Item = &Cycle> {
         self.cycles.iter().filter(|cycle| !cycle.has_timeout)
     }

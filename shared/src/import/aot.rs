@@ -3,8 +3,8 @@
 use super::journal::Journal;
 use super::line::Line;
 use super::misses::{Store, Stores};
-use super::scan;
 use super::tally::Tally;
+use super::{scan, shapes};
 use crate::evidence::{CacheOutcome, CacheRun, Citation, Kind, Miss, MissReason};
 
 const MAX_RUNS: usize = 100;
@@ -55,19 +55,16 @@ impl AotReader {
     }
 
     pub fn read(&mut self, line: &Line, journal: &mut Journal, stores: &mut Stores) -> bool {
-        let message = line.message;
         let is_ours = line.tags.is_some() || self.run.line > 0 && line.is_decorated();
         if is_ours {
             self.notice_new_run(line);
+            self.run.logs_cache |= line.tags == Some("aot") && matches!(line.level, Some("info" | "debug" | "trace"));
+            self.run.logs_code_cache |= line.tags.is_some_and(|tags| tags.starts_with("aot,codecache"));
         }
         let is_read = self.read_blob(line, journal)
             || self.read_nmethod(line, journal, stores)
             || self.read_outcome(line, is_ours, journal);
-        if let Some(rest) = message.strip_prefix("Skipping ").filter(|_| is_ours) {
-            self.skipped.add(rest.split_once(": ").map_or("no reason given", |(_, reason)| reason), line.number);
-            journal.show(self.kind(), line);
-            return true;
-        }
+        let is_read = is_read || is_ours && self.read_skipped_class(line, journal);
         if (is_read || line.tags.is_some()) && self.run.line == 0 {
             self.run.line = line.number;
         }
@@ -119,7 +116,7 @@ impl AotReader {
                     &["This file is not the one", "The name of app classpath", "Mismatched values"],
                 );
         if objects {
-            self.run.objection.get_or_insert_with(|| (scan::kept(message), line.number));
+            self.run.objection.get_or_insert_with(|| (shapes::AOT.known_part(message), line.number));
         }
         if let Some(outcome) = outcome.filter(|outcome| self.conclude(*outcome, line)) {
             let so_far = if outcome == CacheOutcome::Used { "The cache is mapped" } else { outcome.meaning() };
@@ -131,10 +128,23 @@ impl AotReader {
             self.is_assembling |= !message.starts_with("Opened AOT cache");
             journal.show(self.kind(), line);
         } else if objects || outcome.is_some() {
-            journal.tell(self.kind(), line, true, || message.to_owned());
+            journal.tell(self.kind(), line, true, || shapes::AOT.known_part(message));
         } else {
             return false;
         }
+        true
+    }
+
+    fn read_skipped_class(&mut self, line: &Line, journal: &mut Journal) -> bool {
+        let Some(rest) = line.message.strip_prefix("Skipping ") else { return false };
+        let reason = match rest.split_once(": ") {
+            Some((_, reason)) => shapes::SKIP_REASON.start_of(reason),
+            None => rest.ends_with(" because it is dynamically generated").then_some("dynamically generated"),
+        };
+        // Without the tag, only the reason tells the JVM's line from a program's.
+        let Some(reason) = reason.or(line.tags.map(|_| "another reason")) else { return false };
+        self.skipped.add(reason, line.number);
+        journal.show(self.kind(), line);
         true
     }
 
@@ -160,6 +170,9 @@ impl AotReader {
         else {
             return false;
         };
+        if method.contains(' ') {
+            return false;
+        }
         if !std::mem::replace(&mut self.has_nmethods, true) {
             journal.reconsider(Kind::Aot, Some(Kind::Leyden));
         }

@@ -37,7 +37,7 @@ impl BiasReader {
         } else if let Some(rest) = message.strip_prefix("* Beginning bulk revocation (kind == ") {
             self.begin_bulk(rest, line, journal);
         } else if scan::starts_with_any(message, &DETAILS) {
-            if scan::starts_with_any(message, &["Revoking bias of object", "JavaThread("]) {
+            if scan::starts_with_any(message, &["Revoking bias of object 0x", "JavaThread("]) {
                 self.class = class_in(message).map(scan::kept);
             }
             journal.show(KIND, line);
@@ -80,5 +80,5 @@ impl BiasReader {
 }
 
 fn class_in(message: &str) -> Option<&str> {
-    scan::after(message, " type ")?.split([' ', ',']).next()
+    scan::after(message, " type ")?.split([' ', ',']).next().map(scan::name)
 }

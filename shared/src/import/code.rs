@@ -7,7 +7,7 @@ mod sequences;
 pub use self::listing::{is_lock_cmpxchg, list};
 use super::journal::Journal;
 use super::line::Line;
-use super::scan;
+use super::{scan, shapes};
 use crate::evidence::{Kind, Listing};
 
 /// In all blocks of a file. An instruction in a report takes a hundred times its own size.
@@ -25,6 +25,8 @@ pub struct Block {
     pub rows: Vec<(usize, u64)>,
     pub comments: Vec<(u64, String)>,
     pub method: Option<String>,
+    /// The JVM marked it as code.
+    is_machcode: bool,
 }
 
 #[derive(Default)]
@@ -46,13 +48,15 @@ impl CodeReader {
         let text = line.text;
         if let Some((address, rest)) = addressed(text) {
             if let Some(comment) = rest.strip_prefix(';').filter(|_| self.is_in_machcode || !self.blocks.is_empty()) {
-                self.comment_count += 1;
-                let comment = (address, scan::kept(comment.trim_matches([' ', '{', '}'])));
-                self.comments.extend((self.comment_count < MAX_COMMENTS).then_some(comment));
+                let call = shapes::RUNTIME_CALL.start_of(comment.trim_matches([' ', '{', '}']));
+                if let Some(call) = call.filter(|_| self.comment_count < MAX_COMMENTS) {
+                    self.comment_count += 1;
+                    self.comments.push((address, scan::kept(call)));
+                }
                 return true;
             }
             let Some(bytes) = bytes_in(rest) else { return false };
-            self.is_in_machcode |= rest.contains('|');
+            self.is_in_machcode |= rest.contains(" | ");
             self.add(Some(address), &bytes, line, journal);
         } else if text == "[MachCode]" || text == "[/MachCode]" {
             self.is_in_machcode = text == "[MachCode]";
@@ -82,13 +86,24 @@ impl CodeReader {
 
     /// How many lines that makes unread.
     pub fn forget_bare_hex(&mut self, journal: &mut Journal) -> u64 {
-        let bare = self.blocks.extract_if(.., |block| block.start.is_none());
-        let lines: Vec<u64> = bare.flat_map(|block| block.rows).map(|(_, line)| line).collect();
-        journal.forget(Kind::CodeHex, &lines, self.blocks.is_empty());
+        self.forget(journal, |block| block.start.is_none());
+        self.bare_lines
+    }
+
+    /// Forgets rows that look like a dump of the program's data, and returns how many lines that makes unread.
+    pub fn forget_data(&mut self, journal: &mut Journal) -> u64 {
+        let is_text = |bytes: &[u8]| bytes.iter().filter(|it| (b' '..=b'~').contains(it)).count() * 4 > bytes.len() * 3;
+        self.forget(journal, |it| !it.is_machcode && (is_text(&it.bytes) || !listing::is_plausible(&it.bytes)))
+    }
+
+    fn forget(&mut self, journal: &mut Journal, is_it: impl Fn(&Block) -> bool) -> u64 {
+        let forgotten = self.blocks.extract_if(.., |block| is_it(block));
+        let lines: Vec<u64> = forgotten.flat_map(|block| block.rows).map(|(_, line)| line).collect();
+        journal.forget(Kind::CodeHex, &lines, self.blocks.iter().all(|block| block.is_machcode));
         if self.blocks.is_empty() {
             self.bytes_left_out = 0;
         }
-        self.bare_lines
+        lines.len() as u64
     }
 
     /// For a crash whose dump has lost its heading.
@@ -113,7 +128,8 @@ impl CodeReader {
         self.bytes += bytes.len();
         let kind = if self.is_in_machcode && address.is_some() { Kind::MachCode } else { Kind::CodeHex };
         if add_row(&mut self.blocks, address, bytes, line.number) {
-            self.blocks.last_mut().into_iter().for_each(|block| block.method = self.method.take());
+            let marks = (self.method.take(), kind == Kind::MachCode);
+            self.blocks.last_mut().into_iter().for_each(|block| (block.method, block.is_machcode) = marks.clone());
             journal.tell(kind, line, true, || "Machine code begins".to_owned());
         }
         self.blocks.last_mut().into_iter().for_each(|block| block.comments.append(&mut self.comments));

@@ -6,7 +6,7 @@ mod row;
 use std::collections::BTreeMap;
 
 use self::paths::Paths;
-use self::row::{Head, Tail, Trap};
+use self::row::{Head, Remark, Tail, Trap};
 use super::journal::Journal;
 use super::line::Line;
 use super::scan;
@@ -25,6 +25,8 @@ pub struct CompilationReader {
     ids: BTreeMap<u32, (u64, u64)>,
     /// Both logs may be on, and then say everything twice. The first one counts.
     kind: Option<Kind>,
+    /// The latest of PrintCompilation's rows, which shows what columns the log has.
+    model: Option<Head>,
 }
 
 impl CompilationReader {
@@ -33,13 +35,29 @@ impl CompilationReader {
             self.add_trap(&trap, line, journal);
             return true;
         }
-        // A row that the program printed into the middle of has no tail, and stays unread.
-        if let Some((head, tail)) = row::head(line).and_then(|(head, rest)| Some((head, row::tail(rest)?))) {
-            self.add_row(head, &tail, line, journal);
-            return true;
+        // A row that is torn before its size has no tail, and stays unread.
+        let own = self.read_row(line, journal);
+        let (mut rest, mut is_read) = (own.unwrap_or(line.message), own.is_some());
+        // Threads print PrintCompilation's rows in pieces, so one can begin in the middle of any other line.
+        while let Some(model) = self.model.filter(|_| !rest.is_empty() && line.tags.is_none())
+            && let Some(embedded) = row::embedded(rest, model)
+            && let Some(after) = self.read_row(&line.narrowed(embedded), journal)
+        {
+            (rest, is_read) = (after, true);
         }
         // PrintInlining's tree.
-        self.kind.is_some() && line.message.trim_start_matches(['s', '!', 'm', ' ']).starts_with("@ ")
+        is_read || self.kind.is_some() && line.message.trim_start_matches(['s', '!', 'm', ' ']).starts_with("@ ")
+    }
+
+    /// Returns what follows the row.
+    fn read_row<'a>(&mut self, line: &Line<'a>, journal: &mut Journal) -> Option<&'a str> {
+        let (head, rest) = row::head(line)?;
+        let tail = row::tail(rest)?;
+        if head.has_time && !head.is_native {
+            self.model = Some(head);
+        }
+        self.add_row(head, &tail, line, journal);
+        Some(tail.rest)
     }
 
     pub fn finish(self) -> Option<Compilations> {
@@ -57,17 +75,18 @@ impl CompilationReader {
         if *self.kind.get_or_insert(kind) != kind {
             return;
         }
-        let reason = tail.remark.split_once(": ").map(|(_, reason)| reason);
-        self.count_id(head, tail.remark.is_empty());
-        let method = self.paths.find(tail.method, tail.size, head.level.is_none_or(|level| level == 4));
-        let step_kind = match tail.remark {
-            "" => StepKind::Compiled,
-            remark if remark.starts_with("COMPILE SKIPPED") => StepKind::Skipped,
-            remark if remark.starts_with("made zombie") => StepKind::Zombie,
-            remark if remark.starts_with("made not entrant") => {
-                StepKind::NotEntrant(self.paths.retirement(method, head, reason))
-            }
-            _ => return journal.show(kind, line),
+        let is_known = self.ids.get(&(head.id / 64)).is_some_and(|(mentioned, _)| mentioned >> (head.id % 64) & 1 == 1);
+        // Its own remark has been pushed to a later line.
+        if tail.remark == Remark::Foreign && is_known {
+            return journal.show(kind, line);
+        }
+        self.count_id(head, matches!(tail.remark, Remark::None | Remark::Foreign));
+        let method = self.paths.find(&tail.method, tail.size, head.level.is_none_or(|level| level == 4));
+        let (step_kind, reason) = match tail.remark {
+            Remark::None | Remark::Foreign => (StepKind::Compiled, None),
+            Remark::Skipped(reason) => (StepKind::Skipped, reason),
+            Remark::Zombie => (StepKind::Zombie, None),
+            Remark::NotEntrant(reason) => (StepKind::NotEntrant(self.paths.retirement(method, head, reason)), reason),
         };
         self.count_step(step_kind, line);
         let (Head { id, level, is_osr, .. }, reason) = (head, reason.map(|reason| scan::kept(reason).into()));

@@ -11,22 +11,23 @@ use super::journal::Journal;
 use super::line::{self, Line};
 use super::misses::Stores;
 use super::monitors::MonitorReader;
-use super::scan;
 use super::threads::DumpReader;
+use super::{paths, scan};
 use crate::evidence::{FileReport, Kind};
 use crate::mark_word::MarkLayout;
 
 /// A bare word or bare bytes could be anything, so they count only in a file with no more other lines than this.
 const MAX_LINES_AROUND_BARE_HEX: u64 = 4;
-const COMMAND_LINES: [&str; 8] = [
+const COMMAND_LINES: [&str; 9] = [
     "Command Line:",
     "CommandLine flags:",
     "jvm_args:",
     "jvm_flags:",
     "java_command:",
     "java_class_path",
-    "Picked up ",
-    "NOTE: Picked up ",
+    "Picked up JAVA_TOOL_OPTIONS:",
+    "Picked up _JAVA_OPTIONS:",
+    "NOTE: Picked up JDK_JAVA_OPTIONS:",
 ];
 
 #[derive(Default)]
@@ -45,7 +46,10 @@ pub struct FileReader {
 
 impl FileReader {
     pub fn new(name: &str) -> Self {
-        Self { report: FileReport { name: scan::kept(name), ..FileReport::default() }, ..Self::default() }
+        Self {
+            report: FileReport { name: scan::kept(paths::file_name(name)), ..FileReport::default() },
+            ..Self::default()
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -65,7 +69,10 @@ impl FileReader {
             }
             None if self.read_untagged(&line, journal, stores) => {}
             None if self.crashes.is_inside_file() => self.report.passed_over_lines += 1,
-            _ => self.report.unread_lines += 1,
+            _ => {
+                self.report.unread_lines += 1;
+                self.dumps.note_unread(&line);
+            }
         }
     }
 
@@ -79,14 +86,19 @@ impl FileReader {
         (report.thread_dumps, report.thread_dump_count) = self.dumps.finish();
         report.crashes = self.crashes.finish(&mut self.code, journal);
 
-        let is_in_prose = report.unread_lines > MAX_LINES_AROUND_BARE_HEX;
+        // Among a JVM's logs, hexadecimal is more likely the program's own output.
+        let is_in_log = journal.has_other_kinds(&[Kind::CodeHex, Kind::MachCode, Kind::MarkWord]);
+        let is_in_prose = is_in_log || report.unread_lines > MAX_LINES_AROUND_BARE_HEX;
         if is_in_prose || !self.code.is_bare_hex_likely_code() {
             report.unread_lines += self.code.forget_bare_hex(journal);
+        }
+        if is_in_log {
+            report.unread_lines += self.code.forget_data(journal);
         }
         if is_in_prose {
             report.unread_lines += self.headers.forget_bare_words(journal);
         }
-        report.printouts = self.headers.finish(layout);
+        (report.printouts, report.printouts_left_out) = self.headers.finish(layout);
         (report.listings, report.code_bytes_left_out) = self.code.finish();
         journal.end(report);
         self.report
@@ -113,10 +125,15 @@ impl FileReader {
     fn read_untagged(&mut self, line: &Line, journal: &mut Journal, stores: &mut Stores) -> bool {
         if scan::starts_with_any(line.text, &COMMAND_LINES) {
             journal.note_environment(line);
+            self.gc.note_flags(line.text);
             return true;
         }
-        self.crashes.read(line, journal, &self.code)
-            || self.dumps.read(line, journal)
+        if self.crashes.read(line, journal, &self.code) {
+            return true;
+        } else if self.crashes.is_quoting_program() {
+            return false;
+        }
+        self.dumps.read(line, journal)
             || self.monitors.read(line, journal)
             || self.bias.read(line, journal)
             || self.compilations.read(line, journal)

@@ -20,7 +20,10 @@ pub fn of(files: &[FileReport]) -> Vec<Finding> {
         findings.file = index;
         let first_line = |kinds: &[Kind]| file.kinds.iter().find(|(kind, _)| kinds.contains(kind)).map_or(1, |it| it.1);
         file.crashes.iter().rev().for_each(|crash| crash::find(crash, &mut findings));
-        file.thread_dumps.last().inspect(|dump| threads::find(dump, &mut findings));
+        if let Some((_, line)) = file.kinds.iter().find(|(kind, _)| *kind == Kind::VmInfo) {
+            crash::find_none(*line, &mut findings);
+        }
+        threads::find(file, &mut findings);
         file.collections.iter().for_each(|it| collections::find(it, first_line(&[Kind::Gc]), &mut findings));
         let compilation_line = first_line(&[Kind::PrintCompilation, Kind::JitCompilation]);
         file.compilations.iter().for_each(|it| compilations::find(it, compilation_line, &mut findings));

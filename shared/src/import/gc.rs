@@ -32,6 +32,11 @@ impl GcReader {
         is_read
     }
 
+    /// JDK 8 begins a log file with its flags.
+    pub fn note_flags(&mut self, command_line: &str) {
+        self.history.totals.logs_ages |= command_line.contains("-XX:+PrintTenuringDistribution");
+    }
+
     pub fn finish(mut self) -> Option<Collections> {
         self.unified.finish(&mut self.history);
         self.legacy.close(&mut self.history, None);

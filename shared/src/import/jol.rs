@@ -2,7 +2,7 @@
 
 use super::journal::Journal;
 use super::line::Line;
-use super::scan;
+use super::{scan, shapes};
 use crate::evidence::{Kind, Printout};
 use crate::mark_word::{HeaderState, MarkLayout};
 use crate::word::Word;
@@ -21,6 +21,10 @@ pub struct HeaderReader {
     low_half: Option<(u64, u64)>,
     /// Whether the word is the whole header, which the row after it shows.
     is_compact: Option<bool>,
+    /// The bytes in the table's header rows, if they are in old JOL's format.
+    old_header_bytes: Option<u64>,
+    is_32_bit: bool,
+    left_out: u64,
     bare_words: Vec<Printout>,
     bare_lines: u64,
 }
@@ -29,22 +33,32 @@ impl HeaderReader {
     pub fn read(&mut self, line: &Line, journal: &mut Journal) -> bool {
         let text = line.text;
         if let Some(class) = text.strip_suffix(" object internals:") {
+            let class = scan::name(class.rsplit(' ').next().unwrap_or_default());
             (self.class, self.is_in_table) = (Some(scan::kept(class)), true);
+            journal.show(Kind::Jol, line);
         } else if let Some((offset, size, rest)) =
             row(text).filter(|row| self.is_in_table || row.2.starts_with("(object header"))
         {
             self.is_in_table = true;
+            // Only the header's rows are kept: the others hold the program's data.
+            if rest.starts_with("(object header") {
+                journal.show(Kind::Jol, line);
+            } else {
+                self.end_header();
+            }
             if let Some(mark) = self.read_row(offset, size, rest, line) {
-                journal.tell(Kind::Jol, line, true, || format!("The mark word is {mark}"));
+                // Only later rows tell whether old JOL's second row is part of the word.
+                let meaning = || match offset {
+                    0 => format!("The mark word is {mark}"),
+                    _ => format!("The header's first eight bytes are {mark}"),
+                };
+                journal.tell(Kind::Jol, line, true, meaning);
             }
         } else if self.is_in_table && scan::starts_with_any(text, &TRIMMINGS) {
+            self.end_header();
             self.is_in_table = !text.starts_with("Space losses:");
         } else {
             return self.read_bare_word(line, journal);
-        }
-        // Only the header's rows are kept: the others hold the program's data.
-        if text.ends_with(':') || text.contains("(object header") {
-            journal.show(Kind::Jol, line);
         }
         true
     }
@@ -56,22 +70,41 @@ impl HeaderReader {
         self.bare_lines
     }
 
-    pub fn finish(mut self, stated: Option<MarkLayout>) -> Vec<Printout> {
+    /// With how many more there were.
+    pub fn finish(mut self, stated: Option<MarkLayout>) -> (Vec<Printout>, u64) {
         let layouts = stated.map_or_else(|| self.likely_layouts(), |layout| vec![layout]);
         for (printout, annotation) in self.printouts.iter_mut().zip(self.annotations) {
+            // Old JOL would print a compact header as two rows too, but it is years older than those.
+            if self.is_32_bit && stated != Some(MarkLayout::Compact) {
+                (printout.mark, printout.is_32_bit) = (Word(printout.mark.0 & u64::from(u32::MAX)), true);
+                continue;
+            }
             let is_wrong = layouts.iter().all(|layout| contradicts(&annotation, *layout, printout.mark));
             (printout.layouts, printout.wrong_annotation) = (layouts.clone(), is_wrong.then_some(annotation));
         }
         let any = stated.map_or(MarkLayout::ALL.to_vec(), |layout| vec![layout]);
         self.printouts.extend(self.bare_words.into_iter().map(|word| Printout { layouts: any.clone(), ..word }));
         self.printouts.sort_by_key(|printout| printout.line);
-        self.printouts
+        (self.printouts, self.left_out)
+    }
+
+    /// Old JOL does not name the header's parts. A mark word and a class in eight bytes are a 32-bit JVM's.
+    fn end_header(&mut self) {
+        let Some(bytes) = self.old_header_bytes.take() else { return };
+        let class = self.printouts.last().and_then(|printout| printout.class.as_deref());
+        let length_bytes = if class.is_some_and(|class| class.starts_with('[')) { 4 } else { 0 };
+        self.is_32_bit |= bytes == 8 + length_bytes;
     }
 
     fn read_row(&mut self, offset: u64, size: u64, rest: &str, line: &Line) -> Option<Word> {
         let bytes = rest.strip_prefix("(object header)").and_then(little_endian);
+        self.old_header_bytes = bytes.and(offset.checked_add(size));
         let (mark, first_line) = match (offset, size, self.low_half.take()) {
-            (0, 8, _) => (scan::hex(rest.strip_prefix("(object header: mark)")?)?, line.number),
+            (0, 4 | 8, _) if bytes.is_none() => {
+                let mark = scan::hex(rest.strip_prefix("(object header: mark)")?)?;
+                self.is_32_bit |= size == 4;
+                (mark, line.number)
+            }
             (0, 4, _) => {
                 self.low_half = bytes.map(|low| (low, line.number));
                 return None;
@@ -84,10 +117,12 @@ impl HeaderReader {
             _ => return None,
         };
         if self.printouts.len() < MAX_PRINTOUTS {
-            let annotation =
-                rest.rsplit_once(" (").filter(|_| size == 8).map_or("", |(_, it)| it.trim_end_matches(')'));
-            self.annotations.push(scan::kept(annotation));
+            let known = shapes::known_line(Kind::Jol, &line.narrowed(line.text));
+            let annotation = scan::after(&known, "mark)").and_then(|value| scan::between(value, " (", ")"));
+            self.annotations.push(annotation.unwrap_or_default().to_owned());
             self.printouts.push(printout(self.class.take(), mark, first_line));
+        } else {
+            self.left_out += 1;
         }
         Some(Word(mark))
     }
@@ -120,7 +155,7 @@ impl HeaderReader {
 }
 
 fn printout(class: Option<String>, mark: u64, line: u64) -> Printout {
-    Printout { class, mark: Word(mark), line, layouts: Vec::new(), wrong_annotation: None }
+    Printout { class, mark: Word(mark), line, layouts: Vec::new(), wrong_annotation: None, is_32_bit: false }
 }
 
 fn row(text: &str) -> Option<(u64, u64, &str)> {

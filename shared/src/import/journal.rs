@@ -1,7 +1,7 @@
-//! The lines that go into the trace. Readers put in only what they understood, so a program's own output stays out.
+//! The lines that go into the trace. Readers put in only what they understood, and of that only the known shapes stay.
 
 use super::line::Line;
-use super::scan;
+use super::{scan, shapes};
 use crate::evidence::{FileReport, Kind, ReadLine};
 
 /// Of each kind in each file: so many lines are kept, and after them as many that a finding or a view may cite.
@@ -47,6 +47,15 @@ impl Journal {
 
     pub fn tell(&mut self, kind: Kind, line: &Line, is_cited: bool, meaning: impl FnOnce() -> String) {
         self.keep(kind, line, is_cited, || Some(scan::kept(&meaning())));
+    }
+
+    pub fn has_kind(&self, kind: Kind) -> bool {
+        self.kinds.iter().any(|seen| seen.kind == kind)
+    }
+
+    /// Whether the file has a kind that is none of these.
+    pub fn has_other_kinds(&self, kinds: &[Kind]) -> bool {
+        self.kinds.iter().any(|seen| !kinds.contains(&seen.kind))
     }
 
     pub fn note_jdk(&mut self, version: &str) {
@@ -100,7 +109,9 @@ impl Journal {
             return;
         }
         *count += 1;
-        let (file, text) = (self.file, scan::kept(line.text));
-        self.lines.push(ReadLine { file, line: line.number, source: kind, text, meaning: meaning() });
+        let (file, text) = (self.file, shapes::known_line(kind, line));
+        // A reader may need the next line before it can tell what this one is.
+        let place = self.lines.iter().rposition(|it| (it.file, it.line) < (file, line.number)).map_or(0, |it| it + 1);
+        self.lines.insert(place, ReadLine { file, line: line.number, source: kind, text, meaning: meaning() });
     }
 }

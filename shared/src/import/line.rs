@@ -6,6 +6,7 @@ use super::scan;
 
 const LEVELS: [&str; 5] = ["trace", "debug", "info", "warning", "error"];
 const OUR_TAGS: [&str; 7] = ["gc", "jit", "monitorinflation", "biasedlocking", "deoptimization", "aot", "scc"];
+const FENCE_LANGUAGES: [&str; 6] = ["text", "txt", "log", "console", "shell", "java "];
 /// A larger number of milliseconds counts from 1970.
 const MAX_UPTIME_MILLIS: u64 = 100_000_000_000;
 
@@ -18,14 +19,20 @@ pub struct Line<'a> {
     /// Such as `gc,age`.
     pub tags: Option<&'a str>,
     pub uptime_millis: Option<u64>,
+    pub level: Option<&'a str>,
 }
 
 impl<'a> Line<'a> {
     pub fn new(number: u64, pasted: &'a str) -> Self {
         let text = pasted.trim_start_matches(|it: char| it.is_whitespace() || it == '>' || it == '\u{feff}').trim_end();
-        let text = if text.starts_with("```") || text.starts_with("~~~") { "" } else { text.trim_matches('`') };
+        let text = without_fences(text);
         let plain = Self { number, text, message: text, ..Self::default() };
         plain.without_decorators().unwrap_or(plain)
+    }
+
+    /// The same line, for a reader that knows only `part` of it to be the JVM's.
+    pub fn narrowed(&self, part: &'a str) -> Self {
+        Self { text: part, message: part, ..*self }
     }
 
     pub fn is_decorated(&self) -> bool {
@@ -51,12 +58,25 @@ impl<'a> Line<'a> {
                 self.tags = Some(decorator);
             }
             follows_level = LEVELS.contains(&decorator);
+            self.level = self.level.or(follows_level.then_some(decorator));
             self.uptime_millis = self.uptime_millis.or_else(|| uptime_millis(decorator));
             rest = after;
         }
         self.message = rest.trim_ascii_start();
         (rest.starts_with(' ') || self.tags.is_some()).then_some(self)
     }
+}
+
+/// Text may begin on the line of a Markdown fence, where a language's name would stand, or end on it.
+fn without_fences(text: &str) -> &str {
+    let Some(rest) = text.strip_prefix("```").or(text.strip_prefix("~~~")) else {
+        return text.trim_matches('`').trim_end_matches("~~~");
+    };
+    let rest = rest.trim_matches(['`', '~', ' ']);
+    let is_language =
+        !rest.starts_with("0x") && rest.bytes().all(|it| it.is_ascii_alphanumeric() || b"+-_".contains(&it));
+    let language = if is_language { Some(rest) } else { scan::known(rest, &FENCE_LANGUAGES) };
+    rest[language.map_or(0, str::len)..].trim_start()
 }
 
 /// Without a terminal's colour codes, and with spaces for the no-break ones of web pages and mails.

@@ -12,6 +12,15 @@ use crate::word::Word;
 
 const KIND: Kind = Kind::MonitorInflation;
 const MAX_LIVES: usize = 2_000;
+const CAUSES: [&str; 7] = [
+    "Monitor Enter",
+    "Monitor Wait",
+    "Monitor Notify",
+    "Monitor Hash Code",
+    "JNI Monitor Enter",
+    "JNI Monitor Exit",
+    "VM Internal",
+];
 
 #[derive(Default)]
 pub struct MonitorReader {
@@ -33,6 +42,7 @@ struct Subject<'a> {
 impl MonitorReader {
     pub fn read(&mut self, line: &Line, journal: &mut Journal) -> bool {
         let message = line.message;
+        self.monitors.is_traced |= line.tags.is_some() && line.level == Some("trace");
         if scan::starts_with_any(message, &["Inflating object ", "inflate(", "inflate: "])
             && let Some(subject) = Subject::of(message)
         {
@@ -111,7 +121,8 @@ impl<'a> Subject<'a> {
         let mark = field(object, "mark")?;
         let rest = field(mark, "type")?;
         let class = rest.split(['\'', ' ']).next().filter(|class| !class.is_empty())?;
-        let cause = rest[class.len()..].strip_prefix("' cause=");
+        let cause = rest[class.len()..].strip_prefix("' cause=").and_then(|cause| scan::known(cause, &CAUSES));
+        let class = scan::name(class);
         Some(Self { object: Word(scan::hex(object)?), mark: Word(scan::hex(mark)?), class, cause })
     }
 

@@ -3,6 +3,9 @@
 /// Longer names and lines are cut, so that no file can make a report large.
 const MAX_KEPT_BYTES: usize = 400;
 
+/// Stands for text that is not kept.
+pub const LEFT_OUT: &str = "…";
+
 pub fn after<'a>(text: &'a str, marker: &str) -> Option<&'a str> {
     memchr::memmem::find(text.as_bytes(), marker.as_bytes()).map(|start| &text[start + marker.len()..])
 }
@@ -66,9 +69,20 @@ pub fn jdk(version: &str) -> Option<u64> {
     }
 }
 
+/// `word` if it can be the name of a class or a method. Anything else has some of the program's output in it.
+pub fn name(word: &str) -> &str {
+    let is_allowed = |it: u8| it.is_ascii_alphanumeric() || !it.is_ascii() || b"_$./+;[".contains(&it);
+    if word.bytes().all(is_allowed) { word } else { LEFT_OUT }
+}
+
+/// The one of `known` with which `text` begins.
+pub fn known(text: &str, known: &[&'static str]) -> Option<&'static str> {
+    known.iter().copied().find(|start| text.starts_with(start))
+}
+
 pub fn kept(text: &str) -> String {
     let end = text.floor_char_boundary(MAX_KEPT_BYTES);
-    [&text[..end], if end < text.len() { "…" } else { "" }].concat()
+    [&text[..end], if end < text.len() { LEFT_OUT } else { "" }].concat()
 }
 
 fn digits(text: &str) -> (&str, &str) {

@@ -4,10 +4,10 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::evidence::{
-    CacheRun, Collections, Compilations, Counted, Crash, FileReport, Finding, Listing, Printout, Report, Scheme,
-    ThreadDump, WaitKind,
+    CacheRun, Collections, Compilations, Counted, Crash, FileReport, Finding, Listing, LockIdentity, Printout, Report,
+    Scheme, ThreadDump, WaitKind,
 };
-use crate::mark_word::reading::{self, Reading};
+use crate::mark_word::reading::Reading;
 use crate::word::Word;
 
 /// These describe one file. Other numbers add up over several.
@@ -46,6 +46,11 @@ impl Summary {
             kinds.extend((!kinds.contains(kind)).then_some(*kind));
         }
         all.add("kinds", kinds);
+        // A sum of 0 would speak for the files that cannot tell, too.
+        let is_open = |file: &FileReport| file.decisive_dump().is_some_and(|dump| dump.deadlock_count().is_none());
+        if report.files.iter().any(is_open) && all.0.get("deadlocks") == Some(&json!(0)) {
+            all.0.retain(|name, _| name != "deadlocks" && name != "deadlocked_threads");
+        }
         let unread_lines = report.files.iter().map(|file| file.unread_lines).sum();
         Self { summary: all.0, findings: report.findings.clone(), unread_lines, files }
     }
@@ -72,8 +77,8 @@ impl Facts {
         file.collections.iter().for_each(|log| facts.collections(log));
         file.cache_runs.iter().for_each(|run| facts.cache(run));
         file.crashes.last().inspect(|crash| facts.crash(crash));
-        file.thread_dumps.last().inspect(|dump| facts.threads(dump, file.thread_dump_count));
-        facts.headers(&file.printouts);
+        file.decisive_dump().inspect(|dump| facts.threads(dump, file.thread_dump_count));
+        facts.headers(&file.printouts, file.printouts_left_out);
         facts.code(&file.listings);
         facts
     }
@@ -164,10 +169,10 @@ impl Facts {
             ("java_threads", dump.java_threads),
             ("blocked_threads", dump.blocked_threads),
         ]);
-        self.add("deadlocks", dump.deadlocks().count());
+        self.add("deadlocks", dump.deadlock_count());
         let members = dump.deadlocks().flat_map(|cycle| dump.threads_at(&cycle.members));
-        self.add("deadlocked_threads", sorted(members.map(|thread| &thread.name)));
-        for lock in &dump.locks {
+        self.add("deadlocked_threads", dump.deadlock_count().map(|_| sorted(members.map(|thread| &thread.name))));
+        for lock in dump.locks.iter().filter(|lock| lock.identity != LockIdentity::Initialization) {
             let object = padded(lock.object);
             self.add(format!("owner:{object}"), lock.owner.map(|owner| &dump.threads[owner].name));
             let kinds = [
@@ -182,11 +187,11 @@ impl Facts {
         }
     }
 
-    fn headers(&mut self, printouts: &[Printout]) {
-        self.add("objects", Some(printouts.len()).filter(|count| *count > 0));
+    fn headers(&mut self, printouts: &[Printout], left_out: u64) {
+        self.add("objects", Some(printouts.len() as u64 + left_out).filter(|count| *count > 0));
         let mut oldest = None;
         for (number, printout) in (1..).zip(printouts) {
-            let mut readings = reading::readings(printout.mark, &printout.layouts);
+            let mut readings = printout.readings();
             readings.truncate(readings.iter().take_while(|it| it.objection.is_none()).count().max(1));
             self.add(format!("mark:{number}"), padded(printout.mark));
             self.add(format!("state:{number}"), agreed(&readings, |reading| reading.state.clone()));
@@ -194,7 +199,7 @@ impl Facts {
             self.add("identity_hash", hash.map(|hash| format!("{:#010x}", hash.0)));
             oldest = oldest.max(agreed(&readings, |reading| reading.age).flatten());
         }
-        self.add("survivor_age", oldest);
+        self.add("survivor_age", oldest.filter(|_| left_out == 0));
     }
 
     fn code(&mut self, listings: &[Listing]) {

@@ -31,7 +31,7 @@ pub struct Reading {
     /// `null` where the word has no room for it, or it has none yet.
     pub identity_hash: Option<Word>,
     pub age: Option<u8>,
-    /// All 64 bits, highest first: `meaning`, `low_bit`, `width` and `value`.
+    /// All its bits, highest first: `meaning`, `low_bit`, `width` and `value`.
     #[cfg_attr(feature = "openapi", schema(value_type = Vec<Object>))]
     pub fields: Vec<BitField>,
     /// Why a running program would hardly find this word on those JDKs.
@@ -85,8 +85,11 @@ pub fn readings(word: Word, layouts: &[MarkLayout]) -> Vec<Reading> {
 impl MarkLayout {
     pub const ALL: [Self; 4] = [Self::Displaced, Self::EarlyLightweight, Self::Lightweight, Self::Compact];
 
-    pub fn jdks(self) -> &'static str {
+    /// The JDKs on which all of `words` can mean what this layout makes of them.
+    pub fn jdks(self, mut words: impl Iterator<Item = Word>) -> &'static str {
         match self {
+            // JDK 18 removed biased locking.
+            Self::Displaced if words.any(bias::has_pattern) => "JDK 8 to 17",
             Self::Displaced => "JDK 8 to 22",
             Self::EarlyLightweight => "JDK 23",
             Self::Lightweight => "JDK 24 and 25",
@@ -99,7 +102,7 @@ impl MarkLayout {
         let value = |meaning| fields.iter().find(|field| field.meaning == meaning).map(|field| field.value);
         let profiles = <Profile as strum::VariantArray>::VARIANTS.iter().filter(|it| it.mark_layout() == self);
         Reading {
-            jdks: self.jdks().to_owned(),
+            jdks: self.jdks([word].into_iter()).to_owned(),
             profiles: profiles.copied().collect(),
             state: state.to_string().replace('-', "_"),
             meaning: self.meaning(word),
@@ -138,11 +141,7 @@ impl MarkLayout {
                 format!("Locked: the owner is the thread that has it on its lock stack. It has {hash}, age {age}.")
             }
             HeaderState::Biasable => format!("Biasable: the first thread to lock it gets the bias. Age {age}."),
-            HeaderState::Biased => format!(
-                "Biased to the thread at {}, which may or may not hold the lock. Epoch {}, age {age}.",
-                bias::thread(word).unwrap_or_default(),
-                bias::epoch(word)
-            ),
+            HeaderState::Biased => describe_bias(bias::thread(word).unwrap_or_default(), bias::epoch(word), age),
             HeaderState::StackLocked => {
                 format!("Locked: the lock record at {address}, in the owner's stack, holds the real header.")
             }
@@ -156,6 +155,10 @@ impl MarkLayout {
             HeaderState::Marked => "Marked or forwarded by a collection.".to_owned(),
         }
     }
+}
+
+pub(super) fn describe_bias(thread: Word, epoch: u8, age: u8) -> String {
+    format!("Biased to the thread at {thread}, which may or may not hold the lock. Epoch {epoch}, age {age}.")
 }
 
 #[cfg(test)]
@@ -172,6 +175,12 @@ mod tests {
         for text in ["", "0x", "-1", "lock", "0x10000000000000000"] {
             assert_eq!(parse(text), Err(WordError::Malformed), "{text}");
         }
+    }
+
+    #[test]
+    fn only_jdks_with_biased_locking_are_given_a_bias() {
+        let jdks = |word| MarkLayout::Displaced.read(Word(word)).jdks;
+        assert_eq!([0x5, 0x7f08f0014805, 0x1].map(jdks), ["JDK 8 to 17", "JDK 8 to 17", "JDK 8 to 22"]);
     }
 
     #[test]

@@ -14,7 +14,6 @@ pub fn draw(sheet: Sheet) -> Option<Html> {
     let crash = sheet.current(&sheet.file.crashes, |crash| crash.line)?;
     let lines: Vec<u64> = sheet.file.crashes.iter().map(|crash| crash.line).collect();
     let native = if crash.frames.is_empty() { crash.problematic_frame.as_slice() } else { &crash.frames };
-    let environment: Html = sheet.file.environment.iter().map(|line| html! { <p><code>{ line }</code></p> }).collect();
     Some(html! {
         <div class="sheet tone-danger">
             { sheet.siblings("Crash", &lines, crash.line) }
@@ -23,10 +22,28 @@ pub fn draw(sheet: Sheet) -> Option<Html> {
             { frames(sheet, "Stack, innermost first", native) }
             { frames(sheet, "Java frames", &crash.java_frames) }
             { registers(sheet, crash) }
-            if !sheet.file.environment.is_empty() {
-                <details class="card environment"><summary>{ "Command line and environment" }</summary>{ environment }</details>
-            }
+            { environment(sheet) }
         </div>
+    })
+}
+
+/// For `jcmd VM.info`, which has a crash file's sections without the crash.
+pub fn draw_running(sheet: Sheet) -> Option<Html> {
+    Some(html! {
+        <div class="sheet tone-neutral">
+            <section class="card headline">
+                <h2>{ "The file reports no crash" }</h2>
+                { note("It describes a JVM, as jcmd VM.info does of a running one. Hotglass reads only its version and command line.") }
+            </section>
+            { environment(sheet) }
+        </div>
+    })
+}
+
+fn environment(sheet: Sheet) -> Option<Html> {
+    let lines = sheet.file.environment.iter().map(|line| html! { <p><code>{ line }</code></p> });
+    (!sheet.file.environment.is_empty()).then(|| {
+        html! { <details class="card environment"><summary>{ "Command line and environment" }</summary>{ for lines }</details> }
     })
 }
 
@@ -34,14 +51,20 @@ fn headline(crash: &Crash) -> Html {
     let unknown = || "unknown".to_owned();
     let signal = crash.signal.clone().or(crash.complaint.first().cloned()).unwrap_or("A crash".to_owned());
     let place = crash.problematic_frame.as_ref().map(|frame| format!(" in {}", frame.place())).unwrap_or_default();
+    let place = if crash.is_signal_sent { ", sent by a process".to_owned() } else { place };
     let state = crash.thread_state.as_ref().map(|state| format!(" ({state})")).unwrap_or_default();
     let code = crash.signal_code.as_ref().map(|code| format!(" ({code})")).unwrap_or_default();
     let access = crash.instruction.as_ref().and_then(|instruction| instruction.access.as_ref());
+    let has_faulted = !crash.is_signal_sent && (crash.signal.is_some() || crash.complaint.is_empty());
     let rows = [
         Some(("Thread", crash.thread.as_ref().map_or_else(unknown, |thread| format!("{thread}{state}")))),
-        Some(("Instruction", crash.instruction.as_ref().map_or_else(unknown, |instruction| instruction.text.clone()))),
+        has_faulted.then(|| {
+            ("Instruction", crash.instruction.as_ref().map_or_else(unknown, |instruction| instruction.text.clone()))
+        }),
         access.map(|access| (if access.writes { "It writes to" } else { "It reads from" }, sum(access))),
-        Some(("Signal's address", crash.fault_address.map_or_else(unknown, |address| format!("{address}{code}")))),
+        has_faulted.then(|| {
+            ("Signal's address", crash.fault_address.map_or_else(unknown, |address| format!("{address}{code}")))
+        }),
     ];
     let verdict = access.and_then(|access| access.matches_signal).map(|matches| match matches {
         true => "✓ The address computed from the registers matches the signal's.",

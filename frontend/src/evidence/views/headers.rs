@@ -1,7 +1,6 @@
 //! Each printed mark word, taken apart.
 
 use hotglass_shared::evidence::Printout;
-use hotglass_shared::mark_word::reading;
 use yew::prelude::*;
 
 use crate::evidence::parts::{Sheet, note};
@@ -18,7 +17,7 @@ pub fn draw(sheet: Sheet) -> Option<Html> {
                     <h2><code>{ printout.mark.to_string() }</code></h2>
                     <span class="muted">{ format!("{}, line {}", printout.class.as_deref().unwrap_or("a mark word"), printout.line) }</span>
                 </button>
-                { for reading::readings(printout.mark, &printout.layouts).iter().map(mark_word::reading) }
+                { for printout.readings().iter().map(mark_word::reading) }
                 { printout.wrong_annotation.as_ref().map(|it| note(format!("JOL says \"{it}\", which assumes an older layout."))) }
             </section>
         }

@@ -27,14 +27,17 @@ pub fn draw(sheet: Sheet) -> Option<Html> {
 
 fn plots(sheet: Sheet, log: &Collections, current: &Collection) -> Html {
     let stride = log.kept.len().div_ceil(MAX_COLUMNS);
+    let most_promoting = log.kept.iter().max_by_key(|collection| collection.promoted_bytes).unwrap_or(current);
+    // The figures around the plot speak of the whole log, so its extremes are always drawn.
+    let extremes = [current.line, most_promoting.line, log.kept.last().unwrap_or(current).line];
     let is_drawn =
-        |(index, it): &(usize, &Collection)| index % stride == 0 || it.promotion_failed || it.line == current.line;
+        |(index, it): &(usize, &Collection)| index % stride == 0 || it.promotion_failed || extremes.contains(&it.line);
     let drawn: Vec<&Collection> =
-        log.kept.iter().enumerate().filter(is_drawn).map(|(_, it)| it).take(3 * MAX_COLUMNS).collect();
+        log.kept.iter().enumerate().filter(is_drawn).map(|(_, it)| it).take(4 * MAX_COLUMNS).collect();
     let rows =
         drawn.iter().map(|it| it.ages.len().max(it.threshold.unwrap_or(0).into())).max().unwrap_or(0).min(MAX_AGE);
     let fullest = drawn.iter().flat_map(|it| &it.ages).copied().max().unwrap_or(0);
-    let most_promoted = drawn.iter().filter_map(|it| it.promoted_bytes).max();
+    let most_promoted = most_promoting.promoted_bytes;
     let column = |collection: &&Collection| {
         let cell = |age: usize| {
             let style = format!("--fill:{}", share(collection.ages.get(age - 1).copied().unwrap_or(0), fullest));
@@ -59,7 +62,7 @@ fn plots(sheet: Sheet, log: &Collections, current: &Collection) -> Html {
     };
     let sample = match stride as u64 * log.stride.clamp(1, 1 << 40) {
         1 => String::new(),
-        every => format!(" One collection in {every} is drawn."),
+        every => format!(" One collection in {every} is drawn, and the one that promoted most."),
     };
     let key = if rows == 0 {
         "The log has no ages."

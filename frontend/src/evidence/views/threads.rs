@@ -1,6 +1,6 @@
 //! The wait-for graph of a thread dump: its cycles, then each lock with its waiters and its owner.
 
-use hotglass_shared::evidence::{Cycle, DumpedLock, DumpedThread, ThreadDump, WaitKind};
+use hotglass_shared::evidence::{Cycle, DumpedLock, DumpedThread, LockIdentity, ThreadDump, WaitKind};
 use yew::prelude::*;
 
 use crate::evidence::parts::{Sheet, card, figures, more, note};
@@ -18,7 +18,7 @@ pub fn draw(sheet: Sheet) -> Option<Html> {
             { figures(&[
                 (if dump.is_whole { "Java threads" } else { "Java threads in this part" }, Some(dump.java_threads)),
                 ("blocked on a monitor", Some(dump.blocked_threads)),
-                ("deadlocks", Some(dump.deadlocks().count() as u64)),
+                ("deadlocks among them", dump.deadlock_count()),
             ]) }
             { for dump.cycles.iter().take(MAX_LOCKS).map(|it| cycle(sheet, dump, it)) }
             if !dump.locks.is_empty() { { card("Who waits for what, and who holds it", locks) } }
@@ -49,8 +49,12 @@ fn cycle(sheet: Sheet, dump: &ThreadDump, cycle: &Cycle) -> Html {
 }
 
 fn lock(sheet: Sheet, dump: &ThreadDump, lock: &DumpedLock) -> Html {
-    let kinds =
-        [(WaitKind::BlockedOn, "blocked →"), (WaitKind::ParkedOn, "parked →"), (WaitKind::WaitingOn, "in wait() ⇢")];
+    let kinds = [
+        (WaitKind::BlockedOn, "blocked →"),
+        (WaitKind::ParkedOn, "parked →"),
+        (WaitKind::Initialization, "needs →"),
+        (WaitKind::WaitingOn, "in wait() ⇢"),
+    ];
     let group = |(kind, verb): (WaitKind, &'static str)| {
         let waiters: Vec<&DumpedThread> = dump.waiters(lock, kind).collect();
         (!waiters.is_empty()).then(|| {
@@ -77,7 +81,14 @@ fn lock(sheet: Sheet, dump: &ThreadDump, lock: &DumpedLock) -> Html {
 
 fn object(lock: &DumpedLock) -> Html {
     let class = lock.class.rsplit('.').next().unwrap_or_default();
-    html! { <span title={lock.class.clone()}><b>{ class }</b>{ " " }<code>{ lock.object.to_string() }</code></span> }
+    let name = match lock.identity {
+        LockIdentity::Address => html! { <><b>{ class }</b>{ " " }<code>{ lock.object.to_string() }</code></> },
+        LockIdentity::Hash => html! { <><b>{ class }</b><code>{ format!("@{:x}", lock.object.0) }</code></> },
+        LockIdentity::Initialization => {
+            html! { <>{ "initialisation of " }<b>{ if class.is_empty() { "a class" } else { class } }</b></> }
+        }
+    };
+    html! { <span title={lock.title()}>{ name }</span> }
 }
 
 fn thread(sheet: Sheet, thread: &DumpedThread) -> Html {

@@ -35,8 +35,7 @@ pub fn list(block: &Block, part: Range<usize>) -> Listing {
         let leaves =
             instruction.near_branch_target() != 0 && block.offset_of(instruction.near_branch_target()).is_none();
         let is_transfer = leaves || instruction.code() == Code::Mov_r64_imm64;
-        let comment =
-            comment.filter(|(address, text)| *address == group && is_transfer && text.starts_with("runtime_call"));
+        let comment = comment.filter(|(address, _)| *address == group && is_transfer);
         CodeLine {
             address: Word(instruction.ip()),
             line: block.rows[..block.rows.partition_point(|(row, _)| *row <= offset)].last().map_or(0, |row| row.1),

@@ -57,7 +57,9 @@ impl Paths {
     pub fn retirement(&self, method: Option<usize>, head: Head, reason: Option<&str>) -> Retirement {
         let latest = method.map(|index| self.methods[index].latest[usize::from(head.is_osr)]);
         match reason {
-            Some("not used" | "OSR invalidation of lower level") => Retirement::Replaced,
+            Some("not used" | "OSR invalidation of lower level" | "JVMCI replaced with new code") => {
+                Retirement::Replaced
+            }
             Some(reason) if reason.contains("deopt") || reason.contains("uncommon trap") => Retirement::Deoptimized,
             Some(_) => Retirement::Unexplained,
             None if self.last_trapped.contains(&head.id) => Retirement::Deoptimized,
@@ -87,6 +89,8 @@ impl Paths {
         }
         let is_deoptimization = is_deoptimization(step.kind);
         path.deoptimizations = path.deoptimizations.saturating_add(is_deoptimization.into());
+        let is_probable = step.kind == StepKind::NotEntrant(Retirement::ProbablyDeoptimized);
+        path.probable_deoptimizations = path.probable_deoptimizations.saturating_add(is_probable.into());
         let allowed = MAX_ROUTINE_STEPS * if is_deoptimization || step.kind == StepKind::Trapped { 2 } else { 1 };
         if path.steps.len() < MAX_STEPS && self.steps < allowed {
             self.steps += 1;

@@ -10,6 +10,9 @@ const WALKTHROUGH: &str = "aot-cache";
 pub fn find(run: &CacheRun, findings: &mut Findings) {
     match run.outcome {
         Some((outcome, line)) => conclude(run, outcome, line, findings),
+        None if run.logs_cache => {
+            findings.missing(WALKTHROUGH, run.line, "This part of the log does not say whether the cache was used.")
+        }
         None => {
             findings.missing(WALKTHROUGH, run.line, "The log does not say whether the cache was used. -Xlog:aot does.")
         }
@@ -55,9 +58,14 @@ fn conclude(run: &CacheRun, outcome: CacheOutcome, line: u64, findings: &mut Fin
     };
     let lines = [line].into_iter().chain(run.objection.as_ref().filter(|_| severity == Problem).map(|(_, line)| *line));
     findings.add((severity, "aot_outcome", WALKTHROUGH), lines, format!("{}.{details}", outcome.meaning()));
-    if outcome == CacheOutcome::Used && details.is_empty() && run.miss_count == 0 {
+    if outcome == CacheOutcome::Used && details.is_empty() && run.miss_count == 0 && !run.logs_code_cache {
         findings.missing(WALKTHROUGH, line, "Whether its code was used too needs -Xlog:aot+codecache*=debug.");
     } else if severity == Problem && run.objection.is_none() {
-        findings.missing(WALKTHROUGH, line, "The reason needs -Xlog:aot,aot+codecache*=debug,class+path.");
+        let message = match outcome {
+            CacheOutcome::CodeCacheRejected if !run.logs_code_cache => "The reason needs -Xlog:aot+codecache*=debug.",
+            CacheOutcome::CacheRejected if !run.logs_cache => "The reason needs -Xlog:aot,class+path.",
+            _ => "No line that Hotglass reads gives the reason. Look at the file's lines just before this one.",
+        };
+        findings.missing(WALKTHROUGH, line, message);
     }
 }

@@ -31,7 +31,7 @@ pub fn find(log: &Collections, first_line: u64, findings: &mut Findings) {
         let message = format!(
             "After {} the tenuring threshold was below its maximum, down to {}, so objects were promoted early.{}",
             count(log.lowered_thresholds, "collection", "collections"),
-            log.thresholds.iter().min().unwrap_or(&0),
+            log.lowest_threshold.unwrap_or_default(),
             if collector == Some("parallel") { "" } else { " That happens when survivors exceed the desired size." }
         );
         let lowered = lines(|it| it.threshold.is_some() && it.threshold < it.max_threshold);
@@ -46,11 +46,22 @@ pub fn find(log: &Collections, first_line: u64, findings: &mut Findings) {
             first_line,
             "The parallel collector keeps no age table, so no option prints one.",
         );
-    } else if log.age_rows == 0 {
+    } else if log.age_rows == 0 && !log.logs_ages {
         let message = "The age table needs -Xlog:gc+age=trace, or -XX:+PrintTenuringDistribution on JDK 8.";
         findings.missing(WALKTHROUGH, first_line, message);
     }
-    if log.kept.iter().all(|collection| collection.promoted_bytes.is_none()) {
+    if log.kept.iter().any(|collection| collection.promoted_bytes.is_some()) {
+        return;
+    }
+    if log.logs_generations {
+        let is_in_regions = log.kept.iter().any(|it| it.is_in_regions && it.is_young && !it.promotion_failed);
+        let message = if is_in_regions {
+            "How much was promoted is logged in regions, and their size is only in the log's first lines."
+        } else {
+            "How much was promoted shows only in a young collection that succeeds, and none is here in full."
+        };
+        findings.missing(WALKTHROUGH, first_line, message);
+    } else {
         let option = if collector == Some("g1") {
             "-Xlog:gc*, from JDK 9 on"
         } else {

@@ -31,9 +31,16 @@ pub fn find(log: &Compilations, first_line: u64, findings: &mut Findings) {
     let finding =
         findings.add((Notice, "compilations", "tiers"), [log.first_replacement.unwrap_or(first_line)], message);
     finding.inferred = log.replaced > 0 && !has_reasons;
-    if log.traps.is_empty() && log.deoptimized + log.probably_deoptimized > 0 {
-        let message =
-            "Which assumption failed needs -Xlog:deoptimization=debug, on a JDK that has that tag, such as 21.";
+    if !log.traps.is_empty() {
+        return;
+    }
+    // Code that is "marked for deoptimization" hit no trap, so the option would have nothing to log.
+    let mut steps = log.methods.iter().flat_map(|method| &method.steps);
+    if steps.any(|step| step.reason.as_deref() == Some("uncommon trap")) {
+        findings.missing("deoptimization", first_line, "Which assumption failed needs -Xlog:deoptimization=debug.");
+    } else if log.probably_deoptimized > 0 {
+        let message = "The log names no uncommon trap. JDKs such as 21 log those with -Xlog:deoptimization=debug; if \
+            that was on, class loading or the sweeper retired the code.";
         findings.missing("deoptimization", first_line, message);
     }
 }
@@ -51,7 +58,7 @@ fn deoptimized(method: &MethodPath, first_line: u64, findings: &mut Findings) {
     reasons.retain(|reason| method.traps == 0 || reason != "uncommon trap");
     reasons.sort();
     reasons.dedup();
-    let is_inferred = steps.iter().any(|step| is_probable(step));
+    let is_inferred = method.probable_deoptimizations > 0;
     let times = |number: u32| match number {
         1 => "once".to_owned(),
         2 => "twice".to_owned(),

@@ -37,16 +37,22 @@ pub fn find(crash: &Crash, findings: &mut Findings) {
     let frame = crash.problematic_frame.as_ref();
     let place = frame.map(|frame| format!(" in {}: {}", frame.place(), frame.function()));
     let lines = [Some(crash.signal_line.or(crash.siginfo_line).unwrap_or(crash.line)), frame.map(|frame| frame.line)];
-    let message = format!("{}{}", what.as_deref().unwrap_or("The JVM crashed"), place.unwrap_or_default());
+    let what = what.as_deref().unwrap_or("The JVM crashed");
+    if crash.is_signal_sent {
+        let message = format!("{what} was sent to the JVM, as by kill or raise. No instruction faulted.");
+        findings.add((Problem, "crash", WALKTHROUGH), lines[0].into_iter().chain(crash.siginfo_line), message);
+        return;
+    }
+    let message = format!("{what}{}", place.unwrap_or_default());
     findings.add((Problem, "crash", WALKTHROUGH), lines.into_iter().flatten(), message);
 
     match (&crash.instruction, &crash.cpu) {
         (Some(instruction), _) => explain(crash, instruction, findings),
+        _ if crash.signal.is_none() && crash.signal_line.is_some() => {}
         (_, Some(cpu)) if crash.is_of_other_cpu() => {
             let message = format!("The code is for {cpu} and cannot be decoded: Hotglass decodes only x86-64.");
             findings.missing(WALKTHROUGH, crash.line, message);
         }
-        _ if !crash.complaint.is_empty() => {}
         _ if crash.pc.is_some() && crash.pc == crash.fault_address => {
             let message = "The signal's address is the pc itself: a jump or a return led to where there is no code.";
             findings.add((Problem, "fault", WALKTHROUGH), crash.siginfo_line, message).inferred = true;
@@ -65,6 +71,13 @@ pub fn find(crash: &Crash, findings: &mut Findings) {
             findings.add((Notice, "resemblance", walkthrough), lines, message).inferred = true;
         }
     }
+}
+
+/// For a file with a crash file's other sections, but no sign of a crash.
+pub fn find_none(line: u64, findings: &mut Findings) {
+    let message = "It describes a JVM, as jcmd VM.info does of a running one, and names no signal, error or failing \
+        thread. An hs_err file has those in its first lines.";
+    findings.add((Notice, "vm_info", WALKTHROUGH), [line], message);
 }
 
 fn explain(crash: &Crash, instruction: &FaultingInstruction, findings: &mut Findings) {

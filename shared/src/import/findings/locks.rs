@@ -3,13 +3,15 @@
 use super::{Findings, MAX_ALIKE, commonest, listed};
 use crate::evidence::Severity::Notice;
 use crate::evidence::{Bias, Monitors, Printout};
-use crate::mark_word::{HeaderState, MarkLayout, reading};
+use crate::mark_word::{HeaderState, MarkLayout};
 use crate::narration::count;
 
 pub fn monitors(monitors: &Monitors, first_line: u64, findings: &mut Findings) {
     let Monitors { inflations, deflations, by_class, by_cause, .. } = monitors;
-    if *inflations == 0 {
-        let message = "No line is about an inflation. From JDK 13 on, those need -Xlog:monitorinflation=trace.";
+    if *inflations == 0 && monitors.is_traced {
+        findings.add((Notice, "inflations", "contention"), [first_line], "No line is about an inflation.");
+    } else if *inflations == 0 {
+        let message = "No line is about an inflation. From JDK 13 on, those are logged only at the level trace.";
         findings.missing("contention", first_line, message);
     } else {
         let message = format!("{}, of {}.", count(*inflations, "inflation", "inflations"), commonest(by_class));
@@ -20,7 +22,7 @@ pub fn monitors(monitors: &Monitors, first_line: u64, findings: &mut Findings) {
         findings.add((Notice, "inflation_causes", "wait-notify"), by_cause.iter().map(|cause| cause.line), message);
     } else if *inflations > 0 {
         let message = "This JDK does not log why it inflates: contention, wait() and hashing a locked object look \
-            alike. JDK 25 does, with -Xlog:monitorinflation=trace.";
+            alike. JDK 25 does.";
         findings.missing("identity-hash", first_line, message);
     }
     let message = match (*deflations, monitors.deflated_reported) {
@@ -59,14 +61,18 @@ pub fn bias(bias: &Bias, first_line: u64, findings: &mut Findings) {
 
 pub fn headers(printouts: &[Printout], findings: &mut Findings) {
     let Some(first) = printouts.first() else { return };
-    if first.class.is_some() {
-        let jdks =
-            listed(first.layouts.iter().map(|layout| layout.jdks().to_owned())).replacen(" and JDK", " or JDK", 1);
+    if first.is_32_bit {
+        let message = "The printouts are from a 32-bit JVM: the mark word is the header's first four bytes.";
+        findings.add((Notice, "layout", "identity-hash"), printouts.iter().map(|it| it.line), message).inferred = true;
+    } else if first.class.is_some() {
+        let marks = || printouts.iter().map(|printout| printout.mark);
+        let jdks = listed(first.layouts.iter().map(|layout| layout.jdks(marks()).to_owned()))
+            .replacen(" and JDK", " or JDK", 1);
         let message = format!("The printouts name no JDK. Their bits fit {jdks}.");
         findings.add((Notice, "layout", "identity-hash"), printouts.iter().map(|it| it.line), message).inferred = true;
     }
     for printout in printouts.iter().take(2 * MAX_ALIKE) {
-        let readings = reading::readings(printout.mark, &printout.layouts);
+        let readings = printout.readings();
         let is_open = readings.iter().all(|reading| reading.objection.is_some());
         let likely: Vec<_> = readings.iter().filter(|reading| is_open || reading.objection.is_none()).collect();
         let mut message = match &likely[..] {

@@ -52,6 +52,7 @@ impl UnifiedReader {
             journal.tell(KIND, line, true, || NO_ROOM.to_owned());
         } else if scan::starts_with_any(message, &OLD_GENERATIONS) {
             let sizes = if message.starts_with("Old") { self.regions(message) } else { scan::transition(message) };
+            history.totals.logs_generations = true;
             let collection = self.collection(number, line, history);
             collection.is_in_regions = message.starts_with("Old");
             collection.promoted_bytes = sizes.and_then(|(old, new)| new.checked_sub(old));
@@ -60,6 +61,7 @@ impl UnifiedReader {
             let named = YOUNG_GENERATIONS.iter().find(|(name, _)| message.starts_with(name));
             named.inspect(|(_, collector)| history.name_collector(collector));
             history.is_present = true;
+            history.totals.logs_ages |= message.starts_with("Age table with threshold");
             journal.recognise(KIND, line);
         }
         true
@@ -77,7 +79,7 @@ impl UnifiedReader {
         } else if FAILURES.contains(&message) && line.is_decorated() {
             self.has_unnumbered_failure = true;
             journal.tell(KIND, line, true, || NO_ROOM.to_owned());
-        } else if scan::starts_with_any(message, &["Heap Region Size: ", "Heap region size: "]) && history.is_present {
+        } else if scan::starts_with_any(message, &["Heap Region Size: ", "Heap region size: "]) {
             self.region_bytes = scan::after(message, ": ").and_then(scan::size);
         } else if let Some(version) =
             message.strip_prefix("Version: ").filter(|_| history.is_present && line.is_decorated())
@@ -105,7 +107,9 @@ impl UnifiedReader {
         let has_failed = is_young && std::mem::take(&mut self.has_unnumbered_failure);
         let collection = self.collection(number, line, history);
         (collection.is_young, collection.is_full) = (is_young, !is_young);
-        collection.promotion_failed |= has_failed || message.contains("(Evacuation Failure");
+        // From JDK 22 on, G1 also calls it a failure when it leaves in place a region that native code has pinned.
+        let lacked_room = scan::after(message, "(Evacuation Failure").is_some_and(|why| !why.starts_with(": Pinned)"));
+        collection.promotion_failed |= has_failed || lacked_room;
         collection.heap_bytes = scan::transition(message);
         let Some(millis) = message.strip_suffix("ms") else { return journal.show(KIND, line) };
         collection.pause_micros = millis.rsplit(' ').next().and_then(|millis| scan::decimal(millis, 3));

@@ -2,11 +2,14 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers should fail it by panicking")]
 
+mod privacy;
+mod verdicts;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hotglass_shared::evidence::{Finding, Retirement, StepKind};
+use hotglass_shared::evidence::{Finding, Retirement, Severity, StepKind};
 use hotglass_shared::import::{Import, ImportError, Importer};
 use serde_json::{Map, Value, json};
 
@@ -71,7 +74,10 @@ fn part(text: &str, from: &str, to: &str) -> String {
 fn every_fact_holds() {
     let (mut checked, mut wrong) = (0, Vec::new());
     for (file, facts) in facts() {
-        let alone = summary(&text(&file));
+        let import = import(&text(&file));
+        let problems = import.report.findings.iter().filter(|it| it.severity == Severity::Problem).count();
+        let mut alone = import.summary().summary;
+        alone.insert("problems".to_owned(), problems.into());
         let together = [text(&file.replace("production", "assembly").replace("3-assembly", "2-create")), text(&file)];
         let together = try_import(&together.each_ref().map(String::as_bytes)).unwrap().summary().summary;
         for (fact, expected) in facts {
