@@ -24,6 +24,7 @@ mod provenance;
 mod report;
 mod scene;
 mod screen;
+mod search;
 mod shares;
 mod storage;
 mod story;

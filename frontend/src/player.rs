@@ -17,7 +17,7 @@ use hotglass_shared::recording::Recording;
 pub use hotglass_shared::state::Activity;
 use hotglass_shared::state::State;
 use hotglass_shared::trace::Header;
-use hotglass_shared::walkthrough::{Run, Walkthrough};
+use hotglass_shared::walkthrough::{Run, Step, Walkthrough};
 use hotglass_shared::x86::Syntax;
 use yew::prelude::*;
 
@@ -130,7 +130,21 @@ impl Player {
     /// The method that views of one method show.
     pub fn method(&self) -> Option<MethodId> {
         let chosen = self.chosen_code.and_then(|code| Some(self.recording.borrow().code(code)?.method));
-        chosen.or(self.pinned_method).or_else(|| self.index.borrow().methods.in_focus(self.seq))
+        let in_focus = || self.index.borrow().methods.in_focus(self.seq);
+        chosen.or(self.pinned_method).or_else(|| self.running_method()).or_else(in_focus)
+    }
+
+    /// At an event that is about no method, the one whose compiled code its thread is in.
+    fn running_method(&self) -> Option<MethodId> {
+        let scene = self.scene();
+        let event = scene.event().filter(|event| scene.recording.method_of(event).is_none())?;
+        let method = scene.recording.code(scene.program_frame(event.thread)?.code?)?.method;
+        scene.index.methods.entries().contains_key(&method).then_some(method)
+    }
+
+    /// The walkthrough's step, if the picture stands at its very event.
+    pub fn step_on_show(&self) -> Option<&Step> {
+        self.walkthrough.as_ref()?.steps.get(self.chapters.iter().position(|seq| *seq == self.seq)?)
     }
 
     pub fn is_import(&self) -> bool {

@@ -60,15 +60,15 @@ const VIEWS: &[View] = &[
 pub struct ViewsProps {
     /// Which run it is, where there are two.
     #[prop_or_default]
-    pub title: Option<AttrValue>,
+    pub heading: Option<Html>,
 }
 
 #[component]
-pub fn Views(ViewsProps { title }: &ViewsProps) -> Html {
+pub fn Views(ViewsProps { heading }: &ViewsProps) -> Html {
     let player = use_player();
     let of_run = use_memo(player.loaded.is_some(), |_| view_of_run(&player));
     // Of two runs side by side, only one has the story.
-    let natural = view_of_step(&player).filter(|_| title.is_none()).or(*of_run).unwrap_or_default();
+    let natural = view_of_step(&player).filter(|_| heading.is_none()).or(*of_run).unwrap_or_default();
     let open = chosen_view(&player, natural).unwrap_or(natural);
     let tab = |(number, view): (usize, &View)| {
         let (name, instead_of) = (view.name, VIEWS[natural].name);
@@ -77,13 +77,13 @@ pub fn Views(ViewsProps { title }: &ViewsProps) -> Html {
     };
     html! {
         <section class={classes!("views", player.is_scrubbed.then_some("scrubbed"))}>
-            if let Some(title) = title { <h1 class="run-title clipped">{ title }</h1> }
+            { heading.clone() }
             <div class="tab-bar">
                 <div role="tablist">{ for VIEWS.iter().enumerate().map(tab) }</div>
                 <Provenance />
             </div>
             <div class="view" role="tabpanel">{ (VIEWS[open].draw)() }</div>
-            if title.is_some() { <Answer /> }
+            if heading.is_some() { <Answer /> }
         </section>
     }
 }

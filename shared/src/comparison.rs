@@ -1,40 +1,92 @@
-//! Two runs, event by event. Two events are the same if they read the same, so ids and code addresses play no part.
+//! Two runs, event by event, and then by how they ended. Two events are the same if they read the same and agree in
+//! what their sentence shortens, so ids and code addresses play no part.
 
+mod ending;
+mod particulars;
+mod schedules;
+
+pub use self::ending::ending;
+use self::particulars::{contrast, particulars};
+pub use self::schedules::{differ_only_in_schedule, schedule_caveat};
+use crate::api::Difference;
 use crate::event::{CompileReason, Event, EventKind};
-use crate::narration::narrate;
+use crate::narration::{Sentence, narrate};
 use crate::recording::Recording;
+use crate::say;
 
+/// Each run has a row for each event that is compared, and then one for its end.
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Comparison {
     /// For each run, the `seq` of the events that are compared. The two lists are read side by side.
     pub events: [Vec<u64>; 2],
-    /// The first row in which they differ, or that only one has.
+    /// The first row in which they differ, or in which a trace gives out. `None` only if they are known to be the same.
     pub first_difference: Option<usize>,
+    /// In that row a trace stops before its program did, so the runs themselves may not differ at all.
+    pub is_inconclusive: bool,
 }
 
 impl Comparison {
     pub fn of(runs: [&Recording; 2]) -> Self {
         let compared =
             |run: &Recording| run.events().iter().filter(|it| is_compared(run, it)).map(|it| it.seq).collect();
-        let mut comparison = Self { events: runs.map(compared), first_difference: None };
+        let mut comparison = Self { events: runs.map(compared), first_difference: None, is_inconclusive: false };
+        let gives_out = |comparison: &Self, row| {
+            [0, 1].into_iter().any(|side| row == comparison.events[side].len() && !ending::is_whole(runs[side]))
+        };
         comparison.first_difference = (0..comparison.rows()).find(|&row| {
-            let [one, other] = [0, 1].map(|side| {
-                let event = runs[side].event(comparison.seq(side, row)?)?;
-                Some(narrate(runs[side], event).display(runs[side]).to_string())
-            });
-            one != other
+            gives_out(&comparison, row)
+                || !comparison.reads_the_same(runs, row)
+                || comparison.hidden_difference(runs, row).is_some()
         });
+        comparison.is_inconclusive = comparison.first_difference.is_some_and(|row| gives_out(&comparison, row));
         comparison
     }
 
     pub fn rows(&self) -> usize {
-        self.events[0].len().max(self.events[1].len())
+        self.events[0].len().max(self.events[1].len()) + 1
     }
 
     /// `None` once that run has ended.
     pub fn seq(&self, side: usize, row: usize) -> Option<u64> {
         self.events[side].get(row).copied()
+    }
+
+    /// `None` below the row of that run's end.
+    pub fn sentence(&self, runs: [&Recording; 2], side: usize, row: usize) -> Option<Sentence> {
+        match self.seq(side, row) {
+            Some(seq) => Some(narrate(runs[side], runs[side].event(seq)?)),
+            None => (row == self.events[side].len()).then(|| say![ending(runs[side])]),
+        }
+    }
+
+    /// For a row whose two sentences read the same but leave out a difference: what each run has there.
+    pub fn hidden_difference(&self, runs: [&Recording; 2], row: usize) -> Option<[String; 2]> {
+        let [one, other] = [0, 1].map(|side| match self.seq(side, row) {
+            Some(seq) => particulars(runs[side], runs[side].event(seq)?),
+            None => (row == self.events[side].len()).then(|| ending::particulars(runs[side])),
+        });
+        contrast([&one?, &other?]).filter(|_| self.reads_the_same(runs, row))
+    }
+
+    fn reads_the_same(&self, runs: [&Recording; 2], row: usize) -> bool {
+        let text = |side: usize| Some(self.sentence(runs, side, row)?.display(runs[side]).to_string());
+        text(0) == text(1)
+    }
+}
+
+impl Difference {
+    pub fn of(runs: [&Recording; 2]) -> Self {
+        let comparison = Comparison::of(runs);
+        let [first, second] = [0, 1].map(|side| comparison.seq(side, comparison.first_difference?));
+        Self {
+            same: comparison.first_difference.is_none(),
+            inconclusive: comparison.is_inconclusive,
+            first,
+            second,
+            endings: runs.map(ending).into(),
+            schedules: schedule_caveat(runs),
+        }
     }
 }
 

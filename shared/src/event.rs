@@ -607,6 +607,11 @@ pub enum EventKind {
     LineRead {
         read: Box<ReadLine>,
     },
+
+    /// A program that has a finding ended with this status, which is not 0. The outcome of a failed run has none.
+    Exited {
+        status: i32,
+    },
 }
 
 impl EventKind {

@@ -2,11 +2,13 @@
 
 mod addresses;
 mod code;
+mod occupancy;
 
 use std::collections::BTreeMap;
 
 use self::addresses::AddressBook;
 pub use self::addresses::Pointee;
+pub use self::occupancy::Occupancy;
 use crate::event::{Event, EventKind};
 use crate::evidence::Report;
 use crate::heap::HeapLayout;

@@ -141,19 +141,19 @@ impl State {
             EventKind::ObjectObserved { object, address, mark }
             | EventKind::ObjectAllocated { object, address, mark, .. }
             | EventKind::ObjectSampled { object, address, mark } => {
-                self.objects.insert_mut(object, Object::new(address, mark));
+                self.objects.insert_mut(object, Object::new(address, mark, event.seq));
             }
             EventKind::ObjectMoved { object, to, mark, .. } => {
                 if let Some(object) = self.objects.get_mut(&object) {
                     object.address = to;
-                    object.collector_wrote(mark);
+                    object.collector_wrote(mark, event.seq);
                 }
             }
             EventKind::ObjectListed { object, mark, .. }
             | EventKind::ObjectUnlisted { object, mark, .. }
             | EventKind::HeaderRewritten { object, mark } => {
                 if let Some(object) = self.objects.get_mut(&object) {
-                    object.collector_wrote(mark);
+                    object.collector_wrote(mark, event.seq);
                 }
             }
             EventKind::DisplacedHeaderAged { object, header } => self.set_displaced_header(object, header),
@@ -162,7 +162,7 @@ impl State {
             }
             EventKind::MarkChanged { object, before, after, cause, site } => {
                 if let Some(object) = self.objects.get_mut(&object) {
-                    object.mark = after;
+                    (object.mark, object.mark_since) = (after, event.seq);
                     object.last_write = Some(MarkWrite { seq: event.seq, thread: event.thread, before, cause, site });
                 }
             }
@@ -209,7 +209,7 @@ impl State {
     fn apply_to_monitors(&mut self, event: &Event) {
         match event.kind {
             EventKind::MonitorAllocated { monitor, address, object, .. } => {
-                self.monitors.insert_mut(monitor, Monitor::new(address, object));
+                self.monitors.insert_mut(monitor, Monitor::new(address, object, event.seq));
             }
             EventKind::MonitorChanged { monitor, field, after, .. } => {
                 if let Some(monitor) = self.monitors.get_mut(&monitor) {

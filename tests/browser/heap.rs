@@ -47,3 +47,12 @@ async fn the_runs_of_the_tracking_case_differ_in_the_picture() {
     assert!(page.text(".object.duplicate").await.starts_with("fresh"));
     assert!(page.text(".heap .alert").await.contains("scanned twice"));
 }
+
+#[tokio::test]
+async fn a_space_with_objects_in_it_is_not_called_empty() {
+    let page = Page::new().await;
+    page.open("/w/contention?at=284&view=heap").await;
+    assert!(page.text("[data-space=Eden] .objects").await.contains("account"));
+    let used = page.text("[data-space=Eden] .used").await;
+    assert!(used.starts_with("≥ ") && used != "≥ 0 B", "{used}");
+}

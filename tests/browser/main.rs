@@ -3,10 +3,12 @@
 #![allow(clippy::unwrap_used, reason = "a helper that fails is a failed test")]
 
 mod accessibility;
+mod comparison;
 mod compilers;
 mod evidence;
 mod heap;
 mod jvmti;
+mod motion;
 mod navigation;
 mod page;
 mod playground;

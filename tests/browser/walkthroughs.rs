@@ -125,3 +125,18 @@ async fn playing_scrubbing_and_the_event_list_move_the_picture() {
     page.click(".internals").await;
     assert!(page.texts(".event").await.len() > of_program);
 }
+
+#[tokio::test]
+async fn a_step_pictures_what_it_speaks_of() {
+    let page = Page::new().await;
+    for (id, step, part, expected) in [
+        ("hoisted-flag", "The other never will", ".method h2", "Flags.awaitPlain"),
+        ("jdk-8155257", "A hole on a dirty card", ".followed-object h2", "due"),
+        ("compact-headers", "Deflation resets the tag", ".sentence", "by resetting its tag"),
+        ("lightweight-locking", "One list for all who wait", ".steps .current p", "up to JDK 24"),
+    ] {
+        page.open(&format!("/w/{id}")).await;
+        page.open_step(step).await;
+        assert!(page.text(part).await.contains(expected), "{id}");
+    }
+}

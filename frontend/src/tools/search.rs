@@ -1,20 +1,12 @@
 //! "Find a failing schedule": has the server search, shows how far it is, and opens the run that fails.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
-use gloo::timers::future::TimeoutFuture;
 use hotglass_shared::api::{ExplorationStatus, RunRequest, RunState};
 use hotglass_shared::exploration::{DEFAULT_SECONDS, FailingSchedule, SearchReport};
 use hotglass_shared::narration::count;
 use yew::prelude::*;
 
-use crate::load::{Arrival, Source, rest};
-
-const POLL_MILLIS: u32 = 120;
-
-/// `None` until the server has answered.
-type Progress = Option<Result<ExplorationStatus, String>>;
+use crate::load::{Arrival, Source};
+use crate::search::use_search;
 
 #[derive(Properties, PartialEq)]
 pub struct SearchProps {
@@ -26,23 +18,16 @@ pub struct SearchProps {
 /// The search lasts for as long as the panel is open.
 #[component]
 pub fn Search(SearchProps { request, open, close }: &SearchProps) -> Html {
-    let progress = use_state(|| Progress::None);
-    use_effect_with(request.clone(), {
-        let (progress, open) = (progress.setter(), open.clone());
-        |request| {
-            let (request, is_wanted) = (request.clone(), Rc::new(Cell::new(true)));
-            let watched = is_wanted.clone();
-            yew::platform::spawn_local(async move {
-                if let Err(message) = follow(request, &watched, &progress, &open).await {
-                    progress.set(Some(Err(message)));
-                }
-            });
-            move || is_wanted.set(false)
-        }
+    let progress = use_search(Some(request.clone()));
+    let found = progress.iter().flatten().find_map(|status| found_run(request, status));
+    use_effect_with(found.clone(), {
+        let open = open.clone();
+        move |found| found.iter().for_each(|source| open.emit(source.clone()))
     });
 
-    let is_running = progress.as_ref().is_none_or(|known| known.as_ref().is_ok_and(|it| it.state == RunState::Running));
-    let (title, text) = match &*progress {
+    let is_running = found.is_some()
+        || progress.as_ref().is_none_or(|known| known.as_ref().is_ok_and(|it| it.state == RunState::Running));
+    let (title, text) = match &progress {
         None => ("Searching…", "The program is being prepared.".to_owned()),
         Some(Ok(status)) if is_running => ("Searching…", format!("{}.", status.report.progress())),
         Some(Err(message) | Ok(ExplorationStatus { stopped: Some(message), .. })) => {
@@ -67,28 +52,13 @@ pub fn Search(SearchProps { request, open, close }: &SearchProps) -> Html {
     }
 }
 
-async fn follow(
-    request: RunRequest,
-    is_wanted: &Cell<bool>,
-    progress: &UseStateSetter<Progress>,
-    open: &Callback<Source>,
-) -> Result<(), String> {
-    let mut status = rest::start_exploration(request.clone()).await?;
-    while status.state == RunState::Running && is_wanted.get() {
-        progress.set(Some(Ok(status.clone())));
-        TimeoutFuture::new(POLL_MILLIS).await;
-        status = rest::exploration(&status.id).await?;
-    }
-    match &status.report.finding {
-        _ if !is_wanted.get() => drop(rest::cancel_exploration(&status.id).await?),
-        Some(failing) => open.emit(Source::Variation {
-            request: Box::new(RunRequest { settings: Some(failing.settings.clone()), ..request }),
-            arrival: Arrival::AtFinding,
-            origin: found_text(&status.report, failing),
-        }),
-        None => progress.set(Some(Ok(status))),
-    }
-    Ok(())
+fn found_run(request: &RunRequest, status: &ExplorationStatus) -> Option<Source> {
+    let failing = status.report.finding.as_ref().filter(|_| status.state != RunState::Running)?;
+    Some(Source::Variation {
+        request: Box::new(RunRequest { settings: Some(failing.settings.clone()), ..request.clone() }),
+        arrival: Arrival::AtFinding,
+        origin: found_text(&status.report, failing),
+    })
 }
 
 fn clean_result(report: &SearchReport) -> String {

@@ -7,6 +7,7 @@ use hotglass_shared::event::{Event, EventKind};
 use hotglass_shared::recording::Recording;
 use yew::prelude::*;
 
+use super::motion::use_motion;
 use super::simplifications;
 use crate::player::use_player;
 use crate::scene::Scene;
@@ -35,11 +36,14 @@ pub fn shows(_: &Recording, event: &Event) -> bool {
 #[component]
 pub fn AotCache() -> Html {
     let player = use_player();
+    let picture = use_node_ref();
+    use_motion(&picture, None);
+
     let scene = player.scene();
     html! {
         <div class="board aot">
             <Scroller follow={scene.seq}>
-                <div class="cards">
+                <div class="cards" ref={&picture}>
                     <p class="prototype">
                         <strong>{ "This is Project Leyden's prototype, not stock JDK 25, " }</strong>
                         { "whose AOT cache holds classes and profiles but no compiled methods." }

@@ -42,7 +42,7 @@ pub fn shows(recording: &Recording, event: &Event) -> bool {
 pub fn CompiledCode() -> Html {
     let player = use_player();
     let picture = use_node_ref();
-    use_motion(&picture);
+    let motion = use_motion(&picture, player.method().map(|method| method.0));
 
     let scene = player.scene();
     let cards = match player.method() {
@@ -50,7 +50,7 @@ pub fn CompiledCode() -> Html {
         None => html! { <section class="card vacant"><p>{ without_method(&player) }</p></section> },
     };
     html! {
-        <div class="board compiled">
+        <div class={classes!("board", "compiled", motion)}>
             <Scroller follow={scene.seq}>
                 <div class="cards" ref={&picture}>
                     { cards }

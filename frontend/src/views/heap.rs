@@ -9,6 +9,7 @@ mod workers;
 
 use hotglass_shared::event::{Event, EventKind};
 use hotglass_shared::ids::ObjectId;
+use hotglass_shared::narration::object_name;
 use hotglass_shared::recording::Recording;
 use yew::prelude::*;
 
@@ -29,7 +30,8 @@ const SIMPLIFICATIONS: [&str; 5] = [
     "Threads and GC workers allocate straight from eden and to-space, without buffers of their own.",
     "Objects are drawn in address order but not to scale; the bar under each name is. Their names are inferred.",
     "With a young generation over 64 KB, the trace has only totals, and the objects that are locked, hashed or in a \
-     variable. Use -Xmn64k or less to see every object and card.",
+     variable. Between totals, a space shows how much it holds at least. Use -Xmn64k or less to see every object and \
+     card.",
 ];
 
 pub fn shows(_: &Recording, event: &Event) -> bool {
@@ -56,7 +58,8 @@ pub fn shows(_: &Recording, event: &Event) -> bool {
 pub fn Heap() -> Html {
     let player = use_player();
     let picture = use_node_ref();
-    use_motion(&picture);
+    // Every object is in the picture, whichever one is followed.
+    use_motion(&picture, None);
 
     let scene = player.scene();
     let chips = Chips { player: &player, scene: &scene, followed: followed(&player, &scene) };
@@ -80,15 +83,20 @@ pub fn Heap() -> Html {
     }
 }
 
-/// The reader's choice, or the event's object, or else the latest that lives and is named after a variable.
+/// The reader's choice, or the walkthrough's, or the event's object, or else the latest that lives and is named after
+/// a variable.
 fn followed(player: &Player, scene: &Scene) -> Option<ObjectId> {
+    let of_step = || {
+        let name = player.step_on_show()?.query.followed()?;
+        scene.state.objects().map(|(id, _)| id).find(|id| object_name(&scene.recording, *id) == name)
+    };
     let of_event = || scene.event()?.kind.heap_object();
     let mut recent = scene.index.heap.recent(scene.seq).take(RECALL);
     let latest = recent.clone().next();
     let is_notable = |id: &ObjectId| {
         scene.state.object(*id).is_some() && scene.recording.object(*id).is_some_and(|it| !it.name.contains('#'))
     };
-    player.followed.or_else(of_event).or_else(|| recent.find(is_notable)).or(latest)
+    player.followed.or_else(of_step).or_else(of_event).or_else(|| recent.find(is_notable)).or(latest)
 }
 
 /// The latest broken invariant so far, if it was found during a collection.

@@ -12,6 +12,7 @@ use hotglass_shared::jvmti::JvmtiEvent;
 use hotglass_shared::recording::Recording;
 use yew::prelude::*;
 
+use super::motion::use_motion;
 use super::simplifications;
 use crate::player::use_player;
 use crate::scene::Scene;
@@ -58,12 +59,15 @@ pub fn shows(_: &Recording, event: &Event) -> bool {
 #[component]
 pub fn Jvmti() -> Html {
     let player = use_player();
+    let picture = use_node_ref();
+    use_motion(&picture, None);
+
     let scene = player.scene();
     let post = scene.index.jvmti.post_at(scene.seq).and_then(|seq| Post::at(&scene, seq));
     html! {
         <div class="board jvmti">
             <Scroller follow={scene.seq}>
-                <div class="cards">
+                <div class="cards" ref={&picture}>
                     { crash::card(&player, &scene) }
                     { bands::card(&player, &scene) }
                     if scene.recording.latest_state().jvmti().environments().len() == 0 {

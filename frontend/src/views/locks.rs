@@ -27,7 +27,7 @@ use crate::scene::Scene;
 pub fn Locks() -> Html {
     let player = use_player();
     let picture = use_node_ref();
-    use_motion(&picture);
+    let motion = use_motion(&picture, player.object().map(|object| object.0));
 
     let scene = player.scene();
     let subject = Subject::new(&scene, player.object());
@@ -35,7 +35,7 @@ pub fn Locks() -> Html {
     let column =
         |side: usize| cast.columns[side].iter().map(|id| thread::card(&scene, &subject, *id)).collect::<Html>();
     html! {
-        <div class="locks">
+        <div class={classes!("locks", motion)}>
             <div class="picture" ref={&picture}>
                 { finding(&scene) }
                 { header::card(&player, &scene, &subject) }

@@ -22,21 +22,22 @@ pub struct Row {
     pub fields: Vec<BitField>,
     /// A time at which the header held `mark`.
     pub seq: u64,
+    /// The event that put it in this row.
+    pub since: Option<u64>,
     pub moves: Option<String>,
     /// What a click on it asks about.
     pub place: Option<Place>,
 }
 
-pub fn word(scene: &Scene, Row { when, label, mark, fields, seq, moves, place }: Row) -> Html {
+pub fn word(scene: &Scene, Row { when, label, mark, fields, seq, since, moves, place }: Row) -> Html {
     let fields: Html = fields.iter().map(|each| field(each, named_value(scene, each, seq))).collect();
     html! {
-        <div class={classes!("word", when, scene.mark_tone(mark, seq))}>
-            <div class="word-label">{ label }<code class={classes!("value", (mark.0 >> 44 != 0).then_some("long"))} data-moves={moves}>{ mark.to_string() }</code></div>
-            // The key replaces the row when the word changes, which plays its entrance.
+        <div class={classes!("word", when, scene.mark_tone(mark, seq))} data-since={since.map(|seq| seq.to_string())}>
+            <div class="word-label">{ label }<code class={classes!("value", (mark.0 >> 44 != 0).then_some("long"))} data-moves={moves} data-place="header">{ mark.to_string() }</code></div>
             if let Some(place) = place {
-                <Why key={mark.0} class="bits" {place}>{ fields }</Why>
+                <Why class="bits" {place}>{ fields }</Why>
             } else {
-                <div class="bits" key={mark.0}>{ fields }</div>
+                <div class="bits">{ fields }</div>
             }
         </div>
     }

@@ -1,7 +1,13 @@
-//! Lets things be seen moving from one place in a picture to another.
+//! Animates what happened between one picture and the next, and nothing else. Layout and the making of elements say
+//! nothing about that, so the elements declare it:
 //!
-//! An element with `data-moves="KEY"` glides from wherever that key was in the previous picture. `data-origin="KEY"`
-//! marks where the key is while no such element exists. The transition itself is CSS, and so honours reduced motion.
+//! | Attribute | The element |
+//! |---|---|
+//! | `data-since="SEQ"` | Came about at that event. A step forward across it sets `data-entering`, for CSS to play an entrance |
+//! | `data-moves="KEY"` | Glides from where that key was before, if its `data-place` has changed |
+//! | `data-origin="KEY"` | Marks where the key is while no element moves under it |
+//!
+//! The animations themselves are CSS, and so honour reduced motion.
 
 use std::collections::BTreeMap;
 
@@ -11,37 +17,75 @@ use yew::prelude::*;
 use crate::dom::{self, Rect};
 use crate::player::use_player;
 
-#[hook]
-pub fn use_motion(picture: &NodeRef) {
-    let places = use_mut_ref(BTreeMap::<String, Rect>::new);
-    let (picture, is_scrubbed) = (picture.clone(), use_player().is_scrubbed);
-    use_effect(move || {
-        let Some(picture) = picture.cast::<HtmlElement>() else { return };
-        let previous = places.take();
-        let mut places = places.borrow_mut();
-        for (key, origin) in dom::with_attribute(&picture, "data-origin") {
-            places.insert(key, Rect::within(&picture, &origin));
-        }
-        let mut moves = Vec::new();
-        for (key, mover) in dom::with_attribute(&picture, "data-moves") {
-            let to = Rect::within(&picture, &mover);
-            if let Some(from) = previous.get(&key).filter(|from| (from.left, from.top) != (to.left, to.top)) {
-                moves.push((mover, from.left - to.left, from.top - to.top));
-            }
-            places.insert(key, to);
-        }
-        if !is_scrubbed {
-            glide(&picture, &moves);
-        }
-    });
+const ENTERING: &str = "data-entering";
+
+/// What the next picture needs to know of one that has been drawn.
+struct Drawn {
+    seq: u64,
+    subject: Option<u32>,
+    /// By the key of each thing that can move.
+    places: BTreeMap<String, Place>,
 }
 
-/// Puts the elements back where they were, then lets go.
-fn glide(picture: &HtmlElement, moves: &[(HtmlElement, i32, i32)]) {
-    for (element, x, y) in moves {
-        element.style().set_css_text(&format!("transition:none;translate:{x}px {y}px"));
+struct Place {
+    /// `None` at an origin.
+    name: Option<String>,
+    rect: Rect,
+}
+
+/// `subject` is the id of the object or method on show. Nothing of one subject turns into part of another, so the
+/// picture must take the class that this returns, which stops its transitions when the subject changes.
+#[hook]
+pub fn use_motion(picture: &NodeRef, subject: Option<u32>) -> Option<&'static str> {
+    let drawn = use_mut_ref(|| None::<Drawn>);
+    let player = use_player();
+    let (picture, seq, is_scrubbed) = (picture.clone(), player.seq, player.is_scrubbed);
+    let is_cut = drawn.borrow().as_ref().is_some_and(|previous| previous.subject != subject);
+    use_effect(move || {
+        let Some(picture) = picture.cast::<HtmlElement>() else { return };
+        let places = places(&picture);
+        if let Some(previous) = drawn.take().filter(|previous| previous.seq != seq) {
+            play_entrances(&picture, |since| !is_scrubbed && previous.seq < since && since <= seq);
+            if !is_scrubbed && !is_cut {
+                glide(&picture, &previous.places, &places);
+            }
+        }
+        drawn.replace(Some(Drawn { seq, subject, places }));
+    });
+    is_cut.then_some("cut")
+}
+
+fn places(picture: &HtmlElement) -> BTreeMap<String, Place> {
+    let elements = ["data-origin", "data-moves"].into_iter().flat_map(|name| dom::with_attribute(picture, name));
+    let place = |element: HtmlElement| Place {
+        rect: Rect::within(picture, &element),
+        name: element.get_attribute("data-place"),
+    };
+    elements.map(|(key, element)| (key, place(element))).collect()
+}
+
+fn play_entrances(picture: &HtmlElement, is_news: impl Fn(u64) -> bool) {
+    dom::with_attribute(picture, ENTERING).iter().for_each(|(_, element)| _ = element.remove_attribute(ENTERING));
+    // Measuring makes the browser end the last entrances, so that the same element can play another.
+    picture.offset_width();
+    for (since, element) in dom::with_attribute(picture, "data-since") {
+        if since.parse().is_ok_and(&is_news) {
+            _ = element.set_attribute(ENTERING, "");
+        }
+    }
+}
+
+/// Puts the elements that have moved back where they were, then lets go.
+fn glide(picture: &HtmlElement, before: &BTreeMap<String, Place>, now: &BTreeMap<String, Place>) {
+    let mut moved = Vec::new();
+    for (key, element) in dom::with_attribute(picture, "data-moves") {
+        if let Some((from, to)) = before.get(&key).zip(now.get(&key)).filter(|(from, to)| from.name != to.name) {
+            let (x, y) = (from.rect.left - to.rect.left, from.rect.top - to.rect.top);
+            element.style().set_css_text(&format!("transition:none;translate:{x}px {y}px"));
+            moved.push(element);
+        }
     }
     // Measuring makes the browser take up the starting points.
     picture.offset_width();
-    moves.iter().for_each(|(element, ..)| element.style().set_css_text(""));
+    moved.iter().for_each(|element| element.style().set_css_text(""));
 }

@@ -67,11 +67,17 @@ pub struct NarratedEvent {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Difference {
-    /// The traces tell the same story.
+    /// The traces are whole, and have the same events, the same output and the same end.
     pub same: bool,
-    /// Otherwise, the event at which each first differs; `null` for one that has ended by then.
+    /// They agree until one stops short of its program's end, so the runs may not differ at all.
+    pub inconclusive: bool,
+    /// The event at which each first differs; `null` for one that has ended by then.
     pub first: Option<u64>,
     pub second: Option<u64>,
+    /// How each run ended, in a line.
+    pub endings: Vec<String>,
+    /// Says so if the schedule may be what sets the runs apart. The first is "on the left".
+    pub schedules: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::event::{CodeState, Frame};
+use crate::heap::Space;
 use crate::ids::{CodeId, MonitorId, ObjectId, ThreadId};
 use crate::jvmti::Phase;
 use crate::narration::{method_name, object_name, thread_name};
@@ -83,7 +84,7 @@ bodies! {
         pub state: CodeState,
     }
 
-    /// The bytes in use, as of the latest event that gave them.
+    /// The bytes in use. A trace of a large heap has totals only now and then, so they can lag behind.
     pub struct HeapSnapshot {
         pub eden: u64,
         pub survivors: Vec<u64>,
@@ -107,7 +108,7 @@ impl Snapshot {
             let (code, state) = (recording.code(id)?, nmethod.changes.last().map_or(CodeState::InUse, |it| it.state));
             Some(NMethodSnapshot { id, method: method_name(recording, code.method), level: code.level, state })
         };
-        let heap = state.heap();
+        let (heap, used) = (state.heap(), |space| recording.occupancy(&state, seq, space).bytes());
         Self {
             seq,
             running: state.running(),
@@ -116,9 +117,9 @@ impl Snapshot {
             monitors: state.monitors().map(MonitorSnapshot::of).collect(),
             nmethods: state.compilation().nmethods().filter_map(nmethod).collect(),
             heap: HeapSnapshot {
-                eden: heap.usage.eden,
-                survivors: heap.usage.survivors.to_vec(),
-                old: heap.usage.old,
+                eden: used(Space::Eden),
+                survivors: vec![used(Space::Survivor(0)), used(Space::Survivor(1))],
+                old: used(Space::Old),
                 collections: heap.collections,
                 tenuring_threshold: heap.threshold,
             },

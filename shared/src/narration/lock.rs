@@ -89,6 +89,9 @@ pub fn mark_changed(recording: &Recording, event: &Event, object: ObjectId, afte
             let hash = Word(recording.mark_layout().hash(after).into());
             say![actor, " stored the identity hash ", hash, " in the header of ", object]
         }
+        MarkCause::Deflation if recording.mark_layout() == MarkLayout::Compact => {
+            say![actor, " deflated the lock on ", object, " by resetting its tag"]
+        }
         MarkCause::Deflation => say![actor, " deflated the lock on ", object, " by restoring its header"],
         _ if after == INFLATING => say![actor, " zeroed the header of ", object, " to show that it is being inflated"],
         _ => say![actor, " inflated the lock on ", object],

@@ -40,6 +40,8 @@ pub struct DeferredEvent {
     pub event: JvmtiEvent,
     pub code: CodeId,
     pub protection: Protection,
+    /// The `seq` of its `EventDeferred` event.
+    pub queued: u64,
 }
 
 impl Jvmti {
@@ -77,8 +79,8 @@ impl Jvmti {
                     environment.violations[fate.phase as usize] += u64::from(fate.is_violation());
                 }
             }
-            EventKind::EventDeferred { event, code, protection } => {
-                self.queue.enqueue_mut(DeferredEvent { event, code, protection });
+            EventKind::EventDeferred { event: deferred, code, protection } => {
+                self.queue.enqueue_mut(DeferredEvent { event: deferred, code, protection, queued: event.seq });
             }
             EventKind::DeferredEventTaken { .. } => {
                 self.posting = self.queue.peek().map(|oldest| (event.thread, *oldest));

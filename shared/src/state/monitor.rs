@@ -10,6 +10,8 @@ use crate::word::Word;
 pub struct Monitor {
     pub address: Word,
     pub object: ObjectId,
+    /// The `seq` of its `MonitorAllocated` event.
+    pub allocated: u64,
     pub header: Word,
     pub owner: Word,
     pub recursions: Word,
@@ -25,8 +27,8 @@ pub struct Monitor {
 }
 
 impl Monitor {
-    pub(super) fn new(address: Word, object: ObjectId) -> Self {
-        Self { address, object, ..Self::default() }
+    pub(super) fn new(address: Word, object: ObjectId, allocated: u64) -> Self {
+        Self { address, object, allocated, ..Self::default() }
     }
 
     pub(super) fn field_mut(&mut self, field: MonitorField) -> &mut Word {

@@ -9,6 +9,8 @@ use crate::word::Word;
 pub struct Object {
     pub address: Word,
     pub mark: Word,
+    /// The `seq` of the event that last changed `mark`, or that first mentioned the object.
+    pub mark_since: u64,
     /// `None` while the header is as it was first observed, or as a collection left it.
     pub last_write: Option<MarkWrite>,
     /// The live monitors allocated for it, oldest first. The header points to one at most: the others are being
@@ -27,12 +29,13 @@ pub struct MarkWrite {
 }
 
 impl Object {
-    pub(super) fn new(address: Word, mark: Word) -> Self {
-        Self { address, mark, last_write: None, monitors: Vec::new() }
+    pub(super) fn new(address: Word, mark: Word, seq: u64) -> Self {
+        Self { address, mark, mark_since: seq, last_write: None, monitors: Vec::new() }
     }
 
-    pub(super) fn collector_wrote(&mut self, mark: Word) {
-        self.last_write.take_if(|_| mark != self.mark);
-        self.mark = mark;
+    pub(super) fn collector_wrote(&mut self, mark: Word, seq: u64) {
+        if mark != self.mark {
+            (self.mark, self.mark_since, self.last_write) = (mark, seq, None);
+        }
     }
 }

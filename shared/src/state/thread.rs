@@ -40,6 +40,8 @@ pub struct LockRecord {
     /// If not, `displaced` is whatever was left in the stack.
     pub written: bool,
     pub phase: RecordPhase,
+    /// The `seq` of the event that first mentioned it.
+    pub since: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,12 +107,19 @@ impl Thread {
                 self.operation.take_if(|operation| operation.finished);
             }
             EventKind::LockRequested { object, record: address, displaced, .. } => {
-                self.add_record(LockRecord { address, object, displaced, written: false, phase: RecordPhase::Locking });
+                self.add_record(LockRecord {
+                    address,
+                    object,
+                    displaced,
+                    since: event.seq,
+                    written: false,
+                    phase: RecordPhase::Locking,
+                });
                 self.operation = Some(LockOperation::new(object, false));
             }
             EventKind::LockObserved { object, record: address, displaced, acquired, .. } => {
                 let phase = if acquired { RecordPhase::Entered } else { RecordPhase::Locking };
-                self.add_record(LockRecord { address, object, displaced, written: true, phase });
+                self.add_record(LockRecord { address, object, displaced, since: event.seq, written: true, phase });
             }
             EventKind::LockStackChanged { ref entries, .. } => self.lock_stack.clone_from(entries),
             EventKind::MarkerWritten { marker, .. } => self.marker = Some((marker, event.seq)),

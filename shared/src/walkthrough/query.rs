@@ -17,6 +17,9 @@ pub struct Query {
     which: Which,
     kind: String,
     conditions: Vec<(String, String)>,
+    /// From a second line, such as `follow account`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    followed: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +35,8 @@ enum Which {
 
 impl Query {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
+        let (text, followed) =
+            text.split_once("\nfollow ").map_or((text, None), |(query, name)| (query, Some(name.trim().to_owned())));
         let (head, conditions) = text.split_once(':').unwrap_or((text, ""));
         let (which, kind) = match head.split_whitespace().collect::<Vec<_>>()[..] {
             ["first", kind] => (Which::First, kind),
@@ -53,7 +58,12 @@ impl Query {
                 None => Err(format!("expected field = value, found \"{condition}\"")),
             })
             .collect::<Result<_, _>>()?;
-        Ok(Self { which, kind: kind.to_owned(), conditions })
+        Ok(Self { which, kind: kind.to_owned(), conditions, followed })
+    }
+
+    /// The name of the object that the Heap view is to follow, where the step is not about its event's own.
+    pub fn followed(&self) -> Option<&str> {
+        self.followed.as_deref()
     }
 
     /// The `seq` of the event meant, given that of the previous step.

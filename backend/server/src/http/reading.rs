@@ -7,7 +7,6 @@ use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
 use hotglass_shared::api::{Difference, EventPage, NarratedEvent, Snapshot, TraceInfo};
-use hotglass_shared::comparison::Comparison;
 use hotglass_shared::event::{Event, EventKind};
 use hotglass_shared::narration::{narrate, object_name, thread_name};
 use hotglass_shared::recording::Recording;
@@ -106,13 +105,7 @@ pub async fn difference(
     State(app): State<Arc<App>>,
     Path((id, other)): Path<(String, String)>,
 ) -> Result<Response, ApiError> {
-    answer(&app, [&id, &other], |traces, budget| json(&first_difference(traces.map(|it| &it.recording)), budget)).await
-}
-
-fn first_difference(recordings: [&Recording; 2]) -> Difference {
-    let comparison = Comparison::of(recordings);
-    let [first, second] = [0, 1].map(|side| comparison.seq(side, comparison.first_difference?));
-    Difference { same: comparison.first_difference.is_none(), first, second }
+    answer(&app, [&id, &other], |traces, budget| json(&Difference::of(traces.map(|it| &it.recording)), budget)).await
 }
 
 async fn answer<const N: usize>(

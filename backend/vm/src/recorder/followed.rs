@@ -76,6 +76,11 @@ impl Vm {
         id
     }
 
+    pub(super) fn credit_to_program(&self, object: Oop) {
+        self.update_observations(|objects| _ = objects.by_address.entry(object).and_modify(|it| it.of_program = true));
+        self.try_to_name(object);
+    }
+
     pub(super) fn try_to_name(&self, object: Oop) {
         if let Some(Observed { id, nameless: true, .. }) = self.observed(object)
             && let Some(name) = self.find_name(id, object)

@@ -6,7 +6,6 @@ use std::cell::Cell;
 use hotglass_shared::event::{CardCause, EventKind, MoveCause};
 use hotglass_shared::heap::{AgeTable, ITEMIZED_OBJECTS, ITEMIZED_YOUNG_SIZE};
 use hotglass_shared::ids::ObjectId;
-use hotglass_shared::mark_word::HeaderState;
 use hotglass_shared::settings::Detail;
 use hotglass_shared::word::Word;
 
@@ -126,9 +125,15 @@ impl Thread<'_> {
         }
         for object in vm.objects_in_variables() {
             let (address, mark) = (object.address().into(), vm.memory.word_at(object.address()));
-            let is_new = vm.object_id(object).is_none() && vm.mark_layout.state(mark) == HeaderState::Unlocked;
-            if is_new && samples.get() < MAX_SAMPLES {
-                samples.set(samples.get() + 1);
+            if vm.is_shown_in_heap(object) || samples.get() == MAX_SAMPLES {
+                continue;
+            }
+            samples.set(samples.get() + 1);
+            if vm.object_id(object).is_some() {
+                // Only the library has locked it, as with a `StringBuffer`, but the variable is the program's.
+                vm.credit_to_program(object);
+            } else {
+                // Every lock is recorded, so an object that is not followed yet has none, whatever its header's bias.
                 vm.follow_named(object, true);
                 self.record_in_heap(object, |object| EventKind::ObjectSampled { object, address, mark });
             }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use hotglass_shared::event::{ParkReason, ThreadState};
+use hotglass_shared::event::{EventKind, ParkReason, ThreadState};
 use hotglass_shared::ids::ThreadId;
 use hotglass_shared::jvmti::{JvmtiEvent, Phase};
 
@@ -25,6 +25,9 @@ impl Thread<'_> {
         self.post(JvmtiEvent::VMDeath);
         self.enter_vm_phase(Phase::Dead);
         self.unload_agents();
+        if status != 0 && !self.vm.findings.borrow().is_empty() {
+            self.record(|| EventKind::Exited { status });
+        }
         self.halt(Ending::Exit(status))
     }
 

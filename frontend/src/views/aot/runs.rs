@@ -120,14 +120,15 @@ fn in_production(player: &PlayerHandle, scene: &Scene, method: &TrainedMethod, e
         }
     };
     let outcome = |lookup: &Lookup| match (lookup.hit, lookup.code) {
-        (Some(_), code) => html! { <div><b class="hit">{ "hit " }</b>{ code.map(nmethod) }</div> },
-        (None, Some(code)) => html! { <div><b class="miss">{ "miss " }</b>{ "compiled " }{ nmethod(code) }</div> },
-        (None, None) => html! { <div><b class="miss">{ "miss" }</b></div> },
+        (Some(_), code) => html! { <><b class="hit">{ "hit " }</b>{ code.map(nmethod) }</> },
+        (None, Some(code)) => html! { <><b class="miss">{ "miss " }</b>{ "compiled " }{ nmethod(code) }</> },
+        (None, None) => html! { <b class="miss">{ "miss" }</b> },
     };
+    let installed = |id: CodeId| scene.state.compilation().nmethod(id).map(|nmethod| nmethod.installed.to_string());
     html! {
         <>
-            if let Some(id) = preloaded { <div>{ "preloaded " }{ nmethod(id) }</div> }
-            { lookup.map(outcome) }
+            if let Some(id) = preloaded { <div data-since={installed(id)}>{ "preloaded " }{ nmethod(id) }</div> }
+            if let Some(lookup) = lookup { <div data-since={lookup.seq.to_string()}>{ outcome(lookup) }</div> }
             if preloaded.is_none() && lookup.is_none() { <span class="muted">{ "not asked for yet" }</span> }
         </>
     }

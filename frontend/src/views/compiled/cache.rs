@@ -37,7 +37,7 @@ pub fn map(player: &PlayerHandle, scene: &Scene, on_show: MethodId) -> Html {
             format!("{}: {}, {size} bytes at {}", name.display(&scene.recording), nmethod.state(), code.address);
         let class = classes!("block", level_tone(code.level), (code.method == on_show).then_some("on-show"));
         Some(html! {
-            <button key={id.0} {class} {style} aria-label={title.clone()} {title} tabindex="-1"
+            <button key={id.0} {class} {style} aria-label={title.clone()} {title} tabindex="-1" data-since={nmethod.installed.to_string()}
                 data-state={nmethod.state().to_string()} onclick={on(player, move |_| Action::ChooseCode(id))}>
                 if size * LABELLED >= length && nmethod.state() != CodeState::Freed { { id.0 } }
             </button>

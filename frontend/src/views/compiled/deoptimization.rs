@@ -34,7 +34,7 @@ pub fn card(scene: &Scene, code: &CodeInfo, nmethod: &NMethod) -> Option<Html> {
         <section class={classes!("card", "deoptimization", is_news.then_some("current"))}>
             <h2>{ format!("What went wrong in nmethod {}", code.id.0) }</h2>
             <dl class="facts">{ for facts.iter().map(fact) }</dl>
-            { rebuilt.map(|(_, frames)| stack(scene, frames)) }
+            { rebuilt.map(|(_, frames)| stack(scene, frames, nmethod.deoptimized)) }
         </section>
     })
 }
@@ -63,7 +63,7 @@ fn assumption(scene: &Scene, broken: &EventKind) -> Vec<(&'static str, Sentence)
 }
 
 /// The optimized frame on the left, and on the right the interpreter's, outermost first.
-fn stack(scene: &Scene, frames: &[RebuiltFrame]) -> Html {
+fn stack(scene: &Scene, frames: &[RebuiltFrame], since: Option<u64>) -> Html {
     let left_out = frames.len().saturating_sub(MAX_FRAMES);
     let inlined = |(depth, frame): (usize, &RebuiltFrame)| {
         let name = scene.recording.method(frame.method).map_or("a method", |method| &method.name);
@@ -76,7 +76,7 @@ fn stack(scene: &Scene, frames: &[RebuiltFrame]) -> Html {
                 { for frames.iter().enumerate().skip(left_out).map(inlined) }
             </div>
             <span class="muted" aria-label="became">{ "→" }</span>
-            <div class="interpreter-frames">
+            <div class="interpreter-frames" data-since={since.map(|seq| seq.to_string())}>
                 if left_out > 0 { <p class="muted">{ format!("… {left_out} outer frames") }</p> }
                 { for frames[left_out..].iter().map(|frame| interpreter_frame(scene, frame)) }
             </div>

@@ -47,7 +47,7 @@ fn row(player: &PlayerHandle, scene: &Scene, (code, nmethod): Installed) -> Html
     html! {
         <div key={id.0} class={classes!("nmethod", level.tone(), lit.then_some("lit"))}>
             <button class="show-code" title="Show its machine code" onclick={on(player, move |_| Action::ChooseCode(id))}>
-                <span class="chip task" data-moves={moves}><b>{ id.0 }</b>{ " · " }{ level.words() }</span>
+                <span class="chip task" data-moves={moves} data-place="code cache"><b>{ id.0 }</b>{ " · " }{ level.words() }</span>
             </button>
             <span class="life">{ for life(scene, nmethod).into_iter().map(state) }</span>
             <span class="muted">{ why }</span>

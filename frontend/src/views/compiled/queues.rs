@@ -28,14 +28,14 @@ fn queue(scene: &Scene, compiler: Compiler) -> Html {
         <div class="queue" data-compiler={compiler.name()}>
             <span class="muted">{ compiler.name() }{ " queue" }</span>
             <span class="slot waiting">
-                { for compilation.queue(compiler).take(MAX_TASKS).map(|task| chip(scene, task)) }
+                { for compilation.queue(compiler).take(MAX_TASKS).map(|task| chip(scene, task, "queue")) }
                 if waiting > MAX_TASKS { <span>{ format!("+{}", waiting - MAX_TASKS) }</span> }
                 if waiting == 0 { { "empty" } }
             </span>
             <span class="muted">{ "→ compiler" }</span>
             <span class="slot compiling">
                 if let Some(active) = active {
-                    { chip(scene, active.task) }
+                    { chip(scene, active.task, "compiler") }
                     if active.nanos > 0 { <span>{ duration(active.nanos) }</span> }
                 } else {
                     { "idle" }
@@ -45,10 +45,10 @@ fn queue(scene: &Scene, compiler: Compiler) -> Html {
     }
 }
 
-fn chip(scene: &Scene, task: CompileTask) -> Html {
+fn chip(scene: &Scene, task: CompileTask, place: &'static str) -> Html {
     let name = scene.recording.method(task.method).map_or("a method", |method| &method.name);
     let osr = if task.osr_bci.is_some() { ", OSR" } else { "" };
     let title = format!("{} at level {}{osr}", method_name(&scene.recording, task.method), task.level);
     let key = motion_key(task.method, task.level, task.osr_bci);
-    html! { <span class={classes!("chip", "task", level_tone(task.level))} {title} data-moves={key}>{ name }{ osr }</span> }
+    html! { <span class={classes!("chip", "task", level_tone(task.level))} {title} data-moves={key} data-place={place}>{ name }{ osr }</span> }
 }

@@ -29,7 +29,7 @@ pub fn card(heap: &Heap) -> Option<Html> {
     Some(html! {
         <section class="card ages">
             <div>
-                <h2>{ "Age table" }</h2>
+                <h2>{ "Age table, from the last young collection" }</h2>
                 <p>
                     { "Tenuring threshold " }<b>{ heap.threshold }</b>
                     <span class="muted">{ format!(": {} survived, {verdict} a target of {}.", bytes(total), bytes(ages.desired)) }</span>

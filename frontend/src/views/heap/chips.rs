@@ -51,13 +51,12 @@ impl Chips<'_> {
         let (mut chips, mut left_out, mut of_library) = (Vec::new(), 0, 0);
         for occupant in occupants {
             match occupant {
-                Occupant::Object(id) if !self.is_shown(id) => of_library += 1,
-                Occupant::Original(id) if !self.is_shown(id) => {}
+                Occupant::Object(id) | Occupant::Original(id) if !self.is_shown(id) => of_library += 1,
                 Occupant::Object(id) if chips.len() < limit || Some(id) == self.followed => chips.push(self.object(id)),
-                Occupant::Object(_) => left_out += 1,
+                Occupant::Original(id) if chips.len() < limit => chips.push(self.remnant("original", id, " →")),
+                Occupant::Object(_) | Occupant::Original(_) => left_out += 1,
                 Occupant::Duplicate(id) => chips.push(self.remnant("duplicate tone-danger", id, ", first copy")),
-                _ if chips.len() >= limit => {}
-                Occupant::Original(id) => chips.push(self.remnant("original", id, " →")),
+                Occupant::Hole(_) if chips.len() >= limit => {}
                 Occupant::Hole(size) => {
                     chips.push(html! { <span class="object hole" title={bytes(size)}>{ "free" }</span> });
                 }
@@ -97,7 +96,8 @@ impl Chips<'_> {
         };
         let class = classes!("object", (Some(id) == self.followed).then_some("followed"));
         html! {
-            <button {class} title={format!("Follow {name}")} data-moves={format!("object-{}", id.0)} onclick={self.follow(id)}>
+            <button {class} title={format!("Follow {name}")} data-moves={format!("object-{}", id.0)}
+                data-place={object.address.to_string()} onclick={self.follow(id)}>
                 { name }
                 if let Some(note) = note { <small>{ note }</small> }
             </button>

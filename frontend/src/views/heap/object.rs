@@ -63,7 +63,8 @@ fn header(scene: &Scene, id: ObjectId, layout: HeapLayout, is_unborn: bool) -> H
     let is_listed = marks.state(object.mark) == HeaderState::Marked && layout.old.offset_of(object.address).is_some();
     let row = |label, mark, fields| {
         let place = (label == "header").then_some(Place::Header(id));
-        word(scene, Row { when: "now", label, mark, fields, seq: scene.seq, moves: None, place })
+        let since = place.map(|_| object.mark_since);
+        word(scene, Row { when: "now", label, mark, fields, seq: scene.seq, since, moves: None, place })
     };
     html! {
         <>

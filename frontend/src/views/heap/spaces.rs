@@ -3,11 +3,12 @@
 use hotglass_shared::heap::{HeapLayout, Space};
 use hotglass_shared::narration::count;
 use hotglass_shared::narration::heap::{bytes, collection_cause, collection_name};
+use hotglass_shared::recording::Occupancy;
 use hotglass_shared::state::Heap;
 use hotglass_shared::word::Word;
 use yew::prelude::*;
 
-use super::chips::{Chips, Occupant};
+use super::chips::Chips;
 use super::old;
 use crate::widgets::percent;
 
@@ -15,40 +16,39 @@ const EDEN_CHIPS: usize = 9;
 const SURVIVOR_CHIPS: usize = 5;
 
 pub fn card(chips: &Chips, layout: HeapLayout) -> Html {
-    let (heap, mut occupants) = (chips.scene.state.heap(), chips.occupants());
+    let scene = chips.scene;
+    let (heap, mut occupants) = (scene.state.heap(), chips.occupants());
     let old_occupants = occupants.split_off(&layout.old.start);
-    let young = |space: Space, name: &'static str, used: u64, limit: usize| {
+    let heading = |space: Space, name: &'static str| {
+        heading(name, scene.recording.occupancy(scene.state, scene.seq, space), layout.region(space).size)
+    };
+    let young = |space: Space, name: &'static str, limit: usize| {
         let region = layout.region(space);
         let end = Word(region.start.0.saturating_add(region.size));
-        let within = || occupants.range(region.start..end);
-        // The totals of to-space come only as each worker finishes.
-        let top = within().next_back().and_then(|(address, occupant)| match occupant {
-            Occupant::Object(id) if heap.itemized => {
-                Some(address.0 - region.start.0 + chips.scene.recording.object(*id)?.size)
-            }
-            _ => None,
-        });
         html! {
             <div class="space" data-space={name}>
-                { heading(name, top.unwrap_or_default().max(used), region.size) }
-                { chips.row(within().map(|(_, occupant)| *occupant), limit) }
+                { heading(space, name) }
+                { chips.row(occupants.range(region.start..end).map(|(_, occupant)| *occupant), limit) }
             </div>
         }
     };
     let survivor = |number: u8| {
-        let name = if number == heap.usage.from { "From-space" } else { "To-space" };
-        young(Space::Survivor(number), name, heap.usage.survivors[usize::from(number)], SURVIVOR_CHIPS)
+        young(
+            Space::Survivor(number),
+            if number == heap.usage.from { "From-space" } else { "To-space" },
+            SURVIVOR_CHIPS,
+        )
     };
     html! {
         <section class="card spaces">
             { status(heap) }
             <div class="young">
-                { young(Space::Eden, "Eden", heap.usage.eden, EDEN_CHIPS) }
+                { young(Space::Eden, "Eden", EDEN_CHIPS) }
                 { survivor(0) }
                 { survivor(1) }
             </div>
             <div class="space" data-space="Old">
-                { heading("Old generation", heap.usage.old, layout.old.size) }
+                { heading(Space::Old, "Old generation") }
                 { old::contents(chips, layout, old_occupants) }
             </div>
         </section>
@@ -74,14 +74,24 @@ fn status(heap: &Heap) -> Html {
     }
 }
 
-fn heading(name: &'static str, used: u64, size: u64) -> Html {
-    let width = percent((used.min(size) >> 3) as usize, (size >> 3) as usize);
+fn heading(name: &'static str, occupancy: Occupancy, size: u64) -> Html {
+    let width = percent((occupancy.bytes().min(size) >> 3) as usize, (size >> 3) as usize);
+    let (used, title) = match occupancy {
+        Occupancy::Exactly(used) => (bytes(used), format!("{} of {}", bytes(used), bytes(size))),
+        Occupancy::AtLeast(used) => (
+            format!("≥ {}", bytes(used)),
+            format!("At least {} of {}, until it is next counted", bytes(used), bytes(size)),
+        ),
+        Occupancy::Shrinking(used) => {
+            (format!("was {}", bytes(used)), "It is counted again when the collection ends".to_owned())
+        }
+    };
     html! {
         <>
             <div class="space-name">
                 <b>{ name }</b>
-                <span class="muted clipped" title={format!("{} of {}", bytes(used), bytes(size))}>
-                    { bytes(used) }<span class="capacity">{ format!(" of {}", bytes(size)) }</span>
+                <span class="muted clipped" {title}>
+                    <span class="used">{ used }</span><span class="capacity">{ format!(" of {}", bytes(size)) }</span>
                 </span>
             </div>
             <div class="gauge tone-neutral"><span style={format!("width:{width}")} /></div>

@@ -27,7 +27,7 @@ pub fn card(scene: &Scene, post: Option<Post>) -> Html {
                 <h2>{ scene.say(&title) }</h2>
                 if !is_now { <span class="when">{ "earlier" }</span> }
             </div>
-            <div class="stations" key={post.seq}>
+            <div class="stations" data-since={post.seq.to_string()}>
                 <span />{ for STATIONS.map(|name| html! { <span class="muted">{ name }</span> }) }
                 { for environments.zip(post.fates).map(|(environment, fate)| row(environment, *fate, filters, global)) }
             </div>

@@ -38,7 +38,11 @@ pub fn card(scene: &Scene) -> Html {
     }
 }
 
-fn entry(scene: &Scene, DeferredEvent { event, code, protection, .. }: DeferredEvent, is_posting: bool) -> Html {
+fn entry(
+    scene: &Scene,
+    DeferredEvent { event, code, protection, queued, .. }: DeferredEvent,
+    is_posting: bool,
+) -> Html {
     let changes = scene.state.compilation().nmethod(code).map_or(&[][..], |nmethod| &nmethod.changes);
     let is_dead = changes.last().is_some_and(|change| change.state != CodeState::NotEntrant);
     let (keeper, tone) = match protection {
@@ -50,7 +54,8 @@ fn entry(scene: &Scene, DeferredEvent { event, code, protection, .. }: DeferredE
     let kind = if event == JvmtiEvent::CompiledMethodLoad { "Load" } else { "Unload" };
     let method = scene.recording.code(code).map(|code| method_name(&scene.recording, code.method)).unwrap_or_default();
     html! {
-        <div key={format!("{kind}{}", code.0)} class={classes!("deferred-event", tone, is_posting.then_some("posting"))}>
+        <div key={format!("{kind}{}", code.0)} class={classes!("deferred-event", tone, is_posting.then_some("posting"))}
+            data-since={queued.to_string()}>
             <p><b>{ format!("{kind} nmethod {}", code.0) }</b>{ " " }<code>{ method }</code></p>
             <p class="name">{ is_posting.then_some("Being posted; ") }{ keeper }</p>
         </div>

@@ -68,10 +68,8 @@ fn chooser(player: &PlayerHandle, scene: &Scene, on_show: ObjectId) -> Option<Ht
 fn words(player: &PlayerHandle, scene: &Scene, subject: &Subject, object: &Object) -> Html {
     let row = |when, mark, seq, moves| {
         let place = subject.id.filter(|_| when == "now").map(Place::Header);
-        word(
-            scene,
-            Row { when, label: when, mark, fields: scene.recording.mark_layout().fields(mark), seq, moves, place },
-        )
+        let (fields, since) = (scene.recording.mark_layout().fields(mark), Some(object.mark_since));
+        word(scene, Row { when, label: when, mark, fields, seq, since, moves, place })
     };
     let now = row("now", object.mark, scene.seq, subject.header_key(Anchor::Header));
     let Some(write) = object.last_write else {

@@ -68,7 +68,7 @@ fn card(scene: &Scene, subject: &Subject, id: MonitorId, monitor: &Monitor) -> H
     let queue = |queue: Queue, threads| {
         row(
             (queue_name(&scene.recording, queue), queue_meaning(queue, rules)),
-            html! { <Why place={Place::Queue(id, queue)}>{ queued(scene, threads) }</Why> },
+            html! { <Why place={Place::Queue(id, queue)}>{ queued(scene, queue, threads) }</Why> },
             changed_queues.contains(&Some(queue)),
             None,
         )
@@ -76,8 +76,7 @@ fn card(scene: &Scene, subject: &Subject, id: MonitorId, monitor: &Monitor) -> H
     let number = |word: Word| html! { <code>{ word.0.cast_signed() }</code> };
 
     let place = Anchor::At(monitor.address);
-    let header =
-        html! { <code class="value" data-moves={subject.header_key(place)}>{ monitor.header.to_string() }</code> };
+    let header = html! { <code class="value" data-moves={subject.header_key(place)} data-place={place.name()}>{ monitor.header.to_string() }</code> };
     let published = subject.target == Some(monitor.address);
     let has_lost_header = subject
         .object
@@ -86,7 +85,7 @@ fn card(scene: &Scene, subject: &Subject, id: MonitorId, monitor: &Monitor) -> H
     let note = if monitor.contentions.0.cast_signed() < 0 || has_lost_header { "deflated" } else { "not in use yet" };
     html! {
         <section key={id.0} class={classes!("card", "monitor", MONITOR_TONE, (!published).then_some("detached"))}
-            data-anchor={place.name()}>
+            data-anchor={place.name()} data-since={monitor.allocated.to_string()}>
             <div class="card-title" title={format!("ObjectMonitor at {}", monitor.address)}>
                 <h2 class="name">{ scene.say(&say![id]) }</h2>
                 if !published { <span class="muted">{ note }</span> }
@@ -114,7 +113,7 @@ fn owner(scene: &Scene, monitor: &Monitor) -> Html {
             let is_queued =
                 [&monitor.cxq, &monitor.entry_list, &monitor.wait_set].iter().any(|queue| queue.contains(&owner));
             let has_ended = Activity::of(scene.state, owner) == Some(Activity::Ended);
-            html! { <>{ chip(scene, owner, !is_queued) }if has_ended { <span class="muted">{ "ended" }</span> }</> }
+            html! { <>{ chip(scene, owner, (!is_queued).then_some("owner")) }if has_ended { <span class="muted">{ "ended" }</span> }</> }
         }
         _ => pointer(scene, monitor.owner),
     }
@@ -131,21 +130,22 @@ fn pointer(scene: &Scene, address: Word) -> Html {
     }
 }
 
-fn queued(scene: &Scene, threads: &[ThreadId]) -> Html {
+fn queued(scene: &Scene, queue: Queue, threads: &[ThreadId]) -> Html {
     if threads.is_empty() {
         return nothing();
     }
     html! {
         <>
-            { for threads.iter().take(MAX_QUEUED).map(|id| chip(scene, *id, true)) }
+            { for threads.iter().take(MAX_QUEUED).map(|id| chip(scene, *id, Some(queue_name(&scene.recording, queue)))) }
             if threads.len() > MAX_QUEUED { <span class="muted">{ format!("+{}", threads.len() - MAX_QUEUED) }</span> }
         </>
     }
 }
 
-fn chip(scene: &Scene, id: ThreadId, moves: bool) -> Html {
+/// The thread can move from here if it has a `place`.
+fn chip(scene: &Scene, id: ThreadId, place: Option<&'static str>) -> Html {
     html! {
-        <span key={id.0} class={classes!("chip", scene.thread_tone(id))} data-moves={moves.then(|| thread::key(id))}>
+        <span key={id.0} class={classes!("chip", scene.thread_tone(id))} data-moves={place.map(|_| thread::key(id))} data-place={place}>
             { scene.thread_name(id) }
         </span>
     }

@@ -98,12 +98,12 @@ fn record_box(scene: &Scene, subject: &Subject, record: &LockRecord) -> Html {
     };
     let other = Some(record.object) != subject.id;
     html! {
-        <div class={classes!("record", other.then_some("other"))} data-anchor={place.name()}
+        <div class={classes!("record", other.then_some("other"))} data-anchor={place.name()} data-since={record.since.to_string()}
             title={format!("Lock record at {}", record.address)}>
             <p class="muted clipped">{ "lock record" }if other { { " for " }{ scene.object_name(record.object) } }</p>
             <Why place={Place::LockRecord(record.address)}>
                 <span>{ meaning }</span>{ " " }
-                <code class="value" data-moves={subject.header_key(place)}>{ record.displaced.to_string() }</code>
+                <code class="value" data-moves={subject.header_key(place)} data-place={place.name()}>{ record.displaced.to_string() }</code>
             </Why>
         </div>
     }
