@@ -1,9 +1,13 @@
 //! A search over a program's schedules: its limits, how far it has come, and what it found.
 
+mod shortcut;
+
 use std::num::NonZeroU64;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::shortcut::{Assumption, Gap};
 use crate::narration::count;
 use crate::settings::Settings;
 use crate::trace::FindingKind;
@@ -25,7 +29,7 @@ pub struct SearchLimits {
     pub seconds: Option<NonZeroU64>,
     /// Searches only systematically, and no further than this many.
     pub preemptions: Option<u32>,
-    /// Also reports an exception or a lost update that needs threads to be held up until a long sleep is over.
+    /// Also reports a failure that needs threads to be held up until a long sleep or timeout is over.
     pub distrust_sleeps: bool,
 }
 
@@ -49,6 +53,15 @@ pub struct SearchReport {
     /// The first finding that was passed over for want of [`SearchLimits::distrust_sleeps`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub relies_on_sleep: Option<String>,
+    /// What every schedule took for granted, a sentence each. `bound` and `complete` hold as far as these do.
+    #[serde(default)]
+    pub assumptions: Vec<String>,
+    /// What kept the search from claiming a higher `bound`, a sentence each.
+    #[serde(default)]
+    pub left_out: Vec<String>,
+    /// What happened in some schedule and is no failure, such as an exception that the program's handler dealt with.
+    #[serde(default)]
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +72,13 @@ pub struct FailingSchedule {
     pub preemptions: u32,
     /// A run with these fails in the same way.
     pub settings: Settings,
+}
+
+impl SearchLimits {
+    /// `None` if only the number of schedules limits the search.
+    pub fn duration(&self) -> Option<Duration> {
+        self.seconds.map(u64::from).or(self.schedules.is_none().then_some(DEFAULT_SECONDS)).map(Duration::from_secs)
+    }
 }
 
 impl SearchReport {
@@ -84,10 +104,17 @@ impl SearchReport {
         });
         let sleep = self.relies_on_sleep.as_ref().map(|message| {
             let summary = message.lines().next().unwrap_or_default();
-            format!("\nThe program relies on a sleep. If other threads are held up until it is over: {summary}")
+            format!("\nThe program relies on a sleep or a timeout. If other threads are held up until it is over: {summary}")
         });
-        format!("{extent}{}{}", unfinished.unwrap_or_default(), sleep.unwrap_or_default())
+        let lists = [("Left out", &self.left_out), ("Noted", &self.notes), ("Assumed", &self.assumptions)];
+        let lists = lists.map(|(heading, items)| list(heading, items)).concat();
+        format!("{extent}{}{}{lists}", unfinished.unwrap_or_default(), sleep.unwrap_or_default())
     }
+}
+
+fn list(heading: &str, items: &[String]) -> String {
+    let lines: String = items.iter().map(|item| format!("\n  - {}", item.lines().next().unwrap_or_default())).collect();
+    if lines.is_empty() { lines } else { format!("\n{heading}:{lines}") }
 }
 
 fn at_most(preemptions: u32) -> String {

@@ -17,6 +17,8 @@ pub struct Schedule {
     pub choices: Vec<Choice>,
     /// What each lock record holds before it is written, in place of what the stack held. Written as `leftover=0x0`.
     pub leftover: Option<Word>,
+    /// A thread keeps the processor even if it yields or runs for long, unless it is idle. Written as `unfair`.
+    pub is_unfair: bool,
 }
 
 /// When `thread` comes to its switch point number `point`, `next` runs.
@@ -40,11 +42,12 @@ pub struct Turn {
 pub struct ScheduleError(String);
 
 const DEFAULT: &str = "default";
+const UNFAIR: &str = "unfair";
 const LEFTOVER: &str = "leftover=";
 
 impl Schedule {
     pub fn new(choices: Vec<Choice>, leftover: Option<Word>) -> Self {
-        Self { choices, leftover }
+        Self { choices, leftover, is_unfair: false }
     }
 }
 
@@ -52,7 +55,8 @@ impl fmt::Display for Schedule {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let choices =
             self.choices.iter().map(|choice| format!("{}@{}:{}", choice.thread.0, choice.point, choice.next.0));
-        let parts: Vec<String> = choices.chain(self.leftover.map(|word| format!("{LEFTOVER}{word}"))).collect();
+        let leftover = self.leftover.map(|word| format!("{LEFTOVER}{word}"));
+        let parts: Vec<String> = choices.chain(leftover).chain(self.is_unfair.then(|| UNFAIR.to_owned())).collect();
         formatter.write_str(&if parts.is_empty() { DEFAULT.to_owned() } else { parts.join(",") })
     }
 }
@@ -66,6 +70,7 @@ impl FromStr for Schedule {
             let bad = || ScheduleError(part.to_owned());
             match part.strip_prefix(LEFTOVER).and_then(|word| word.strip_prefix("0x")) {
                 Some(digits) => schedule.leftover = Some(Word(u64::from_str_radix(digits, 16).map_err(|_| bad())?)),
+                None if part == UNFAIR => schedule.is_unfair = true,
                 None => schedule.choices.push(parse_choice(part).ok_or_else(bad)?),
             }
         }
@@ -103,7 +108,7 @@ mod tests {
 
     #[test]
     fn a_schedule_reads_back_as_written() {
-        for text in ["default", "1@12:2", "1@12:2,2@7:1,leftover=0x3"] {
+        for text in ["default", "1@12:2", "1@12:2,2@7:1,leftover=0x3", "unfair", "1@2:3,leftover=0x0,unfair"] {
             assert_eq!(text.parse::<Schedule>().unwrap().to_string(), text);
         }
     }

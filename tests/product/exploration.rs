@@ -142,14 +142,14 @@ fn bad_input_is_named() {
     folder.run("run Hello.java --schedule 9@1:7,0@0:4000000000").exits(0).prints("hello\n");
 }
 
-fn samples() -> Folder {
+pub fn samples() -> Folder {
     let folder = Folder::with(&[]);
     folder.compile(&sources_in("samples/schedules"));
     folder
 }
 
 #[track_caller]
-fn search(folder: &Folder, options: &str, status: i32) -> SearchReport {
+pub fn search(folder: &Folder, options: &str, status: i32) -> SearchReport {
     serde_json::from_str(&folder.run(&format!("explore classes --json --seconds 600 {options}")).exits(status).stdout)
         .unwrap()
 }

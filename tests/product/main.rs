@@ -29,6 +29,7 @@ mod reducer;
 mod search_api;
 mod server;
 mod sharing;
+mod shortcuts;
 mod signals;
 mod support;
 mod trace_format;

@@ -18,6 +18,12 @@ pub trait Host {
     /// What the program prints, whether or not the run is recorded.
     fn output(&mut self, stream: Stream, text: &str);
 
+    /// Something that went wrong and is no finding, such as an exception that the program's own handler dealt with.
+    fn note(&mut self, _note: &str) {}
+
+    /// The run has had a finding, which its outcome will give. It goes on until it ends or is stopped.
+    fn found(&mut self) {}
+
     /// Called after each batch of records, and every few milliseconds however the program loops.
     /// Breaking ends the run as [`Outcome::Stopped`] with that message.
     fn poll(&mut self) -> ControlFlow<String> {

@@ -16,6 +16,9 @@ use crate::memory::Address;
 use crate::oops::{KlassOrigin, LinkError, Method, Oop};
 use crate::runtime::{JavaResult, Thread};
 
+/// To convert a character takes as long as to copy this much.
+const BYTES_PER_CONVERTED_CHAR: u64 = 8;
+
 /// Gives the result as the bits of a stack slot, or 0 for `void`.
 type Native = fn(Thread, Arguments) -> JavaResult<u64>;
 
@@ -55,6 +58,9 @@ impl<'a> Thread<'a> {
     pub fn call_native(self, method: &'a Method, fp: Address) -> JavaResult<u64> {
         let bound = self.vm.natives.bound.borrow().get(&method.id).copied();
         let native = bound.unwrap_or_else(|| self.bind_native(method));
+        if let Some(steering) = self.vm.steering().filter(|_| !threads::only_looks(&method.name)) {
+            steering.spin.forget_frames();
+        }
         native(self, Arguments { thread: self, method, fp })
     }
 
@@ -98,7 +104,9 @@ impl Arguments<'_> {
     }
 
     fn text(self, slot: u16) -> JavaResult<String> {
-        Ok(self.thread.vm.string_text(self.object(slot)?))
+        let text = self.thread.vm.string_text(self.object(slot)?);
+        self.thread.spend_on_bytes(text.len() as u64 * BYTES_PER_CONVERTED_CHAR);
+        Ok(text)
     }
 }
 

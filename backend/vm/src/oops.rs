@@ -1,5 +1,6 @@
 //! Objects, and the classes and methods that describe them. ("Oop" is HotSpot's word for a pointer to an object.)
 
+mod escape;
 mod image;
 mod indy;
 pub mod klass;

@@ -39,6 +39,18 @@ impl Host for Rehearsal<'_> {
         }
     }
 
+    fn note(&mut self, note: &str) {
+        if !self.is_training {
+            self.host.note(note);
+        }
+    }
+
+    fn found(&mut self) {
+        if !self.is_training {
+            self.host.found();
+        }
+    }
+
     fn poll(&mut self) -> ControlFlow<String> {
         self.host.poll()
     }

@@ -14,6 +14,7 @@ mod roots;
 mod shutdown;
 mod string_table;
 pub mod thread;
+mod uncaught;
 mod vm;
 
 pub use self::calls::Transfer;

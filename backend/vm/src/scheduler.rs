@@ -4,6 +4,7 @@
 //! VM's protocols, and is preempted when the budget is gone. The seed decides the budgets and who runs next.
 //! A run with a schedule leaves that to `steering` instead, and `turns` overrule both.
 
+mod copies;
 mod deadlock;
 mod driver;
 mod gang;
@@ -11,6 +12,7 @@ mod guide;
 mod parking;
 mod safepoint;
 mod sharing;
+mod spinning;
 mod steering;
 mod turns;
 
@@ -21,6 +23,7 @@ use hotglass_shared::event::{EventKind, Register, SwitchReason};
 use hotglass_shared::ids::ThreadId;
 use oorandom::Rand32;
 
+pub use self::copies::Span;
 pub use self::driver::{NATIVE_STACK_SIZE, NativeStacks, run};
 pub use self::gang::Gang;
 pub use self::guide::{Guide, Occasion, Point, Replay};
@@ -36,6 +39,8 @@ use crate::runtime::{Thread, ThreadControl, Vm};
 pub const TICKS: Register = Register::R14;
 pub const NANOS_PER_MILLI: u64 = 1_000_000;
 const NANOS_PER_TICK: u64 = 20;
+/// About 13 GB a second, which is what one core can copy or clear.
+const BYTES_PER_TICK: u64 = 256;
 /// A thread with no rival still comes back this often, so that the host can stop the run.
 const LONGEST_SLICE: u64 = 1 << 16;
 /// A yield is expensive, as it is for real. That also keeps loops that poll with it short.
@@ -75,6 +80,10 @@ pub struct Scheduling {
     /// A schedule has no say over it: it runs as soon as it can, as if on a processor of its own.
     is_background: Cell<bool>,
     parent: Cell<ThreadId>,
+    /// It has yielded, though it might get further if it ran on.
+    yields_by_choice: Cell<bool>,
+    /// The switch point before its next access to a header has been, at the start of the lock.
+    has_had_header_point: Cell<bool>,
     /// With a schedule: how many switch points it has passed, and how often it was woken before its time.
     points: Cell<u32>,
     early_wakes: Cell<u8>,
@@ -240,11 +249,10 @@ impl Thread<'_> {
         self.registers().set(TICKS, self.registers().get(TICKS).wrapping_sub(ticks));
     }
 
-    /// `Thread.yield`; a safepoint.
-    pub fn yield_now(self) {
-        let scheduler = &self.vm.scheduler;
-        scheduler.slice_end.set(scheduler.slice_end.get() + NANOS_PER_YIELD);
-        self.switch(SwitchReason::Yielded, false);
+    /// Charges the thread for reading or writing so many bytes in one go. It is preempted at its next poll, if at all.
+    #[inline]
+    pub fn spend_on_bytes(self, bytes: u64) {
+        self.registers().set(TICKS, self.registers().get(TICKS).wrapping_sub(bytes / BYTES_PER_TICK));
     }
 
     /// Lets another thread finish a step of a protocol that this one is waiting for. No object moves meanwhile.

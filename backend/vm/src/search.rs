@@ -1,24 +1,27 @@
 //! Runs a program under one schedule after another, until one fails. See `docs/exploring.md`.
 //!
 //! - `systematic`, `focused` and `random` propose the schedules, and `runner` runs them in a VM that it resets in between.
+//! - `exhaustive` says what the systematic searches have proved.
 //! - `shrink` takes the needless choices out of a schedule that failed.
 
+mod exhaustive;
 mod focused;
 mod random;
 mod runner;
 mod shrink;
 mod systematic;
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use hotglass_shared::exploration::{DEFAULT_PREEMPTIONS, SearchLimits, SearchReport};
+use hotglass_shared::exploration::{DEFAULT_PREEMPTIONS, Gap, SearchLimits, SearchReport};
 use hotglass_shared::settings::{Settings, Tier};
 use hotglass_shared::trace::FindingKind;
 
+use self::exhaustive::Exhaustive;
 use self::focused::Focused;
 use self::random::Pct;
 use self::runner::{Failure, Halt, Runner, Trial};
-use self::systematic::Systematic;
 use crate::{LaunchError, Program};
 
 /// Work is counted in ticks and switch points, so that a search goes the same way on any machine. To change the tier
@@ -35,7 +38,7 @@ pub type Progress<'a> = &'a mut dyn FnMut(&SearchReport) -> ControlFlow<()>;
 /// The search in one tier.
 struct Lane {
     tier: Option<Tier>,
-    systematic: Systematic,
+    systematic: Exhaustive,
     focused: Focused,
     random: Pct,
     /// Spent by each [`Strategy`].
@@ -67,7 +70,7 @@ pub fn explore(
     let tiers = settings.tier.map_or(vec![None, Some(Tier::Optimized)], |tier| vec![Some(tier)]);
     let lane = |tier| Lane {
         tier,
-        systematic: Systematic::new(limits.preemptions),
+        systematic: Exhaustive::new(limits.preemptions),
         focused: Focused::new(settings.seed),
         random: Pct::new(settings.seed),
         work: [0; 3],
@@ -80,7 +83,9 @@ pub fn explore(
         Err(Halt::Refused(error)) => return Err(error),
     };
     search.update_coverage();
+    let gaps: BTreeSet<Gap> = search.lanes.iter().flat_map(|lane| lane.systematic.gaps()).collect();
     let mut runner = search.runner;
+    runner.report.left_out = gaps.into_iter().map(|gap| gap.sentence().to_owned()).collect();
     if let Some(failure) = failure {
         runner.report.finding = Some(shrink::shrink(&mut runner, failure)?);
         (runner.report.exhausted, runner.report.complete) = (false, false);
@@ -92,7 +97,7 @@ impl Lane {
     /// The systematic search has a head start, in which a small program's is over, and then three fifths of the work.
     /// Until it has got through the schedules without a preemption, it has a third.
     fn next_strategy(&self) -> Strategy {
-        let share = if self.systematic.bound().is_some() { 3 } else { 1 };
+        let share = if self.systematic.has_finished_a_pass() { 3 } else { 1 };
         let is_behind = |other: Strategy| FIRST_TURN_WORK + share * self.work[other as usize] < self.work[0];
         if is_behind(Strategy::Focused) {
             Strategy::Focused
@@ -130,7 +135,7 @@ impl Search<'_> {
         }
         let (lane, runner) = (&mut self.lanes[lane], &mut self.runner);
         let strategy = if self.limits.preemptions.is_some() { Strategy::Systematic } else { lane.next_strategy() };
-        let Trial { failure, work: cost, is_finished } = match strategy {
+        let Trial { failure, work: cost, is_finished, .. } = match strategy {
             Strategy::Systematic => lane.systematic.run_next(runner, lane.tier),
             Strategy::Focused => lane.focused.run_next(runner, lane.tier),
             Strategy::Random => lane.random.run_next(runner, lane.tier),
@@ -150,9 +155,9 @@ impl Search<'_> {
 
     fn update_coverage(&mut self) {
         let (report, searches) = (&mut self.runner.report, self.lanes.iter().map(|lane| &lane.systematic));
-        report.complete = searches.clone().all(Systematic::is_complete);
-        let mut bounds = searches.clone().filter(|search| !search.is_complete()).map(Systematic::bound);
-        let highest = searches.map(Systematic::bound).max().flatten();
+        report.complete = searches.clone().all(Exhaustive::is_complete);
+        let mut bounds = searches.clone().filter(|search| !search.is_complete()).map(Exhaustive::bound);
+        let highest = searches.map(Exhaustive::bound).max().flatten();
         report.bound = bounds.next().map_or(highest, |first| bounds.fold(first, Option::min));
         report.exhausted =
             report.complete || report.bound >= Some(self.limits.preemptions.unwrap_or(DEFAULT_PREEMPTIONS));

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::Args;
@@ -23,6 +24,8 @@ use crate::job::Job;
 
 /// Where a line cannot be rewritten, one is printed this often.
 const SECONDS_BETWEEN_LINES: f64 = 2.0;
+/// Enough for most programs to print what follows their failure, however late it was found.
+const LEAST_TIME_TO_SHOW: Duration = Duration::from_millis(250);
 const ERASE_LINE: &str = "\r\x1b[K";
 
 #[derive(Args)]
@@ -43,7 +46,7 @@ pub struct Options {
     /// Run every schedule with at most this many preemptions, and no others
     #[arg(long, value_name = "N")]
     preemptions: Option<u32>,
-    /// Also report what fails only if threads are held up until a long sleep is over
+    /// Also report what fails only if threads are held up until a long sleep or timeout is over
     #[arg(long)]
     distrust_sleeps: bool,
     /// Record the failing run, if there is one, in this .hgt file
@@ -64,6 +67,7 @@ pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
     limits.distrust_sleeps = options.distrust_sleeps;
 
     let (interrupted, mut progress) = (catch_interrupts(), ProgressLine::default());
+    let started = Instant::now();
     let report = job.explore(limits, &mut |report| {
         progress.show(report);
         if interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -72,7 +76,9 @@ pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
     let report = report?;
 
     if let Some(failing) = &report.finding {
-        show_failure(&job.with_settings(failing.settings.clone()), failing, &options)?;
+        let deadline = limits.duration().and_then(|duration| started.checked_add(duration));
+        let deadline = deadline.map(|deadline| deadline.max(Instant::now() + LEAST_TIME_TO_SHOW));
+        show_failure(&job.with_settings(failing.settings.clone()), failing, &options, deadline)?;
     }
     let text = if options.json { serde_json::to_string(&report)? } else { summary(&report, &options) };
     ignore_closed_pipe(writeln!(output::text_sink(options.trace.as_slice()), "{}", printable(&text)))?;
@@ -84,12 +90,12 @@ pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
 }
 
 /// Runs the schedule again, which prints its findings and records it.
-fn show_failure(job: &Job, failing: &FailingSchedule, options: &Options) -> Result<()> {
+fn show_failure(job: &Job, failing: &FailingSchedule, options: &Options, deadline: Option<Instant>) -> Result<()> {
     let (trace, aot) = (options.trace.as_deref(), AotFiles::default());
     let status = if options.json {
-        terminal::run(job, io::sink(), trace, &aot)
+        terminal::run_until(job, io::sink(), trace, &aot, deadline)
     } else {
-        terminal::run(job, output::text_sink(trace.as_slice()), trace, &aot)
+        terminal::run_until(job, output::text_sink(trace.as_slice()), trace, &aot, deadline)
     }?;
     if status != ExitCode::from(FINDING) {
         note(&failing.message);

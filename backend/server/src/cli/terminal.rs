@@ -7,6 +7,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use hotglass_shared::event::Stream;
@@ -25,6 +26,17 @@ const PIPE_CLOSED: u8 = 141;
 
 /// `stdout` gets the program's.
 pub fn run(job: &Job, stdout: impl Write + Send, trace_path: Option<&Path>, aot_files: &AotFiles) -> Result<ExitCode> {
+    run_until(job, stdout, trace_path, aot_files, None)
+}
+
+/// A run that has had a finding is cut short at `deadline`.
+pub fn run_until(
+    job: &Job,
+    stdout: impl Write + Send,
+    trace_path: Option<&Path>,
+    aot_files: &AotFiles,
+    deadline: Option<Instant>,
+) -> Result<ExitCode> {
     let aot_paths: Vec<_> = aot_files.aot_record.iter().chain(&aot_files.aot_cache).collect();
     let trace = trace_path.map(|path| Output::create(path, TRACE, &aot_paths)).transpose()?;
     let aot_path = aot_files.aot_record.as_deref();
@@ -38,6 +50,8 @@ pub fn run(job: &Job, stdout: impl Write + Send, trace_path: Option<&Path>, aot_
         trace: trace.as_ref().map(|output| Writer::new(output.file())),
         trace_result: Ok(()),
         interrupted: catch_interrupts(),
+        deadline,
+        has_found: false,
     };
     terminal.record(job.header_record());
     if let Some(trace) = &trace {
@@ -103,6 +117,8 @@ struct Terminal<'a, W: Write> {
     trace: Option<Writer<&'a File>>,
     trace_result: io::Result<()>,
     interrupted: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+    has_found: bool,
 }
 
 impl<W: Write> Terminal<'_, W> {
@@ -136,6 +152,15 @@ impl<W: Write> Host for Terminal<'_, W> {
         }
     }
 
+    fn note(&mut self, text: &str) {
+        self.flush_stdout();
+        note(text);
+    }
+
+    fn found(&mut self) {
+        self.has_found = true;
+    }
+
     fn poll(&mut self) -> ControlFlow<String> {
         self.flush_stdout();
         if self.interrupted.load(Ordering::Relaxed) {
@@ -144,6 +169,9 @@ impl<W: Write> Host for Terminal<'_, W> {
             ControlFlow::Break("the program's output could no longer be written".into())
         } else if self.trace_result.is_err() {
             ControlFlow::Break("the trace could no longer be written".into())
+        } else if self.deadline.take_if(|deadline| self.has_found && Instant::now() >= *deadline).is_some() {
+            note("the time is up, so the run was stopped after its failure");
+            ControlFlow::Break(String::new())
         } else {
             ControlFlow::Continue(())
         }

@@ -48,14 +48,15 @@ impl Thread<'_> {
         Ok(self.vm.initialize_header(start, klass))
     }
 
-    /// Spends no ticks unless it collects, so a trace can send every allocation here and leave the schedule alone.
+    /// Spends ticks only on collecting and on clearing, which the fast path never does. So a trace can send every
+    /// allocation here and leave the schedule alone.
     #[inline(never)]
     fn allocate_slowly(self, klass: &Klass, size: u64) -> JavaResult<Oop> {
         let vm = self.vm;
         if let Some(collection) = vm.forced_collection() {
             self.at_safepoint(|| self.collect(collection, CollectionCause::Forced));
         }
-        let Some(start) = vm.find_room(size).or_else(|| self.make_room(size)) else {
+        let Some(start) = self.find_room(size).or_else(|| self.make_room(size)) else {
             return Err(self.throw_object(vm.out_of_memory_error.get().expect("start-up fits in the smallest heap")));
         };
         let object = vm.initialize_header(start, klass);
@@ -63,20 +64,32 @@ impl Thread<'_> {
         Ok(object)
     }
 
+    /// The thread pays for an object that memory has to be cleared for.
+    fn find_room(self, size: u64) -> Option<Address> {
+        let cleared = &self.vm.heap.allocator.cleared;
+        let (before, start) = (cleared.get(), self.vm.find_room(size)?);
+        let is_in_eden = (self.vm.heap.eden.start..self.vm.heap.eden.end).contains(&start);
+        if !is_in_eden || cleared.get() != before {
+            self.spend_on_bytes(size);
+        }
+        Some(start)
+    }
+
     /// Tries ever more thorough collections.
     fn make_room(self, size: u64) -> Option<Address> {
-        let (vm, heap) = (self.vm, &self.vm.heap);
+        let heap = &self.vm.heap;
         if size > heap.eden.capacity().max(heap.old.capacity()) {
             return None;
         }
+        self.steered_switch_point();
         self.at_safepoint(|| {
             let attempt = |collection, cause| {
                 self.collect(collection, cause);
-                vm.find_room(size)
+                self.find_room(size)
             };
             let first = if size <= heap.eden.capacity() { Collection::Young } else { Collection::Full };
             // Another thread may have collected while this one waited for its turn.
-            vm.find_room(size)
+            self.find_room(size)
                 .or_else(|| attempt(first, CollectionCause::AllocationFailure))
                 .or_else(|| attempt(Collection::Full, CollectionCause::LastDitch))
         })

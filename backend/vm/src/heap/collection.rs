@@ -5,6 +5,7 @@ use std::cell::Cell;
 use hotglass_shared::defect::Defect;
 use hotglass_shared::event::{Collection, CollectionCause, EventKind, TrackingCause};
 use hotglass_shared::heap::AgeTable;
+use hotglass_shared::exploration::Assumption;
 use hotglass_shared::ids::ThreadId;
 use hotglass_shared::jvmti::JvmtiEvent;
 use hotglass_shared::trace::{Finding, FindingKind};
@@ -44,6 +45,7 @@ impl Thread<'_> {
         let flags = &self.vm.flags;
         let collection = if flags.explicit_gc_invokes_concurrent { Collection::Old } else { Collection::Full };
         if !flags.disable_explicit_gc {
+            self.steered_switch_point();
             self.at_safepoint(|| self.collect(collection, CollectionCause::SystemGc));
         }
     }
@@ -52,6 +54,7 @@ impl Thread<'_> {
     pub(super) fn collect(self, collection: Collection, cause: CollectionCause) {
         let requester = self.control.id;
         self.vm.heap.collector.get_or_init(|| self.start_collector());
+        self.assume(Assumption::CollectionTiming);
         self.vm.forget_addresses();
         self.vm_thread().run(self, move |thread, _| {
             thread.post(JvmtiEvent::GarbageCollectionStart);

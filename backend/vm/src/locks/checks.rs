@@ -49,7 +49,6 @@ impl Thread<'_> {
     #[inline]
     pub fn begin_locking(self, object: Oop, record: LockRecord, site: Site) {
         if let Some(steering) = self.vm.steering() {
-            self.note_polling(true);
             steering.leftover.inspect(|leftover| self.memory().write(record.0, leftover.0));
         }
         self.record_lock_request(object, record, site);
@@ -57,6 +56,7 @@ impl Thread<'_> {
 
     #[inline]
     pub fn end_locking(self, record: LockRecord, path: LockPath) {
+        self.leave_locking_switch_point();
         self.record_lock_acquired(record, path);
         if self.vm.lock_checks.is_some() {
             self.control.held.records.borrow_mut().push(record);

@@ -1,6 +1,7 @@
 //! Taking idle monitors away: in JDK 8 and 9 at every safepoint, and later in the background while the program runs.
 
 use hotglass_shared::event::{MarkCause, MonitorCause, MonitorField, ParkReason, VmOperation};
+use hotglass_shared::ids::ThreadId;
 use hotglass_shared::word::Word;
 
 use super::Monitor;
@@ -107,6 +108,12 @@ impl Thread<'_> {
 }
 
 impl Vm {
+    /// Whether `thread` is the deflater, and would find something to do.
+    pub fn has_monitor_to_deflate(&self, thread: ThreadId) -> bool {
+        self.monitors.deflater.get() == Some(thread)
+            && self.monitors.in_use.borrow().iter().any(|&monitor| self.is_idle(monitor))
+    }
+
     fn is_idle(&self, monitor: Monitor) -> bool {
         let counts = [MonitorField::Owner, MonitorField::Contentions, MonitorField::Waiters];
         let is_published =

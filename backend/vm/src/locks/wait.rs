@@ -3,6 +3,7 @@
 use hotglass_shared::event::{
     EventKind, InflationCause, MonitorCause, MonitorField, ParkReason, Queue, QueueCause, ThreadState, WaitEnd,
 };
+use hotglass_shared::exploration::Assumption;
 use hotglass_shared::jvmti::JvmtiEvent;
 use hotglass_shared::word::Word;
 
@@ -78,6 +79,9 @@ impl Thread<'_> {
         }
         let monitor = self.owned_monitor(object, InflationCause::Notify)?;
         self.switch_point();
+        if !all && monitor.queued(self.vm, Queue::WaitSet).nth(1).is_some() {
+            self.assume(Assumption::NotifyOrder);
+        }
         let waiters: Vec<_> = monitor.queued(self.vm, Queue::WaitSet).take(if all { usize::MAX } else { 1 }).collect();
         self.record_about(object, |object| EventKind::Notified { object, all, waiters: waiters.len() as u32 });
         for waiter in waiters {

@@ -4,6 +4,7 @@ use super::{Arguments, Native};
 use crate::classfile::BasicType;
 use crate::oops::{Klass, Oop, Shape};
 use crate::runtime::{JavaResult, Thread, Thrown};
+use crate::scheduler::{Access, Span};
 
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
@@ -25,7 +26,6 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
 }
 
 fn clone(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
-    thread.access_switch_point(thread.elements_access(arguments.object(0)?, false));
     let (metaspace, original) = (thread.metaspace(), arguments.object(0)?);
     let klass = metaspace.klass_of(original);
     if !metaspace.is_instance(original, metaspace.library_klass("java/lang/Cloneable")) {
@@ -38,16 +38,64 @@ fn clone(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
         _ => klass.instance_size(),
     };
     let header_size = thread.memory().objects.header_size() as u64;
-    let copy = thread.allocate(klass, size)?;
-    thread.vm.copy_references(arguments.object(0)?.field(header_size), copy.field(header_size), size - header_size);
-    Ok(copy.bits())
+    let copy = thread.handle(thread.allocate(klass, size)?);
+    // Collections must know an array's size, and one can come before the contents do.
+    if matches!(klass.shape, Shape::Array { .. }) {
+        thread.memory().write(copy.get().field(header_size), thread.memory().array_length(arguments.object(0)?));
+    }
+    if thread.vm.steering().is_some() {
+        let original = arguments.object(0)?;
+        let whole = Span { object: original, offsets: header_size..size, is_write: false };
+        thread.before_copy(&[whole], || clone_switch_point(thread, klass, original));
+    }
+    let (from, to) = (arguments.object(0)?.field(header_size), copy.get().field(header_size));
+    thread.vm.copy_references(from, to, size - header_size);
+    thread.spend_on_bytes(size);
+    Ok(copy.get().bits())
+}
+
+fn clone_switch_point(thread: Thread, klass: &Klass, original: Oop) {
+    if matches!(klass.shape, Shape::Array { .. }) {
+        return thread.access_switch_point(thread.elements_access(original, false));
+    }
+    let fields = klass.lineage.iter().flat_map(|&id| &thread.metaspace().klass(id).fields);
+    for field in fields.filter(|field| !field.is_static) {
+        thread.note_access(Access::to_field(field.holder, original, field.offset, false));
+    }
+    thread.steered_switch_point();
+}
+
+/// The whole copy is one step, to which another thread can matter at either end.
+fn array_copy_switch_points(thread: Thread, arguments: Arguments) -> JavaResult<()> {
+    let source = thread.handle(arguments.object(0)?);
+    let target = thread.handle(arguments.object(2)?);
+    let length = arguments.int(4).max(0) as u64;
+    let span = |array: Oop, start: i32, is_write: bool| {
+        let element = match thread.metaspace().klass_of(array).shape {
+            Shape::Array { element, .. } => element,
+            _ => BasicType::Byte,
+        };
+        let first = thread.memory().objects.elements_offset(element) as u64 + start.max(0) as u64 * element.size();
+        Span { object: array, offsets: first..first + length * element.size(), is_write }
+    };
+    let spans = || [span(source.get(), arguments.int(1), false), span(target.get(), arguments.int(3), true)];
+    let switch_points = || {
+        thread.access_switch_point(thread.elements_access(source.get(), false));
+        thread.access_switch_point(thread.elements_access(target.get(), true));
+    };
+    if length > 1 {
+        thread.before_copy(&spans(), switch_points);
+    } else {
+        switch_points();
+        spans().into_iter().for_each(|span| thread.meet_pending_copies(span));
+    }
+    thread.note_write();
+    Ok(())
 }
 
 fn array_copy(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     if thread.vm.steering().is_some() {
-        // The whole copy is one step, to which another thread can matter at either end.
-        thread.access_switch_point(thread.elements_access(arguments.object(0)?, false));
-        thread.access_switch_point(thread.elements_access(arguments.object(2)?, true));
+        array_copy_switch_points(thread, arguments)?;
     }
     let (metaspace, memory) = (thread.metaspace(), thread.memory());
     let (source, target) = (arguments.object(0)?, arguments.object(2)?);
@@ -76,6 +124,7 @@ fn array_copy(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
 
     let (from, to, length) =
         (memory.element(source, element, from as u32), memory.element(target, element, to as u32), length as u64);
+    thread.spend_on_bytes(length * element.size());
     if element != BasicType::Reference {
         memory.copy(from, to, length * element.size());
         return Ok(0);

@@ -1,5 +1,6 @@
 //! Natives that describe classes and stack frames.
 
+use hotglass_shared::exploration::Gap;
 use hotglass_shared::ids::MethodId;
 
 use super::{Arguments, Native, interned, string};
@@ -10,6 +11,8 @@ use crate::runtime::{JavaResult, Thread};
 
 /// HotSpot's MaxJavaStackTraceDepth.
 const MAX_BACKTRACE_DEPTH: usize = 1024;
+/// To walk a frame, for its two values, takes as long as to copy twice this much.
+const BYTES_PER_BACKTRACE_VALUE: u64 = 128;
 const UNKNOWN_LINE: i32 = -1;
 const NATIVE_LINE: i32 = -2;
 
@@ -54,7 +57,13 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("java/lang/Class", "enumValues") => enum_values,
         ("java/lang/Throwable", "captureBacktrace") => capture_backtrace,
         ("java/lang/Thread", "backtrace") => |thread, arguments| {
+            if arguments.object(0)? != thread.object() {
+                super::threads::before_looking_at_thread(arguments)?;
+            }
             let Some(subject) = arguments.live_thread()? else { return Ok(0) };
+            if let Some(steering) = thread.vm.steering().filter(|_| subject.id != thread.control.id) {
+                steering.leave_gap(Gap::RunningStack);
+            }
             let own_frames = usize::from(subject.id == thread.control.id);
             backtrace(thread, thread.vm.visible_frames(subject).skip(own_frames))
         },
@@ -120,6 +129,7 @@ fn backtrace<'a>(thread: Thread, frames: impl Iterator<Item = Frame<'a>>) -> Jav
     };
     let values: Vec<u32> =
         frames.take(MAX_BACKTRACE_DEPTH).flat_map(|frame| [frame.method.id.0, line(frame) as u32]).collect();
+    thread.spend_on_bytes(values.len() as u64 * BYTES_PER_BACKTRACE_VALUE);
     let array = thread.new_array(thread.metaspace().library_klass("[I"), values.len() as i32)?;
     (0..)
         .zip(values)

@@ -1,6 +1,7 @@
 //! Natives for output, time, text, memory and the headers themselves.
 
 use hotglass_shared::event::{EventKind, Stream};
+use hotglass_shared::exploration::Assumption;
 use hotglass_shared::terminal::printable;
 
 use super::{Arguments, Native, interned, string};
@@ -16,10 +17,14 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
         ("java/lang/Object", "hashCode") | ("java/lang/System", "identityHashCode") => |thread, arguments| {
             let Some(object) = Oop::from_bits(arguments.bits(0)) else { return Ok(0) };
+            thread.assume(Assumption::SeededRandomness);
             thread.observe_before_hashing(object);
             Ok(thread.identity_hash(object).into())
         },
-        ("java/lang/String", "intern") => |thread, arguments| Ok(thread.intern_string(arguments.object(0)?).bits()),
+        ("java/lang/String", "intern") => |thread, arguments| {
+            thread.steered_switch_point();
+            Ok(thread.intern_string(arguments.object(0)?).bits())
+        },
         ("java/lang/System", "nanoTime") => |thread, _| Ok(read_clock(thread)),
         ("java/lang/System", "currentTimeMillis") => |thread, _| Ok(START_MILLIS + read_clock(thread) / 1_000_000),
         ("java/lang/System", "gc") => |thread, _| {
@@ -28,6 +33,10 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         },
         ("java/lang/ref/ReferenceQueue", "awaitPending") => |thread, _| Ok(thread.await_pending_reference().bits()),
         ("java/lang/Runtime", "halt") => |thread, arguments| thread.exit(arguments.int(1)),
+        ("jdk/internal/misc/VM", "reportUncaught") => |thread, _| {
+            thread.report_uncaught();
+            Ok(0)
+        },
         ("java/lang/Runtime", "availableProcessors") => |_, _| Ok(PROCESSORS),
         ("java/lang/Runtime", "maxMemory") => |thread, _| Ok(thread.vm.heap.max_memory()),
         ("java/lang/Runtime", "totalMemory") => |thread, _| Ok(thread.vm.heap.total_memory(&thread.vm.flags)),
@@ -35,7 +44,10 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             |thread, _| Ok(thread.vm.heap.total_memory(&thread.vm.flags).saturating_sub(thread.vm.heap.used()))
         }
         ("jdk/internal/misc/VM", "write") => write,
-        ("jdk/internal/misc/VM", "nextSeed") => |thread, _| Ok(thread.vm.natives.entropy.borrow_mut().rand_u64()),
+        ("jdk/internal/misc/VM", "nextSeed") => |thread, _| {
+            thread.assume(Assumption::SeededRandomness);
+            Ok(thread.vm.natives.entropy.borrow_mut().rand_u64())
+        },
         ("jdk/internal/misc/VM", "toUpperCase") => {
             |thread, arguments| string(thread, &arguments.text(0)?.to_uppercase())
         }
@@ -58,6 +70,7 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
 /// Reading the clock takes a tick, so that two readings differ.
 fn read_clock(thread: Thread) -> u64 {
     thread.poll();
+    thread.clock_switch_point();
     thread.vm.now()
 }
 

@@ -4,8 +4,9 @@ use hotglass_shared::event::{EventKind, ParkReason, ThreadState};
 
 use super::{Arguments, Native};
 use crate::classfile::BasicType;
+use crate::oops::Shape;
 use crate::runtime::{JavaResult, Thread, ThreadControl};
-use crate::scheduler::{Access, Blocker, Permit};
+use crate::scheduler::{Access, Blocker, Permit, Span};
 
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
@@ -33,13 +34,13 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             })
         },
         ("java/lang/Thread", "liveThreads") => live_threads,
-        ("java/lang/Thread", "isAlive") => |thread, arguments| {
-            before_looking_at_thread(thread);
+        ("java/lang/Thread", "isAlive") => |_, arguments| {
+            before_looking_at_thread(arguments)?;
             Ok(arguments.live_thread()?.is_some().into())
         },
         // `Thread.State` has NEW first, and then the rest in our order.
         ("java/lang/Thread", "state0") => |thread, arguments| {
-            before_looking_at_thread(thread);
+            before_looking_at_thread(arguments)?;
             Ok(thread.vm.thread_of(arguments.object(0)?).map_or(0, |subject| subject.state.get() as u64 + 1))
         },
         ("jdk/internal/misc/Unsafe", "park") => park,
@@ -65,6 +66,12 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     })
 }
 
+/// Whether the native gives the same again and changes nothing, until some thread writes. A failed compare-and-set is one.
+pub(super) fn only_looks(name: &str) -> bool {
+    matches!(name, "yield" | "isAlive" | "state0" | "currentThread" | "holdsLock" | "getClass")
+        || name.starts_with("compareAndSet")
+}
+
 impl<'a> Arguments<'a> {
     /// The thread that the first argument stands for, between its start and its end.
     pub(super) fn live_thread(self) -> JavaResult<Option<&'a ThreadControl>> {
@@ -80,17 +87,23 @@ impl<'a> Arguments<'a> {
     }
 }
 
-fn before_looking_at_thread(thread: Thread) {
-    thread.note_polling(false);
+/// A thread ends under the lock of its own object, so to look at it conflicts with the taking of that lock.
+pub(super) fn before_looking_at_thread(arguments: Arguments) -> JavaResult<()> {
+    let thread = arguments.thread;
+    thread.note_polling();
     thread.steered_switch_point();
+    thread.note_access(thread.header_access(arguments.object(0)?));
+    Ok(())
 }
 
 fn live_threads(thread: Thread, _: Arguments) -> JavaResult<u64> {
-    before_looking_at_thread(thread);
+    thread.note_polling();
+    thread.steered_switch_point();
     let length = thread.vm.threads.live_count() as i32;
     let array = thread.new_array(thread.metaspace().library_klass("[Ljava/lang/Thread;"), length)?;
     let live = thread.vm.threads.live().into_iter().filter(|live| live.state.get() != ThreadState::Terminated);
     for (index, object) in (0..length as u32).zip(live.filter_map(|live| live.object.get())) {
+        thread.note_access(thread.header_access(object));
         thread.vm.store_reference(thread.memory().element(array, BasicType::Reference, index), object.bits());
     }
     Ok(array.bits())
@@ -142,12 +155,12 @@ fn compare_and_set(thread: Thread, arguments: Arguments, basic_type: BasicType) 
     thread.poll();
     if thread.vm.steering().is_some() {
         let (object, offset) = (arguments.object(0)?, arguments.bits(1));
-        thread.access_switch_point(Access::to_field(
-            thread.metaspace().field_holder(object, offset),
-            object,
-            offset,
-            true,
-        ));
+        thread.access_switch_point(match thread.metaspace().klass_of(object).shape {
+            Shape::Array { .. } => thread.elements_access(object, true),
+            _ => Access::to_field(thread.metaspace().field_holder(object, offset), object, offset, true),
+        });
+        let offsets = offset..offset + basic_type.size();
+        thread.meet_pending_copies(Span { object: arguments.object(0)?, offsets, is_write: true });
     }
     let address = arguments.object(0)?.field(arguments.bits(1));
     let (expected, value) = (arguments.bits(3), arguments.bits(3 + basic_type.kind().slots()));
@@ -157,5 +170,6 @@ fn compare_and_set(thread: Thread, arguments: Arguments, basic_type: BasicType) 
         BasicType::Reference => thread.vm.store_reference(address, value),
         _ => thread.memory().store(basic_type, address, value),
     }
+    if matches { thread.note_write() } else { thread.note_polling() }
     Ok(matches.into())
 }

@@ -81,6 +81,8 @@ pub struct Field {
     pub basic_type: BasicType,
     pub is_static: bool,
     pub is_final: bool,
+    /// For a final field: its object may have reached another thread by the time that it is set.
+    pub(super) is_set_late: std::cell::OnceCell<bool>,
     pub is_volatile: bool,
     /// From the start of the object; for a static field, from address 0.
     pub offset: u64,

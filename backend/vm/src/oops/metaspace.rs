@@ -262,6 +262,7 @@ impl Metaspace {
                 basic_type,
                 is_static,
                 is_final,
+                is_set_late: Default::default(),
                 is_volatile,
                 offset,
                 constant,

@@ -64,6 +64,9 @@ impl Thread<'_> {
         match step {
             _ if self.vm.switches_at_every_probe() => self.switch_point(),
             _ if self.vm.steering().is_none() => {}
+            Some(SequenceStep::BeginsLock) => {
+                self.registers().set(Rsi, self.locking_switch_point(self.probed_object()).bits())
+            }
             Some(SequenceStep::TouchesHeader) => self.header_switch_point(self.probed_object()),
             Some(SequenceStep::TouchesMonitor) => self.switch_point(),
             _ => {}

@@ -14,7 +14,7 @@ use crate::classfile::{BasicType, Op};
 use crate::memory::Address;
 use crate::oops::klass::InitState;
 use crate::oops::{Field, Method, Oop};
-use crate::scheduler::Access;
+use crate::scheduler::{Access, Span};
 
 /// An expression that reads more variables than this between its read and its write is not watched.
 const WATCHED_READS: usize = 16;
@@ -56,9 +56,10 @@ impl<'a> Thread<'a> {
             return;
         }
         let frame = self.top_frame();
-        let Some(target) = self.target(frame) else { return };
+        let Some(mut target) = self.target(frame) else { return };
         if !target.is_write && target.field.is_some_and(|field| field.is_volatile) {
-            self.note_polling(false);
+            self.note_polling();
+            target = self.target(frame).expect("the op has the same operands");
         }
         self.access_switch_point(match (target.field, target.object) {
             (Some(field), Some(object)) => Access::to_field(field.holder, object, field.offset, target.is_write),
@@ -66,9 +67,16 @@ impl<'a> Thread<'a> {
             (None, array) => self.elements_access(array.expect("an element has its array"), target.is_write),
         });
         // The object may have moved meanwhile.
-        if let Some(target) = (!self.vm.is_internal(frame.method)).then(|| self.target(frame)).flatten()
-            && target.field.is_none_or(|field| !self.awaits_initialization(field))
-        {
+        let target = self.target(frame).expect("the op has the same operands");
+        if target.is_write {
+            self.note_write();
+        }
+        if let Some(object) = target.object {
+            let offset = target.address - object.address();
+            let offsets = offset..offset + target.basic_type.size();
+            self.meet_pending_copies(Span { object, offsets, is_write: target.is_write });
+        }
+        if !self.vm.is_internal(frame.method) && target.field.is_none_or(|field| !self.awaits_initialization(field)) {
             self.record_access(frame, target);
             if target.is_write { self.check_update(frame, target) } else { self.watch_read(frame, target) }
         }
@@ -78,7 +86,7 @@ impl<'a> Thread<'a> {
         Access::to_elements(self.memory().klass_id(array), array, is_write)
     }
 
-    /// `None` for a final field, and if the op is going to throw.
+    /// `None` for a final field that no thread can see change, and if the op is going to throw.
     #[inline]
     fn target(self, frame: Frame<'a>) -> Option<Target<'a>> {
         let memory = self.memory();
@@ -96,8 +104,8 @@ impl<'a> Thread<'a> {
             }
             _ => return None,
         };
-        let field =
-            self.metaspace().linked_field(frame.method, symbol, is_static).ok().filter(|field| !field.is_final)?;
+        let field = self.metaspace().linked_field(frame.method, symbol, is_static).ok();
+        let field = field.filter(|field| self.metaspace().can_be_seen_changing(field))?;
         let object =
             if is_static { None } else { Some(Oop::from_bits(frame.operand(memory, below_value(field.basic_type)))?) };
         let address = object.map_or(Address(field.offset), |object| object.field(field.offset));

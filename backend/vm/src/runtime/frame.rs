@@ -220,14 +220,29 @@ impl<'a> Frame<'a> {
         self.scope().iter().flat_map(|scope| &scope.slots).map(|&slot| self.value_in(memory, slot)).collect()
     }
 
+    /// Everything in the frame that decides what it will do.
+    pub fn words(self, memory: &'a Memory) -> impl Iterator<Item = u64> {
+        let body = self.method.body();
+        let slot_count = match self.scope() {
+            Some(scope) => scope.slots.len() as u32,
+            None => u32::from(body.layout.locals) + u32::from(body.map(self.index).depth),
+        };
+        let slots = (0..slot_count).map(move |slot| self.slot_value(memory, slot));
+        [self.method.id.0.into(), self.index.into()].into_iter().chain(slots)
+    }
+
     /// The stack slot that has `above` others on top of it, before the frame's op.
     #[inline]
     pub fn operand(self, memory: &Memory, above: u16) -> u64 {
         let body = self.method.body();
-        let slot = u32::from(body.layout.locals) + u32::from(body.map(self.index).depth - 1 - above);
+        self.slot_value(memory, u32::from(body.layout.locals) + u32::from(body.map(self.index).depth - 1 - above))
+    }
+
+    #[inline]
+    fn slot_value(self, memory: &Memory, slot: u32) -> u64 {
         match self.scope() {
             Some(scope) => self.value_in(memory, scope.slots[slot as usize]),
-            None => memory.read(self.fp.offset(body.layout.slot(slot))),
+            None => memory.read(self.fp.offset(self.method.body().layout.slot(slot))),
         }
     }
 

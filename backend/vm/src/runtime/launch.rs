@@ -6,10 +6,10 @@ use hotglass_shared::event::{Stream, ThreadState};
 use hotglass_shared::ids::ThreadId;
 use hotglass_shared::jvmti::JvmtiEvent;
 use hotglass_shared::settings::Settings;
-use hotglass_shared::trace::{Finding, FindingKind, Outcome};
+use hotglass_shared::trace::Outcome;
 
 use super::thread::ThreadKind;
-use super::{Ending, JavaResult, Thread, ThreadControl, Thrown, Vm};
+use super::{Ending, JavaResult, Thread, ThreadControl, Vm};
 use crate::classfile::{BasicType, Member};
 use crate::jit::Aot;
 use crate::oops::{LinkError, Oop};
@@ -35,7 +35,7 @@ pub fn launch(program: &Program, settings: &Settings, host: &mut dyn Host) -> Re
         _ if !findings.is_empty() => Outcome::Failed { findings },
         Some(Ending::Stopped(message)) => Outcome::Stopped { message },
         Some(Ending::Exit(status)) => Outcome::Completed { status },
-        None => Outcome::Completed { status: 0 },
+        None => Outcome::Completed { status: vm.shutdown.status.get() },
     };
     if !matches!(outcome, Outcome::Rejected { .. })
         && let Some(file) = vm.assemble(ThreadId(0))
@@ -102,6 +102,8 @@ impl Thread<'_> {
 
     /// `is_new` is false for a thread that carries on for one that agents have heard of.
     pub(super) fn start_thread(self, object: Oop, is_new: bool) -> JavaResult<()> {
+        self.note_thread_field(object, self.vm.well_known.thread_daemon, false);
+        self.note_thread_field(object, self.vm.well_known.thread_vm_thread, true);
         let daemon = self.memory().read::<u8>(object.field(self.vm.well_known.thread_daemon)) != 0;
         let kind = if daemon { ThreadKind::Daemon } else { ThreadKind::User };
         let Some(started) = self.vm.create_thread(self.vm.thread_name(object), kind) else {
@@ -124,7 +126,7 @@ impl Thread<'_> {
 
     pub(super) fn finish(self, result: JavaResult<()>) {
         if let Err(thrown) = result {
-            self.report_uncaught(thrown);
+            self.dispatch_uncaught(thrown);
         }
         self.post_thread_end();
         // `join` waits on the thread's own object.
@@ -133,32 +135,6 @@ impl Thread<'_> {
             self.notify(object, true).expect("the thread holds its own lock");
         });
         self.leave_vm();
-    }
-
-    fn report_uncaught(self, thrown: Thrown) {
-        let exception = self.handle(self.take_exception(thrown));
-        let throwable = self.metaspace().library_klass("java/lang/Throwable");
-        let detail =
-            self.memory().oop_at(exception.get().field(self.metaspace().library_field(throwable, "detailMessage")));
-        let message = format!(
-            "thread \"{}\" ended with an uncaught {}{}",
-            self.control.name.borrow(),
-            self.metaspace().klass_of(exception.get()).java_name(),
-            detail.map(|detail| format!(": {}", self.vm.string_text(detail))).unwrap_or_default()
-        );
-        self.record_stack(false);
-        self.vm.report(self.control.id, Finding { kind: FindingKind::UncaughtException, message, cycle: Vec::new() });
-        let arguments = [exception.get().bits()];
-        if let Err(thrown) = self.call_virtual(
-            self.object(),
-            THREAD,
-            "dispatchUncaughtException",
-            "(Ljava/lang/Throwable;)V",
-            &arguments,
-        ) {
-            // As the specification of `UncaughtExceptionHandler` says, what the handler throws is ignored.
-            self.take_exception(thrown);
-        }
     }
 }
 

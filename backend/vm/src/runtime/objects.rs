@@ -4,6 +4,9 @@ use super::{JavaResult, Thread, Vm};
 use crate::classfile::BasicType;
 use crate::oops::{Klass, KlassId, Oop, Shape};
 
+/// To make a row of a nested array takes as long as to copy this much.
+const BYTES_PER_ROW: u64 = 256;
+
 impl<'a> Thread<'a> {
     #[inline]
     pub fn new_instance(self, klass: &Klass) -> JavaResult<Oop> {
@@ -26,6 +29,7 @@ impl<'a> Thread<'a> {
             && !inner.is_empty()
         {
             for index in 0..*length as u32 {
+                self.spend_on_bytes(BYTES_PER_ROW);
                 let row = self.new_nested_array(self.metaspace().klass(component), inner)?;
                 self.vm.store_reference(self.memory().element(array.get(), BasicType::Reference, index), row.bits());
             }

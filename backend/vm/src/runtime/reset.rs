@@ -158,7 +158,7 @@ impl Vm {
     }
 
     /// Whether the state of the compiled code depends on how the run went.
-    fn has_compiled_for_this_run(&self) -> bool {
+    pub fn has_compiled_for_this_run(&self) -> bool {
         match self.settings.tier {
             // An agent is told of each compilation, so each run must have its own.
             _ if self.jvmti.has_agents() => true,

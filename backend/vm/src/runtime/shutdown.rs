@@ -15,16 +15,31 @@ use crate::scheduler::Blocker;
 pub struct Shutdown {
     /// In a run with agents: the thread that `main` turns into, and which ends the run.
     pub destroyer: Cell<Option<ThreadId>>,
+    /// The library's thread that takes the destroyer's place in a program with hooks.
+    hook_runner: Cell<Option<ThreadId>>,
     is_due: Cell<bool>,
+    /// A thread that would be the last is letting the daemons run first.
+    is_lingering: Cell<bool>,
+    /// What the process gives if nothing calls `exit`: 1 if `main` ended with an exception, as in the `java` launcher.
+    pub(super) status: Cell<i32>,
 }
 
 impl Thread<'_> {
     /// `Runtime.halt`, which `System.exit` comes to after the hooks.
     pub fn exit(self, status: i32) -> ! {
+        // A handler that gives up with a status has not dealt with its exception.
+        if status != 0 {
+            self.report_uncaught();
+        }
+        self.note_uncaught();
+        self.let_others_run_first();
         self.post_thread_end();
         self.post(JvmtiEvent::VMDeath);
         self.enter_vm_phase(Phase::Dead);
         self.unload_agents();
+        let shutdown = &self.vm.shutdown;
+        let is_natural_end = [&shutdown.destroyer, &shutdown.hook_runner].map(Cell::get).contains(&Some(self.control.id));
+        let status = if is_natural_end { shutdown.status.get() } else { status };
         if status != 0 && !self.vm.findings.borrow().is_empty() {
             self.record(|| EventKind::Exited { status });
         }
@@ -48,7 +63,13 @@ impl Thread<'_> {
             let thread = vm.threads.get(id);
             thread.kind == ThreadKind::User && thread.state.get() != ThreadState::Terminated
         };
-        if vm.threads.find_live(goes_on).is_some() || self.start_shutdown_hooks() {
+        let is_last = || vm.threads.find_live(goes_on).is_none() && !shutdown.is_lingering.get();
+        if is_last() {
+            shutdown.is_lingering.set(true);
+            self.let_others_run_first();
+            shutdown.is_lingering.set(false);
+        }
+        if !is_last() || self.start_shutdown_hooks() {
             return;
         }
         shutdown.is_due.set(true);
@@ -56,6 +77,17 @@ impl Thread<'_> {
             Some(destroyer) => self.wake(vm.threads.get(destroyer)),
             None if vm.jvmti.has_agents() => {}
             None => self.enter_vm_phase(Phase::Dead),
+        }
+    }
+
+    /// The end of the run is a step that conflicts with every step that another thread has left.
+    fn let_others_run_first(self) {
+        let has_steps_left = |id| {
+            let thread = self.vm.threads.get(id);
+            id != self.control.id && thread.kind != ThreadKind::System && thread.state.get() != ThreadState::Terminated
+        };
+        if self.vm.threads.find_live(has_steps_left).is_some() {
+            self.steered_switch_point();
         }
     }
 
@@ -75,6 +107,10 @@ impl Thread<'_> {
         let slot = Address(field.offset);
         let Some(destroyer) = self.memory().oop_at(slot) else { return false };
         self.memory().write(slot, 0u64);
-        self.start_thread(destroyer, false).map_err(|thrown| self.take_exception(thrown)).is_ok()
+        let has_started = self.start_thread(destroyer, false).map_err(|thrown| self.take_exception(thrown)).is_ok();
+        if has_started {
+            self.vm.shutdown.hook_runner.set(self.vm.thread_of(destroyer).map(|thread| thread.id));
+        }
+        has_started
     }
 }

@@ -73,6 +73,8 @@ pub struct ThreadControl {
     /// Its `java.lang.Thread`, until it ends.
     pub object: Cell<Option<Oop>>,
     pub pending_exception: Cell<Option<Oop>>,
+    /// Describes the exception that is ending it, until it is known whether a handler deals with that.
+    pub(super) uncaught: Cell<Option<String>>,
     pub handles: RefCell<Vec<Oop>>,
     /// For each call from the runtime into Java, where the frame beneath it will continue.
     pub upcalls: RefCell<Vec<Address>>,
@@ -171,6 +173,7 @@ impl Threads {
             state: Cell::new(ThreadState::Runnable),
             object: Cell::default(),
             pending_exception: Cell::default(),
+            uncaught: Cell::default(),
             handles: RefCell::default(),
             upcalls: RefCell::default(),
             hashes: HashSequence::new(settings.seed, id),
@@ -254,7 +257,8 @@ impl<'a> Thread<'a> {
     /// Tests and clears the interrupt flag.
     pub fn take_interrupt(self) -> bool {
         let interrupted = self.is_interrupted();
-        if let Some(object) = self.control.object.get() {
+        if let Some(object) = self.control.object.get().filter(|_| interrupted) {
+            self.note_thread_field(object, self.vm.well_known.thread_interrupted, true);
             self.memory().write(object.field(self.vm.well_known.thread_interrupted), 0u8);
         }
         interrupted
@@ -263,9 +267,14 @@ impl<'a> Thread<'a> {
     pub fn is_interrupted(self) -> bool {
         let well_known = &self.vm.well_known;
         self.control.object.get().is_some_and(|object| {
-            self.note_access(Access::to_field(well_known.thread, object, well_known.thread_interrupted, false));
+            self.note_thread_field(object, well_known.thread_interrupted, false);
             self.memory().read::<u8>(object.field(well_known.thread_interrupted)) != 0
         })
+    }
+
+    /// The VM itself accesses a field of a `java.lang.Thread`.
+    pub fn note_thread_field(self, object: Oop, offset: u64, is_write: bool) {
+        self.note_access(Access::to_field(self.vm.well_known.thread, object, offset, is_write));
     }
 
     /// Ends the whole run.

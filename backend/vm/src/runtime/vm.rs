@@ -73,6 +73,9 @@ pub struct Vm {
 pub enum Outgoing {
     Record(Record),
     Output(Stream, String),
+    Note(String),
+    /// A finding has been reported.
+    Found,
 }
 
 pub enum Ending {
@@ -155,6 +158,8 @@ impl Vm {
                 Outgoing::Record(record) if host.records() => host.record(record),
                 Outgoing::Record(_) => {}
                 Outgoing::Output(stream, text) => host.output(stream, &text),
+                Outgoing::Note(note) => host.note(&note),
+                Outgoing::Found => host.found(),
             }
         }
     }
@@ -179,6 +184,7 @@ impl Vm {
         if self.findings.borrow().len() < MAX_FINDINGS {
             self.emit(thread, false, || EventKind::Finding { finding: Box::new(finding.clone()) });
             self.findings.borrow_mut().push(finding);
+            self.outbox.borrow_mut().push(Outgoing::Found);
         }
     }
 }

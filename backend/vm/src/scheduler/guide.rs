@@ -8,9 +8,9 @@ use super::sharing::Variable;
 use super::{Blocker, NANOS_PER_MILLI};
 use crate::runtime::{ThreadControl, Vm};
 
-/// Any thread can be held up for this long. A program may rely on a longer timeout, but a sleep promises nothing.
+/// Any thread can be held up for this long. Many programs rely on none being held up for longer.
 pub(super) const SHORT_STALL_NANOS: u64 = NANOS_PER_MILLI;
-/// How often in a run one of the VM's periodic threads can be woken before its time.
+/// How often in a run one of the VM's periodic threads can be woken before its time, with no monitor to deflate.
 const EARLY_WAKES: u8 = 2;
 
 pub trait Guide {
@@ -34,7 +34,10 @@ pub struct Point<'a> {
 pub enum Occasion {
     /// The thread is about to touch something that others could touch too.
     Step,
+    /// It lets another run, though it might get further itself.
     Yield,
+    /// It can get no further until another has run.
+    Spin,
     /// It has run for so long that it must let another.
     Expiry,
     /// It has parked or ended, or is held at a safepoint.
@@ -48,6 +51,8 @@ pub struct Alternative {
     pub preempts: bool,
     /// It is parked, and its timeout would come early.
     pub is_parked: bool,
+    /// The clock would move on so far that a long wait, join or park times out.
+    pub cuts_timeout_short: bool,
 }
 
 /// Makes the choices of a schedule, and no others.
@@ -62,42 +67,41 @@ impl Point<'_> {
     /// Shows `test` each thread that could run in place of the default, until it accepts one.
     pub fn find_alternative(&self, mut test: impl FnMut(Alternative) -> bool) -> Option<Alternative> {
         let vm = self.vm;
-        // A thread that yields inside a protocol is waiting for another's next step, so staying would change nothing.
-        let is_futile = |thread: &ThreadControl| {
-            thread.id == self.thread.id
-                && self.occasion == Occasion::Yield
-                && thread.scheduling.between_safepoints.get()
-        };
+        let is_futile = |thread: &ThreadControl| thread.id == self.thread.id && self.occasion == Occasion::Spin;
         let ready = |thread: &ThreadControl| Alternative {
             thread: thread.id,
             preempts: self.occasion != Occasion::Block,
             is_parked: false,
+            cuts_timeout_short: false,
         };
         let found = vm.find_runnable(|thread| thread.id != self.default && !is_futile(thread) && test(ready(thread)));
-        found.map(ready).or_else(|| {
-            let timers = vm.scheduler.timers.borrow();
-            let wakes = timers.iter().map_while(|&(deadline, thread)| {
-                Some(vm.can_wake_early(vm.threads.get(thread), deadline)?.then_some(thread))
-            });
-            wakes
-                .flatten()
-                .map(|thread| Alternative { thread, preempts: true, is_parked: true })
-                .find(|&early| test(early))
-        })
+        found.map(ready).or_else(|| vm.find_early_wake(test))
     }
 }
 
 impl Vm {
-    /// `None` for a timeout that the clock must not be moved to, nor beyond.
-    fn can_wake_early(&self, thread: &ThreadControl, deadline: u64) -> Option<bool> {
-        let parked = thread.scheduling.parked.get().filter(|_| !self.is_safepoint_pending())?;
-        match parked.blocker {
-            // Their period has no fixed phase, so they can come at any moment of the program.
-            Blocker::Vm => Some(parked.reason == ParkReason::Idle && thread.scheduling.early_wakes.get() < EARLY_WAKES),
-            Blocker::Entering(_) => Some(false),
-            Blocker::Time => Some(true),
-            _ => (deadline.saturating_sub(self.now()) <= SHORT_STALL_NANOS).then_some(true),
-        }
+    /// Shows `test` each parked thread whose timeout could come now, the earliest first.
+    fn find_early_wake(&self, mut test: impl FnMut(Alternative) -> bool) -> Option<Alternative> {
+        // The clock cannot reach one timeout without passing those before it.
+        let mut has_passed_long_timeout = false;
+        self.scheduler.timers.borrow().iter().find_map(|&(deadline, id)| {
+            let scheduling = &self.threads.get(id).scheduling;
+            let parked = scheduling.parked.get().filter(|_| !self.is_safepoint_pending())?;
+            let cuts_timeout_short = match parked.blocker {
+                // Their period has no fixed phase, so they can come at any moment of the program.
+                Blocker::Vm if parked.reason == ParkReason::Idle => {
+                    (scheduling.early_wakes.get() < EARLY_WAKES || self.has_monitor_to_deflate(id)).then_some(false)?
+                }
+                // A thread that is entering a monitor would only try again, and park again.
+                Blocker::Vm | Blocker::Entering(_) => return None,
+                Blocker::Time => has_passed_long_timeout,
+                _ => {
+                    has_passed_long_timeout |= deadline.saturating_sub(self.now()) > SHORT_STALL_NANOS;
+                    has_passed_long_timeout
+                }
+            };
+            Some(Alternative { thread: id, preempts: true, is_parked: true, cuts_timeout_short }).filter(|&it| test(it))
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use hotglass_shared::event::{EventKind, ParkReason, SwitchReason};
+use hotglass_shared::exploration::Assumption;
 use hotglass_shared::ids::ThreadId;
 
 use super::{NANOS_PER_TICK, Scheduling};
@@ -78,8 +79,15 @@ impl Thread<'_> {
         let timeout_nanos = timeout_nanos.filter(|&nanos| nanos <= LONGEST_TIMEOUT_NANOS);
         self.record_as(blocker == Blocker::Vm, || EventKind::Parked { reason, timeout_nanos });
         self.control.scheduling.parked.set(Some(Parked { reason, blocker, deadline: None }));
-        self.vm.set_alarm(self.control, timeout_nanos.map(|nanos| self.vm.now() + nanos));
+        let deadline = timeout_nanos.map(|nanos| self.vm.now() + nanos);
+        self.vm.set_alarm(self.control, deadline);
+        if matches!(blocker, Blocker::Notification(_) | Blocker::Synchronizer) {
+            self.assume(Assumption::NoSpuriousWakeUp);
+        }
         self.switch(SwitchReason::Parked, false);
+        if !matches!(blocker, Blocker::Vm | Blocker::Entering(_)) && deadline.is_some_and(|it| it <= self.vm.now()) {
+            self.steering().inspect(|steering| steering.time_noticed());
+        }
     }
 
     pub fn unpark(self, target: &ThreadControl, permit: Permit) {

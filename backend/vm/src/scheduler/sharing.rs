@@ -58,6 +58,11 @@ impl Access {
         Self::to_field(klass, array, 1, is_write)
     }
 
+    /// The clock is in no object, so it borrows a class, and an offset that no field of it has.
+    pub fn to_clock(klass: KlassId) -> Self {
+        Self { variable: Variable { klass, offset: 1 }, place: Address::NULL, is_write: true }
+    }
+
     /// Nearly every read of a header is followed by a write.
     pub fn to_header(klass: KlassId, object: Oop) -> Self {
         Self::to_field(klass, object, 0, true)

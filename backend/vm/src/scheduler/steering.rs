@@ -2,29 +2,30 @@
 //! every switch point. Each thread numbers its own points, so a choice keeps its meaning when others are taken out.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use hotglass_shared::event::SwitchReason;
+use hotglass_shared::exploration::{Assumption, Gap};
 use hotglass_shared::ids::ThreadId;
 use hotglass_shared::schedule::{Choice, Schedule};
 use hotglass_shared::word::Word;
 
+use super::copies::PendingCopies;
 use super::guide::{Guide, Occasion, Point, Replay, SHORT_STALL_NANOS};
 use super::sharing::{Access, Sharing, Variable};
+use super::spinning::Spin;
 use super::{LONGEST_SLICE, NANOS_PER_TICK};
 use crate::oops::Oop;
 use crate::runtime::{Thread, ThreadControl, Vm};
 
 /// A thread that neither blocks nor yields is preempted after this long, so that it cannot keep the others out.
 const QUANTUM_NANOS: u64 = 4 * LONGEST_SLICE * NANOS_PER_TICK;
-/// So many locks or volatile reads without a write are taken for a spin, in which the thread is made to yield.
-const POLLS_IN_A_SPIN: u32 = 12;
-/// The time that such a yield takes, so that a spin on a sleeping thread soon ends.
-const NANOS_PER_SPIN: u64 = 100_000;
 
 pub struct Steering {
     guide: Rc<RefCell<dyn Guide>>,
     pub leftover: Option<Word>,
+    pub is_unfair: bool,
     /// There has been a second thread to choose. Before that, nothing is a switch point.
     is_active: Cell<bool>,
     /// The thread that has the processor, background threads aside, and why it last came back to the scheduler.
@@ -32,28 +33,42 @@ pub struct Steering {
     /// The thread that the guide wanted at the current one's last point.
     chosen: Cell<Option<ThreadId>>,
     quantum_end: Cell<u64>,
-    polls: Cell<u32>,
+    pub spin: Spin,
+    pub(super) pending_copies: PendingCopies,
     /// The guide's choices that changed anything.
-    pub choices: RefCell<Vec<Choice>>,
+    choices: RefCell<Vec<Choice>>,
     pub preemptions: Cell<u32>,
     /// A choice has held the ready threads up until a long sleep was over.
     pub has_stalled: Cell<bool>,
+    /// It was the timeout of a wait, a join or a park, and not only a sleep.
+    pub has_cut_timeout_short: Cell<bool>,
+    /// In an unfair schedule, a thread has kept a ready one out for a whole quantum.
+    has_overstayed: Cell<bool>,
+    pub assumptions: RefCell<BTreeSet<Assumption>>,
+    pub gaps: RefCell<BTreeSet<Gap>>,
     pub sharing: RefCell<Sharing>,
 }
 
 impl Steering {
-    pub fn new(guide: Rc<RefCell<dyn Guide>>, leftover: Option<Word>, sharing: Sharing) -> Self {
+    /// `guide` makes the choices, and `terms` gives the rest of the schedule.
+    pub fn new(guide: Rc<RefCell<dyn Guide>>, terms: &Schedule, sharing: Sharing) -> Self {
         Self {
             guide,
-            leftover,
+            leftover: terms.leftover,
+            is_unfair: terms.is_unfair,
             is_active: Cell::new(false),
             current: Cell::new((ThreadId(0), SwitchReason::Preempted)),
             chosen: Cell::new(None),
             quantum_end: Cell::new(u64::MAX),
-            polls: Cell::new(0),
+            spin: Spin::default(),
+            pending_copies: PendingCopies::default(),
             choices: RefCell::default(),
             preemptions: Cell::new(0),
             has_stalled: Cell::new(false),
+            has_cut_timeout_short: Cell::new(false),
+            has_overstayed: Cell::new(false),
+            assumptions: RefCell::default(),
+            gaps: RefCell::default(),
             sharing: RefCell::new(sharing),
         }
     }
@@ -61,7 +76,18 @@ impl Steering {
     pub fn replaying(schedule: &Schedule) -> Self {
         let mut replay = Replay::default();
         replay.load(&schedule.choices);
-        Self::new(Rc::new(RefCell::new(replay)), schedule.leftover, Sharing::default())
+        Self::new(Rc::new(RefCell::new(replay)), schedule, Sharing::default())
+    }
+
+    /// The schedule that repeats the run so far.
+    pub fn schedule(&self) -> Schedule {
+        let mut schedule = Schedule::new(self.choices.borrow().clone(), self.leftover);
+        schedule.is_unfair = self.is_unfair;
+        schedule
+    }
+
+    pub fn leave_gap(&self, gap: Gap) {
+        self.gaps.borrow_mut().insert(gap);
     }
 
     #[inline]
@@ -89,6 +115,11 @@ impl Steering {
         self.begin_quantum(vm);
     }
 
+    /// The program learns how much time has passed, and so whether a thread has been kept out for long.
+    pub(super) fn time_noticed(&self) {
+        self.has_stalled.update(|before| before || self.has_overstayed.get());
+    }
+
     /// A turn taken by hand has given another thread the processor.
     pub(super) fn overrule(&self, vm: &Vm) {
         self.chosen.set(None);
@@ -109,13 +140,23 @@ impl Steering {
             (SwitchReason::Parked | SwitchReason::Ended, _) | (_, None) => {
                 (Occasion::Block, vm.find_runnable(|_| true)?)
             }
-            (SwitchReason::Yielded, _) => (Occasion::Yield, rival.unwrap_or(current)),
-            _ if vm.now() >= self.quantum_end.get() => (Occasion::Expiry, rival.unwrap_or(current)),
-            _ => return Some(current),
+            (SwitchReason::Yielded, _) if current.scheduling.yields_by_choice.get() => {
+                (Occasion::Yield, rival.unwrap_or(current))
+            }
+            (SwitchReason::Yielded, _) => (Occasion::Spin, rival.unwrap_or(current)),
+            _ if vm.now() < self.quantum_end.get() => return Some(current),
+            _ if self.is_unfair => {
+                self.has_overstayed.update(|before| before || rival.is_some());
+                self.quantum_end.set(vm.now() + QUANTUM_NANOS);
+                return Some(current);
+            }
+            _ => (Occasion::Expiry, rival.unwrap_or(current)),
         };
         self.begin_quantum(vm);
         if !self.is_active() || occasion != Occasion::Block && rival.is_none() {
             return Some(default);
+        } else if matches!(occasion, Occasion::Yield | Occasion::Expiry) {
+            self.leave_gap(Gap::ForcedSwitch);
         }
         Some(vm.threads.get(self.decide(vm, current, occasion, default.id, (None, true))))
     }
@@ -138,6 +179,7 @@ impl Steering {
             .and_then(|wanted| point.find_alternative(|other| other.thread == wanted));
         if let Some(chosen) = chosen {
             self.choices.borrow_mut().push(Choice { thread: thread.id, point: number, next: chosen.thread });
+            self.has_cut_timeout_short.update(|before| before || chosen.cuts_timeout_short);
         }
         let next = chosen.map_or(default, |chosen| chosen.thread);
         let preempts = match occasion {
@@ -150,26 +192,68 @@ impl Steering {
 
     fn begin_quantum(&self, vm: &Vm) {
         self.quantum_end.set(if self.is_active() { vm.now() + QUANTUM_NANOS } else { u64::MAX });
-        self.polls.set(0);
+        self.spin.end();
     }
 }
 
 impl<'a> Thread<'a> {
-    /// A switch point that only a run with a schedule has. No object moves meanwhile.
+    /// A switch point that only a run with a schedule has. A safepoint.
     #[inline]
     pub fn steered_switch_point(self) {
         if let Some(steering) = self.steering() {
-            self.reach(steering, None, true);
+            self.reach(steering, None, false);
         }
+    }
+
+    /// In a run with a schedule, the switch point before a lock, which gives the object anew.
+    ///
+    /// It is a safepoint, unlike those inside the protocol. Otherwise a thread that was preempted here would have to
+    /// take the lock before another could revoke a bias or collect.
+    #[inline]
+    pub fn locking_switch_point(self, object: Oop) -> Oop {
+        let Some(steering) = self.steering().filter(|it| it.is_active() && !self.vm.switches_at_every_probe()) else {
+            return object;
+        };
+        let object = self.handle(object);
+        self.note_polling();
+        self.reach(steering, Some(self.header_access(object.get())), false);
+        self.control.scheduling.has_had_header_point.set(true);
+        object.get()
+    }
+
+    /// The lock is taken, perhaps without an access to the header.
+    #[inline]
+    pub fn leave_locking_switch_point(self) {
+        self.control.scheduling.has_had_header_point.set(false);
+    }
+
+    /// In a run with a schedule, the switch point before the clock is read. Two readings show who came first.
+    pub fn clock_switch_point(self) {
+        if let Some(steering) = self.steering() {
+            self.assume(Assumption::VirtualClock);
+            self.reach(steering, Some(Access::to_clock(self.vm.well_known.thread)), false);
+            steering.time_noticed();
+        }
+    }
+
+    /// The run depends on something that no schedule varies.
+    #[inline]
+    pub fn assume(self, assumption: Assumption) {
+        if let Some(steering) = self.vm.steering() {
+            steering.assumptions.borrow_mut().insert(assumption);
+        }
+    }
+
+    pub fn header_access(self, object: Oop) -> Access {
+        Access::to_header(self.memory().klass_id(object), object)
     }
 
     /// Like `switch_point`, before the thread reads or writes `object`'s header.
     #[inline]
     pub fn header_switch_point(self, object: Oop) {
         match self.steering() {
-            Some(steering) => {
-                self.reach(steering, Some(Access::to_header(self.memory().klass_id(object), object)), true)
-            }
+            Some(_) if self.control.scheduling.has_had_header_point.take() => {}
+            Some(steering) => self.reach(steering, Some(self.header_access(object)), true),
             None => self.switch_point(),
         }
     }
@@ -179,10 +263,13 @@ impl<'a> Thread<'a> {
     pub fn access_switch_point(self, access: Access) {
         if let Some(steering) = self.steering() {
             self.reach(steering, Some(access), false);
-            if access.is_write {
-                steering.polls.set(0);
-            }
         }
+    }
+
+    /// Java code has changed a variable, so it is not spinning.
+    #[inline]
+    pub fn note_write(self) {
+        self.steering().inspect(|steering| steering.spin.end());
     }
 
     /// For an access that is part of a larger step, whose switch point has been.
@@ -190,17 +277,6 @@ impl<'a> Thread<'a> {
     pub fn note_access(self, access: Access) {
         if let Some(steering) = self.steering().filter(|steering| steering.is_active()) {
             steering.sharing.borrow_mut().note(self.vm, self.control, access);
-        }
-    }
-
-    /// The thread is about to do what a loop does that waits for another thread.
-    #[inline]
-    pub fn note_polling(self, between_safepoints: bool) {
-        let Some(steering) = self.steering().filter(|steering| steering.is_active()) else { return };
-        steering.polls.update(|polls| polls + 1);
-        if steering.polls.get() >= POLLS_IN_A_SPIN {
-            self.vm.scheduler.slice_end.update(|end| end + NANOS_PER_SPIN);
-            self.switch(SwitchReason::Yielded, between_safepoints);
         }
     }
 
@@ -225,6 +301,10 @@ impl<'a> Thread<'a> {
         let is_contended =
             access.is_none_or(|access| steering.sharing.borrow_mut().note(self.vm, self.control, access));
         self.vm.scheduler.work.update(|work| work + 1);
+        if !between_safepoints && self.vm.scheduler.safepoint.get().is_some_and(|it| it != self.control.id) {
+            // It was let run only to get here, and who goes first after the safepoint is a choice of its own.
+            return self.switch(SwitchReason::Preempted, false);
+        }
         let touched = (access.map(|access| access.variable), is_contended);
         let next = steering.decide(self.vm, self.control, Occasion::Step, self.control.id, touched);
         if next != self.control.id {

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use hotglass_shared::ids::ThreadId;
 use hotglass_shared::mark_word::RECURSIVE_MARK;
+use hotglass_shared::schedule::Schedule;
 use hotglass_shared::settings::Tier;
 use indexmap::IndexMap;
 use oorandom::Rand32;
@@ -50,7 +51,7 @@ impl Focused {
 
     pub fn run_next(&mut self, runner: &mut Runner, tier: Option<Tier>) -> Result<Trial, Halt> {
         self.0.borrow_mut().draw_run();
-        runner.run(tier, self.0.clone(), Some(RECURSIVE_MARK))
+        runner.run(tier, self.0.clone(), &Schedule::new(Vec::new(), Some(RECURSIVE_MARK)))
     }
 }
 
@@ -87,6 +88,9 @@ impl Focus {
         let favourite = self.last_preempted.filter(|_| self.random.rand_range(0..2) == 0);
         let (mut drawn, mut seen) = (None, 0);
         let found = point.find_alternative(|other| {
+            if other.cuts_timeout_short {
+                return false;
+            }
             seen += 1;
             drawn = if self.random.rand_range(0..seen) == 0 { Some(other.thread) } else { drawn };
             Some(other.thread) == favourite

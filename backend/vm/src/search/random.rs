@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use hotglass_shared::ids::ThreadId;
 use hotglass_shared::mark_word::{PROTOTYPE, RECURSIVE_MARK, UNUSED_MARK};
+use hotglass_shared::schedule::Schedule;
 use hotglass_shared::settings::Tier;
 use hotglass_shared::word::Word;
 use oorandom::Rand32;
@@ -47,7 +48,7 @@ impl Pct {
 
     pub fn run_next(&mut self, runner: &mut Runner, tier: Option<Tier>) -> Result<Trial, Halt> {
         let leftover = self.0.borrow_mut().draw_run();
-        runner.run(tier, self.0.clone(), Some(leftover))
+        runner.run(tier, self.0.clone(), &Schedule::new(Vec::new(), Some(leftover)))
     }
 }
 
@@ -77,7 +78,7 @@ impl Guide for Priorities {
         }
         let is_drop = self.drops.pop_if(|step| *step == self.steps).is_some();
         self.steps += 1;
-        let gives_way = matches!(point.occasion, Occasion::Yield | Occasion::Expiry);
+        let gives_way = matches!(point.occasion, Occasion::Yield | Occasion::Spin | Occasion::Expiry);
         if is_drop || gives_way {
             self.lowest -= 1;
             *self.of(point.thread.id) = self.lowest;
@@ -87,7 +88,7 @@ impl Guide for Priorities {
             if !other.is_parked && *self.of(other.thread) > *self.of(best) {
                 best = other.thread;
             }
-            other.is_parked && is_drop && self.random.rand_range(0..2) == 0
+            other.is_parked && !other.cuts_timeout_short && is_drop && self.random.rand_range(0..2) == 0
         });
         if let Some(early) = early {
             *self.of(early.thread) = i64::MAX;

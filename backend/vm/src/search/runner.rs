@@ -1,16 +1,16 @@
 //! Runs single schedules, quickly in a VM that it keeps, or from scratch as a replay would.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use hotglass_shared::event::Stream;
-use hotglass_shared::exploration::{DEFAULT_SECONDS, SearchLimits, SearchReport};
+use hotglass_shared::exploration::{Assumption, Gap, SearchLimits, SearchReport};
 use hotglass_shared::schedule::Schedule;
 use hotglass_shared::settings::{Settings, Tier};
 use hotglass_shared::trace::{Finding, FindingKind, Record};
-use hotglass_shared::word::Word;
 
 use super::Progress;
 use crate::runtime::{Ending, Vm};
@@ -23,6 +23,9 @@ const WORK_BETWEEN_LOOKS: u64 = 20_000;
 /// A schedule is given up after this much work, until one has ended. Then that one's work sets the limit.
 const FIRST_WORK_LIMIT: u64 = 20_000_000;
 const LEAST_WORK_LIMIT: u64 = 2_000_000;
+/// An unfair schedule may poll for much longer than a fair one. Only one that does not end is ever run in a tier.
+const LEAST_UNFAIR_WORK_LIMIT: u64 = 5_000_000;
+const MOST_NOTES: usize = 10;
 
 pub struct Runner<'a> {
     program: &'a Program,
@@ -36,6 +39,9 @@ pub struct Runner<'a> {
     started: Instant,
     pub deadline: Option<Instant>,
     distrusts_sleeps: bool,
+    assumptions: BTreeSet<Assumption>,
+    /// A run ends at the first finding of this kind.
+    pub sought: Option<FindingKind>,
     last_progress: Instant,
     progress: Progress<'a>,
     pub report: SearchReport,
@@ -51,6 +57,7 @@ pub struct Trial {
     pub failure: Option<Failure>,
     pub work: u64,
     pub is_finished: bool,
+    pub gaps: BTreeSet<Gap>,
 }
 
 #[derive(Clone)]
@@ -80,7 +87,6 @@ impl<'a> Runner<'a> {
         let mut settings = settings.clone();
         (settings.schedule, settings.turns, settings.aot_trained) = (Some(Schedule::default()), Vec::new(), false);
         let (started, report) = (Instant::now(), SearchReport::default());
-        let seconds = limits.seconds.map(u64::from).or(limits.schedules.is_none().then_some(DEFAULT_SECONDS));
         Ok(Self {
             program,
             vm: Some(Rc::new(Vm::new(program, &settings, None)?)),
@@ -89,8 +95,10 @@ impl<'a> Runner<'a> {
             work_limit: None,
             unwatched_work: 0,
             started,
-            deadline: seconds.and_then(|seconds| started.checked_add(Duration::from_secs(seconds))),
+            deadline: limits.duration().and_then(|duration| started.checked_add(duration)),
             distrusts_sleeps: limits.distrust_sleeps,
+            assumptions: BTreeSet::new(),
+            sought: None,
             last_progress: started,
             progress,
             report,
@@ -101,13 +109,13 @@ impl<'a> Runner<'a> {
         &mut self,
         tier: Option<Tier>,
         guide: Rc<RefCell<dyn Guide>>,
-        leftover: Option<Word>,
+        terms: &Schedule,
     ) -> Result<Trial, Halt> {
         let mut vm = self.vm.take().map_or_else(|| self.new_vm(&self.settings), Ok)?;
         let idle = Rc::get_mut(&mut vm).expect("the last run's threads are gone");
         let mut sharing = idle.steering().map(|steering| steering.sharing.take()).unwrap_or_default();
         sharing.end_run();
-        idle.reset(tier, Steering::new(guide, leftover, sharing));
+        idle.reset(tier, Steering::new(guide, terms, sharing));
         let trial = self.run_in(&vm);
         self.vm = Some(vm);
         trial
@@ -125,8 +133,14 @@ impl<'a> Runner<'a> {
         look(&self.vm.as_ref().and_then(|vm| vm.steering()).expect("a schedule has been run").sharing.borrow())
     }
 
+    /// How long the search was given, if time limits it.
+    pub fn allowance(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline - self.started)
+    }
+
     pub fn finish(mut self) -> SearchReport {
         self.report.seconds = self.started.elapsed().as_secs_f64();
+        self.report.assumptions = self.assumptions.iter().map(|it| it.sentence().to_owned()).collect();
         self.report
     }
 
@@ -142,9 +156,7 @@ impl<'a> Runner<'a> {
         self.stacks = stacks;
 
         let (steering, work) = (vm.steering().expect("the run has a schedule"), vm.scheduler.work.get());
-        let findings = vm.findings.borrow();
-        // What a lost update led to says more than the lost update.
-        let mut finding = findings.iter().min_by_key(|finding| finding.kind == FindingKind::LostUpdate).cloned();
+        let finding = self.choose_finding(&vm.findings.borrow(), steering);
         let is_finished = match vm.ending.take() {
             Some(Ending::Rejected(message)) => return Err(Halt::Refused(LaunchError::Rejected(message))),
             Some(Ending::Stopped(_)) if must_halt && finding.is_none() => return Err(Halt::Finished),
@@ -153,18 +165,36 @@ impl<'a> Runner<'a> {
         if is_finished {
             self.work_limit = self.work_limit.or(Some((10 * work).max(LEAST_WORK_LIMIT)));
         }
-        let is_programs_own = |kind| matches!(kind, FindingKind::UncaughtException | FindingKind::LostUpdate);
-        let relies_on_sleep = |finding: &Finding| steering.has_stalled.get() && is_programs_own(finding.kind);
-        if let Some(passed_over) = finding.take_if(|finding| !self.distrusts_sleeps && relies_on_sleep(finding)) {
-            self.report.relies_on_sleep.get_or_insert(passed_over.message);
-        }
+        self.assumptions.extend(steering.assumptions.take());
+        self.assumptions.extend(steering.is_active().then_some(Assumption::SequentialConsistency));
+        let has_compiled_by_seed = steering.is_active() && vm.settings.tier.is_none() && vm.has_compiled_for_this_run();
+        self.assumptions.extend(has_compiled_by_seed.then_some(Assumption::CompilationTiming));
         let failure = finding.map(|finding| Failure {
             finding,
             tier: vm.settings.tier,
-            schedule: Schedule::new(steering.choices.take(), steering.leftover),
+            schedule: steering.schedule(),
             preemptions: steering.preemptions.get(),
         });
-        Ok(Trial { failure, work, is_finished })
+        Ok(Trial { failure, work, is_finished, gaps: steering.gaps.take() })
+    }
+
+    /// Passes over those that needed threads to be held up for longer than the program expects.
+    fn choose_finding(&mut self, findings: &[Finding], steering: &Steering) -> Option<Finding> {
+        let relies_on_sleep = |finding: &&Finding| match finding.kind {
+            _ if self.distrusts_sleeps => false,
+            FindingKind::UncaughtException | FindingKind::LostUpdate => steering.has_stalled.get(),
+            FindingKind::Deadlock => steering.has_cut_timeout_short.get(),
+            _ => false,
+        };
+        let (passed_over, failures): (Vec<&Finding>, Vec<&Finding>) = findings.iter().partition(relies_on_sleep);
+        // What a lost update led to says more than the lost update.
+        let most_telling = |findings: Vec<&Finding>| {
+            findings.into_iter().min_by_key(|finding| finding.kind == FindingKind::LostUpdate).cloned()
+        };
+        if self.report.relies_on_sleep.is_none() {
+            self.report.relies_on_sleep = most_telling(passed_over).map(|finding| finding.message);
+        }
+        most_telling(failures)
     }
 
     fn look_at_clock(&mut self) -> ControlFlow<()> {
@@ -189,6 +219,13 @@ impl Host for Watchdog<'_, '_> {
 
     fn output(&mut self, _: Stream, _: &str) {}
 
+    fn note(&mut self, note: &str) {
+        let notes = &mut self.runner.report.notes;
+        if notes.len() < MOST_NOTES && !notes.iter().any(|earlier| earlier == note) {
+            notes.push(note.to_owned());
+        }
+    }
+
     #[inline]
     fn poll(&mut self) -> ControlFlow<String> {
         let (runner, work) = (&mut *self.runner, self.vm.scheduler.work.get());
@@ -197,7 +234,9 @@ impl Host for Watchdog<'_, '_> {
             runner.unwatched_work = 0;
             self.must_halt |= runner.look_at_clock().is_break();
         }
-        let is_endless = work > runner.work_limit.unwrap_or(FIRST_WORK_LIMIT);
-        if self.must_halt || is_endless { ControlFlow::Break(String::new()) } else { ControlFlow::Continue(()) }
+        let is_endless = work > runner.work_limit.unwrap_or(FIRST_WORK_LIMIT)
+            && (work > LEAST_UNFAIR_WORK_LIMIT || self.vm.steering().is_some_and(|steering| !steering.is_unfair));
+        let has_found = runner.sought.is_some_and(|kind| self.vm.has_reported(kind));
+        if self.must_halt || is_endless || has_found { ControlFlow::Break(String::new()) } else { ControlFlow::Continue(()) }
     }
 }

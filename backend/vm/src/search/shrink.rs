@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use hotglass_shared::exploration::FailingSchedule;
-use hotglass_shared::schedule::{Choice, Schedule};
+use hotglass_shared::schedule::Choice;
 use hotglass_shared::settings::Settings;
 
 use super::focused::Focused;
@@ -16,22 +16,32 @@ use crate::scheduler::Replay;
 
 /// For each of the two ways of shrinking.
 const PATIENCE: Duration = Duration::from_millis(700);
+/// Shrinking may go past the search's time limit by the limit divided by this.
+const GRACE_SHARE: u32 = 4;
 /// How much work the search for fewer preemptions may take.
 const MOST_WORK: u64 = 2_000_000;
 
 /// The result is that of a run from scratch, so a replay is sure to match it.
 pub fn shrink(runner: &mut Runner, found: Failure) -> Result<FailingSchedule, LaunchError> {
     let mut best = found.clone();
+    let end = runner.deadline.zip(runner.allowance()).map(|(deadline, allowance)| deadline + allowance / GRACE_SHARE);
+    let is_late = || end.is_some_and(|end| Instant::now() >= end);
+    // Nothing that follows the finding matters from here on.
+    runner.sought = Some(found.finding.kind);
     for attempt in [drop_choices, search_below] {
-        runner.deadline = Some(Instant::now() + PATIENCE);
+        if is_late() {
+            break;
+        }
+        runner.deadline = end.into_iter().chain([Instant::now() + PATIENCE]).min();
         if let Err(Halt::Refused(error)) = attempt(runner, &mut best) {
             return Err(error);
         }
     }
     runner.deadline = None;
     // What the stack really held is a better story, if it serves.
-    let natural = Failure { schedule: Schedule::new(best.schedule.choices.clone(), None), ..best.clone() };
-    for candidate in [natural, best, found.clone()] {
+    let mut natural = best.clone();
+    natural.schedule.leftover = None;
+    for candidate in (!is_late()).then_some(natural).into_iter().chain([best, found.clone()]) {
         let settings = settings_of(runner, &candidate);
         match runner.replay(&settings).map(|trial| trial.failure) {
             Ok(Some(Failure { finding, preemptions, .. })) if finding.kind == found.finding.kind => {
@@ -65,7 +75,7 @@ fn drop_choices(runner: &mut Runner, best: &mut Failure) -> Result<(), Halt> {
         }
         let kept: Vec<Choice> = [&choices[..start], choices.get(start + length..).unwrap_or_default()].concat();
         replay.borrow_mut().load(&kept);
-        let trial = runner.run(best.tier, replay.clone(), best.schedule.leftover)?;
+        let trial = runner.run(best.tier, replay.clone(), &best.schedule)?;
         if !improve(best, trial.failure) {
             start += if length > 4 { length } else { 1 };
         }
@@ -78,7 +88,8 @@ fn search_below(runner: &mut Runner, best: &mut Failure) -> Result<(), Halt> {
     let Some(fewer) = best.preemptions.checked_sub(1).filter(|&fewer| runner.report.bound < Some(fewer)) else {
         return Ok(());
     };
-    let (mut systematic, mut focused) = (Systematic::new(Some(fewer)), Focused::new(runner.settings.seed));
+    let mut systematic = Systematic::new(Some(fewer), best.schedule.is_unfair);
+    let mut focused = Focused::new(runner.settings.seed);
     let (mut work, mut focused_work) = (0, 0);
     while !systematic.is_finished() && work < MOST_WORK {
         // The systematic search has little hope of getting through more than a few preemptions.

@@ -5,11 +5,13 @@
 //! depth first and starts over for each bound, so it remembers only the way from the root to where it is.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use hotglass_shared::exploration::Gap;
 use hotglass_shared::ids::ThreadId;
 use hotglass_shared::mark_word::RECURSIVE_MARK;
-use hotglass_shared::schedule::Choice;
+use hotglass_shared::schedule::{Choice, Schedule};
 use hotglass_shared::settings::Tier;
 
 use super::runner::{Halt, Runner, Trial};
@@ -20,6 +22,8 @@ const MAX_BRANCHES: usize = 100_000;
 
 pub struct Systematic {
     surveyor: Rc<RefCell<Surveyor>>,
+    /// What all its schedules have in common.
+    terms: Schedule,
     /// The next schedule to run.
     path: Vec<Choice>,
     /// For the root and each choice of the path, the children that are still to come.
@@ -30,6 +34,7 @@ pub struct Systematic {
     limit: Option<u32>,
     /// The highest bound whose pass left nothing out.
     bound: Option<u32>,
+    gaps: BTreeSet<Gap>,
     pass: Pass,
     ending: Option<Ending>,
 }
@@ -52,8 +57,10 @@ struct Branch {
 struct Pass {
     /// The bound has kept it from some schedule.
     met_bound: bool,
-    /// A run was too long to survey.
+    /// It has missed schedules that no later pass would come to.
     has_gaps: bool,
+    /// It has put off schedules until a later pass, though they have no more preemptions than it allows.
+    has_forced_switches: bool,
     /// How many variables were known to be contended before it began.
     contended: usize,
 }
@@ -63,6 +70,8 @@ enum Ending {
     /// There is no schedule with more preemptions.
     Complete,
     AtLimit,
+    /// An unfair schedule did not end, and most others would not either.
+    Abandoned,
 }
 
 /// Follows a schedule, and then notes every way of departing from the default.
@@ -75,15 +84,20 @@ struct Surveyor {
 }
 
 impl Systematic {
-    pub fn new(limit: Option<u32>) -> Self {
+    pub fn new(limit: Option<u32>, is_unfair: bool) -> Self {
+        // Of all that a lock record can be left holding, only 0 has a meaning of its own.
+        let mut terms = Schedule::new(Vec::new(), Some(RECURSIVE_MARK));
+        terms.is_unfair = is_unfair;
         Self {
             surveyor: Rc::default(),
+            terms,
             path: Vec::new(),
             levels: Vec::new(),
             allowed: 0,
             spent: 0,
             limit,
             bound: None,
+            gaps: BTreeSet::new(),
             pass: Pass::default(),
             ending: None,
         }
@@ -91,6 +105,18 @@ impl Systematic {
 
     pub fn bound(&self) -> Option<u32> {
         self.bound
+    }
+
+    pub fn gaps(&self) -> &BTreeSet<Gap> {
+        &self.gaps
+    }
+
+    pub fn has_finished_a_pass(&self) -> bool {
+        self.allowed > 0
+    }
+
+    pub fn is_abandoned(&self) -> bool {
+        self.ending == Some(Ending::Abandoned)
     }
 
     pub fn is_finished(&self) -> bool {
@@ -107,11 +133,14 @@ impl Systematic {
             surveyor.replay.load(&self.path);
             (surveyor.may_preempt, surveyor.met_bound) = (self.spent < self.allowed, self.pass.met_bound);
         }
-        // Of all that a lock record can be left holding, only 0 has a meaning of its own.
-        let trial = runner.run(tier, self.surveyor.clone(), Some(RECURSIVE_MARK))?;
+        let trial = runner.run(tier, self.surveyor.clone(), &self.terms)?;
+        if self.terms.is_unfair && !trial.is_finished {
+            self.ending = Some(Ending::Abandoned);
+            return Ok(trial);
+        }
         let mut branches = std::mem::take(&mut self.surveyor.borrow_mut().branches);
         self.pass.met_bound = self.surveyor.borrow().met_bound;
-        self.pass.has_gaps |= !trial.is_finished || branches.len() >= MAX_BRANCHES;
+        self.note_gaps(&trial, branches.len());
         let contended = runner.with_sharing(|sharing| {
             branches.retain(|branch| branch.variable.is_none_or(|variable| sharing.is_contended(variable)));
             sharing.contended_count()
@@ -124,6 +153,20 @@ impl Systematic {
             self.end_pass(contended);
         }
         Ok(trial)
+    }
+
+    fn note_gaps(&mut self, trial: &Trial, branches: usize) {
+        let has_diverged = !self.surveyor.borrow().replay.is_finished();
+        let own = [(Gap::TooManyPoints, branches >= MAX_BRANCHES), (Gap::Divergence, has_diverged)];
+        let own = own.into_iter().filter_map(|(gap, is_left)| (is_left && trial.is_finished).then_some(gap));
+        self.pass.has_gaps |= !trial.is_finished;
+        for gap in trial.gaps.iter().copied().chain(own) {
+            match gap {
+                Gap::ForcedSwitch => self.pass.has_forced_switches = true,
+                _ => self.pass.has_gaps = true,
+            }
+            self.gaps.insert(gap);
+        }
     }
 
     /// Sets the path to the next schedule of this pass, if it has one.
@@ -148,7 +191,7 @@ impl Systematic {
         if pass.contended != contended {
             return;
         }
-        if !pass.has_gaps {
+        if !pass.has_gaps && !(pass.has_forced_switches && pass.met_bound) {
             self.bound = Some(self.allowed);
         }
         if !pass.met_bound && !pass.has_gaps {

@@ -1,7 +1,7 @@
 //! Writes the machine code for an allocated graph.
 //!
 //! ```text
-//! rbp ->   the room that the interpreter's frames would take, of which only the lock records are used
+//! rbp ->   the room that the interpreter's frames would take, down to the last lock record; only those are used
 //!          values without a register, and registers saved across calls
 //! rsp ->   arguments for calls
 //! ```
@@ -11,6 +11,7 @@
 
 mod calls;
 mod control;
+mod frame;
 mod guards;
 mod numbers;
 mod objects;
@@ -59,11 +60,13 @@ pub fn emit(
     let mut emitter = Emitter { compilation, graph, liveness, allocation, homes, masm, labels, out_of_line };
 
     let sp = emitter.lay_out_frame();
+    // Deoptimization puts the interpreter's frames here, so there must be room for them too.
+    let frame_bottom = graph.frames_bottom.min(sp - 8);
     let stack_overflow = emitter.masm.label();
     emitter.masm.begin(None);
     match compilation.osr_index {
         Some(_) => emitter.masm.lea(Register::Rsp, Mem::Based(Rbp, sp)),
-        None => emitter.masm.enter_frame(sp, sp - 8, stack_overflow),
+        None => emitter.masm.enter_frame(sp, frame_bottom, stack_overflow),
     }
     let is_needed = |block: &BlockId| *block == graph.order[0] || emitter.destination(*block) == *block;
     let blocks: Vec<BlockId> = graph.order.iter().copied().filter(is_needed).collect();
@@ -86,36 +89,10 @@ pub fn emit(
         }
     }
     emitter.masm.overflow_stack_at(stack_overflow);
-    CompiledCode { frame_bottom: sp - 8, ..emitter.masm.finish() }
+    CompiledCode { frame_bottom, ..emitter.masm.finish() }
 }
 
 impl<'p> Emitter<'p> {
-    /// Gives where rsp is.
-    fn lay_out_frame(&mut self) -> i32 {
-        let graph = self.graph;
-        let (mut bottom, mut arguments) = (graph.frames_bottom, 0);
-        for &value in graph.order.iter().flat_map(|&block| &graph[block].nodes) {
-            let node = &graph[value];
-            let mut homeless = Vec::from_iter(node.kind.filter(|_| self.allocation[value.0].is_none()).map(|_| value));
-            if node.operator.is_call() || matches!(node.operator, Operator::InitBarrier(_)) {
-                homeless.extend(self.saved_at(value).map(|(saved, _)| saved));
-            }
-            for value in homeless {
-                self.homes[value.0].get_or_insert_with(|| match graph[value].operator {
-                    Operator::Parameter(offset) => offset,
-                    _ => {
-                        bottom -= 8;
-                        bottom
-                    }
-                });
-            }
-            if node.operator.is_call() || matches!(node.operator, Operator::New(_)) {
-                arguments = arguments.max(self.argument_slots(value));
-            }
-        }
-        bottom - 8 * arguments
-    }
-
     fn node(&mut self, value: Value) {
         let node = &self.graph[value];
         match node.operator {

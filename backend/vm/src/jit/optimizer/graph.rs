@@ -29,6 +29,8 @@ pub struct Graph {
     pub switches: Vec<Vec<(i32, u32)>>,
     /// How far below rbp the interpreter's frames for this method and those inlined in it would reach.
     pub frames_bottom: i32,
+    /// How far the part of them reaches that optimized code keeps: the lock records, and after OSR the first frame.
+    pub reserved_bottom: i32,
 }
 
 #[derive(Default)]

@@ -12,6 +12,7 @@ use super::graph::{BlockId, Check, FrameState, Graph, Operator, StateId, Value};
 use crate::classfile::{BinaryOp, Condition, Kind, Op, Shuffle};
 use crate::jit::compilation::Compilation;
 use crate::jit::site::{Resume, Trap};
+use crate::runtime::frame::METHOD_OFFSET;
 use crate::oops::{LinkError, Method};
 
 /// Past this size, register allocation would take too long.
@@ -85,6 +86,12 @@ impl<'p, 'a> Parser<'p, 'a> {
     ) -> Self {
         let layout = method.body().layout;
         graph.frames_bottom = graph.frames_bottom.min(fp_offset + layout.bottom());
+        let reserved = match () {
+            () if caller.is_none() && compilation.osr_index.is_some() => layout.bottom(),
+            () if layout.lock_records > 0 => fp_offset + layout.stack_top(0),
+            () => METHOD_OFFSET,
+        };
+        graph.reserved_bottom = graph.reserved_bottom.min(reserved);
         Self {
             compilation,
             graph,

@@ -63,6 +63,7 @@ public class ThreadGroup implements Thread.UncaughtExceptionHandler {
         if (next != null) {
             next.uncaughtException(thread, thrown);
         } else {
+            jdk.internal.misc.VM.reportUncaught();
             System.err.print("Exception in thread \"" + thread.getName() + "\" ");
             thrown.printStackTrace(System.err);
         }

@@ -8,7 +8,7 @@ use crate::jit::optimizer::flow::Flow;
 use crate::jit::optimizer::graph::{Base, Check, Operator, Place, Value};
 use crate::jit::site::Resume;
 use crate::oops::{LinkError, Method};
-use crate::runtime::frame::ARGUMENTS_OFFSET;
+use crate::runtime::frame::{ARGUMENTS_OFFSET, FrameLayout};
 
 /// Calls at one site that make it hot (HotSpot's `InlineFrequencyCount`).
 const FREQUENT_CALL_COUNT: u64 = 100;
@@ -16,6 +16,9 @@ const FREQUENT_CALL_COUNT: u64 = 100;
 const TRIVIAL_SIZE: u32 = 6;
 /// Nothing more is inlined into a graph of this size.
 const INLINING_BUDGET_NODES: usize = 1500;
+/// How far below the compiled method's own frame the inlined frames may reach, and the lock records among them.
+const INLINED_FRAMES_BYTES: i32 = 4096;
+const INLINED_LOCKS_BYTES: i32 = 256;
 
 impl<'a> Parser<'_, 'a> {
     pub(super) fn invoke(&mut self, kind: InvokeKind, symbol: u32) -> Result<Next, LinkError> {
@@ -74,14 +77,28 @@ impl<'a> Parser<'_, 'a> {
             && active().count() as u64 <= vm.flags.max_inline_level
             && active().filter(|&method| method == callee.id).count() <= 1
             && self.graph.nodes.len() < INLINING_BUDGET_NODES;
-        is_worthwhile.then(|| vm.metaspace.verified(callee).ok().and_then(|_| Flow::of(callee, 0)))?
+        let body = is_worthwhile.then(|| vm.metaspace.verified(callee).ok())??;
+        self.has_room_for(body.layout).then(|| Flow::of(callee, 0))?
+    }
+
+    /// Every call of the compiled method pays for the room, even one that never comes to the callee.
+    fn has_room_for(&self, callee: FrameLayout) -> bool {
+        let root = self.graph.frames(self.caller).last().map_or(self.method.id, |frame| frame.method);
+        let root = self.compilation.vm.metaspace.method(root).body().layout;
+        let beyond_root = |offset: i32| root.bottom() - (self.callee_fp_offset() + offset);
+        beyond_root(callee.bottom()) <= INLINED_FRAMES_BYTES
+            && (callee.lock_records == 0 || beyond_root(callee.stack_top(0)) <= INLINED_LOCKS_BYTES)
+    }
+
+    fn callee_fp_offset(&self) -> i32 {
+        let body = self.method.body();
+        self.fp_offset + body.layout.stack_top(body.map(self.index).depth) - ARGUMENTS_OFFSET
     }
 
     /// The callee has no frame, but is given the place where the interpreter would put one. Its lock records are
     /// there, and so need not move if it is deoptimized.
     fn inline(&mut self, callee: &'a Method, flow: Flow, arguments: &[Value]) -> Next {
-        let body = self.method.body();
-        let fp_offset = self.fp_offset + body.layout.stack_top(body.map(self.index).depth) - ARGUMENTS_OFFSET;
+        let fp_offset = self.callee_fp_offset();
         let caller = Some(self.state(self.index, Resume::NextOp(callee.result)));
         self.compilation.note_inlined(callee);
         let mut parser = Parser::new(self.compilation, self.graph, callee, flow, self.block, fp_offset, caller);

@@ -17,6 +17,9 @@ public final class VM {
 
     public static native float parseFloat(String text);
 
+    /** No handler of the program's has taken the exception that is ending this thread. */
+    public static native void reportUncaught();
+
     /** Entropy that is the same in every run with the same seed. */
     public static native long nextSeed();
 

@@ -28,7 +28,8 @@ public class LockSupport {
     }
 
     public static void parkUntil(long epochMillis) {
-        parkNanos(TimeUnit.MILLISECONDS.toNanos(epochMillis - System.currentTimeMillis()));
+        long now = System.currentTimeMillis();
+        if (epochMillis > now) parkNanos(TimeUnit.MILLISECONDS.toNanos(epochMillis - now));
     }
 
     public static Object getBlocker(Thread thread) {
