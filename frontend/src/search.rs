@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use gloo::timers::future::TimeoutFuture;
 use hotglass_shared::api::{ExplorationStatus, RunRequest, RunState};
+use hotglass_shared::exploration::SearchReport;
 use yew::prelude::*;
 
 use crate::load::rest;
@@ -35,6 +36,18 @@ pub fn use_search(request: Option<RunRequest>) -> Option<Progress> {
     });
     let of_request = latest.as_ref().filter(|(searched, _)| request.as_ref() == Some(searched));
     of_request.map(|(_, progress)| progress.clone())
+}
+
+/// What a search that found nothing left out, noted and assumed.
+pub fn caveats(report: &SearchReport, are_open: bool) -> Html {
+    html! {
+        for (heading, items) in report.caveats() {
+            <details class="caveats" open={are_open}>
+                <summary>{ format!("{heading} ({})", items.len()) }</summary>
+                <ul>for item in items { <li>{ item }</li> }</ul>
+            </details>
+        }
+    }
 }
 
 async fn follow(request: RunRequest, is_wanted: &Cell<bool>, report: impl Fn(Progress)) -> Progress {

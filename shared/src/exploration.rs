@@ -88,8 +88,16 @@ impl SearchReport {
         format!("{} in {:.1} s{bound}", count(self.schedules, "schedule", "schedules"), self.seconds)
     }
 
-    /// What a search that found nothing has shown, and what it has not.
+    /// What a search that found nothing has shown, and what it has not, as plain text.
     pub fn coverage(&self) -> String {
+        let lists = self.caveats().map(|(heading, items)| {
+            format!("\n{heading}:{}", items.iter().map(|item| format!("\n  - {item}")).collect::<String>())
+        });
+        self.extent() + &lists.collect::<String>()
+    }
+
+    /// How far a search that found nothing has come.
+    pub fn extent(&self) -> String {
         let extent = match self.bound {
             _ if self.complete => "The search was exhaustive: the program has no other schedule.".to_owned(),
             Some(bound) if self.exhausted => {
@@ -103,18 +111,25 @@ impl SearchReport {
             format!(" {schedules} did not end, and had to be given up: a thread may be looping for ever.")
         });
         let sleep = self.relies_on_sleep.as_ref().map(|message| {
-            let summary = message.lines().next().unwrap_or_default();
-            format!("\nThe program relies on a sleep or a timeout. If other threads are held up until it is over: {summary}")
+            let summary = first_line(message);
+            format!(
+                "\nThe program relies on a sleep or a timeout. If other threads are held up until it is over: {summary}"
+            )
         });
-        let lists = [("Left out", &self.left_out), ("Noted", &self.notes), ("Assumed", &self.assumptions)];
-        let lists = lists.map(|(heading, items)| list(heading, items)).concat();
-        format!("{extent}{}{}{lists}", unfinished.unwrap_or_default(), sleep.unwrap_or_default())
+        format!("{extent}{}{}", unfinished.unwrap_or_default(), sleep.unwrap_or_default())
+    }
+
+    /// The lists that qualify [`Self::extent`], each under its heading. None is empty.
+    pub fn caveats(&self) -> impl Iterator<Item = (&'static str, Vec<&str>)> {
+        [("Left out", &self.left_out), ("Noted", &self.notes), ("Assumed", &self.assumptions)]
+            .into_iter()
+            .filter(|(_, items)| !items.is_empty())
+            .map(|(heading, items)| (heading, items.iter().map(|item| first_line(item)).collect()))
     }
 }
 
-fn list(heading: &str, items: &[String]) -> String {
-    let lines: String = items.iter().map(|item| format!("\n  - {}", item.lines().next().unwrap_or_default())).collect();
-    if lines.is_empty() { lines } else { format!("\n{heading}:{lines}") }
+fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
 }
 
 fn at_most(preemptions: u32) -> String {

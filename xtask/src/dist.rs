@@ -8,7 +8,8 @@ use anyhow::Result;
 
 use crate::{root, same_traces, tools};
 
-const FILES: [&str; 5] = ["README.md", "docs", "LICENSE-MIT", "LICENSE-APACHE", "static/generated/notices.txt"];
+const FILES: [&str; 6] =
+    ["README.md", "CHANGELOG.md", "docs", "LICENSE-MIT", "LICENSE-APACHE", "static/generated/notices.txt"];
 const COMPLETIONS: [(&str, &str); 3] = [("bash", "hotglass.bash"), ("zsh", "_hotglass"), ("fish", "hotglass.fish")];
 
 pub fn run() -> Result<()> {

@@ -12,7 +12,7 @@ use super::{Pair, loading};
 use crate::hosting;
 use crate::load::{Arrival, Source, use_loaded_player};
 use crate::player::PlayerHandle;
-use crate::search::use_search;
+use crate::search::{caveats, use_search};
 
 /// The run that did not fail.
 #[derive(Clone, PartialEq)]
@@ -86,7 +86,7 @@ pub(super) fn CounterSearch(CounterSearchProps { pair, suspect, starts_at_once }
         (Some(Ok(ExplorationStatus { state, report, .. })), _) if *state != RunState::Running => {
             let schedules = count(report.schedules, "schedule", "schedules");
             let lead = format!("A search ran {schedules} of the program on the {side}, and found no failure.");
-            (lead, format!(" {}", report.coverage()), None)
+            (lead, format!(" {}", report.extent()), Some(caveats(report, false)))
         }
         _ => (unproven, format!(" Searching them…{caveat}"), None),
     };

@@ -81,7 +81,7 @@ pub(super) fn SideBySide(SideBySideProps { pair, note }: &SideBySideProps) -> Ht
     };
     html! {
         <main class="comparison">
-            <p class="schedule-note" role="status">{ note.clone() }</p>
+            <div class="schedule-note" role="status">{ note.clone() }</div>
             for (side, player) in players.iter().enumerate() {
                 <ContextProvider<PlayerHandle> context={player.clone()}>
                     <Views heading={heading(side)} />

@@ -6,7 +6,7 @@ use hotglass_shared::narration::count;
 use yew::prelude::*;
 
 use crate::load::{Arrival, Source};
-use crate::search::use_search;
+use crate::search::{caveats, use_search};
 
 #[derive(Properties, PartialEq)]
 pub struct SearchProps {
@@ -42,6 +42,8 @@ pub fn Search(SearchProps { request, open, close }: &SearchProps) -> Html {
             <p role="status">{ text }</p>
             if is_running {
                 <progress max={DEFAULT_SECONDS.to_string()} value={seconds.to_string()} aria-label="Time used" />
+            } else if let Some(Ok(status)) = &progress {
+                { caveats(&status.report, true) }
             }
             <p class="muted">
                 { "The program runs again and again, with its threads switched at other points. A deadlock, an uncaught \
@@ -66,7 +68,7 @@ fn clean_result(report: &SearchReport) -> String {
         "It ran {} in {:.1} s. {}",
         count(report.schedules, "schedule", "schedules"),
         report.seconds,
-        report.coverage()
+        report.extent()
     )
 }
 

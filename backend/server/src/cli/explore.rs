@@ -106,7 +106,11 @@ fn show_failure(job: &Job, failing: &FailingSchedule, options: &Options, deadlin
 fn summary(report: &SearchReport, options: &Options) -> String {
     let effort = format!("{} in {:.2} s", count(report.schedules, "schedule", "schedules"), report.seconds);
     let Some(failing) = &report.finding else {
-        let hint = if report.relies_on_sleep.is_some() { "\nWith --distrust-sleeps, that is a finding." } else { "" };
+        let hint = if report.relies_on_sleep.is_some() {
+            "\nWith --distrust-sleeps, to rely on a sleep or a timeout is a finding."
+        } else {
+            ""
+        };
         return format!("No finding in {effort}.\n{}{hint}", report.coverage());
     };
     let preemptions = count(failing.preemptions.into(), "preemption", "preemptions");

@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use hotglass_shared::defect::Defect;
 use hotglass_shared::event::{Collection, CollectionCause, EventKind, TrackingCause};
-use hotglass_shared::heap::AgeTable;
 use hotglass_shared::exploration::Assumption;
+use hotglass_shared::heap::AgeTable;
 use hotglass_shared::ids::ThreadId;
 use hotglass_shared::jvmti::JvmtiEvent;
 use hotglass_shared::trace::{Finding, FindingKind};

@@ -170,6 +170,10 @@ fn compare_and_set(thread: Thread, arguments: Arguments, basic_type: BasicType) 
         BasicType::Reference => thread.vm.store_reference(address, value),
         _ => thread.memory().store(basic_type, address, value),
     }
-    if matches { thread.note_write() } else { thread.note_polling() }
+    if matches {
+        thread.note_write()
+    } else {
+        thread.note_polling()
+    }
     Ok(matches.into())
 }

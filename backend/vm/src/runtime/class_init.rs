@@ -44,7 +44,8 @@ impl<'a> Thread<'a> {
         self.post_about_class(JvmtiEvent::ClassPrepare, klass);
         self.check_dependencies(klass);
         let result = self.run_initializers(klass);
-        if klass.origin == KlassOrigin::Program && self.metaspace().declared_method(klass, "<clinit>", "()V").is_some() {
+        if klass.origin == KlassOrigin::Program && self.metaspace().declared_method(klass, "<clinit>", "()V").is_some()
+        {
             self.steered_switch_point();
         }
         self.set_init_state(klass, if result.is_ok() { InitState::Initialized } else { InitState::Failed });

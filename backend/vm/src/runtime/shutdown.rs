@@ -38,7 +38,8 @@ impl Thread<'_> {
         self.enter_vm_phase(Phase::Dead);
         self.unload_agents();
         let shutdown = &self.vm.shutdown;
-        let is_natural_end = [&shutdown.destroyer, &shutdown.hook_runner].map(Cell::get).contains(&Some(self.control.id));
+        let is_natural_end =
+            [&shutdown.destroyer, &shutdown.hook_runner].map(Cell::get).contains(&Some(self.control.id));
         let status = if is_natural_end { shutdown.status.get() } else { status };
         if status != 0 && !self.vm.findings.borrow().is_empty() {
             self.record(|| EventKind::Exited { status });

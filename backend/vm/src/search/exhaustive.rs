@@ -43,9 +43,8 @@ impl Exhaustive {
 
     /// What has kept the bound from being higher.
     pub fn gaps(&self) -> BTreeSet<Gap> {
-        let is_made_good = |gap: &Gap| {
-            *gap == Gap::ForcedSwitch && self.unfair.bound().is_some() && !self.unfair.is_abandoned()
-        };
+        let is_made_good =
+            |gap: &Gap| *gap == Gap::ForcedSwitch && self.unfair.bound().is_some() && !self.unfair.is_abandoned();
         let gaps = self.fair.gaps().union(self.unfair.gaps()).copied();
         gaps.filter(|gap| !self.is_complete() && !is_made_good(gap)).collect()
     }

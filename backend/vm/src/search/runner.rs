@@ -105,12 +105,7 @@ impl<'a> Runner<'a> {
         })
     }
 
-    pub fn run(
-        &mut self,
-        tier: Option<Tier>,
-        guide: Rc<RefCell<dyn Guide>>,
-        terms: &Schedule,
-    ) -> Result<Trial, Halt> {
+    pub fn run(&mut self, tier: Option<Tier>, guide: Rc<RefCell<dyn Guide>>, terms: &Schedule) -> Result<Trial, Halt> {
         let mut vm = self.vm.take().map_or_else(|| self.new_vm(&self.settings), Ok)?;
         let idle = Rc::get_mut(&mut vm).expect("the last run's threads are gone");
         let mut sharing = idle.steering().map(|steering| steering.sharing.take()).unwrap_or_default();
@@ -237,6 +232,10 @@ impl Host for Watchdog<'_, '_> {
         let is_endless = work > runner.work_limit.unwrap_or(FIRST_WORK_LIMIT)
             && (work > LEAST_UNFAIR_WORK_LIMIT || self.vm.steering().is_some_and(|steering| !steering.is_unfair));
         let has_found = runner.sought.is_some_and(|kind| self.vm.has_reported(kind));
-        if self.must_halt || is_endless || has_found { ControlFlow::Break(String::new()) } else { ControlFlow::Continue(()) }
+        if self.must_halt || is_endless || has_found {
+            ControlFlow::Break(String::new())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 }

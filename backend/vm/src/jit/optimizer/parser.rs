@@ -12,8 +12,8 @@ use super::graph::{BlockId, Check, FrameState, Graph, Operator, StateId, Value};
 use crate::classfile::{BinaryOp, Condition, Kind, Op, Shuffle};
 use crate::jit::compilation::Compilation;
 use crate::jit::site::{Resume, Trap};
-use crate::runtime::frame::METHOD_OFFSET;
 use crate::oops::{LinkError, Method};
+use crate::runtime::frame::METHOD_OFFSET;
 
 /// Past this size, register allocation would take too long.
 const MAX_NODES: usize = 20_000;
