@@ -56,6 +56,11 @@ fn out_of_memory_and_reference_queues() {
 }
 
 #[test]
+fn deep_stacks_extreme_timeouts_and_bulk_work() {
+    compile_and_check(&["programs/limits"], &in_every_profile(&TIERS));
+}
+
+#[test]
 fn java_25_features() {
     check_jar("java25-features.jar", &["programs/java25"], &TIERS);
 }

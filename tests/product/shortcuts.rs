@@ -100,6 +100,12 @@ fn an_exception_that_the_programs_handler_dealt_with_is_a_note() {
     }
 }
 
+#[test]
+fn the_time_limit_also_ends_the_run_that_shows_the_failure() {
+    let finished = samples().run("explore classes --main Shortcuts --seconds 1 --tier interpreter -- races-for-ever");
+    finished.exits(1).says(&["lost update", "the time is up"]);
+}
+
 /// By the systematic search alone, which is the one that makes the claims.
 #[track_caller]
 fn assert_found(folder: &Folder, case: &str, options: &str, kind: FindingKind) {

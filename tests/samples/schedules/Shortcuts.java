@@ -53,7 +53,7 @@ public class Shortcuts {
             }
             case "cas-on-element" -> {
                 AtomicIntegerArray cells = new AtomicIntegerArray(1);
-                start(() -> check(cells.get(0) == cells.get(0)));
+                start(() -> { int first = cells.get(0); check(flag || first == cells.get(0)); });
                 cells.compareAndSet(0, 0, 1);
                 cells.compareAndSet(0, 1, 2);
             }
@@ -90,6 +90,8 @@ public class Shortcuts {
                 check(done.await(5, TimeUnit.SECONDS));
             }
             case "random" -> check(new java.util.Random().nextInt(1000) != -1);
+
+            case "races-for-ever" -> { start(() -> { while (true) plain++; }); while (true) plain++; }
 
             case "handled" -> throwUnder((thread, thrown) -> System.out.println("handled"));
             case "handled-in-main" -> {

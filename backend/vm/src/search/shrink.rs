@@ -38,6 +38,11 @@ pub fn shrink(runner: &mut Runner, found: Failure) -> Result<FailingSchedule, La
         }
     }
     runner.deadline = None;
+    // The search's first run was itself from scratch, and may have taken all the time.
+    if is_late() && runner.report.schedules == 1 && best.schedule == found.schedule {
+        let (settings, Failure { finding, preemptions, .. }) = (settings_of(runner, &found), found);
+        return Ok(FailingSchedule { kind: finding.kind, message: finding.message, preemptions, settings });
+    }
     // What the stack really held is a better story, if it serves.
     let mut natural = best.clone();
     natural.schedule.leftover = None;
