@@ -55,7 +55,41 @@ export class Importer {
 if (Symbol.dispose) Importer.prototype[Symbol.dispose] = Importer.prototype.free;
 
 /**
- * The same trace, without the command line and environment variables.
+ * Every text of the trace, as JSON: sections, each a title and rows of a label and a text.
+ * @param {Uint8Array | number[]} trace
+ * @returns {Uint8Array}
+ */
+export function contents(trace) {
+    const ptr0 = passArray8ToWasm0(trace, wasm.__wbindgen_malloc);
+    const len0 = WASM_VECTOR_LEN;
+    const ret = wasm.contents(ptr0, len0);
+    if (ret[3]) {
+        throw takeFromExternrefTable0(ret[2]);
+    }
+    var v2 = getArrayU8FromWasm0(ret[0], ret[1]).slice();
+    wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+    return v2;
+}
+
+/**
+ * The same records, without the chunks and fields that a reader passes over and so cannot show.
+ * @param {Uint8Array | number[]} trace
+ * @returns {Uint8Array}
+ */
+export function rewrite(trace) {
+    const ptr0 = passArray8ToWasm0(trace, wasm.__wbindgen_malloc);
+    const len0 = WASM_VECTOR_LEN;
+    const ret = wasm.rewrite(ptr0, len0);
+    if (ret[3]) {
+        throw takeFromExternrefTable0(ret[2]);
+    }
+    var v2 = getArrayU8FromWasm0(ret[0], ret[1]).slice();
+    wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+    return v2;
+}
+
+/**
+ * Like [`rewrite`], and without the command line and environment variables.
  * @param {Uint8Array | number[]} trace
  * @returns {Uint8Array}
  */
