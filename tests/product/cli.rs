@@ -148,8 +148,9 @@ fn an_uncaught_exception_in_any_thread_is_a_finding() {
     let handled = source.replace("worker.start();", &format!("{handler} worker.start();"));
     Folder::with(&[("Thrower.java", &handled)])
         .run("run Thrower.java")
-        .exits(1)
-        .prints("out of tea\nmain carries on\n");
+        .exits(0)
+        .prints("out of tea\nmain carries on\n")
+        .says(&["own handler dealt with"]);
 }
 
 #[test]
