@@ -10,9 +10,9 @@ mod source;
 mod subject;
 mod syntax;
 
-use hotglass_shared::event::Frame;
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::say;
+use hotglass_explain::say;
+use hotglass_trace::event::Frame;
+use hotglass_trace::ids::ThreadId;
 use yew::prelude::*;
 
 use self::machine::MachineCode;

@@ -6,7 +6,7 @@
 mod counter_search;
 mod side_by_side;
 
-use hotglass_shared::comparison::schedule_caveat;
+use hotglass_explain::comparison::schedule_caveat;
 use yew::prelude::*;
 
 use self::counter_search::{CounterSearch, Suspect};

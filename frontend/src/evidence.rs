@@ -5,9 +5,9 @@ mod lines;
 mod parts;
 mod views;
 
-use hotglass_shared::event::{Event, EventKind};
-use hotglass_shared::evidence::{Citation, ReadLine};
-use hotglass_shared::recording::Recording;
+use hotglass_trace::event::{Event, EventKind};
+use hotglass_trace::evidence::{Citation, ReadLine};
+use hotglass_trace::recording::Recording;
 use yew::prelude::*;
 
 pub use self::views::open_view;

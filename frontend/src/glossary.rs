@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hotglass_shared::glossary::Term;
+use hotglass_explain::glossary::Term;
 use yew::prelude::*;
 
 use crate::hosting;

@@ -6,8 +6,8 @@ pub mod rest;
 
 use std::rc::Rc;
 
-use hotglass_shared::api::RunRequest;
-use hotglass_shared::walkthrough::run_name;
+use hotglass_api::RunRequest;
+use hotglass_explain::walkthrough::run_name;
 use web_sys::File;
 use yew::prelude::*;
 

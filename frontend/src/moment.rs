@@ -1,6 +1,6 @@
 //! A place in a trace, as a link holds it: the event, the view and what is selected. Links last, and so do these names.
 
-use hotglass_shared::ids::{CodeId, MethodId, ObjectId};
+use hotglass_trace::ids::{CodeId, MethodId, ObjectId};
 
 use crate::address::parameter;
 

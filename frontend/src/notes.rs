@@ -1,6 +1,6 @@
 //! A sharer's notes on events.
 
-use hotglass_shared::api::Note;
+use hotglass_api::Note;
 use yew::prelude::*;
 
 use crate::player::{Action, PlayerHandle, on};

@@ -10,15 +10,15 @@ mod step;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use hotglass_shared::api::{Note, RunRequest};
-use hotglass_shared::ids::{CodeId, MethodId, ObjectId};
-use hotglass_shared::last_write::Place;
-use hotglass_shared::recording::Recording;
-pub use hotglass_shared::state::Activity;
-use hotglass_shared::state::State;
-use hotglass_shared::trace::Header;
-use hotglass_shared::walkthrough::{Run, Step, Walkthrough};
-use hotglass_shared::x86::Syntax;
+use hotglass_api::{Note, RunRequest};
+use hotglass_explain::walkthrough::{Run, Step, Walkthrough};
+use hotglass_trace::ids::{CodeId, MethodId, ObjectId};
+use hotglass_trace::last_write::Place;
+use hotglass_trace::record::Header;
+use hotglass_trace::recording::Recording;
+pub use hotglass_trace::state::Activity;
+use hotglass_trace::state::State;
+use hotglass_trace::x86::Syntax;
 use yew::prelude::*;
 
 pub use self::action::Action;

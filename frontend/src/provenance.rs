@@ -1,6 +1,6 @@
 //! Says where the picture comes from, and how that differs from a real JVM.
 
-use hotglass_shared::trace::Origin;
+use hotglass_trace::record::Origin;
 use yew::prelude::*;
 
 use crate::player::use_player;

@@ -1,7 +1,7 @@
 //! What stands in for the story when a run has none: its outcome, findings and output.
 
-use hotglass_shared::event::{EventKind, Stream};
-use hotglass_shared::trace::{Finding, FindingKind, Outcome};
+use hotglass_trace::event::{EventKind, Stream};
+use hotglass_trace::record::{Finding, FindingKind, Outcome};
 use yew::prelude::*;
 
 use crate::player::{Action, PlayerHandle, on, use_player};

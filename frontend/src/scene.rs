@@ -2,13 +2,13 @@
 
 use std::cell::Ref;
 
-use hotglass_shared::event::{Event, EventKind, Fault, Frame};
-use hotglass_shared::ids::{ObjectId, ThreadId};
-use hotglass_shared::mark_word::{self, HeaderState, bias};
-use hotglass_shared::narration::{Sentence, Span, object_name, thread_name};
-use hotglass_shared::recording::{Pointee, Recording};
-use hotglass_shared::state::State;
-use hotglass_shared::word::Word;
+use hotglass_explain::narration::{Sentence, Span, object_name, thread_name};
+use hotglass_trace::event::{Event, EventKind, Fault, Frame};
+use hotglass_trace::ids::{ObjectId, ThreadId};
+use hotglass_trace::mark_word::{self, HeaderState, bias};
+use hotglass_trace::recording::{Pointee, Recording};
+use hotglass_trace::state::State;
+use hotglass_trace::word::Word;
 use yew::prelude::*;
 
 use crate::player::Index;

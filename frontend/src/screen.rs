@@ -1,7 +1,7 @@
 //! The screen that plays one trace: its layout and its clock.
 
 use gloo::timers::callback::{Interval, Timeout};
-use hotglass_shared::trace::Outcome;
+use hotglass_trace::record::Outcome;
 use yew::prelude::*;
 
 use crate::address;

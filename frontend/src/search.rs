@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use gloo::timers::future::TimeoutFuture;
-use hotglass_shared::api::{ExplorationStatus, RunRequest, RunState};
-use hotglass_shared::exploration::SearchReport;
+use hotglass_api::{ExplorationStatus, RunRequest, RunState};
+use hotglass_explain::verdict;
+use hotglass_trace::exploration::SearchReport;
 use yew::prelude::*;
 
 use crate::load::rest;
@@ -41,7 +42,7 @@ pub fn use_search(request: Option<RunRequest>) -> Option<Progress> {
 /// What a search that found nothing left out, noted and assumed.
 pub fn caveats(report: &SearchReport, are_open: bool) -> Html {
     html! {
-        for (heading, items) in report.caveats() {
+        for (heading, items) in verdict::caveats(report) {
             <details class="caveats" open={are_open}>
                 <summary>{ format!("{heading} ({})", items.len()) }</summary>
                 <ul>for item in items { <li>{ item }</li> }</ul>

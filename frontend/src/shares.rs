@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::cmp::Reverse;
 
 use gloo::storage::{LocalStorage, Storage};
-use hotglass_shared::api::Receipt;
+use hotglass_api::Receipt;
 use serde::{Deserialize, Serialize};
 
 pub use self::list::{Removal, ShareList, copyable, token_field};

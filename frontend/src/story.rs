@@ -1,8 +1,8 @@
 //! A walkthrough's steps. The one that is open is the last whose event has happened.
 
-use hotglass_shared::defect::Defect;
-use hotglass_shared::glossary::Term;
-use hotglass_shared::walkthrough::{Block, Inline, Run, Step};
+use hotglass_explain::glossary::Term;
+use hotglass_explain::walkthrough::{Block, Inline, Run, Step};
+use hotglass_trace::defect::Defect;
 use yew::prelude::*;
 
 use crate::glossary::{Marker, use_glossary};

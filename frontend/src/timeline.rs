@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use hotglass_shared::event::Collection;
-use hotglass_shared::ids::ObjectId;
-use hotglass_shared::jvmti::Phase;
-use hotglass_shared::lane::{Lane, pieces};
-use hotglass_shared::narration::{method_name, object_name};
+use hotglass_explain::narration::{method_name, object_name};
+use hotglass_trace::event::Collection;
+use hotglass_trace::ids::ObjectId;
+use hotglass_trace::jvmti::Phase;
+use hotglass_trace::lane::{Lane, pieces};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

@@ -8,7 +8,7 @@ mod turns;
 
 use std::rc::Rc;
 
-use hotglass_shared::api::RunRequest;
+use hotglass_api::RunRequest;
 use yew::prelude::*;
 
 pub use self::compare::Rival;

@@ -1,6 +1,6 @@
 //! Play, pause and step, beside the current event as a sentence.
 
-use hotglass_shared::narration::narrate;
+use hotglass_explain::narration::narrate;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

@@ -9,9 +9,9 @@ mod locks;
 pub mod mark_word;
 mod motion;
 
-use hotglass_shared::event::{Event, EventKind};
-use hotglass_shared::recording::Recording;
-use hotglass_shared::trace::FindingKind;
+use hotglass_trace::event::{Event, EventKind};
+use hotglass_trace::record::FindingKind;
+use hotglass_trace::recording::Recording;
 use yew::prelude::*;
 
 pub use self::events::Filter;

@@ -1,10 +1,10 @@
 //! "Why?": a value to click, and the answer once the picture has gone to the event that wrote it.
 
-use hotglass_shared::event::{Event, EventKind};
-use hotglass_shared::last_write::{Place, instruction_of};
-use hotglass_shared::narration::{self, Sentence, method_name, narrate};
-use hotglass_shared::say;
-use hotglass_shared::x86::{self, Syntax};
+use hotglass_explain::narration::{self, Sentence, method_name, narrate};
+use hotglass_explain::say;
+use hotglass_trace::event::{Event, EventKind};
+use hotglass_trace::last_write::{Place, instruction_of};
+use hotglass_trace::x86::{self, Syntax};
 use yew::prelude::*;
 
 use crate::player::{Action, on, use_player};

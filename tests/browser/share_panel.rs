@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use hotglass_shared::file::Decoder;
-use hotglass_shared::trace::Record;
+use hotglass_trace::file::Decoder;
+use hotglass_trace::record::Record;
 use serde_json::{Value, json};
 
 use crate::page::{Page, hotglass};

@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use hotglass_shared::import::Importer;
-use hotglass_shared::mark_word::reading;
+use hotglass_evidence::Importer;
+use hotglass_explain::reading;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut importer = Importer::default();

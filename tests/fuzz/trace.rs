@@ -2,11 +2,11 @@
 
 #![no_main]
 
-use hotglass_shared::api::Snapshot;
-use hotglass_shared::file::Decoder;
-use hotglass_shared::narration::narrate;
-use hotglass_shared::recording::Recording;
-use hotglass_shared::x86::{Syntax, disassemble};
+use hotglass_api::Snapshot;
+use hotglass_trace::file::Decoder;
+use hotglass_explain::narration::narrate;
+use hotglass_trace::recording::Recording;
+use hotglass_trace::x86::{Syntax, disassemble};
 
 const PREAMBLE: usize = 12;
 const FRAME: usize = 17;

@@ -1,7 +1,7 @@
 //! `--aot-record` and `--aot-cache`, each in a process of its own.
 
-use hotglass_shared::event::{AotMismatch, EventKind};
-use hotglass_shared::recording::Recording;
+use hotglass_trace::event::{AotMismatch, EventKind};
+use hotglass_trace::recording::Recording;
 
 use crate::compilers::{AT_ONCE, nmethods};
 use crate::support::{Folder, HELLO, data};

@@ -3,9 +3,9 @@
 use std::io::Read;
 use std::process::Stdio;
 
-use hotglass_shared::api::{Diagnostic, RunState};
-use hotglass_shared::trace::{Outcome, Record};
-use hotglass_shared::walkthrough::{Summary, Walkthrough};
+use hotglass_api::{Diagnostic, RunState};
+use hotglass_explain::walkthrough::{Summary, Walkthrough};
+use hotglass_trace::record::{Outcome, Record};
 use serde_json::json;
 
 use crate::server::Server;
@@ -167,12 +167,12 @@ fn each_case_runs_from_its_source_after_an_edit_and_shows_the_same() {
     let cases: Vec<_> = summaries.iter().filter(|summary| summary["is_case"] == true).collect();
     assert_eq!(cases.len(), 5);
     for id in cases.iter().map(|case| case["id"].as_str().unwrap()) {
-        let whole: hotglass_shared::walkthrough::Walkthrough =
+        let whole: hotglass_explain::walkthrough::Walkthrough =
             server.get(&format!("/api/v1/walkthroughs/{id}")).json(200);
         let source = &whole.sources[0];
         let edited = format!("// Mine now.\n\n{}\nclass Unused {{ int field; }}\n", source.text.replace("    ", "\t"));
         let run = server.record(&json!({"source": edited, "file_name": source.name, "settings": whole.settings}));
-        let story = whole.of_named_run(&hotglass_shared::walkthrough::run_name(whole.settings.defect)).unwrap();
+        let story = whole.of_named_run(&hotglass_explain::walkthrough::run_name(whole.settings.defect)).unwrap();
         assert!(story.locate_steps(&run).is_ok(), "{id}");
     }
 }

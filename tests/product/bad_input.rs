@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use hotglass_shared::event::Stream;
-use hotglass_shared::settings::{Settings, Tier};
-use hotglass_shared::trace::{FindingKind, Outcome, Record};
+use hotglass_trace::event::Stream;
+use hotglass_trace::record::{FindingKind, Outcome, Record};
+use hotglass_trace::settings::{Settings, Tier};
 use hotglass_vm::{Host, Program};
 
 use crate::support::{Finished, Folder, HELLO, data};

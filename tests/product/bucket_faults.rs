@@ -7,9 +7,9 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
-use hotglass_shared::event::{Event, EventKind, Stream};
-use hotglass_shared::file::Writer;
-use hotglass_shared::trace::{Outcome, Record};
+use hotglass_trace::event::{Event, EventKind, Stream};
+use hotglass_trace::file::Writer;
+use hotglass_trace::record::{Outcome, Record};
 use sha2::{Digest, Sha256};
 
 use crate::server::Server;

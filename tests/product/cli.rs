@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use hotglass_shared::trace::{FindingKind, Outcome};
+use hotglass_trace::record::{FindingKind, Outcome};
 
 use crate::support::{Finished, Folder, HELLO, jdk_tool, sample};
 

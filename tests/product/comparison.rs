@@ -1,9 +1,9 @@
 //! Two runs are called the same only if nothing that their traces hold says otherwise.
 
-use hotglass_shared::api::Difference;
-use hotglass_shared::comparison::Comparison;
-use hotglass_shared::recording::Recording;
-use hotglass_shared::trace::{Outcome, Record};
+use hotglass_api::Difference;
+use hotglass_explain::comparison::Comparison;
+use hotglass_trace::record::{Outcome, Record};
+use hotglass_trace::recording::Recording;
 
 use crate::support::{Folder, data, decode, recording};
 

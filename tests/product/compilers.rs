@@ -1,9 +1,9 @@
 //! Tiering, deoptimization and the life of compiled code, as their traces tell them.
 
-use hotglass_shared::event::{CodeCause, CodeState, DeoptCause, EventKind, TrapAction, TrapReason};
-use hotglass_shared::narration::method_name;
-use hotglass_shared::recording::Recording;
-use hotglass_shared::trace::CodeInfo;
+use hotglass_explain::narration::method_name;
+use hotglass_trace::event::{CodeCause, CodeState, DeoptCause, EventKind, TrapAction, TrapReason};
+use hotglass_trace::record::CodeInfo;
+use hotglass_trace::recording::Recording;
 
 use crate::support::{Folder, data};
 

@@ -1,7 +1,7 @@
 //! `hotglass explore`. Searches are bounded by schedules or preemptions, so that no result depends on the machine.
 
-use hotglass_shared::exploration::{FailingSchedule, SearchReport};
-use hotglass_shared::trace::{FindingKind, Outcome};
+use hotglass_trace::exploration::{FailingSchedule, SearchReport};
+use hotglass_trace::record::{FindingKind, Outcome};
 
 use crate::support::{Folder, HELLO, PROFILES, sources_in};
 

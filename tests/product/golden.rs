@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::{env, fs};
 
-use hotglass_shared::trace::{CodeInfo, Role};
-use hotglass_shared::x86::{Syntax, disassemble};
+use hotglass_trace::record::{CodeInfo, Role};
+use hotglass_trace::x86::{Syntax, disassemble};
 
 use crate::support::{Folder, data};
 

@@ -5,8 +5,8 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use hotglass_shared::event::{Collection, CollectionCause, CollectionPhase, EventKind, MoveCause, TrackingCause};
-use hotglass_shared::recording::Recording;
+use hotglass_trace::event::{Collection, CollectionCause, CollectionPhase, EventKind, MoveCause, TrackingCause};
+use hotglass_trace::recording::Recording;
 
 use crate::support::{Folder, data};
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Command, Stdio};
 
-use hotglass_shared::api::{Access, Health};
+use hotglass_api::{Access, Health};
 use serde_json::{Value, json};
 
 use crate::server::{Answer, Server};

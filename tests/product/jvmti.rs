@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use hotglass_shared::event::{CodeState, EventKind, Fate};
-use hotglass_shared::exploration::SearchReport;
-use hotglass_shared::jvmti::JvmtiEvent;
-use hotglass_shared::narration::thread_name;
-use hotglass_shared::recording::Recording;
-use hotglass_shared::trace::{FindingKind, Outcome};
+use hotglass_explain::narration::thread_name;
+use hotglass_trace::event::{CodeState, EventKind, Fate};
+use hotglass_trace::exploration::SearchReport;
+use hotglass_trace::jvmti::JvmtiEvent;
+use hotglass_trace::record::{FindingKind, Outcome};
+use hotglass_trace::recording::Recording;
 use serde_json::json;
 
 use crate::server::Server;

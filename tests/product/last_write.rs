@@ -1,8 +1,8 @@
 //! "Why?" names an event after which the value has been what it is.
 
-use hotglass_shared::event::{EventKind, MonitorField};
-use hotglass_shared::last_write::{Place, instruction_of, last_write};
-use hotglass_shared::state::State;
+use hotglass_trace::event::{EventKind, MonitorField};
+use hotglass_trace::last_write::{Place, instruction_of, last_write};
+use hotglass_trace::state::State;
 
 use crate::support::Folder;
 

@@ -1,7 +1,7 @@
 //! What each profile's locking does that a program cannot print, as the traces tell it.
 
-use hotglass_shared::event::{EventKind, InflationCause, MARKER_SUCCEEDED, MonitorCause, VmOperation};
-use hotglass_shared::recording::Recording;
+use hotglass_trace::event::{EventKind, InflationCause, MARKER_SUCCEEDED, MonitorCause, VmOperation};
+use hotglass_trace::recording::Recording;
 
 use crate::support::{Folder, data};
 

@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use hotglass_shared::event::{Collection, EventKind};
-use hotglass_shared::heap::Space;
-use hotglass_shared::narration::object_name;
-use hotglass_shared::recording::{Occupancy, Recording};
-use hotglass_shared::state::State;
+use hotglass_explain::narration::object_name;
+use hotglass_trace::event::{Collection, EventKind};
+use hotglass_trace::heap::Space;
+use hotglass_trace::recording::{Occupancy, Recording};
+use hotglass_trace::state::State;
 
 use crate::support::{Folder, PROFILES, data, whole_trace};
 

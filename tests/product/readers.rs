@@ -2,10 +2,10 @@
 
 use std::thread;
 
-use hotglass_shared::api::EventPage;
-use hotglass_shared::event::Event;
-use hotglass_shared::file::Writer;
-use hotglass_shared::trace::Record;
+use hotglass_api::EventPage;
+use hotglass_trace::event::Event;
+use hotglass_trace::file::Writer;
+use hotglass_trace::record::Record;
 
 use crate::server::{Server, process_field};
 use crate::sharing::{fixture, path_of};

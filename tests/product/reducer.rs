@@ -3,10 +3,10 @@
 use std::fs;
 use std::ops::ControlFlow;
 
-use hotglass_shared::event::Stream;
-use hotglass_shared::settings::{Detail, Settings, Tier};
-use hotglass_shared::state::State;
-use hotglass_shared::trace::{Outcome, Record};
+use hotglass_trace::event::Stream;
+use hotglass_trace::record::{Outcome, Record};
+use hotglass_trace::settings::{Detail, Settings, Tier};
+use hotglass_trace::state::State;
 use hotglass_vm::{Host, MemorySnapshot, Program};
 
 use crate::support::{Folder, PROFILES, class_name, data, sources_in};

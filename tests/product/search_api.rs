@@ -3,9 +3,9 @@
 use std::thread;
 use std::time::Duration;
 
-use hotglass_shared::api::{ExplorationStatus, RunState};
-use hotglass_shared::event::EventKind;
-use hotglass_shared::trace::{FindingKind, Outcome};
+use hotglass_api::{ExplorationStatus, RunState};
+use hotglass_trace::event::EventKind;
+use hotglass_trace::record::{FindingKind, Outcome};
 use serde_json::{Value, json};
 
 use crate::server::{Answer, Server};
@@ -67,7 +67,7 @@ fn a_turn_keeps_the_run_up_to_its_event_and_then_runs_the_chosen_thread() {
         settings["turns"] = json!([{"after": after, "thread": 1}]);
         let steered = server.record(&json!({"source": source, "settings": settings}));
         assert!(steered.events()[..=after] == events[..=after]);
-        let first_of_chosen = |events: &[hotglass_shared::event::Event]| {
+        let first_of_chosen = |events: &[hotglass_trace::event::Event]| {
             events[after + 1..].iter().position(|event| event.thread.0 == 1).unwrap()
         };
         assert!(first_of_chosen(steered.events()) < first_of_chosen(events));

@@ -4,9 +4,9 @@ use std::fs;
 use std::io::{self, BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use hotglass_shared::api::{Problem, Receipt, RunStatus, from_stream_event};
-use hotglass_shared::recording::Recording;
-use hotglass_shared::trace::Record;
+use hotglass_api::{Problem, Receipt, RunStatus, from_stream_event};
+use hotglass_trace::record::Record;
+use hotglass_trace::recording::Recording;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ureq::http::{Request, Response};

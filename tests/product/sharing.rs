@@ -7,10 +7,10 @@ use std::process::Command;
 use std::sync::Mutex;
 use std::{fs, thread};
 
-use hotglass_shared::api::{EventPage, Receipt, Snapshot};
-use hotglass_shared::event::{Event, EventKind, Stream};
-use hotglass_shared::file::Writer;
-use hotglass_shared::trace::Record;
+use hotglass_api::{EventPage, Receipt, Snapshot};
+use hotglass_trace::event::{Event, EventKind, Stream};
+use hotglass_trace::file::Writer;
+use hotglass_trace::record::Record;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 

@@ -1,7 +1,8 @@
 //! Each shortcut of the search loses no failure, or withdraws the claim.
 
-use hotglass_shared::exploration::SearchReport;
-use hotglass_shared::trace::FindingKind;
+use hotglass_explain::verdict;
+use hotglass_trace::exploration::SearchReport;
+use hotglass_trace::record::FindingKind;
 
 use crate::exploration::{samples, search};
 use crate::support::{Folder, PROFILES};
@@ -66,7 +67,10 @@ fn a_shortcut_that_may_lose_a_failure_withdraws_the_claim() {
     for (case, phrase) in [("spins-counting", "made to let another run"), ("torn-copy", "copied"), ("stack", "stack")] {
         let report = clean(&folder, case, "--preemptions 2");
         assert!(!report.exhausted && !report.complete, "{case}: {report:?}");
-        assert!(report.coverage().contains("not exhaustive") && report.coverage().contains(phrase), "{report:?}");
+        assert!(
+            verdict::coverage(&report).contains("not exhaustive") && verdict::coverage(&report).contains(phrase),
+            "{report:?}"
+        );
     }
 }
 

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, fs};
 
-use hotglass_shared::event::{EventKind, Stream};
-use hotglass_shared::file::{DecodeError, Decoder};
-use hotglass_shared::recording::Recording;
-use hotglass_shared::trace::Record;
+use hotglass_trace::event::{EventKind, Stream};
+use hotglass_trace::file::{DecodeError, Decoder};
+use hotglass_trace::record::Record;
+use hotglass_trace::recording::Recording;
 use tempfile::TempDir;
 
 pub const HELLO: &str = r#"public class Hello {

@@ -5,8 +5,8 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use hotglass_shared::event::Event;
-use hotglass_shared::trace::{Outcome, Record};
+use hotglass_trace::event::Event;
+use hotglass_trace::record::{Outcome, Record};
 
 use crate::support::{Finished, Folder, HELLO, data, decode, hotglass, sample, send_signal, stdout_of};
 

@@ -3,11 +3,11 @@
 use std::time::Duration;
 use std::{fs, thread};
 
-use hotglass_shared::api::{Health, RunState};
-use hotglass_shared::event::{Event, EventKind};
-use hotglass_shared::file::DecodeError;
-use hotglass_shared::recording::Recording;
-use hotglass_shared::trace::{FindingKind, Outcome, Record};
+use hotglass_api::{Health, RunState};
+use hotglass_trace::event::{Event, EventKind};
+use hotglass_trace::file::DecodeError;
+use hotglass_trace::record::{FindingKind, Outcome, Record};
+use hotglass_trace::recording::Recording;
 use serde_json::{Value, json};
 
 use crate::server::{Server, process_field};

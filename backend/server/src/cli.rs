@@ -24,7 +24,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::{CommandFactory, Parser, Subcommand};
-use hotglass_shared::terminal::printable;
+use hotglass_trace::terminal::printable;
 
 use crate::{assets, worker};
 

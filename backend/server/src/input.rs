@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use borsh::{BorshDeserialize, BorshSerialize};
-use hotglass_shared::trace::SourceFile;
+use hotglass_trace::record::SourceFile;
 use walkdir::{DirEntry, WalkDir};
 
 #[derive(Clone, Default)]

@@ -9,7 +9,7 @@ use std::process::Stdio;
 use std::{env, fs, io};
 
 use anyhow::{Context, Result, bail};
-use hotglass_shared::api::Diagnostic;
+use hotglass_api::Diagnostic;
 use tokio::process::Command;
 
 pub use self::confinement::{Confinement, OverLimit};

@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use std::thread;
 
 use borsh::BorshDeserialize;
-use hotglass_shared::exploration::{SearchLimits, SearchReport};
-use hotglass_shared::settings::Settings;
-use hotglass_shared::trace::{Finding, FindingKind, Header, Origin, Outcome, ProgramInfo, Record};
+use hotglass_trace::exploration::{SearchLimits, SearchReport};
+use hotglass_trace::record::{Finding, FindingKind, Header, Origin, Outcome, ProgramInfo, Record};
+use hotglass_trace::settings::Settings;
 use hotglass_vm::{Host, LaunchError, Program};
 
 use crate::input::{Binary, Input};

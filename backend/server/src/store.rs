@@ -11,7 +11,7 @@ mod quota;
 
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, future};
-use hotglass_shared::api::Share;
+use hotglass_api::Share;
 use object_store::path::Path;
 use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use sha2::{Digest, Sha256};

@@ -1,9 +1,9 @@
 //! The walkthroughs that come with Hotglass: one for each folder in `static/walkthroughs`.
 
 use anyhow::{Context, Result};
-use hotglass_shared::settings::Settings;
-use hotglass_shared::trace::SourceFile;
-use hotglass_shared::walkthrough::Walkthrough;
+use hotglass_explain::walkthrough::Walkthrough;
+use hotglass_trace::record::SourceFile;
+use hotglass_trace::settings::Settings;
 
 use crate::assets::{Assets, read};
 use crate::input::{Binary, Input};

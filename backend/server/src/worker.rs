@@ -11,10 +11,10 @@ use std::{process, thread};
 
 use anyhow::{Context, Result};
 use borsh::BorshDeserialize;
-use hotglass_shared::event::Stream;
-use hotglass_shared::exploration::SearchReport;
-use hotglass_shared::file::Writer;
-use hotglass_shared::trace::{Outcome, Record};
+use hotglass_trace::event::Stream;
+use hotglass_trace::exploration::SearchReport;
+use hotglass_trace::file::Writer;
+use hotglass_trace::record::{Outcome, Record};
 use hotglass_vm::Host;
 use serde::{Deserialize, Serialize};
 

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use hotglass_shared::event::Stream;
-use hotglass_shared::ids::{MonitorId, ObjectId, ThreadId};
-use hotglass_shared::trace::{Outcome, Record};
-use hotglass_shared::word::Word;
+use hotglass_trace::event::Stream;
+use hotglass_trace::ids::{MonitorId, ObjectId, ThreadId};
+use hotglass_trace::record::{Outcome, Record};
+use hotglass_trace::word::Word;
 
 /// The world outside the VM, which itself does no I/O.
 pub trait Host {

@@ -2,8 +2,8 @@
 
 mod heap;
 
-use hotglass_shared::profile::Profile;
-use hotglass_shared::settings::Settings;
+use hotglass_trace::profile::Profile;
+use hotglass_trace::settings::Settings;
 
 use crate::LaunchError;
 

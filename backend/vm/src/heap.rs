@@ -24,8 +24,8 @@ mod young;
 
 use std::cell::{Cell, OnceCell};
 
-use hotglass_shared::event::CardCause;
-use hotglass_shared::heap::{HeapLayout, HeapUsage, Region};
+use hotglass_trace::event::CardCause;
+use hotglass_trace::heap::{HeapLayout, HeapUsage, Region};
 
 use self::allocation::Allocator;
 use self::cards::Card;

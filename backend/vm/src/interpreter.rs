@@ -5,7 +5,7 @@ mod activation;
 pub mod arithmetic;
 mod objects;
 
-use hotglass_shared::event::{Register, Site};
+use hotglass_trace::event::{Register, Site};
 
 pub use self::activation::Activation;
 use crate::classfile::{InvokeKind, Kind, Op, Symbol};

@@ -9,10 +9,10 @@ mod posting;
 
 use std::cell::Cell;
 
-use hotglass_shared::event::{AgentInfo, EventKind, Stream, Subject};
-use hotglass_shared::jvmti::{Agent, AgentKind, JvmtiEvent, Phase};
-use hotglass_shared::settings::Settings;
-use hotglass_shared::terminal::printable;
+use hotglass_trace::event::{AgentInfo, EventKind, Stream, Subject};
+use hotglass_trace::jvmti::{Agent, AgentKind, JvmtiEvent, Phase};
+use hotglass_trace::settings::Settings;
+use hotglass_trace::terminal::printable;
 
 use self::deferred::DeferredEvents;
 use crate::oops::{Klass, KlassOrigin, Shape};

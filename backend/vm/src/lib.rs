@@ -44,8 +44,8 @@ mod search;
 use std::ops::ControlFlow;
 
 pub use api::{AOT_CACHE_MAGIC, AotMode, Host, LaunchError, MemorySnapshot, MonitorSnapshot, Report};
-use hotglass_shared::exploration::{SearchLimits, SearchReport};
-use hotglass_shared::settings::Settings;
+use hotglass_trace::exploration::{SearchLimits, SearchReport};
+use hotglass_trace::settings::Settings;
 pub use program::{Program, probe_class};
 
 /// Refuses settings, or a limit on address space, with which [`run`] would fail, without running anything.

@@ -10,7 +10,7 @@ use std::ops::{Add, Range, Sub};
 use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use hotglass_shared::word::Word;
+use hotglass_trace::word::Word;
 use rustix::mm::{self, MapFlags, MprotectFlags, ProtFlags};
 
 use crate::classfile::BasicType;

@@ -8,7 +8,7 @@ mod threads;
 
 use std::cell::RefCell;
 
-use hotglass_shared::ids::MethodId;
+use hotglass_trace::ids::MethodId;
 use oorandom::Rand64;
 use rustc_hash::FxHashMap;
 

@@ -11,9 +11,9 @@ mod stacks;
 
 use std::cell::{Cell, RefCell};
 
-use hotglass_shared::event::{Event, EventKind, Frame};
-use hotglass_shared::ids::{MethodId, ThreadId};
-use hotglass_shared::trace::Record;
+use hotglass_trace::event::{Event, EventKind, Frame};
+use hotglass_trace::ids::{MethodId, ThreadId};
+use hotglass_trace::record::Record;
 use rustc_hash::FxHashSet;
 
 use crate::locks::LockRecord;

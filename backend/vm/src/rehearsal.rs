@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use hotglass_shared::event::Stream;
-use hotglass_shared::trace::Record;
+use hotglass_trace::event::Stream;
+use hotglass_trace::record::Record;
 
 use crate::{AotMode, Host, LaunchError, Report};
 

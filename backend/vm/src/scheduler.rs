@@ -19,8 +19,8 @@ mod turns;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 
-use hotglass_shared::event::{EventKind, Register, SwitchReason};
-use hotglass_shared::ids::ThreadId;
+use hotglass_trace::event::{EventKind, Register, SwitchReason};
+use hotglass_trace::ids::ThreadId;
 use oorandom::Rand32;
 
 pub use self::copies::Span;

@@ -14,9 +14,9 @@ mod systematic;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use hotglass_shared::exploration::{DEFAULT_PREEMPTIONS, Gap, SearchLimits, SearchReport};
-use hotglass_shared::settings::{Settings, Tier};
-use hotglass_shared::trace::FindingKind;
+use hotglass_trace::exploration::{DEFAULT_PREEMPTIONS, Gap, SearchLimits, SearchReport};
+use hotglass_trace::record::FindingKind;
+use hotglass_trace::settings::{Settings, Tier};
 
 use self::exhaustive::Exhaustive;
 use self::focused::Focused;

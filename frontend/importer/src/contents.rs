@@ -6,9 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::take;
 
-use hotglass_shared::event::EventKind;
-use hotglass_shared::evidence::{ReadLine, Report};
-use hotglass_shared::trace::{Definition, Header, Record};
+use hotglass_trace::event::EventKind;
+use hotglass_trace::evidence::{ReadLine, Report};
+use hotglass_trace::record::{Definition, Header, Record};
 use serde_json::{Value, to_value};
 
 /// A label and a text.

@@ -2,16 +2,15 @@
 
 mod contents;
 
-use hotglass_shared::file::{Decoder, Writer};
-use hotglass_shared::import;
-use hotglass_shared::trace::{Definition, Record};
+use hotglass_trace::file::{Decoder, Writer};
+use hotglass_trace::record::{Definition, Record};
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 use self::contents::Contents;
 
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Importer(import::Importer);
+pub struct Importer(hotglass_evidence::Importer);
 
 #[wasm_bindgen]
 impl Importer {

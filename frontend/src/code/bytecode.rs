@@ -1,7 +1,7 @@
 //! The bytecode of the current method.
 
-use hotglass_shared::narration::method_name;
-use hotglass_shared::trace::Bytecode;
+use hotglass_explain::narration::method_name;
+use hotglass_trace::record::Bytecode;
 use yew::prelude::*;
 
 use super::subject::Subject;

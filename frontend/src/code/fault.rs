@@ -1,7 +1,7 @@
 //! The machine code and the registers of a thread that has faulted.
 
-use hotglass_shared::event::Fault;
-use hotglass_shared::x86::{FaultLine, Syntax, analyze_fault};
+use hotglass_trace::event::Fault;
+use hotglass_trace::x86::{FaultLine, Syntax, analyze_fault};
 use yew::prelude::*;
 
 pub fn pane(fault: &Fault) -> Html {

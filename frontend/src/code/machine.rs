@@ -1,9 +1,10 @@
 //! The machine code of the current frame, decoded from the bytes that ran.
 
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::say;
-use hotglass_shared::trace::{CodeInfo, Role};
-use hotglass_shared::x86::{self, Execution, Instruction, Verdict};
+use hotglass_explain::instruction::{self, Execution, Verdict};
+use hotglass_explain::say;
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::record::{CodeInfo, Role};
+use hotglass_trace::x86::{self, Instruction};
 use yew::prelude::*;
 
 use super::nmethod;
@@ -154,9 +155,9 @@ pub fn row(instruction: &Instruction, execution: Option<Execution>, class: Class
         <div class={classes!("row", "instruction", class)} title={format!("+{:#x}: {}", instruction.offset, bytes.join(" "))}>
             <span class="text">{ format!("{:4} {}", instruction.mnemonic, instruction.operands) }</span>
             if let Some(role) = instruction.role {
-                <span class="purpose">{ x86::purpose(role) }{ " " }{ verdict }</span>
+                <span class="purpose">{ instruction::purpose(role) }{ " " }{ verdict }</span>
             } else if !instruction.annotations.is_empty() {
-                <span class="purpose">{ instruction.annotations.iter().map(x86::remark).collect::<Vec<_>>().join("; ") }</span>
+                <span class="purpose">{ instruction.annotations.iter().map(instruction::remark).collect::<Vec<_>>().join("; ") }</span>
             }
         </div>
     }

@@ -1,8 +1,8 @@
 //! The machine code of a whole nmethod, by source line, with what the compiler decided.
 
-use hotglass_shared::event::TrapReason;
-use hotglass_shared::trace::{Annotation, CodeInfo};
-use hotglass_shared::x86::Instruction;
+use hotglass_trace::event::TrapReason;
+use hotglass_trace::record::{Annotation, CodeInfo};
+use hotglass_trace::x86::Instruction;
 use yew::prelude::*;
 
 use super::machine::row;

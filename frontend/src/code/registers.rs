@@ -1,11 +1,11 @@
 //! The registers and the zero flag after the last instruction of a lock sequence.
 
-use hotglass_shared::event::{Register, RegisterValue};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::narration::{Sentence, pointee_name};
-use hotglass_shared::say;
-use hotglass_shared::trace::Role;
-use hotglass_shared::x86::{self, Execution};
+use hotglass_explain::instruction::{self, Execution};
+use hotglass_explain::narration::{Sentence, pointee_name};
+use hotglass_explain::say;
+use hotglass_trace::event::{Register, RegisterValue};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::record::Role;
 use yew::prelude::*;
 
 use super::sequence::{self, Sequence};
@@ -14,7 +14,7 @@ use crate::scene::Scene;
 pub fn pane(scene: &Scene, thread: ThreadId) -> Option<Html> {
     let sequence = sequence::current(scene, thread)?;
     let executions: Vec<Execution> = sequence.executed.iter().map(|(_, execution)| *execution).collect();
-    let scratch = x86::register_meanings(&executions);
+    let scratch = instruction::register_meanings(&executions);
     let cell = |name: String, value: String, meaning: Sentence| {
         html! { <div><dt>{ name }</dt><dd><code>{ value }</code><span class="clipped">{ scene.say(&meaning) }</span></dd></div> }
     };

@@ -1,9 +1,9 @@
 //! The inline lock or unlock sequence that a thread has been executing.
 
-use hotglass_shared::event::{EventKind, RegisterValue};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::state::LockOperation;
-use hotglass_shared::x86::Execution;
+use hotglass_explain::instruction::Execution;
+use hotglass_trace::event::{EventKind, RegisterValue};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::state::LockOperation;
 
 use crate::scene::Scene;
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use hotglass_shared::event::Frame;
-use hotglass_shared::ids::ThreadId;
+use hotglass_trace::event::Frame;
+use hotglass_trace::ids::ThreadId;
 use yew::prelude::*;
 
 use super::subject::Subject;

@@ -1,8 +1,8 @@
 //! What the panes show when the moment is about a method or an nmethod, and not about where a thread is.
 
-use hotglass_shared::event::{EventKind, Frame, TrapReason};
-use hotglass_shared::ids::{CodeId, MethodId};
-use hotglass_shared::trace::CodeInfo;
+use hotglass_trace::event::{EventKind, Frame, TrapReason};
+use hotglass_trace::ids::{CodeId, MethodId};
+use hotglass_trace::record::CodeInfo;
 
 use crate::player::Player;
 use crate::scene::Scene;

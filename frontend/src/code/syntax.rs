@@ -1,6 +1,6 @@
 //! Intel or AT&T, for every listing on the screen.
 
-use hotglass_shared::x86::Syntax;
+use hotglass_trace::x86::Syntax;
 use yew::prelude::*;
 
 use crate::player::{Action, on, use_player};

@@ -1,10 +1,11 @@
 //! Where only one of two runs fails: searches the other's schedules, so that luck is not taken for a cure.
 
-use hotglass_shared::api::{ExplorationStatus, RunRequest, RunState};
-use hotglass_shared::comparison::differ_only_in_schedule;
-use hotglass_shared::exploration::FailingSchedule;
-use hotglass_shared::narration::count;
-use hotglass_shared::trace::Outcome;
+use hotglass_api::{ExplorationStatus, RunRequest, RunState};
+use hotglass_explain::comparison::differ_only_in_schedule;
+use hotglass_explain::narration::count;
+use hotglass_explain::verdict;
+use hotglass_trace::exploration::FailingSchedule;
+use hotglass_trace::record::Outcome;
 use yew::prelude::*;
 
 use super::side_by_side::SideBySide;
@@ -86,7 +87,7 @@ pub(super) fn CounterSearch(CounterSearchProps { pair, suspect, starts_at_once }
         (Some(Ok(ExplorationStatus { state, report, .. })), _) if *state != RunState::Running => {
             let schedules = count(report.schedules, "schedule", "schedules");
             let lead = format!("A search ran {schedules} of the program on the {side}, and found no failure.");
-            (lead, format!(" {}", report.extent()), Some(caveats(report, false)))
+            (lead, format!(" {}", verdict::extent(report)), Some(caveats(report, false)))
         }
         _ => (unproven, format!(" Searching them…{caveat}"), None),
     };

@@ -1,8 +1,8 @@
 //! The two pictures, and below them the two lists of events.
 
-use hotglass_shared::comparison::{Comparison, ending};
-use hotglass_shared::narration::count;
-use hotglass_shared::trace::Outcome;
+use hotglass_explain::comparison::{Comparison, ending};
+use hotglass_explain::narration::count;
+use hotglass_trace::record::Outcome;
 use yew::prelude::*;
 
 use super::Pair;

@@ -1,7 +1,8 @@
 //! What the files are, and what was found in them.
 
-use hotglass_shared::evidence::{Citation, FileReport, Finding, Report, Severity};
-use hotglass_shared::narration::count;
+use hotglass_explain::imported::Describe;
+use hotglass_explain::narration::count;
+use hotglass_trace::evidence::{Citation, FileReport, Finding, Report, Severity};
 use yew::prelude::*;
 
 use super::parts::cite;
@@ -34,7 +35,7 @@ fn file(file: &FileReport) -> Html {
         <div class="evidence-file">
             <h1>{ &file.name }</h1>
             <p class="muted">
-                { format!("It holds {}. ", file.description()) }
+                { format!("It holds {}. ", file.describe()) }
                 <span class="unread">{ format!("Not read: {} of {} lines.", grouped(file.unread_lines), grouped(file.lines)) }</span>
                 if file.passed_over_lines > 0 { { format!(" Another {} tell nothing that is shown here.", grouped(file.passed_over_lines)) } }
                 { elisions }

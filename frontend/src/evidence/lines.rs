@@ -1,6 +1,6 @@
 //! The lines that the trace has of the files, around the current one.
 
-use hotglass_shared::event::Event;
+use hotglass_trace::event::Event;
 use yew::prelude::*;
 
 use super::read_line;

@@ -1,6 +1,6 @@
 //! What the views of one file are drawn from.
 
-use hotglass_shared::evidence::{Citation, Counted, FileReport};
+use hotglass_trace::evidence::{Citation, Counted, FileReport};
 use yew::prelude::*;
 
 use super::{read_line, seq_of};

@@ -9,7 +9,7 @@ mod heap;
 mod locks;
 mod threads;
 
-use hotglass_shared::evidence::{FileReport, Kind};
+use hotglass_trace::evidence::{FileReport, Kind};
 use yew::prelude::*;
 
 use super::parts::Sheet;

@@ -1,7 +1,7 @@
 //! A `.hgt` file, from an address or from the reader's disk, played as it arrives.
 
 use gloo::timers::future::TimeoutFuture;
-use hotglass_shared::file::Decoder;
+use hotglass_trace::file::Decoder;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::js_sys::{Date, Reflect, Uint8Array};
@@ -96,5 +96,5 @@ impl TraceFile {
 /// By its name too, so that a damaged trace is called that.
 pub async fn is_trace(file: &web_sys::File) -> bool {
     let start = gloo::file::futures::read_as_bytes(&gloo::file::File::from(file.clone()).slice(0, 16)).await;
-    file.name().ends_with(".hgt") || start.is_ok_and(|start| hotglass_shared::file::is_trace(&start))
+    file.name().ends_with(".hgt") || start.is_ok_and(|start| hotglass_trace::file::is_trace(&start))
 }

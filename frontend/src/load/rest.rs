@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use gloo::net::http::{Request, RequestBuilder, Response};
 use gloo::storage::{LocalStorage, Storage};
-use hotglass_shared::api::{ExplorationRequest, ExplorationStatus, Problem, Receipt, RunRequest, RunStatus, Share};
-use hotglass_shared::exploration::SearchLimits;
-use hotglass_shared::walkthrough::{Summary, Walkthrough};
+use hotglass_api::{ExplorationRequest, ExplorationStatus, Problem, Receipt, RunRequest, RunStatus, Share};
+use hotglass_explain::walkthrough::{Summary, Walkthrough};
+use hotglass_trace::exploration::SearchLimits;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use web_sys::ReadableStream;

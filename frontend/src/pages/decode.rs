@@ -1,7 +1,7 @@
 //! "Decode": a mark word, as each JDK would read it.
 
-use hotglass_shared::mark_word::reading;
-use hotglass_shared::profile::Profile;
+use hotglass_explain::reading;
+use hotglass_trace::profile::Profile;
 use strum::VariantArray;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;

@@ -1,7 +1,7 @@
 //! Every term, with the walkthrough that shows it.
 
 use gloo::utils::{document, window};
-use hotglass_shared::glossary::Term;
+use hotglass_explain::glossary::Term;
 use yew::prelude::*;
 
 use crate::glossary::use_glossary;

@@ -1,7 +1,7 @@
 //! The front page: what this is, a lock inflating, and the walkthroughs in learning order.
 
 use gloo::timers::callback::Interval;
-use hotglass_shared::walkthrough::Summary;
+use hotglass_explain::walkthrough::Summary;
 use yew::prelude::*;
 
 use crate::load::{Source, rest, use_loaded_player};

@@ -9,7 +9,7 @@ mod settings;
 
 use std::rc::Rc;
 
-use hotglass_shared::api::RunRequest;
+use hotglass_api::RunRequest;
 use yew::prelude::*;
 
 use self::bench::{Bench, Change};

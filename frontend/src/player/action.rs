@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use hotglass_shared::api::Note;
-use hotglass_shared::ids::{CodeId, MethodId, ObjectId};
-use hotglass_shared::last_write::{Place, last_write};
-use hotglass_shared::trace::{Outcome, Record};
-use hotglass_shared::walkthrough::{Run, Walkthrough};
-use hotglass_shared::x86::Syntax;
+use hotglass_api::Note;
+use hotglass_explain::walkthrough::{Run, Walkthrough};
+use hotglass_trace::ids::{CodeId, MethodId, ObjectId};
+use hotglass_trace::last_write::{Place, last_write};
+use hotglass_trace::record::{Outcome, Record};
+use hotglass_trace::x86::Syntax;
 
 use super::{Direction, Index, Player, Question, StepBy};
 use crate::evidence;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use hotglass_shared::event::{Collection, CollectionPhase, Event, EventKind, TrackingCause};
-use hotglass_shared::ids::{ObjectId, ThreadId};
-use hotglass_shared::lane::{Lane, extend};
+use hotglass_trace::event::{Collection, CollectionPhase, Event, EventKind, TrackingCause};
+use hotglass_trace::ids::{ObjectId, ThreadId};
+use hotglass_trace::lane::{Lane, extend};
 
 #[derive(Default)]
 pub struct HeapIndex {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use hotglass_shared::event::{Event, EventKind};
-use hotglass_shared::ids::{ObjectId, ThreadId};
-use hotglass_shared::lane::{Lane, extend};
-use hotglass_shared::recording::Recording;
-use hotglass_shared::state::State;
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{Event, EventKind};
+use hotglass_trace::ids::{ObjectId, ThreadId};
+use hotglass_trace::lane::{Lane, extend};
+use hotglass_trace::recording::Recording;
+use hotglass_trace::state::State;
+use hotglass_trace::word::Word;
 
 use super::Activity;
 use super::heap::HeapIndex;

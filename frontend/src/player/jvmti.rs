@@ -1,8 +1,8 @@
 //! Where in the trace the VM changes phase, and which JVMTI events are worth going to.
 
-use hotglass_shared::event::{Event, EventKind};
-use hotglass_shared::jvmti::Phase;
-use hotglass_shared::lane::{Lane, extend};
+use hotglass_trace::event::{Event, EventKind};
+use hotglass_trace::jvmti::Phase;
+use hotglass_trace::lane::{Lane, extend};
 
 /// Each list has ascending `seq`s.
 #[derive(Default)]

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use hotglass_shared::event::{CodeState, Compiler, Event, EventKind};
-use hotglass_shared::ids::{CodeId, MethodId};
-use hotglass_shared::lane::{Lane, extend};
-use hotglass_shared::recording::Recording;
-use hotglass_shared::state::State;
-use hotglass_shared::trace::CodeInfo;
+use hotglass_trace::event::{CodeState, Compiler, Event, EventKind};
+use hotglass_trace::ids::{CodeId, MethodId};
+use hotglass_trace::lane::{Lane, extend};
+use hotglass_trace::record::CodeInfo;
+use hotglass_trace::recording::Recording;
+use hotglass_trace::state::State;
 
 #[derive(Default)]
 pub struct Methods {

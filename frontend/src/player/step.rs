@@ -1,8 +1,8 @@
 //! Where stepping and playback stop.
 
-use hotglass_shared::event::{CompileReason, Event, EventKind, MonitorField, ThreadState};
-use hotglass_shared::ids::ObjectId;
-use hotglass_shared::recording::Recording;
+use hotglass_trace::event::{CompileReason, Event, EventKind, MonitorField, ThreadState};
+use hotglass_trace::ids::ObjectId;
+use hotglass_trace::recording::Recording;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {

@@ -1,7 +1,7 @@
 //! Takes the link and the delete token of a share that was made elsewhere, and makes it one of this browser's.
 
 use gloo::utils::window;
-use hotglass_shared::api::Receipt;
+use hotglass_api::Receipt;
 use sha2::{Digest, Sha256};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;

@@ -1,7 +1,7 @@
 //! "Agents…": runs the program again with other JVMTI agents.
 
-use hotglass_shared::api::RunRequest;
-use hotglass_shared::jvmti::{Agent, AgentKind};
+use hotglass_api::RunRequest;
+use hotglass_trace::jvmti::{Agent, AgentKind};
 use strum::VariantArray;
 use yew::prelude::*;
 

@@ -1,9 +1,9 @@
 //! "Compare…": the runs that the one on the screen can be set beside.
 
-use hotglass_shared::api::RunRequest;
-use hotglass_shared::profile::Profile;
-use hotglass_shared::settings::Settings;
-use hotglass_shared::walkthrough::Run;
+use hotglass_api::RunRequest;
+use hotglass_explain::walkthrough::Run;
+use hotglass_trace::profile::Profile;
+use hotglass_trace::settings::Settings;
 use strum::VariantArray;
 use yew::prelude::*;
 

@@ -1,8 +1,9 @@
 //! "Find a failing schedule": has the server search, shows how far it is, and opens the run that fails.
 
-use hotglass_shared::api::{ExplorationStatus, RunRequest, RunState};
-use hotglass_shared::exploration::{DEFAULT_SECONDS, FailingSchedule, SearchReport};
-use hotglass_shared::narration::count;
+use hotglass_api::{ExplorationStatus, RunRequest, RunState};
+use hotglass_explain::narration::count;
+use hotglass_explain::verdict;
+use hotglass_trace::exploration::{DEFAULT_SECONDS, FailingSchedule, SearchReport};
 use yew::prelude::*;
 
 use crate::load::{Arrival, Source};
@@ -29,7 +30,7 @@ pub fn Search(SearchProps { request, open, close }: &SearchProps) -> Html {
         || progress.as_ref().is_none_or(|known| known.as_ref().is_ok_and(|it| it.state == RunState::Running));
     let (title, text) = match &progress {
         None => ("Searching…", "The program is being prepared.".to_owned()),
-        Some(Ok(status)) if is_running => ("Searching…", format!("{}.", status.report.progress())),
+        Some(Ok(status)) if is_running => ("Searching…", format!("{}.", verdict::progress(&status.report))),
         Some(Err(message) | Ok(ExplorationStatus { stopped: Some(message), .. })) => {
             ("The search stopped", message.clone())
         }
@@ -68,7 +69,7 @@ fn clean_result(report: &SearchReport) -> String {
         "It ran {} in {:.1} s. {}",
         count(report.schedules, "schedule", "schedules"),
         report.seconds,
-        report.extent()
+        verdict::extent(report)
     )
 }
 

@@ -1,11 +1,11 @@
 //! "Be the scheduler": the threads that could have the processor after the current event.
 
-use hotglass_shared::api::RunRequest;
-use hotglass_shared::event::{ParkReason, ThreadState};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::narration::{count, thread_name};
-use hotglass_shared::schedule::Turn;
-use hotglass_shared::state::Thread;
+use hotglass_api::RunRequest;
+use hotglass_explain::narration::{count, thread_name};
+use hotglass_trace::event::{ParkReason, ThreadState};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::schedule::Turn;
+use hotglass_trace::state::Thread;
 use yew::prelude::*;
 
 use super::Workbench;

@@ -3,8 +3,8 @@
 mod lookup;
 mod runs;
 
-use hotglass_shared::event::{Event, EventKind};
-use hotglass_shared::recording::Recording;
+use hotglass_trace::event::{Event, EventKind};
+use hotglass_trace::recording::Recording;
 use yew::prelude::*;
 
 use super::motion::use_motion;

@@ -9,11 +9,11 @@ mod method;
 mod nmethods;
 mod queues;
 
-use hotglass_shared::event::{Event, EventKind};
-use hotglass_shared::ids::MethodId;
-use hotglass_shared::recording::Recording;
-use hotglass_shared::state::NMethod;
-use hotglass_shared::trace::CodeInfo;
+use hotglass_trace::event::{Event, EventKind};
+use hotglass_trace::ids::MethodId;
+use hotglass_trace::record::CodeInfo;
+use hotglass_trace::recording::Recording;
+use hotglass_trace::state::NMethod;
 use yew::prelude::*;
 
 use super::motion::use_motion;

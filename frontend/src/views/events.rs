@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use gloo::timers::future::TimeoutFuture;
-use hotglass_shared::event::{Event, EventKind};
-use hotglass_shared::ids::{ObjectId, ThreadId};
-use hotglass_shared::narration::{narrate, object_name, thread_name};
-use hotglass_shared::recording::Recording;
+use hotglass_explain::narration::{narrate, object_name, thread_name};
+use hotglass_trace::event::{Event, EventKind};
+use hotglass_trace::ids::{ObjectId, ThreadId};
+use hotglass_trace::recording::Recording;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

@@ -7,10 +7,10 @@ mod old;
 mod spaces;
 mod workers;
 
-use hotglass_shared::event::{Event, EventKind};
-use hotglass_shared::ids::ObjectId;
-use hotglass_shared::narration::object_name;
-use hotglass_shared::recording::Recording;
+use hotglass_explain::narration::object_name;
+use hotglass_trace::event::{Event, EventKind};
+use hotglass_trace::ids::ObjectId;
+use hotglass_trace::recording::Recording;
 use yew::prelude::*;
 
 use self::chips::Chips;

@@ -6,10 +6,10 @@ mod journey;
 mod queue;
 mod table;
 
-use hotglass_shared::event::{Event, EventKind, Fate, Subject};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::jvmti::JvmtiEvent;
-use hotglass_shared::recording::Recording;
+use hotglass_trace::event::{Event, EventKind, Fate, Subject};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::jvmti::JvmtiEvent;
+use hotglass_trace::recording::Recording;
 use yew::prelude::*;
 
 use super::motion::use_motion;

@@ -11,9 +11,9 @@ mod stack;
 mod subject;
 mod thread;
 
-use hotglass_shared::event::EventKind;
-use hotglass_shared::say;
-use hotglass_shared::trace::{FindingKind, WaitEdge};
+use hotglass_explain::say;
+use hotglass_trace::event::EventKind;
+use hotglass_trace::record::{FindingKind, WaitEdge};
 use yew::prelude::*;
 
 use self::arrows::Arrows;

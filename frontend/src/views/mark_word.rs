@@ -1,11 +1,11 @@
 //! A mark word as a row of labelled bit fields.
 
-use hotglass_shared::last_write::Place;
-use hotglass_shared::mark_word::reading::Reading;
-use hotglass_shared::mark_word::{BitField, FieldMeaning};
-use hotglass_shared::narration::pointee_name;
-use hotglass_shared::say;
-use hotglass_shared::word::Word;
+use hotglass_explain::narration::pointee_name;
+use hotglass_explain::reading::Reading;
+use hotglass_explain::say;
+use hotglass_trace::last_write::Place;
+use hotglass_trace::mark_word::{BitField, FieldMeaning};
+use hotglass_trace::word::Word;
 use yew::prelude::*;
 
 use crate::scene::Scene;

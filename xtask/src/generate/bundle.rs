@@ -38,8 +38,8 @@ pub fn generate(dev: bool) -> Result<()> {
 
 pub fn stamp() -> Result<Stamp> {
     let mut sources = files_under(&root().join("frontend"), &["rs", "toml", "java"])?;
-    sources.extend(files_under(&root().join("shared/src"), &["rs"])?);
-    sources.push(root().join("shared/Cargo.toml"));
+    let shared = files_under(&root().join("shared"), &["rs", "toml"])?;
+    sources.extend(shared.into_iter().filter(|path| !path.iter().rev().take(3).any(|part| part == "tests")));
     let outputs = MODULES.into_iter().flat_map(|(_, name)| outputs(name)).collect();
     Stamp::new(root().join(FOLDER).join("hotglass.stamp"), &sources, outputs)
 }

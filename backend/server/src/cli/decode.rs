@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use hotglass_shared::mark_word::reading::{self, Decoded};
-use hotglass_shared::profile::Profile;
+use hotglass_explain::reading::{self, Decoded};
+use hotglass_trace::profile::Profile;
 
 use super::ignore_closed_pipe;
 use super::program::one_of;

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use hotglass_shared::terminal::printable;
-use hotglass_shared::trace::Record;
+use hotglass_trace::record::Record;
+use hotglass_trace::terminal::printable;
 
 use super::{ignore_closed_pipe, trace_file};
 

@@ -10,10 +10,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::Args;
-use hotglass_shared::exploration::{FailingSchedule, SearchLimits, SearchReport};
-use hotglass_shared::narration::count;
-use hotglass_shared::profile::Profile;
-use hotglass_shared::terminal::printable;
+use hotglass_explain::narration::count;
+use hotglass_explain::verdict;
+use hotglass_trace::exploration::{FailingSchedule, SearchLimits, SearchReport};
+use hotglass_trace::profile::Profile;
+use hotglass_trace::terminal::printable;
 
 use super::aot::AotFiles;
 use super::output::{self, Output, TRACE};
@@ -111,7 +112,7 @@ fn summary(report: &SearchReport, options: &Options) -> String {
         } else {
             ""
         };
-        return format!("No finding in {effort}.\n{}{hint}", report.coverage());
+        return format!("No finding in {effort}.\n{}{hint}", verdict::coverage(report));
     };
     let preemptions = count(failing.preemptions.into(), "preemption", "preemptions");
     let trace = match &options.trace {
@@ -152,11 +153,11 @@ struct ProgressLine {
 impl ProgressLine {
     fn show(&mut self, report: &SearchReport) {
         if io::stderr().is_terminal() {
-            let _ = write!(io::stderr(), "{ERASE_LINE}{}", report.progress());
+            let _ = write!(io::stderr(), "{ERASE_LINE}{}", verdict::progress(report));
         } else if report.seconds < self.shown.unwrap_or(0.0) + SECONDS_BETWEEN_LINES {
             return;
         } else {
-            note(report.progress());
+            note(verdict::progress(report));
         }
         self.shown = Some(report.seconds);
     }

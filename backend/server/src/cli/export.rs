@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
-use hotglass_shared::recording::Recording;
+use hotglass_trace::recording::Recording;
 
 use super::output::{EXPORTED_PAGE, Output, PERFETTO_FILE};
 use super::trace_file;

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use hotglass_shared::evidence::{Finding, Report, Severity};
-use hotglass_shared::import::{Import, Importer};
-use hotglass_shared::narration::count;
-use hotglass_shared::profile::Profile;
-use hotglass_shared::terminal::printable;
+use hotglass_evidence::{Import, Importer};
+use hotglass_explain::imported::Describe;
+use hotglass_explain::narration::count;
+use hotglass_trace::evidence::{Finding, Report, Severity};
+use hotglass_trace::profile::Profile;
+use hotglass_trace::terminal::printable;
 
 use super::ignore_closed_pipe;
 use super::output::{self, Output, TRACE};
@@ -98,7 +99,7 @@ pub fn describe(report: &Report, sink: &mut impl Write) -> io::Result<()> {
             sink,
             "{separator}{}: {}; {unread} of {} not read",
             one_line(&file.name),
-            one_line(&file.description().to_string()),
+            one_line(&file.describe().to_string()),
             file.lines
         )?;
         for finding in report.findings.iter().filter(|finding| finding.file == index) {

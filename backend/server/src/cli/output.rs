@@ -24,7 +24,7 @@ pub struct Kind {
     pub recognises: fn(&[u8]) -> bool,
 }
 
-pub const TRACE: Kind = Kind { name: "trace", recognises: hotglass_shared::file::is_trace };
+pub const TRACE: Kind = Kind { name: "trace", recognises: hotglass_trace::file::is_trace };
 pub const AOT_CACHE: Kind =
     Kind { name: "AOT cache", recognises: |start| start.starts_with(hotglass_vm::AOT_CACHE_MAGIC) };
 pub const EXPORTED_PAGE: Kind = Kind { name: "HTML export", recognises: page::is_standalone };

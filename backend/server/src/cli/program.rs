@@ -7,11 +7,11 @@ use std::str::FromStr;
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use hotglass_shared::defect::Defect;
-use hotglass_shared::jvmti::{Agent, Remedy};
-use hotglass_shared::profile::Profile;
-use hotglass_shared::schedule::Schedule;
-use hotglass_shared::settings::{Detail, Settings, Tier};
+use hotglass_trace::defect::Defect;
+use hotglass_trace::jvmti::{Agent, Remedy};
+use hotglass_trace::profile::Profile;
+use hotglass_trace::schedule::Schedule;
+use hotglass_trace::settings::{Detail, Settings, Tier};
 use strum::VariantArray;
 
 use super::signals;

@@ -11,7 +11,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use hotglass_shared::import::Importer;
+use hotglass_evidence::Importer;
 use tokio::process::Command;
 
 use self::logging::Logging;

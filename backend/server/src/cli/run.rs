@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use hotglass_shared::schedule::Schedule;
+use hotglass_trace::schedule::Schedule;
 
 use super::aot::AotFiles;
 use super::program::{FLAGS_HELP, ProgramOptions};

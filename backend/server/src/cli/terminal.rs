@@ -10,9 +10,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use hotglass_shared::event::Stream;
-use hotglass_shared::file::Writer;
-use hotglass_shared::trace::{Outcome, Record};
+use hotglass_trace::event::Stream;
+use hotglass_trace::file::Writer;
+use hotglass_trace::record::{Outcome, Record};
 use hotglass_vm::{AotMode, Host};
 
 use super::aot::AotFiles;

@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use hotglass_shared::file::{DecodeError, Decoder};
-use hotglass_shared::trace::Record;
+use hotglass_trace::file::{DecodeError, Decoder};
+use hotglass_trace::record::Record;
 
 use super::note;
 

@@ -5,11 +5,11 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use hotglass_shared::event::{Event, EventKind};
-use hotglass_shared::ids::{ObjectId, ThreadId};
-use hotglass_shared::narration::{heap, narrate, object_name, thread_name};
-use hotglass_shared::recording::Recording;
-use hotglass_shared::state::{Activity, State};
+use hotglass_explain::narration::{heap, narrate, object_name, thread_name};
+use hotglass_trace::event::{Event, EventKind};
+use hotglass_trace::ids::{ObjectId, ThreadId};
+use hotglass_trace::recording::Recording;
+use hotglass_trace::state::{Activity, State};
 use serde_json::{Value, json};
 
 const OPENING: &str = "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n";

@@ -1,10 +1,10 @@
 //! Every walkthrough, recorded, as files that any web server can serve under any path.
 
 use anyhow::{Result, bail};
-use hotglass_shared::event::Stream;
-use hotglass_shared::file::Writer;
-use hotglass_shared::trace::{Outcome, Record};
-use hotglass_shared::walkthrough::Walkthrough;
+use hotglass_explain::walkthrough::Walkthrough;
+use hotglass_trace::event::Stream;
+use hotglass_trace::file::Writer;
+use hotglass_trace::record::{Outcome, Record};
 use hotglass_vm::Host;
 
 use super::page;

@@ -6,7 +6,7 @@ use axum::extract::FromRequestParts;
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
-use hotglass_shared::api::Access;
+use hotglass_api::Access;
 use sha2::{Digest, Sha256};
 
 use super::App;

@@ -7,9 +7,9 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
-use hotglass_shared::import::{Import, ImportError, Importer, Summary};
-use hotglass_shared::mark_word::reading::{self, Decoded};
-use hotglass_shared::profile::Profile;
+use hotglass_evidence::{Import, ImportError, Importer, Summary};
+use hotglass_explain::reading::{self, Decoded};
+use hotglass_trace::profile::Profile;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 

@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
 use axum::response::IntoResponse;
-use hotglass_shared::api::{ExplorationRequest, ExplorationStatus};
+use hotglass_api::{ExplorationRequest, ExplorationStatus};
 
 use super::access::Permitted;
 use super::extract::{JsonBody, Path};

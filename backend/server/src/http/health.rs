@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
-use hotglass_shared::api::Health;
+use hotglass_api::Health;
 
 use super::App;
 

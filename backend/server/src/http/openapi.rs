@@ -1,6 +1,6 @@
 //! What the OpenAPI description has besides its routes, which bring their own.
 
-use hotglass_shared::api::Problem;
+use hotglass_api::Problem;
 use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{self, Content, Ref, ResponseBuilder};

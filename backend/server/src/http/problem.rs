@@ -4,8 +4,8 @@ use axum::Json;
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
-use hotglass_shared::api::{Diagnostic, Problem};
-use hotglass_shared::file::DecodeError;
+use hotglass_api::{Diagnostic, Problem};
+use hotglass_trace::file::DecodeError;
 use hotglass_vm::LaunchError;
 
 use crate::budget::Exhausted;

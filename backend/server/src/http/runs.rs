@@ -10,7 +10,7 @@ use axum::http::header::LOCATION;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
-use hotglass_shared::api::{EventPage, RunRequest, RunStatus, Snapshot};
+use hotglass_api::{EventPage, RunRequest, RunStatus, Snapshot};
 use serde::Deserialize;
 use utoipa::IntoParams;
 

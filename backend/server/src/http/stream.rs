@@ -8,8 +8,8 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use futures_util::stream;
-use hotglass_shared::api::to_stream_event;
-use hotglass_shared::trace::Record;
+use hotglass_api::to_stream_event;
+use hotglass_trace::record::Record;
 
 use super::App;
 use super::problem::ApiError;

@@ -8,7 +8,7 @@ use axum::extract::State;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, LOCATION};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
-use hotglass_shared::api::{Receipt, Share};
+use hotglass_api::{Receipt, Share};
 use serde::Deserialize;
 use utoipa::IntoParams;
 

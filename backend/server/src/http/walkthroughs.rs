@@ -8,7 +8,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
-use hotglass_shared::walkthrough::{Summary, Walkthrough, run_name};
+use hotglass_explain::walkthrough::{Summary, Walkthrough, run_name};
 use serde::Deserialize;
 use tokio::sync::OnceCell;
 use utoipa::IntoParams;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use encoding_rs::{Encoding, UTF_8};
-use hotglass_shared::trace::SourceFile;
+use hotglass_trace::record::SourceFile;
 
 use super::{Binary, Input, class_path, package_root, read};
 use crate::javac::{self, CompileError, Compiled, Confinement, Outline, Unit};

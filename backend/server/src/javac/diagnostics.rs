@@ -1,6 +1,6 @@
 //! The errors in javac's output.
 
-use hotglass_shared::api::Diagnostic;
+use hotglass_api::Diagnostic;
 
 /// Reads the lines of the form `Main.java:3: error: cannot find symbol`.
 pub fn parse(output: &str) -> Vec<Diagnostic> {

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use hotglass_shared::event::Event;
-use hotglass_shared::file::{DecodeError, Decoder};
-use hotglass_shared::recording::Recording;
-use hotglass_shared::trace::Record;
+use hotglass_trace::event::Event;
+use hotglass_trace::file::{DecodeError, Decoder};
+use hotglass_trace::record::Record;
+use hotglass_trace::recording::Recording;
 
 use super::source::Source;
 use crate::budget::Exhausted;

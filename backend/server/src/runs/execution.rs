@@ -4,8 +4,8 @@ use std::io;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use anyhow::Result;
-use hotglass_shared::file::Writer;
-use hotglass_shared::trace::{Outcome, Record};
+use hotglass_trace::file::Writer;
+use hotglass_trace::record::{Outcome, Record};
 use tokio::sync::watch;
 
 use crate::job::Job;

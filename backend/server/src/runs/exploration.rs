@@ -4,8 +4,8 @@ use std::num::NonZeroU64;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use hotglass_shared::api::{ExplorationStatus, RunState};
-use hotglass_shared::exploration::{DEFAULT_SECONDS, SearchLimits};
+use hotglass_api::{ExplorationStatus, RunState};
+use hotglass_trace::exploration::{DEFAULT_SECONDS, SearchLimits};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::Child;
 use tokio::sync::watch;

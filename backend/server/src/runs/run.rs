@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use bytes::Bytes;
-use hotglass_shared::api::{RunState, RunStatus};
-use hotglass_shared::file::{DecodeError, Decoder};
-use hotglass_shared::trace::Record;
+use hotglass_api::{RunState, RunStatus};
+use hotglass_trace::file::{DecodeError, Decoder};
+use hotglass_trace::record::Record;
 use tokio::sync::watch;
 
 use super::execution::{Execution, Log};

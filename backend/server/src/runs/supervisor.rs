@@ -1,9 +1,9 @@
 //! Watching over one worker process. Whatever it does, its run gets an outcome and the process is gone.
 
 use anyhow::{Context, Result, bail};
-use hotglass_shared::event::{Event, EventKind};
-use hotglass_shared::file::{DecodeError, Decoder};
-use hotglass_shared::trace::{Outcome, Record};
+use hotglass_trace::event::{Event, EventKind};
+use hotglass_trace::file::{DecodeError, Decoder};
+use hotglass_trace::record::{Outcome, Record};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::Child;
 

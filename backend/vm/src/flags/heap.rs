@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use hotglass_shared::heap::{CARD_SIZE, MAX_AGE};
+use hotglass_trace::heap::{CARD_SIZE, MAX_AGE};
 
 use super::Flags;
 

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use hotglass_shared::event::{Collection, CollectionCause};
+use hotglass_trace::event::{Collection, CollectionCause};
 
 use crate::memory::{Address, map};
 use crate::oops::{Klass, Oop};

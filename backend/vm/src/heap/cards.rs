@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hotglass_shared::heap::{CARD_SHIFT, CARD_SIZE};
+use hotglass_trace::heap::{CARD_SHIFT, CARD_SIZE};
 
 use crate::memory::{Address, Memory, map};
 

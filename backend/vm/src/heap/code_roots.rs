@@ -1,6 +1,6 @@
 //! The references in compiled code.
 
-use hotglass_shared::ids::CodeId;
+use hotglass_trace::ids::CodeId;
 
 use crate::memory::Address;
 use crate::runtime::Vm;

@@ -2,13 +2,13 @@
 
 use std::cell::Cell;
 
-use hotglass_shared::defect::Defect;
-use hotglass_shared::event::{Collection, CollectionCause, EventKind, TrackingCause};
-use hotglass_shared::exploration::Assumption;
-use hotglass_shared::heap::AgeTable;
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::jvmti::JvmtiEvent;
-use hotglass_shared::trace::{Finding, FindingKind};
+use hotglass_trace::defect::Defect;
+use hotglass_trace::event::{Collection, CollectionCause, EventKind, TrackingCause};
+use hotglass_trace::exploration::Assumption;
+use hotglass_trace::heap::AgeTable;
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::jvmti::JvmtiEvent;
+use hotglass_trace::record::{Finding, FindingKind};
 
 use super::references::ReferenceClasses;
 use super::young::Worker;

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use hotglass_shared::event::{CollectionPhase, MoveCause};
-use hotglass_shared::mark_word::bias;
+use hotglass_trace::event::{CollectionPhase, MoveCause};
+use hotglass_trace::mark_word::bias;
 use rustc_hash::FxHashSet;
 
 use super::cards::Card;

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use hotglass_shared::heap::{NEXT_PROMOTED_MASK, PROMOTED_TAG, SPOOLED_BIT};
-use hotglass_shared::mark_word::{
+use hotglass_trace::heap::{NEXT_PROMOTED_MASK, PROMOTED_TAG, SPOOLED_BIT};
+use hotglass_trace::mark_word::{
     self, CLASS_MASK, HeaderState, MARKED_TAG, SELF_FORWARDED_BIT, TAG_MASK, UNLOCKED_TAG,
 };
-use hotglass_shared::word::Word;
+use hotglass_trace::word::Word;
 
 use crate::classfile::BasicType;
 use crate::locks::Monitor;

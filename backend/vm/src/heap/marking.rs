@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hotglass_shared::event::CollectionPhase;
+use hotglass_trace::event::CollectionPhase;
 
 use super::Heap;
 use super::cards::Card;

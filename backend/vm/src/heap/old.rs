@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use hotglass_shared::heap::OLD_SLICES;
+use hotglass_trace::heap::OLD_SLICES;
 
 use super::cards::Card;
 use super::header::{self, Block};

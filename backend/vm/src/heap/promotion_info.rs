@@ -3,9 +3,9 @@
 
 use std::cell::{Cell, RefCell};
 
-use hotglass_shared::event::{EventKind, TrackingCause};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{EventKind, TrackingCause};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::word::Word;
 
 use super::header;
 use super::old::OldSpace;

@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use hotglass_shared::event::{EventKind, ParkReason};
-use hotglass_shared::ids::ThreadId;
+use hotglass_trace::event::{EventKind, ParkReason};
+use hotglass_trace::ids::ThreadId;
 
 use crate::memory::Address;
 use crate::oops::{Klass, KlassId, Metaspace, Oop};

@@ -1,7 +1,7 @@
 //! The references from outside the heap.
 
-use hotglass_shared::event::Reach;
-use hotglass_shared::ids::ThreadId;
+use hotglass_trace::event::Reach;
+use hotglass_trace::ids::ThreadId;
 
 use crate::memory::Address;
 use crate::oops::Oop;

@@ -1,6 +1,6 @@
 //! Collecting the old generation without moving anything, which is where its holes come from.
 
-use hotglass_shared::event::CollectionPhase;
+use hotglass_trace::event::CollectionPhase;
 
 use crate::runtime::Thread;
 

@@ -2,8 +2,8 @@
 
 use std::hash::BuildHasher;
 
-use hotglass_shared::event::Reach;
-use hotglass_shared::mark_word::HeaderState;
+use hotglass_trace::event::Reach;
+use hotglass_trace::mark_word::HeaderState;
 use rustc_hash::FxBuildHasher;
 
 use super::cards::Card;

@@ -8,11 +8,11 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use hotglass_shared::defect::Defect;
-use hotglass_shared::event::{CollectionPhase, EventKind, Reach, TrackingCause};
-use hotglass_shared::heap::{AgeTable, Work};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::word::Word;
+use hotglass_trace::defect::Defect;
+use hotglass_trace::event::{CollectionPhase, EventKind, Reach, TrackingCause};
+use hotglass_trace::heap::{AgeTable, Work};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::word::Word;
 use rustc_hash::FxHashSet;
 
 use super::cards::Card;

@@ -10,7 +10,7 @@ mod directory;
 mod lookup;
 mod production;
 
-use hotglass_shared::profile::Profile;
+use hotglass_trace::profile::Profile;
 
 use self::archive::{Archive, Identity};
 use self::production::Production;

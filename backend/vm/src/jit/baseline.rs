@@ -8,7 +8,7 @@ mod numbers;
 mod objects;
 mod profiling;
 
-use hotglass_shared::event::Register::{self, Rax, Rbp, Rbx, Rcx, Rsi, Rsp};
+use hotglass_trace::event::Register::{self, Rax, Rbp, Rbx, Rcx, Rsi, Rsp};
 
 use super::RuntimeEntry;
 use super::compilation::Compilation;

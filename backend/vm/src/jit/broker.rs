@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use hotglass_shared::event::{CodeCause, CompileReason, CompileTask, EventKind, ParkReason};
-use hotglass_shared::ids::{CodeId, MethodId, ThreadId};
+use hotglass_trace::event::{CodeCause, CompileReason, CompileTask, EventKind, ParkReason};
+use hotglass_trace::ids::{CodeId, MethodId, ThreadId};
 
 use super::compilation::{Compilation, Purpose};
 use super::nmethod::{CompiledCode, Level, NMethod};

@@ -1,9 +1,9 @@
 //! The write barrier of generated code.
 
 use dynasmrt::{DynasmApi, dynasm};
-use hotglass_shared::event::Register::Rax;
-use hotglass_shared::heap::CARD_SHIFT;
-use hotglass_shared::trace::Role;
+use hotglass_trace::event::Register::Rax;
+use hotglass_trace::heap::CARD_SHIFT;
+use hotglass_trace::record::Role;
 
 use super::RuntimeEntry;
 use super::compilation::Compilation;

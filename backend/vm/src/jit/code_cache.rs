@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 
 use elsa::FrozenVec;
-use hotglass_shared::event::CodeState;
-use hotglass_shared::ids::CodeId;
+use hotglass_trace::event::CodeState;
+use hotglass_trace::ids::CodeId;
 
 use super::broker::Task;
 use super::nmethod::{CompiledCode, HEADER_SIZE, NMethod};

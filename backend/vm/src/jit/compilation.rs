@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use hotglass_shared::event::TrapReason;
-use hotglass_shared::ids::MethodId;
+use hotglass_trace::event::TrapReason;
+use hotglass_trace::ids::MethodId;
 
 use super::broker::Task;
 use super::method_data::MethodData;

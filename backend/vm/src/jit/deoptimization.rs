@@ -2,7 +2,7 @@
 //!
 //! The frames go where the optimized one left room for them, with their lock records already in place.
 
-use hotglass_shared::event::{DeoptCause, Register};
+use hotglass_trace::event::{DeoptCause, Register};
 
 use super::RuntimeEntry;
 use super::site::Resume;

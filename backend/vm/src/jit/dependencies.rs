@@ -3,7 +3,7 @@
 //! HotSpot goes by the classes that are loaded. Ours load early and unseen, so we go by those whose initialisation
 //! has begun: only they can have instances.
 
-use hotglass_shared::event::{CodeCause, EventKind};
+use hotglass_trace::event::{CodeCause, EventKind};
 
 use super::RuntimeEntry;
 use super::masm::MacroAssembler;

@@ -1,7 +1,7 @@
 //! What the runtime does for compiled code.
 
-use hotglass_shared::event::{CardCause, DeoptCause, EventKind, Register};
-use hotglass_shared::ids::MethodId;
+use hotglass_trace::event::{CardCause, DeoptCause, EventKind, Register};
+use hotglass_trace::ids::MethodId;
 
 use super::dependencies::PATCH_SIZE;
 use super::stubs::READ_METHOD_ID;

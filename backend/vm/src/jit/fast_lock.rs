@@ -4,10 +4,10 @@
 //! The object is in rsi and the lock record in rbx; rax and rcx are scratch, and with bias or a lock stack rdx too.
 
 use dynasmrt::{DynasmApi, DynasmLabelApi, dynasm};
-use hotglass_shared::event::Register::{self, Rbp, Rbx, Rdx, Rsi};
-use hotglass_shared::event::{MARKER_ENTERED, MARKER_SUCCEEDED};
-use hotglass_shared::profile::Rules;
-use hotglass_shared::trace::Role::{self, *};
+use hotglass_trace::event::Register::{self, Rbp, Rbx, Rdx, Rsi};
+use hotglass_trace::event::{MARKER_ENTERED, MARKER_SUCCEEDED};
+use hotglass_trace::profile::Rules;
+use hotglass_trace::record::Role::{self, *};
 
 use super::RuntimeEntry;
 use super::masm::{Label, MacroAssembler, Mem, emit};

@@ -3,8 +3,8 @@
 //! Up to JDK 19 a sweeper thread takes retired code through `zombie` to freed, a step at each sweep. Later, the
 //! collector unlinks and purges it. In both, a full collection is what finds that an embedded object has died.
 
-use hotglass_shared::event::{CodeCause, CodeState, EventKind, ParkReason};
-use hotglass_shared::ids::CodeId;
+use hotglass_trace::event::{CodeCause, CodeState, EventKind, ParkReason};
+use hotglass_trace::ids::CodeId;
 
 use super::RuntimeEntry;
 use super::nmethod::{Death, Level, NMethod};

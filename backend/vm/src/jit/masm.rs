@@ -4,8 +4,8 @@ mod arithmetic;
 
 use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
-use hotglass_shared::event::Register;
-use hotglass_shared::trace::{Annotation, Role};
+use hotglass_trace::event::Register;
+use hotglass_trace::record::{Annotation, Role};
 
 use super::nmethod::{CompiledCode, ProbeSite, Relocation};
 use super::site::Site;

@@ -3,9 +3,9 @@
 use std::cell::Cell;
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use hotglass_shared::event::CodeState;
-use hotglass_shared::ids::{CodeId, MethodId, ThreadId};
-use hotglass_shared::trace::{Annotation, Role};
+use hotglass_trace::event::CodeState;
+use hotglass_trace::ids::{CodeId, MethodId, ThreadId};
+use hotglass_trace::record::{Annotation, Role};
 
 use super::site::Site;
 use crate::memory::Address;

@@ -4,9 +4,9 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use hotglass_shared::event::{CompileReason, EventKind, Thresholds, TrapReason};
-use hotglass_shared::ids::CodeId;
-use hotglass_shared::settings::Tier;
+use hotglass_trace::event::{CompileReason, EventKind, Thresholds, TrapReason};
+use hotglass_trace::ids::CodeId;
+use hotglass_trace::settings::Tier;
 use rustc_hash::FxHashMap;
 
 use super::broker::Task;

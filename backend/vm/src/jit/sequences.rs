@@ -1,8 +1,8 @@
 //! Sequences that both compilers emit. Unless one says otherwise, it uses no register but rax and rcx.
 
-use hotglass_shared::event::Register::{self, R15, Rax, Rbp, Rbx, Rcx, Rsi, Rsp};
-use hotglass_shared::mark_word::PROTOTYPE;
-use hotglass_shared::trace::Annotation;
+use hotglass_trace::event::Register::{self, R15, Rax, Rbp, Rbx, Rcx, Rsi, Rsp};
+use hotglass_trace::mark_word::PROTOTYPE;
+use hotglass_trace::record::Annotation;
 
 use super::RuntimeEntry;
 use super::masm::{Flag, Label, MacroAssembler, Mem, NOT_ZERO, Operand};

@@ -1,8 +1,8 @@
 //! What optimized code says about itself wherever the runtime can see it (HotSpot's scope descriptors and oop maps).
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use hotglass_shared::event::{Register, TrapAction, TrapReason};
-use hotglass_shared::ids::MethodId;
+use hotglass_trace::event::{Register, TrapAction, TrapReason};
+use hotglass_trace::ids::MethodId;
 
 use crate::classfile::Kind;
 

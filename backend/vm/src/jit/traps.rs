@@ -1,6 +1,6 @@
 //! Uncommon traps: an assumption of optimized code has failed, and the method's history decides the code's fate.
 
-use hotglass_shared::event::{CodeCause, DeoptCause, EventKind, TrapAction, TrapReason};
+use hotglass_trace::event::{CodeCause, DeoptCause, EventKind, TrapAction, TrapReason};
 
 use super::nmethod::{Level, NMethod};
 use super::policy::Tiering;

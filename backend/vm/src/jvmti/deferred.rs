@@ -4,11 +4,11 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use hotglass_shared::defect::Defect;
-use hotglass_shared::event::{EventKind, ParkReason, Protection, Subject};
-use hotglass_shared::ids::{CodeId, ThreadId};
-use hotglass_shared::jvmti::{JvmtiEvent, Phase};
-use hotglass_shared::trace::{Finding, FindingKind};
+use hotglass_trace::defect::Defect;
+use hotglass_trace::event::{EventKind, ParkReason, Protection, Subject};
+use hotglass_trace::ids::{CodeId, ThreadId};
+use hotglass_trace::jvmti::{JvmtiEvent, Phase};
+use hotglass_trace::record::{Finding, FindingKind};
 
 use crate::jit::NMethod;
 use crate::runtime::{Thread, Vm};

@@ -1,8 +1,8 @@
 //! An event's way to an agent: the mask, the global guard, the environment's own phase, and the callback.
 
-use hotglass_shared::event::{Delivery, EventKind, Fate, Subject};
-use hotglass_shared::jvmti::{Capability, EventFamily, Filters, Guard, JvmtiEvent, Phase, Remedy};
-use hotglass_shared::trace::{Finding, FindingKind};
+use hotglass_trace::event::{Delivery, EventKind, Fate, Subject};
+use hotglass_trace::jvmti::{Capability, EventFamily, Filters, Guard, JvmtiEvent, Phase, Remedy};
+use hotglass_trace::record::{Finding, FindingKind};
 
 use super::Environment;
 use crate::locks::Monitor;

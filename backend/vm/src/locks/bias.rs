@@ -1,8 +1,8 @@
 //! Biased locking: the header names one thread, which then locks and unlocks without a store.
 
-use hotglass_shared::event::{MarkCause, ParkReason, Site, VmOperation};
-use hotglass_shared::mark_word::{AGE_MASK, bias};
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{MarkCause, ParkReason, Site, VmOperation};
+use hotglass_trace::mark_word::{AGE_MASK, bias};
+use hotglass_trace::word::Word;
 
 use crate::oops::Oop;
 use crate::runtime::Thread;

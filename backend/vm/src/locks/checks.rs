@@ -3,9 +3,9 @@
 
 use std::cell::{Cell, RefCell};
 
-use hotglass_shared::event::{LockPath, Site};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::trace::{Finding, FindingKind};
+use hotglass_trace::event::{LockPath, Site};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::record::{Finding, FindingKind};
 use rustc_hash::FxHashMap;
 
 use super::{LockRecord, Monitor};

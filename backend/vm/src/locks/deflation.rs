@@ -1,8 +1,8 @@
 //! Taking idle monitors away: in JDK 8 and 9 at every safepoint, and later in the background while the program runs.
 
-use hotglass_shared::event::{MarkCause, MonitorCause, MonitorField, ParkReason, VmOperation};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{MarkCause, MonitorCause, MonitorField, ParkReason, VmOperation};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::word::Word;
 
 use super::Monitor;
 use crate::oops::Oop;

@@ -1,9 +1,9 @@
 //! Taking a monitor, and waiting for it.
 
-use hotglass_shared::event::{EventKind, MonitorCause, MonitorField, ParkReason, QueueCause, ThreadState};
-use hotglass_shared::jvmti::JvmtiEvent;
-use hotglass_shared::mark_word::owner::ANONYMOUS;
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{EventKind, MonitorCause, MonitorField, ParkReason, QueueCause, ThreadState};
+use hotglass_trace::jvmti::JvmtiEvent;
+use hotglass_trace::mark_word::owner::ANONYMOUS;
+use hotglass_trace::word::Word;
 
 use super::Monitor;
 use crate::runtime::Thread;

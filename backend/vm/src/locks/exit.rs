@@ -1,7 +1,7 @@
 //! Releasing a monitor, and choosing whom to wake.
 
-use hotglass_shared::event::{MonitorCause, MonitorField, Queue};
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{MonitorCause, MonitorField, Queue};
+use hotglass_trace::word::Word;
 
 use super::Monitor;
 use crate::runtime::Thread;

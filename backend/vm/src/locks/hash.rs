@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 
-use hotglass_shared::event::{InflationCause, MarkCause, MonitorCause, MonitorField};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{InflationCause, MarkCause, MonitorCause, MonitorField};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::word::Word;
 
 use super::LockRecord;
 use crate::oops::Oop;

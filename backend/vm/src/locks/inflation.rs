@@ -1,9 +1,9 @@
 //! Giving an object a monitor. Any thread can do it, also while another holds the lock.
 
-use hotglass_shared::event::{InflationCause, MonitorCause, MonitorField};
-use hotglass_shared::mark_word::owner::ANONYMOUS;
-use hotglass_shared::mark_word::{HeaderState, INFLATING, UNLOCKED_TAG, with_tag};
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{InflationCause, MonitorCause, MonitorField};
+use hotglass_trace::mark_word::owner::ANONYMOUS;
+use hotglass_trace::mark_word::{HeaderState, INFLATING, UNLOCKED_TAG, with_tag};
+use hotglass_trace::word::Word;
 
 use super::{LockRecord, Monitor};
 use crate::oops::Oop;

@@ -1,9 +1,9 @@
 //! Lightweight locking, as in JDK 25: a lock changes the header's tag, and pushes the object on the lock stack.
 
-use hotglass_shared::event::{InflationCause, LockPath, LockStackChange, MarkCause, MonitorCause, MonitorField, Site};
-use hotglass_shared::mark_word::owner::ANONYMOUS;
-use hotglass_shared::mark_word::{HeaderState, LOCKED_TAG, UNLOCKED_TAG, with_tag};
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{InflationCause, LockPath, LockStackChange, MarkCause, MonitorCause, MonitorField, Site};
+use hotglass_trace::mark_word::owner::ANONYMOUS;
+use hotglass_trace::mark_word::{HeaderState, LOCKED_TAG, UNLOCKED_TAG, with_tag};
+use hotglass_trace::word::Word;
 
 use super::{LockRecord, Monitor};
 use crate::memory::Address;

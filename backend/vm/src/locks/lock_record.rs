@@ -1,7 +1,7 @@
 //! The two words that a frame sets aside for each lock it holds (HotSpot's BasicObjectLock, or "box").
 
-use hotglass_shared::event::{EventKind, Site};
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{EventKind, Site};
+use hotglass_trace::word::Word;
 
 use crate::memory::{Address, Memory};
 use crate::oops::Oop;

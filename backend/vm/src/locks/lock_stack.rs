@@ -1,6 +1,6 @@
 //! The objects that a thread has fast-locked, in its record in the VM's memory. Nothing else says who holds them.
 
-use hotglass_shared::event::{EventKind, LockStackChange};
+use hotglass_trace::event::{EventKind, LockStackChange};
 
 use crate::memory::{Address, Memory};
 use crate::oops::Oop;

@@ -3,9 +3,8 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use hotglass_shared::event::EventKind;
-use hotglass_shared::narration::marker_name;
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{EventKind, marker_name};
+use hotglass_trace::word::Word;
 
 use super::LockRecord;
 use crate::runtime::Thread;

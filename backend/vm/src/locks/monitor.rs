@@ -2,10 +2,10 @@
 
 use std::cell::{Cell, RefCell};
 
-use hotglass_shared::event::{EventKind, InflationCause, MonitorField};
-use hotglass_shared::ids::{MonitorId, ThreadId};
-use hotglass_shared::mark_word::{self, MONITOR_TAG, TAG_MASK, owner};
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{EventKind, InflationCause, MonitorField};
+use hotglass_trace::ids::{MonitorId, ThreadId};
+use hotglass_trace::mark_word::{self, MONITOR_TAG, TAG_MASK, owner};
+use hotglass_trace::word::Word;
 use rustc_hash::FxHashSet;
 
 use super::MarkerCounts;

@@ -1,9 +1,9 @@
 //! Locking and unlocking, whatever the profile: the interpreter's fast paths, and the runtime's slow paths that every
 //! tier falls back on.
 
-use hotglass_shared::event::{LockPath, Site};
-use hotglass_shared::mark_word::HeaderState;
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{LockPath, Site};
+use hotglass_trace::mark_word::HeaderState;
+use hotglass_trace::word::Word;
 
 use super::LockRecord;
 use super::bias::BiasAttempt;

@@ -1,7 +1,7 @@
 //! A monitor's queues: lists of threads, linked through the threads' records in the VM's memory.
 
-use hotglass_shared::event::{EventKind, Queue, QueueCause};
-use hotglass_shared::profile::Queues;
+use hotglass_trace::event::{EventKind, Queue, QueueCause};
+use hotglass_trace::profile::Queues;
 
 use super::Monitor;
 use crate::memory::Address;

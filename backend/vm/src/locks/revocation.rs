@@ -1,9 +1,9 @@
 //! Taking a bias away. The header does not say whether a biased lock is held, so that takes a walk of the holder's
 //! stack, and for another thread's stack a safepoint. A class whose biases are revoked often is dealt with in bulk.
 
-use hotglass_shared::event::{EventKind, MarkCause, VmOperation};
-use hotglass_shared::mark_word::{AGE_MASK, PROTOTYPE, RECURSIVE_MARK, bias};
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{EventKind, MarkCause, VmOperation};
+use hotglass_trace::mark_word::{AGE_MASK, PROTOTYPE, RECURSIVE_MARK, bias};
+use hotglass_trace::word::Word;
 
 use super::LockRecord;
 use crate::memory::Address;

@@ -1,8 +1,8 @@
 //! The only way that the lock protocols touch a word which other threads can see. Each access is a point where the
 //! scheduler may switch, and each write is recorded with the values that were in memory.
 
-use hotglass_shared::event::{EventKind, MarkCause, MonitorCause, MonitorField, Site};
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{EventKind, MarkCause, MonitorCause, MonitorField, Site};
+use hotglass_trace::word::Word;
 
 use super::{Monitor, field_offset};
 use crate::memory::Address;

@@ -1,9 +1,9 @@
 //! Locking by swapping the header with a lock record, as up to JDK 21.
 
-use hotglass_shared::defect::Defect;
-use hotglass_shared::event::{InflationCause, LockPath, MarkCause, MonitorCause, MonitorField, Site};
-use hotglass_shared::mark_word::{HeaderState, RECURSIVE_MARK, UNLOCKED_TAG, UNUSED_MARK};
-use hotglass_shared::word::Word;
+use hotglass_trace::defect::Defect;
+use hotglass_trace::event::{InflationCause, LockPath, MarkCause, MonitorCause, MonitorField, Site};
+use hotglass_trace::mark_word::{HeaderState, RECURSIVE_MARK, UNLOCKED_TAG, UNUSED_MARK};
+use hotglass_trace::word::Word;
 
 use super::{LockRecord, Monitor};
 use crate::memory::Address;

@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use hotglass_shared::event::{EventKind, InflationCause, MarkCause, MonitorCause, MonitorField, Site};
-use hotglass_shared::mark_word::owner::ANONYMOUS;
-use hotglass_shared::mark_word::{HeaderState, MONITOR_TAG, MarkLayout, UNLOCKED_TAG, with_tag};
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{EventKind, InflationCause, MarkCause, MonitorCause, MonitorField, Site};
+use hotglass_trace::mark_word::owner::ANONYMOUS;
+use hotglass_trace::mark_word::{HeaderState, MONITOR_TAG, MarkLayout, UNLOCKED_TAG, with_tag};
+use hotglass_trace::word::Word;
 
 use super::{LockRecord, Monitor};
 use crate::memory::Address;

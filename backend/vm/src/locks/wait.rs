@@ -1,11 +1,11 @@
 //! `Object.wait`, `notify` and `notifyAll`.
 
-use hotglass_shared::event::{
+use hotglass_trace::event::{
     EventKind, InflationCause, MonitorCause, MonitorField, ParkReason, Queue, QueueCause, ThreadState, WaitEnd,
 };
-use hotglass_shared::exploration::Assumption;
-use hotglass_shared::jvmti::JvmtiEvent;
-use hotglass_shared::word::Word;
+use hotglass_trace::exploration::Assumption;
+use hotglass_trace::jvmti::JvmtiEvent;
+use hotglass_trace::word::Word;
 
 use super::Monitor;
 use crate::oops::Oop;

@@ -1,7 +1,7 @@
 //! Natives that describe classes and stack frames.
 
-use hotglass_shared::exploration::Gap;
-use hotglass_shared::ids::MethodId;
+use hotglass_trace::exploration::Gap;
+use hotglass_trace::ids::MethodId;
 
 use super::{Arguments, Native, interned, string};
 use crate::classfile::{BasicType, ClassAccessFlags};

@@ -1,8 +1,8 @@
 //! Natives for output, time, text, memory and the headers themselves.
 
-use hotglass_shared::event::{EventKind, Stream};
-use hotglass_shared::exploration::Assumption;
-use hotglass_shared::terminal::printable;
+use hotglass_trace::event::{EventKind, Stream};
+use hotglass_trace::exploration::Assumption;
+use hotglass_trace::terminal::printable;
 
 use super::{Arguments, Native, interned, string};
 use crate::oops::Oop;

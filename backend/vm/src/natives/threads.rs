@@ -1,6 +1,6 @@
 //! Natives for threads, monitors and atomic operations.
 
-use hotglass_shared::event::{EventKind, ParkReason, ThreadState};
+use hotglass_trace::event::{EventKind, ParkReason, ThreadState};
 
 use super::{Arguments, Native};
 use crate::classfile::BasicType;

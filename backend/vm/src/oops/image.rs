@@ -1,6 +1,6 @@
 //! What running changes in the memory of classes and methods, saved and put back.
 
-use hotglass_shared::ids::MethodId;
+use hotglass_trace::ids::MethodId;
 
 use super::klass::{CHANGING_WORDS, PROTOTYPE_OFFSET};
 use super::method::METHOD_SIZE;

@@ -7,7 +7,7 @@ mod record;
 mod switch;
 mod writer;
 
-use hotglass_shared::ids::MethodId;
+use hotglass_trace::ids::MethodId;
 
 use self::writer::CodeWriter;
 use super::{Klass, KlassOrigin, LinkError, Metaspace, Method};

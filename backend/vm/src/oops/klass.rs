@@ -1,6 +1,6 @@
 //! A loaded class. What generated code needs of it is also laid out in the VM's memory, at the offsets below.
 
-use hotglass_shared::ids::MethodId;
+use hotglass_trace::ids::MethodId;
 
 use crate::classfile::{BasicType, ClassAccessFlags, Constant, dotted, source_name};
 use crate::memory::{Address, map};

@@ -1,6 +1,6 @@
 //! Resolves the symbols in a method's code, and selects the method that a virtual call runs.
 
-use hotglass_shared::ids::MethodId;
+use hotglass_trace::ids::MethodId;
 
 use super::klass::dispatch_cache_offset;
 use super::{Body, Field, Klass, KlassId, Metaspace, Method, Oop, verifier};

@@ -3,9 +3,9 @@
 use std::cell::{Cell, OnceCell, RefCell};
 
 use elsa::FrozenVec;
-use hotglass_shared::ids::MethodId;
-use hotglass_shared::mark_word::PROTOTYPE;
-use hotglass_shared::mark_word::bias::BIASABLE;
+use hotglass_trace::ids::MethodId;
+use hotglass_trace::mark_word::PROTOTYPE;
+use hotglass_trace::mark_word::bias::BIASABLE;
 use rustc_hash::FxHashMap;
 
 use super::klass::{self, KLASS_SIZE};

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 
-use hotglass_shared::ids::MethodId;
+use hotglass_trace::ids::MethodId;
 
 use super::KlassId;
 use super::link::Link;

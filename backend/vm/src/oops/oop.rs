@@ -3,7 +3,7 @@
 
 use std::num::NonZeroU64;
 
-use hotglass_shared::mark_word::MarkLayout;
+use hotglass_trace::mark_word::MarkLayout;
 
 use super::KlassId;
 use crate::classfile::BasicType;

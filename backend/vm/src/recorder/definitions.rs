@@ -1,8 +1,8 @@
 //! Describes threads, methods and compiled code, each before the first event that mentions it.
 
-use hotglass_shared::ids::MethodId;
-use hotglass_shared::trace::{Bytecode, CodeInfo, Definition, MethodInfo, Record, ThreadInfo};
-use hotglass_shared::word::Word;
+use hotglass_trace::ids::MethodId;
+use hotglass_trace::record::{Bytecode, CodeInfo, Definition, MethodInfo, Record, ThreadInfo};
+use hotglass_trace::word::Word;
 
 use crate::jit::NMethod;
 use crate::runtime::thread::ThreadKind;

@@ -1,6 +1,6 @@
 //! Describes the interpreter frames that take an optimized frame's place.
 
-use hotglass_shared::event::{DeoptCause, EventKind, RebuiltFrame, RebuiltValue, ValueSource};
+use hotglass_trace::event::{DeoptCause, EventKind, RebuiltFrame, RebuiltValue, ValueSource};
 
 use crate::classfile::Kind;
 use crate::jit::{Location, NMethod};

@@ -1,7 +1,7 @@
 //! Which objects a trace follows, where they are now, and what they are called.
 
-use hotglass_shared::ids::ObjectId;
-use hotglass_shared::trace::{Definition, ObjectInfo};
+use hotglass_trace::ids::ObjectId;
+use hotglass_trace::record::{Definition, ObjectInfo};
 use rustc_hash::FxHashMap;
 
 use crate::oops::Oop;

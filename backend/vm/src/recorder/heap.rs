@@ -3,11 +3,11 @@
 
 use std::cell::Cell;
 
-use hotglass_shared::event::{CardCause, EventKind, MoveCause};
-use hotglass_shared::heap::{AgeTable, ITEMIZED_OBJECTS, ITEMIZED_YOUNG_SIZE};
-use hotglass_shared::ids::ObjectId;
-use hotglass_shared::settings::Detail;
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{CardCause, EventKind, MoveCause};
+use hotglass_trace::heap::{AgeTable, ITEMIZED_OBJECTS, ITEMIZED_YOUNG_SIZE};
+use hotglass_trace::ids::ObjectId;
+use hotglass_trace::settings::Detail;
+use hotglass_trace::word::Word;
 
 use crate::heap::Referrer;
 use crate::heap::cards::Card;

@@ -1,8 +1,8 @@
 //! The events about the locks of the objects that a trace follows.
 
-use hotglass_shared::event::{EventKind, LockPath, LockStackChange, MonitorField, Queue, Site};
-use hotglass_shared::ids::{MonitorId, ObjectId};
-use hotglass_shared::settings::Detail;
+use hotglass_trace::event::{EventKind, LockPath, LockStackChange, MonitorField, Queue, Site};
+use hotglass_trace::ids::{MonitorId, ObjectId};
+use hotglass_trace::settings::Detail;
 
 use crate::locks::{LockRecord, Monitor};
 use crate::oops::Oop;

@@ -5,15 +5,15 @@
 
 use std::cell::Cell;
 
-use hotglass_shared::event::Register::{R15, Rax, Rbx, Rcx, Rdx, Rsi, Rsp};
-use hotglass_shared::event::{
-    EventKind, LockPath, LockStackChange, MarkCause, MonitorCause, MonitorField, Register, RegisterValue, Site,
+use hotglass_trace::event::Register::{self, R15, Rax, Rbx, Rcx, Rdx, Rsi, Rsp};
+use hotglass_trace::event::{
+    EventKind, LockPath, LockStackChange, MarkCause, MonitorCause, MonitorField, RegisterValue, Site,
 };
-use hotglass_shared::ids::CodeId;
-use hotglass_shared::mark_word::bias;
-use hotglass_shared::settings::Detail;
-use hotglass_shared::trace::Role::{self, *};
-use hotglass_shared::word::Word;
+use hotglass_trace::ids::CodeId;
+use hotglass_trace::mark_word::bias;
+use hotglass_trace::record::Role::{self, *};
+use hotglass_trace::settings::Detail;
+use hotglass_trace::word::Word;
 
 use crate::jit::{LockCode, NMethod, ProbeSite, SequenceStep};
 use crate::locks::{LockRecord, Monitor};

@@ -1,6 +1,6 @@
 //! Records a thread's frames, but only when something happens in them: calls and returns are not events.
 
-use hotglass_shared::event::{EventKind, Frame};
+use hotglass_trace::event::{EventKind, Frame};
 
 use crate::runtime::{ThreadControl, Vm};
 

@@ -3,10 +3,10 @@
 
 use std::cell::RefCell;
 
-use hotglass_shared::event::EventKind;
-use hotglass_shared::ids::{MethodId, ThreadId};
-use hotglass_shared::settings::Detail;
-use hotglass_shared::trace::{Finding, FindingKind};
+use hotglass_trace::event::EventKind;
+use hotglass_trace::ids::{MethodId, ThreadId};
+use hotglass_trace::record::{Finding, FindingKind};
+use hotglass_trace::settings::Detail;
 
 use super::frame::Frame;
 use super::{Thread, Vm};

@@ -2,11 +2,11 @@
 //!
 //! Without an agent nobody can tell when the VM's own threads start, so they are left until they have work.
 
-use hotglass_shared::defect::Defect;
-use hotglass_shared::event::{BootStep, EventKind, ParkReason, Subject};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::jvmti::{JvmtiEvent, Phase};
-use hotglass_shared::profile::Moment;
+use hotglass_trace::defect::Defect;
+use hotglass_trace::event::{BootStep, EventKind, ParkReason, Subject};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::jvmti::{JvmtiEvent, Phase};
+use hotglass_trace::profile::Moment;
 
 use super::thread::ThreadKind;
 use super::{Ending, JavaResult, Thread};

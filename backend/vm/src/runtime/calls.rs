@@ -2,7 +2,7 @@
 //!
 //! A Java call does not deepen the Rust stack: each tier runs until it needs another, and says so with a [`Transfer`].
 
-use hotglass_shared::event::Register;
+use hotglass_trace::event::Register;
 
 use super::frame::{ARGUMENTS_OFFSET, Frame, RETURN_ADDRESS_OFFSET};
 use super::thread::offsets;

@@ -1,7 +1,7 @@
 //! Class initialisation (JVMS 5.5).
 
-use hotglass_shared::event::ParkReason;
-use hotglass_shared::jvmti::JvmtiEvent;
+use hotglass_trace::event::ParkReason;
+use hotglass_trace::jvmti::JvmtiEvent;
 
 use super::{JavaResult, Thread};
 use crate::classfile::{BasicType, Constant};

@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use hotglass_shared::event::{EventKind, Fault, Register, RegisterValue};
-use hotglass_shared::trace::{Finding, FindingKind};
-use hotglass_shared::word::Word;
-use hotglass_shared::x86::{FaultAnalysis, Syntax, analyze_fault};
+use hotglass_trace::event::{EventKind, Fault, Register, RegisterValue};
+use hotglass_trace::record::{Finding, FindingKind};
+use hotglass_trace::word::Word;
+use hotglass_trace::x86::{FaultAnalysis, Syntax, analyze_fault};
 use strum::VariantArray;
 
 use super::thread::offsets::FAULT_ADDRESS;

@@ -1,6 +1,6 @@
 //! Throwing, and finding the handler.
 
-use hotglass_shared::event::{DeoptCause, Site};
+use hotglass_trace::event::{DeoptCause, Site};
 
 use super::frame::Frame;
 use super::thread::{STACK_RESERVE, offsets};

@@ -13,7 +13,7 @@
 //! Optimized code keeps only the lock records there. Its sites say where the rest is, and which methods are inlined;
 //! the walk gives a frame for each of those too.
 
-use hotglass_shared::ids::MethodId;
+use hotglass_trace::ids::MethodId;
 
 use super::thread::Registers;
 use super::{Thread, ThreadControl, Vm};

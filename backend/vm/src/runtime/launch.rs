@@ -2,19 +2,19 @@
 
 use std::rc::Rc;
 
-use hotglass_shared::event::{Stream, ThreadState};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::jvmti::JvmtiEvent;
-use hotglass_shared::settings::Settings;
-use hotglass_shared::trace::Outcome;
+use hotglass_trace::event::{Stream, ThreadState};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::jvmti::JvmtiEvent;
+use hotglass_trace::record::Outcome;
+use hotglass_trace::settings::Settings;
 
 use super::thread::ThreadKind;
 use super::{Ending, JavaResult, Thread, ThreadControl, Vm};
 use crate::classfile::{BasicType, Member};
 use crate::jit::Aot;
 use crate::oops::{LinkError, Oop};
-use crate::scheduler::NativeStacks;
-use crate::{Host, LaunchError, Program, Report, scheduler};
+use crate::scheduler::{self, NativeStacks};
+use crate::{Host, LaunchError, Program, Report};
 
 const THREAD: &str = "java/lang/Thread";
 

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use hotglass_shared::settings::Tier;
+use hotglass_trace::settings::Tier;
 
 use super::thread::{ThreadKind, offsets};
 use super::{JavaResult, Thread, Transfer, Vm};

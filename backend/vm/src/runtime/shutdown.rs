@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 
-use hotglass_shared::event::{EventKind, ParkReason, ThreadState};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::jvmti::{JvmtiEvent, Phase};
+use hotglass_trace::event::{EventKind, ParkReason, ThreadState};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::jvmti::{JvmtiEvent, Phase};
 
 use super::thread::ThreadKind;
 use super::{Ending, Thread};

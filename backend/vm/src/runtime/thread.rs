@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use corosensei::Yielder;
 use elsa::FrozenVec;
-use hotglass_shared::event::{EventKind, Register, ThreadState};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::mark_word::owner;
-use hotglass_shared::settings::Settings;
+use hotglass_trace::event::{EventKind, Register, ThreadState};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::mark_word::owner;
+use hotglass_trace::settings::Settings;
 
 use super::{Ending, Vm};
 use crate::locks::{HashSequence, HeldLocks};

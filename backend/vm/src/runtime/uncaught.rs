@@ -1,7 +1,7 @@
 //! An exception that ends a thread is a finding, unless a handler of the program's own deals with it.
 
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::trace::{Finding, FindingKind};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::record::{Finding, FindingKind};
 
 use super::{Outgoing, Thread, Thrown};
 

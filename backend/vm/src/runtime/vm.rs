@@ -2,12 +2,12 @@
 
 use std::cell::{Cell, RefCell};
 
-use hotglass_shared::event::{EventKind, Stream};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::mark_word::MarkLayout;
-use hotglass_shared::profile::Rules;
-use hotglass_shared::settings::Settings;
-use hotglass_shared::trace::{Finding, FindingKind, Record};
+use hotglass_trace::event::{EventKind, Stream};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::mark_word::MarkLayout;
+use hotglass_trace::profile::Rules;
+use hotglass_trace::record::{Finding, FindingKind, Record};
+use hotglass_trace::settings::Settings;
 use rustc_hash::FxHashMap;
 
 use super::accesses::RecentReads;

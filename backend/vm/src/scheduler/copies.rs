@@ -4,8 +4,8 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use hotglass_shared::exploration::Gap;
-use hotglass_shared::ids::ThreadId;
+use hotglass_trace::exploration::Gap;
+use hotglass_trace::ids::ThreadId;
 
 use crate::oops::Oop;
 use crate::runtime::Thread;

@@ -1,7 +1,7 @@
 //! Notices threads that will never run again, and says why.
 
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::trace::{Finding, FindingKind, WaitEdge};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::record::{Finding, FindingKind, WaitEdge};
 
 use super::Blocker;
 use crate::oops::Oop;

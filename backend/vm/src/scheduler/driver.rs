@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, CoroutineResult};
-use hotglass_shared::event::{EventKind, SwitchReason};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::trace::{Finding, FindingKind};
+use hotglass_trace::event::{EventKind, SwitchReason};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::record::{Finding, FindingKind};
 use rustc_hash::FxHashMap;
 
 use super::deadlock::DeadlockWatch;

@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use hotglass_shared::event::ParkReason;
-use hotglass_shared::ids::ThreadId;
+use hotglass_trace::event::ParkReason;
+use hotglass_trace::ids::ThreadId;
 
 use super::Blocker;
 use crate::runtime::Thread;

@@ -1,8 +1,8 @@
 //! What decides between threads in a run with a schedule, and what it is shown at each switch point.
 
-use hotglass_shared::event::ParkReason;
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::schedule::Choice;
+use hotglass_trace::event::ParkReason;
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::schedule::Choice;
 
 use super::sharing::Variable;
 use super::{Blocker, NANOS_PER_MILLI};

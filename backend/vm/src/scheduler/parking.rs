@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 
-use hotglass_shared::event::{EventKind, ParkReason, SwitchReason};
-use hotglass_shared::exploration::Assumption;
-use hotglass_shared::ids::ThreadId;
+use hotglass_trace::event::{EventKind, ParkReason, SwitchReason};
+use hotglass_trace::exploration::Assumption;
+use hotglass_trace::ids::ThreadId;
 
 use super::{NANOS_PER_TICK, Scheduling};
 use crate::locks::Monitor;

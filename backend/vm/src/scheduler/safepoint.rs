@@ -1,6 +1,6 @@
 //! Stopping the world: every other Java thread runs on to a safepoint and stays there.
 
-use hotglass_shared::event::{EventKind, SwitchReason, VmOperation};
+use hotglass_trace::event::{EventKind, SwitchReason, VmOperation};
 
 use super::Gang;
 use crate::oops::Oop;

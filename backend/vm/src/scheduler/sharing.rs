@@ -3,7 +3,7 @@
 //! What is learnt must outlast a run, in which addresses differ. So a variable is a field of all instances of a class,
 //! but only two accesses to the same instance make it contended.
 
-use hotglass_shared::ids::ThreadId;
+use hotglass_trace::ids::ThreadId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::memory::Address;

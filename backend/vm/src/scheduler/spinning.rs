@@ -6,7 +6,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use hotglass_shared::event::SwitchReason;
+use hotglass_trace::event::SwitchReason;
 
 use super::NANOS_PER_YIELD;
 use crate::runtime::Thread;

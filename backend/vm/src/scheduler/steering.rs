@@ -5,11 +5,11 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use hotglass_shared::event::SwitchReason;
-use hotglass_shared::exploration::{Assumption, Gap};
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::schedule::{Choice, Schedule};
-use hotglass_shared::word::Word;
+use hotglass_trace::event::SwitchReason;
+use hotglass_trace::exploration::{Assumption, Gap};
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::schedule::{Choice, Schedule};
+use hotglass_trace::word::Word;
 
 use super::copies::PendingCopies;
 use super::guide::{Guide, Occasion, Point, Replay, SHORT_STALL_NANOS};

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use hotglass_shared::ids::ThreadId;
+use hotglass_trace::ids::ThreadId;
 
 use super::{LONGEST_SLICE, NANOS_PER_TICK};
 use crate::runtime::{ThreadControl, Vm};

@@ -6,8 +6,8 @@
 
 use std::collections::BTreeSet;
 
-use hotglass_shared::exploration::Gap;
-use hotglass_shared::settings::Tier;
+use hotglass_trace::exploration::Gap;
+use hotglass_trace::settings::Tier;
 
 use super::runner::{Halt, Runner, Trial};
 use super::systematic::Systematic;

@@ -7,10 +7,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::mark_word::RECURSIVE_MARK;
-use hotglass_shared::schedule::Schedule;
-use hotglass_shared::settings::Tier;
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::mark_word::RECURSIVE_MARK;
+use hotglass_trace::schedule::Schedule;
+use hotglass_trace::settings::Tier;
 use indexmap::IndexMap;
 use oorandom::Rand32;
 use rustc_hash::FxBuildHasher;

@@ -7,11 +7,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::mark_word::{PROTOTYPE, RECURSIVE_MARK, UNUSED_MARK};
-use hotglass_shared::schedule::Schedule;
-use hotglass_shared::settings::Tier;
-use hotglass_shared::word::Word;
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::mark_word::{PROTOTYPE, RECURSIVE_MARK, UNUSED_MARK};
+use hotglass_trace::schedule::Schedule;
+use hotglass_trace::settings::Tier;
+use hotglass_trace::word::Word;
 use oorandom::Rand32;
 
 use super::runner::{Halt, Runner, Trial};

@@ -6,11 +6,11 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use hotglass_shared::event::Stream;
-use hotglass_shared::exploration::{Assumption, Gap, SearchLimits, SearchReport};
-use hotglass_shared::schedule::Schedule;
-use hotglass_shared::settings::{Settings, Tier};
-use hotglass_shared::trace::{Finding, FindingKind, Record};
+use hotglass_trace::event::Stream;
+use hotglass_trace::exploration::{Assumption, Gap, SearchLimits, SearchReport};
+use hotglass_trace::record::{Finding, FindingKind, Record};
+use hotglass_trace::schedule::Schedule;
+use hotglass_trace::settings::{Settings, Tier};
 
 use super::Progress;
 use crate::runtime::{Ending, Vm};

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use hotglass_shared::exploration::FailingSchedule;
-use hotglass_shared::schedule::Choice;
-use hotglass_shared::settings::Settings;
+use hotglass_trace::exploration::FailingSchedule;
+use hotglass_trace::schedule::Choice;
+use hotglass_trace::settings::Settings;
 
 use super::focused::Focused;
 use super::runner::{Failure, Halt, Runner};

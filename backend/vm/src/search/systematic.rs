@@ -8,11 +8,11 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use hotglass_shared::exploration::Gap;
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::mark_word::RECURSIVE_MARK;
-use hotglass_shared::schedule::{Choice, Schedule};
-use hotglass_shared::settings::Tier;
+use hotglass_trace::exploration::Gap;
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::mark_word::RECURSIVE_MARK;
+use hotglass_trace::schedule::{Choice, Schedule};
+use hotglass_trace::settings::Tier;
 
 use super::runner::{Halt, Runner, Trial};
 use crate::scheduler::{Guide, Occasion, Point, Replay, Variable};

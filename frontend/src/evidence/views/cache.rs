@@ -1,6 +1,7 @@
 //! What each run did with its AOT cache, and why its lookups missed.
 
-use hotglass_shared::evidence::{CacheOutcome, CacheRun, Miss};
+use hotglass_explain::imported::Describe;
+use hotglass_trace::evidence::{CacheOutcome, CacheRun, Miss};
 use yew::prelude::*;
 
 use crate::evidence::parts::{Sheet, card, cite, figures, more, note};
@@ -30,7 +31,7 @@ fn run(sheet: Sheet, run: &CacheRun) -> Html {
     html! {
         <div class={classes!("sheet", if is_rejected { "tone-danger" } else { "tone-unlocked" })}>
             <section class="card headline">
-                <h2>{ outcome.map_or("The log does not say whether the cache was used", CacheOutcome::meaning) }</h2>
+                <h2>{ outcome.map_or_else(|| "The log does not say whether the cache was used".to_owned(), |outcome| outcome.describe()) }</h2>
                 { objection }
             </section>
             if !counts.is_empty() { { figures(&counts) } }

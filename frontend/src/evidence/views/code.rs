@@ -1,8 +1,8 @@
 //! Disassembly, with the lock sequences explained.
 
-use hotglass_shared::evidence::{CodeLine, Listing, Scheme};
-use hotglass_shared::word::Word;
-use hotglass_shared::x86::Syntax;
+use hotglass_trace::evidence::{CodeLine, Listing, Scheme};
+use hotglass_trace::word::Word;
+use hotglass_trace::x86::Syntax;
 use yew::prelude::*;
 
 use crate::code::SyntaxChoice;

@@ -1,6 +1,7 @@
 //! Each method's way through the tiers.
 
-use hotglass_shared::evidence::{MethodPath, Retirement, Step, StepKind};
+use hotglass_explain::imported::Describe;
+use hotglass_trace::evidence::{MethodPath, Retirement, Step, StepKind};
 use yew::prelude::*;
 
 use crate::evidence::parts::{Sheet, card, figures, more, note};
@@ -61,5 +62,5 @@ fn step(sheet: Sheet, step: &Step) -> Html {
         StepKind::Zombie => ("routine", "zombie".to_owned()),
         _ => ("routine", "given up".to_owned()),
     };
-    html! { <button class={classes!("path-step", tone, sheet.mark(step.line))} title={step.meaning()} onclick={sheet.seek(step.line)}>{ label }</button> }
+    html! { <button class={classes!("path-step", tone, sheet.mark(step.line))} title={step.describe()} onclick={sheet.seek(step.line)}>{ label }</button> }
 }

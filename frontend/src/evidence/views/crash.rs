@@ -1,6 +1,7 @@
 //! A crash: the signal, the instruction and its address, the stack and the registers.
 
-use hotglass_shared::evidence::{Access, Crash, CrashFrame, CrashRegister};
+use hotglass_explain::imported::place_of;
+use hotglass_trace::evidence::{Access, Crash, CrashFrame, CrashRegister};
 use yew::prelude::*;
 
 use super::code::listing;
@@ -50,7 +51,7 @@ fn environment(sheet: Sheet) -> Option<Html> {
 fn headline(crash: &Crash) -> Html {
     let unknown = || "unknown".to_owned();
     let signal = crash.signal.clone().or(crash.complaint.first().cloned()).unwrap_or("A crash".to_owned());
-    let place = crash.problematic_frame.as_ref().map(|frame| format!(" in {}", frame.place())).unwrap_or_default();
+    let place = crash.problematic_frame.as_ref().map(|frame| format!(" in {}", place_of(frame))).unwrap_or_default();
     let place = if crash.is_signal_sent { ", sent by a process".to_owned() } else { place };
     let state = crash.thread_state.as_ref().map(|state| format!(" ({state})")).unwrap_or_default();
     let code = crash.signal_code.as_ref().map(|code| format!(" ({code})")).unwrap_or_default();
@@ -103,7 +104,7 @@ fn frames(sheet: Sheet, title: &'static str, frames: &[CrashFrame]) -> Option<Ht
     let row = |frame: &CrashFrame| {
         html! {
             <button class={classes!("labelled", sheet.mark(frame.line))} onclick={sheet.seek(frame.line)}>
-                <span class="muted">{ frame.place() }</span><code>{ frame.text.get(1..).unwrap_or_default().trim() }</code>
+                <span class="muted">{ place_of(frame) }</span><code>{ frame.text.get(1..).unwrap_or_default().trim() }</code>
             </button>
         }
     };

@@ -1,6 +1,7 @@
 //! Each printed mark word, taken apart.
 
-use hotglass_shared::evidence::Printout;
+use hotglass_explain::imported::readings_of;
+use hotglass_trace::evidence::Printout;
 use yew::prelude::*;
 
 use crate::evidence::parts::{Sheet, note};
@@ -17,7 +18,7 @@ pub fn draw(sheet: Sheet) -> Option<Html> {
                     <h2><code>{ printout.mark.to_string() }</code></h2>
                     <span class="muted">{ format!("{}, line {}", printout.class.as_deref().unwrap_or("a mark word"), printout.line) }</span>
                 </button>
-                { for printout.readings().iter().map(mark_word::reading) }
+                { for readings_of(printout).iter().map(mark_word::reading) }
                 { printout.wrong_annotation.as_ref().map(|it| note(format!("JOL says \"{it}\", which assumes an older layout."))) }
             </section>
         }

@@ -1,7 +1,8 @@
 //! Ages, threshold and promotion over all collections, and one collection's age table.
 
-use hotglass_shared::evidence::{Collection, Collections};
-use hotglass_shared::narration::heap::bytes;
+use hotglass_explain::imported::Describe;
+use hotglass_explain::narration::heap::bytes;
+use hotglass_trace::evidence::{Collection, Collections};
 use yew::prelude::*;
 
 use crate::evidence::parts::{Sheet, card, figures, meter, note, share};
@@ -53,7 +54,7 @@ fn plots(sheet: Sheet, log: &Collections, current: &Collection) -> Html {
         let height = format!("height:{}", share(collection.promoted_bytes.unwrap_or(0), most_promoted.unwrap_or(0)));
         html! {
             <div class={classes!("collection", (collection.line == current.line).then_some("current"))}
-                title={collection.meaning()} onclick={sheet.seek(collection.last_line)}>
+                title={collection.describe()} onclick={sheet.seek(collection.last_line)}>
                 { for (1..=rows).rev().map(cell) }
                 if most_promoted.is_some() { <span class="promoted"><span style={height} /></span> }
                 <b>{ sign }</b>
@@ -106,7 +107,7 @@ fn age_table(collection: &Collection) -> Html {
         (false, None) => format!("{} survived.", bytes(total)),
     };
     card(
-        collection.meaning(),
+        collection.describe(),
         html! { <>{ note(verdict) }{ for (1..=MAX_AGE as u8).zip(&collection.ages).map(row) }</> },
     )
 }

@@ -1,6 +1,6 @@
 //! Monitors' lives, and what happened to biases.
 
-use hotglass_shared::evidence::{Bias, BulkOperation, MonitorEnd, MonitorLife, Monitors};
+use hotglass_trace::evidence::{Bias, BulkOperation, MonitorEnd, MonitorLife, Monitors};
 use yew::prelude::*;
 
 use crate::evidence::parts::{Sheet, card, figures, more, note, share};

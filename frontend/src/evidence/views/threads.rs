@@ -1,6 +1,7 @@
 //! The wait-for graph of a thread dump: its cycles, then each lock with its waiters and its owner.
 
-use hotglass_shared::evidence::{Cycle, DumpedLock, DumpedThread, LockIdentity, ThreadDump, WaitKind};
+use hotglass_explain::imported::Describe;
+use hotglass_trace::evidence::{Cycle, DumpedLock, DumpedThread, LockIdentity, ThreadDump, WaitKind};
 use yew::prelude::*;
 
 use crate::evidence::parts::{Sheet, card, figures, more, note};
@@ -88,7 +89,7 @@ fn object(lock: &DumpedLock) -> Html {
             html! { <>{ "initialisation of " }<b>{ if class.is_empty() { "a class" } else { class } }</b></> }
         }
     };
-    html! { <span title={lock.title()}>{ name }</span> }
+    html! { <span title={lock.describe()}>{ name }</span> }
 }
 
 fn thread(sheet: Sheet, thread: &DumpedThread) -> Html {

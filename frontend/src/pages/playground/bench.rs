@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use hotglass_shared::api::{Problem, RunRequest};
-use hotglass_shared::settings::Settings;
+use hotglass_api::{Problem, RunRequest};
+use hotglass_trace::settings::Settings;
 use yew::Reducible;
 
 use super::draft::Draft;

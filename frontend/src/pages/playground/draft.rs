@@ -3,8 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use gloo::storage::{LocalStorage, Storage};
-use hotglass_shared::api::RunRequest;
-use hotglass_shared::settings::{Settings, Tier};
+use hotglass_api::RunRequest;
+use hotglass_trace::settings::{Settings, Tier};
 use serde::{Deserialize, Serialize};
 
 use super::keeper;

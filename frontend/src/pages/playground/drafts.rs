@@ -1,6 +1,6 @@
 //! "Other drafts": the programs that this browser keeps besides the one in the editor.
 
-use hotglass_shared::narration::count;
+use hotglass_explain::narration::count;
 use yew::prelude::*;
 
 use super::draft::Draft;

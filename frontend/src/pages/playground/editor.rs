@@ -2,7 +2,7 @@
 
 use gloo::events::EventListener;
 use gloo::utils::{document, head};
-use hotglass_shared::api::Diagnostic;
+use hotglass_api::Diagnostic;
 use web_sys::js_sys::Reflect;
 use yew::prelude::*;
 

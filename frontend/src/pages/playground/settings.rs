@@ -1,10 +1,10 @@
 //! The form for a run's settings.
 
-use hotglass_shared::defect::Defect;
-use hotglass_shared::jvmti::{Agent, AgentKind, Remedy};
-use hotglass_shared::narration::count;
-use hotglass_shared::profile::Profile;
-use hotglass_shared::settings::{Detail, Settings, Tier};
+use hotglass_explain::narration::count;
+use hotglass_trace::defect::Defect;
+use hotglass_trace::jvmti::{Agent, AgentKind, Remedy};
+use hotglass_trace::profile::Profile;
+use hotglass_trace::settings::{Detail, Settings, Tier};
 use strum::VariantArray;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hotglass_shared::api::Note;
+use hotglass_api::Note;
 use web_sys::{HtmlDialogElement, HtmlInputElement};
 use yew::prelude::*;
 

@@ -3,8 +3,8 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use gloo::storage::{SessionStorage, Storage};
-use hotglass_shared::api::Note;
-use hotglass_shared::event::EventKind;
+use hotglass_api::Note;
+use hotglass_trace::event::EventKind;
 use serde::{Deserialize, Serialize};
 
 use crate::player::Player;

@@ -1,6 +1,6 @@
 //! The part of the Share panel in which notes are written and removed.
 
-use hotglass_shared::api::Note;
+use hotglass_api::Note;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 

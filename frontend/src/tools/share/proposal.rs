@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use hotglass_shared::evidence::Report;
-use hotglass_shared::narration::count;
+use hotglass_explain::narration::count;
+use hotglass_trace::evidence::Report;
 use sha2::{Digest, Sha256};
 use yew::prelude::*;
 

@@ -5,7 +5,7 @@ use std::mem::take;
 use std::rc::Rc;
 
 use gloo::events::{EventListener, EventListenerOptions};
-use hotglass_shared::api::{Note, Share};
+use hotglass_api::{Note, Share};
 use yew::prelude::*;
 
 use super::notepad::Notepad;

@@ -1,9 +1,9 @@
 //! A lookup as the wanted key against the stored keys, and what came of it.
 
-use hotglass_shared::event::{AotCandidate, AotMismatch, Compiler, EventKind};
-use hotglass_shared::narration::{aot_mismatch, duration, method_name};
-use hotglass_shared::state::Lookup;
-use hotglass_shared::trace::AotCacheInfo;
+use hotglass_explain::narration::{aot_mismatch, duration, method_name};
+use hotglass_trace::event::{AotCandidate, AotMismatch, Compiler, EventKind};
+use hotglass_trace::record::AotCacheInfo;
+use hotglass_trace::state::Lookup;
 use yew::prelude::*;
 
 use crate::player::{Action, PlayerHandle, on};

@@ -1,10 +1,10 @@
 //! Training, assembly and production side by side, with a row for each method that training compiled.
 
-use hotglass_shared::event::EventKind;
-use hotglass_shared::ids::{CodeId, MethodId};
-use hotglass_shared::narration::count;
-use hotglass_shared::state::Lookup;
-use hotglass_shared::trace::{AotCacheInfo, AotEntry, TrainedMethod};
+use hotglass_explain::narration::count;
+use hotglass_trace::event::EventKind;
+use hotglass_trace::ids::{CodeId, MethodId};
+use hotglass_trace::record::{AotCacheInfo, AotEntry, TrainedMethod};
+use hotglass_trace::state::Lookup;
 use yew::prelude::*;
 
 use crate::player::{Action, PlayerHandle, level_tone, on};

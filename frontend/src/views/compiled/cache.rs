@@ -1,9 +1,9 @@
 //! The code cache to scale, as far as the run ever fills it.
 
-use hotglass_shared::event::CodeState;
-use hotglass_shared::ids::MethodId;
-use hotglass_shared::narration::{count, nmethod_name};
-use hotglass_shared::word::Word;
+use hotglass_explain::narration::{count, nmethod_name};
+use hotglass_trace::event::CodeState;
+use hotglass_trace::ids::MethodId;
+use hotglass_trace::word::Word;
 use yew::prelude::*;
 
 use super::Installed;

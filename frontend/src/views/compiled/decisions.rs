@@ -1,8 +1,8 @@
 //! What the optimizing compiler did to a method, and what it took for granted.
 
-use hotglass_shared::ids::MethodId;
-use hotglass_shared::narration::{method_name, trap_assumption};
-use hotglass_shared::trace::{Annotation, CodeInfo};
+use hotglass_explain::narration::{method_name, trap_assumption};
+use hotglass_trace::ids::MethodId;
+use hotglass_trace::record::{Annotation, CodeInfo};
 use yew::prelude::*;
 
 use super::loops;

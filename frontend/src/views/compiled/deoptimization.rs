@@ -1,11 +1,11 @@
 //! The assumption that broke, and the interpreter frames rebuilt from the optimized one.
 
-use hotglass_shared::event::{DeoptCause, EventKind, RebuiltFrame, RebuiltValue, TrapReason, ValueSource};
-use hotglass_shared::ids::MethodId;
-use hotglass_shared::narration::{Sentence, Span, method_name, trap_assumption, trap_consequence, trap_failure};
-use hotglass_shared::say;
-use hotglass_shared::state::NMethod;
-use hotglass_shared::trace::CodeInfo;
+use hotglass_explain::narration::{Sentence, Span, method_name, trap_assumption, trap_consequence, trap_failure};
+use hotglass_explain::say;
+use hotglass_trace::event::{DeoptCause, EventKind, RebuiltFrame, RebuiltValue, TrapReason, ValueSource};
+use hotglass_trace::ids::MethodId;
+use hotglass_trace::record::CodeInfo;
+use hotglass_trace::state::NMethod;
 use yew::prelude::*;
 
 use crate::scene::Scene;

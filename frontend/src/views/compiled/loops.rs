@@ -1,8 +1,9 @@
 //! Small optimized loops that read a field, side by side: one may read it each time round, and another only once.
 
-use hotglass_shared::narration::method_name;
-use hotglass_shared::trace::{Annotation, CodeInfo, Role};
-use hotglass_shared::x86::{self, Instruction, Syntax};
+use hotglass_explain::instruction;
+use hotglass_explain::narration::method_name;
+use hotglass_trace::record::{Annotation, CodeInfo, Role};
+use hotglass_trace::x86::{self, Instruction, Syntax};
 use yew::prelude::*;
 
 use crate::scene::Scene;
@@ -38,7 +39,7 @@ fn column(scene: &Scene, code: &CodeInfo) -> Option<Html> {
         html! {
             <div class={classes!("line", load.map(|_| "load"))}>
                 <code>{ format!("{:4} {}", instruction.mnemonic, instruction.operands) }</code>
-                <span class="purpose">{ remark.map(x86::remark) }</span>
+                <span class="purpose">{ remark.map(instruction::remark) }</span>
             </div>
         }
     };

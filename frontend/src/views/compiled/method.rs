@@ -1,8 +1,8 @@
 //! The tier that a method is in, and how near its counters are to the next.
 
-use hotglass_shared::ids::MethodId;
-use hotglass_shared::narration::method_name;
-use hotglass_shared::state::Counters;
+use hotglass_explain::narration::method_name;
+use hotglass_trace::ids::MethodId;
+use hotglass_trace::state::Counters;
 use yew::prelude::*;
 
 use crate::player::{Action, Level, PlayerHandle, level_tone, on};

@@ -1,9 +1,9 @@
 //! A method's nmethods, each with the states that it has been through and those still ahead.
 
-use hotglass_shared::event::CodeState::{self, *};
-use hotglass_shared::last_write::Place;
-use hotglass_shared::narration::code_cause;
-use hotglass_shared::state::NMethod;
+use hotglass_explain::narration::code_cause;
+use hotglass_trace::event::CodeState::{self, *};
+use hotglass_trace::last_write::Place;
+use hotglass_trace::state::NMethod;
 use yew::prelude::*;
 
 use super::{Installed, motion_key};

@@ -1,7 +1,7 @@
 //! What waits for each compiler, and what it is working on.
 
-use hotglass_shared::event::{CompileTask, Compiler};
-use hotglass_shared::narration::{duration, method_name};
+use hotglass_explain::narration::{duration, method_name};
+use hotglass_trace::event::{CompileTask, Compiler};
 use yew::prelude::*;
 
 use super::motion_key;

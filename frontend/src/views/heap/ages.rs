@@ -1,8 +1,8 @@
 //! The age table, from which the next tenuring threshold comes.
 
-use hotglass_shared::heap::MAX_AGE;
-use hotglass_shared::narration::heap::bytes;
-use hotglass_shared::state::Heap;
+use hotglass_explain::narration::heap::bytes;
+use hotglass_trace::heap::MAX_AGE;
+use hotglass_trace::state::Heap;
 use yew::prelude::*;
 
 use crate::widgets::percent;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use hotglass_shared::ids::ObjectId;
-use hotglass_shared::mark_word::HeaderState;
-use hotglass_shared::narration::heap::bytes;
-use hotglass_shared::narration::{count, object_name};
-use hotglass_shared::word::Word;
+use hotglass_explain::narration::heap::bytes;
+use hotglass_explain::narration::{count, object_name};
+use hotglass_trace::ids::ObjectId;
+use hotglass_trace::mark_word::HeaderState;
+use hotglass_trace::word::Word;
 use yew::prelude::*;
 
 use crate::player::{Action, PlayerHandle, on};

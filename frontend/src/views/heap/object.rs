@@ -1,12 +1,12 @@
 //! The followed object: its header, and where it has been and why.
 
-use hotglass_shared::event::{EventKind, MoveCause};
-use hotglass_shared::heap::{HeapLayout, Space, promoted_fields};
-use hotglass_shared::ids::ObjectId;
-use hotglass_shared::last_write::Place;
-use hotglass_shared::mark_word::HeaderState;
-use hotglass_shared::narration::heap::{bytes, move_cause, referrer};
-use hotglass_shared::say;
+use hotglass_explain::narration::heap::{bytes, move_cause, referrer};
+use hotglass_explain::say;
+use hotglass_trace::event::{EventKind, MoveCause};
+use hotglass_trace::heap::{HeapLayout, Space, promoted_fields};
+use hotglass_trace::ids::ObjectId;
+use hotglass_trace::last_write::Place;
+use hotglass_trace::mark_word::HeaderState;
 use yew::prelude::*;
 
 use super::chips::Chips;

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use hotglass_shared::event::EventKind;
-use hotglass_shared::heap::{CARD_SIZE, HeapLayout};
-use hotglass_shared::last_write::Place;
-use hotglass_shared::narration::{count, object_name};
-use hotglass_shared::state::Heap;
-use hotglass_shared::word::Word;
+use hotglass_explain::narration::{count, object_name};
+use hotglass_trace::event::EventKind;
+use hotglass_trace::heap::{CARD_SIZE, HeapLayout};
+use hotglass_trace::last_write::Place;
+use hotglass_trace::state::Heap;
+use hotglass_trace::word::Word;
 use yew::prelude::*;
 
 use super::chips::{Chips, Occupant, Occupants};

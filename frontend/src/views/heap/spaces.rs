@@ -1,11 +1,11 @@
 //! Eden, the survivor spaces and the old generation, and what the collector is doing to them.
 
-use hotglass_shared::heap::{HeapLayout, Space};
-use hotglass_shared::narration::count;
-use hotglass_shared::narration::heap::{bytes, collection_cause, collection_name};
-use hotglass_shared::recording::Occupancy;
-use hotglass_shared::state::Heap;
-use hotglass_shared::word::Word;
+use hotglass_explain::narration::count;
+use hotglass_explain::narration::heap::{bytes, collection_cause, collection_name};
+use hotglass_trace::heap::{HeapLayout, Space};
+use hotglass_trace::recording::Occupancy;
+use hotglass_trace::state::Heap;
+use hotglass_trace::word::Word;
 use yew::prelude::*;
 
 use super::chips::Chips;

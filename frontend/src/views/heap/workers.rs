@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use hotglass_shared::event::CollectionPhase;
-use hotglass_shared::heap::Work;
-use hotglass_shared::ids::{ObjectId, ThreadId};
-use hotglass_shared::lane::Lane;
-use hotglass_shared::state::Worker;
+use hotglass_trace::event::CollectionPhase;
+use hotglass_trace::heap::Work;
+use hotglass_trace::ids::{ObjectId, ThreadId};
+use hotglass_trace::lane::Lane;
+use hotglass_trace::state::Worker;
 use yew::prelude::*;
 
 use super::chips::Chips;

@@ -1,10 +1,10 @@
 //! A band of phases for the VM and one for each environment, and what has gone wrong in them so far.
 
-use hotglass_shared::event::EventKind;
-use hotglass_shared::jvmti::Phase;
-use hotglass_shared::narration::{boot_step, count, jvmti_event};
-use hotglass_shared::say;
-use hotglass_shared::state::Environment;
+use hotglass_explain::narration::{boot_step, count, jvmti_event};
+use hotglass_explain::say;
+use hotglass_trace::event::EventKind;
+use hotglass_trace::jvmti::Phase;
+use hotglass_trace::state::Environment;
 use strum::VariantArray;
 use yew::prelude::*;
 

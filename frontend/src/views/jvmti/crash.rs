@@ -1,11 +1,11 @@
 //! A fault in generated code, followed from its instruction back to the write that made its pointer.
 
-use hotglass_shared::event::{EventKind, RegisterValue};
-use hotglass_shared::narration::{narrate, nmethod_name};
-use hotglass_shared::say;
-use hotglass_shared::trace::{FindingKind, Outcome};
-use hotglass_shared::word::Word;
-use hotglass_shared::x86::{Syntax, analyze_fault};
+use hotglass_explain::narration::{narrate, nmethod_name};
+use hotglass_explain::say;
+use hotglass_trace::event::{EventKind, RegisterValue};
+use hotglass_trace::record::{FindingKind, Outcome};
+use hotglass_trace::word::Word;
+use hotglass_trace::x86::{Syntax, analyze_fault};
 use yew::prelude::*;
 
 use crate::player::{Action, PlayerHandle, on};

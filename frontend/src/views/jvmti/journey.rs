@@ -1,10 +1,10 @@
 //! The latest event on its way through the filters, once for each environment.
 
-use hotglass_shared::event::{Delivery, Fate};
-use hotglass_shared::jvmti::{Filters, Phase};
-use hotglass_shared::narration::jvmti_event;
-use hotglass_shared::say;
-use hotglass_shared::state::Environment;
+use hotglass_explain::narration::jvmti_event;
+use hotglass_explain::say;
+use hotglass_trace::event::{Delivery, Fate};
+use hotglass_trace::jvmti::{Filters, Phase};
+use hotglass_trace::state::Environment;
 use yew::prelude::*;
 
 use super::Post;

@@ -1,9 +1,9 @@
 //! The deferred events, and what keeps the nmethod of each alive.
 
-use hotglass_shared::event::{CodeState, EventKind, Protection};
-use hotglass_shared::jvmti::JvmtiEvent;
-use hotglass_shared::narration::method_name;
-use hotglass_shared::state::DeferredEvent;
+use hotglass_explain::narration::method_name;
+use hotglass_trace::event::{CodeState, EventKind, Protection};
+use hotglass_trace::jvmti::JvmtiEvent;
+use hotglass_trace::state::DeferredEvent;
 use yew::prelude::*;
 
 use super::current_if;

@@ -1,8 +1,8 @@
 //! The specification's table of events and phases, with the cells of the latest event lit.
 
-use hotglass_shared::event::{Delivery, Fate};
-use hotglass_shared::jvmti::JvmtiEvent::{self, *};
-use hotglass_shared::jvmti::{Capability, Phase};
+use hotglass_trace::event::{Delivery, Fate};
+use hotglass_trace::jvmti::JvmtiEvent::{self, *};
+use hotglass_trace::jvmti::{Capability, Phase};
 use yew::prelude::*;
 
 use super::Post;

@@ -1,8 +1,8 @@
 //! Draws pointers as arrows between elements, once the browser has laid them out.
 
 use gloo::events::EventListener;
-use hotglass_shared::ids::MonitorId;
-use hotglass_shared::word::Word;
+use hotglass_trace::ids::MonitorId;
+use hotglass_trace::word::Word;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 

@@ -1,8 +1,8 @@
 //! Decides which threads get a card, and on which side of the monitor.
 
-use hotglass_shared::event::ThreadState;
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::recording::Pointee;
+use hotglass_trace::event::ThreadState;
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::recording::Pointee;
 
 use super::subject::Subject;
 use crate::scene::Scene;

@@ -1,7 +1,7 @@
 //! What biased locking keeps in the object's class.
 
-use hotglass_shared::event::EventKind;
-use hotglass_shared::mark_word::bias;
+use hotglass_trace::event::EventKind;
+use hotglass_trace::mark_word::bias;
 use yew::prelude::*;
 
 use super::fields::row;

@@ -1,6 +1,6 @@
 //! The states of a header, with the current one and the way there lit.
 
-use hotglass_shared::mark_word::HeaderState::{
+use hotglass_trace::mark_word::HeaderState::{
     self, Biasable, Biased, FastLocked, Inflated, Inflating, StackLocked, Unlocked,
 };
 use yew::prelude::*;

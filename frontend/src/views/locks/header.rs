@@ -1,10 +1,10 @@
 //! The mark word as labelled bit fields, before its last change and now.
 
-use hotglass_shared::ids::ObjectId;
-use hotglass_shared::last_write::Place;
-use hotglass_shared::narration::{mark_cause, object_name, site};
-use hotglass_shared::say;
-use hotglass_shared::state::Object;
+use hotglass_explain::narration::{mark_cause, object_name, site};
+use hotglass_explain::say;
+use hotglass_trace::ids::ObjectId;
+use hotglass_trace::last_write::Place;
+use hotglass_trace::state::Object;
 use yew::prelude::*;
 
 use super::arrows::Anchor;

@@ -1,16 +1,16 @@
 //! An ObjectMonitor's fields and queues.
 
-use hotglass_shared::event::{EventKind, MonitorField, Queue};
-use hotglass_shared::ids::{MonitorId, ThreadId};
-use hotglass_shared::last_write::Place;
-use hotglass_shared::mark_word::owner::ANONYMOUS;
-use hotglass_shared::mark_word::{self, MarkLayout};
-use hotglass_shared::narration::queue_name;
-use hotglass_shared::profile::{Queues, Rules};
-use hotglass_shared::recording::Pointee;
-use hotglass_shared::say;
-use hotglass_shared::state::Monitor;
-use hotglass_shared::word::Word;
+use hotglass_explain::narration::queue_name;
+use hotglass_explain::say;
+use hotglass_trace::event::{EventKind, MonitorField, Queue};
+use hotglass_trace::ids::{MonitorId, ThreadId};
+use hotglass_trace::last_write::Place;
+use hotglass_trace::mark_word::owner::ANONYMOUS;
+use hotglass_trace::mark_word::{self, MarkLayout};
+use hotglass_trace::profile::{Queues, Rules};
+use hotglass_trace::recording::Pointee;
+use hotglass_trace::state::Monitor;
+use hotglass_trace::word::Word;
 use yew::prelude::*;
 
 use super::arrows::Anchor;

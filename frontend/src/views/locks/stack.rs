@@ -1,11 +1,11 @@
 //! A thread's frames, innermost on top, with their lock records.
 
-use hotglass_shared::event::Frame;
-use hotglass_shared::last_write::Place;
-use hotglass_shared::mark_word::{HeaderState, RECURSIVE_MARK, UNUSED_MARK};
-use hotglass_shared::narration::method_name;
-use hotglass_shared::state::{LockRecord, RecordPhase, Thread};
-use hotglass_shared::word::Word;
+use hotglass_explain::narration::method_name;
+use hotglass_trace::event::Frame;
+use hotglass_trace::last_write::Place;
+use hotglass_trace::mark_word::{HeaderState, RECURSIVE_MARK, UNUSED_MARK};
+use hotglass_trace::state::{LockRecord, RecordPhase, Thread};
+use hotglass_trace::word::Word;
 use yew::prelude::*;
 
 use super::arrows::Anchor;

@@ -1,10 +1,10 @@
 //! The object on show, and where its pointers lead.
 
-use hotglass_shared::ids::{MonitorId, ObjectId, ThreadId};
-use hotglass_shared::mark_word::{self, HeaderState, MarkLayout, bias};
-use hotglass_shared::recording::Pointee;
-use hotglass_shared::state::{Monitor, Object};
-use hotglass_shared::word::Word;
+use hotglass_trace::ids::{MonitorId, ObjectId, ThreadId};
+use hotglass_trace::mark_word::{self, HeaderState, MarkLayout, bias};
+use hotglass_trace::recording::Pointee;
+use hotglass_trace::state::{Monitor, Object};
+use hotglass_trace::word::Word;
 
 use super::arrows::{Anchor, Arrow};
 use crate::scene::Scene;

@@ -1,11 +1,10 @@
 //! A thread's card, and the line of threads that have none.
 
-use hotglass_shared::event::ParkReason;
-use hotglass_shared::ids::{ObjectId, ThreadId};
-use hotglass_shared::last_write::Place;
-use hotglass_shared::narration::marker_name;
-use hotglass_shared::say;
-use hotglass_shared::state::Thread;
+use hotglass_explain::say;
+use hotglass_trace::event::{ParkReason, marker_name};
+use hotglass_trace::ids::{ObjectId, ThreadId};
+use hotglass_trace::last_write::Place;
+use hotglass_trace::state::Thread;
 use yew::prelude::*;
 
 use super::arrows::Anchor;

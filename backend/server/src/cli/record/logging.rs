@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use hotglass_shared::import::Importer;
+use hotglass_evidence::Importer;
 
 use crate::cli::import::read_file;
 

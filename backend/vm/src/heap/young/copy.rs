@@ -1,8 +1,8 @@
 //! Copying one object, for which several workers may be racing. Nothing else runs between a worker's last look at a
 //! header and its write, so that pair is a compare-and-swap.
 
-use hotglass_shared::event::{EventKind, MoveCause};
-use hotglass_shared::word::Word;
+use hotglass_trace::event::{EventKind, MoveCause};
+use hotglass_trace::word::Word;
 
 use super::{Referrer, Scavenger};
 use crate::heap::header::{self, CLAIMED};

@@ -3,8 +3,8 @@
 
 use std::rc::Rc;
 
-use hotglass_shared::defect::Defect;
-use hotglass_shared::event::{CollectionPhase, Reach};
+use hotglass_trace::defect::Defect;
+use hotglass_trace::event::{CollectionPhase, Reach};
 
 use super::{Scavenge, Scavenger};
 use crate::oops::Oop;

@@ -1,6 +1,6 @@
 //! Finding the references into the young generation: in roots, on dirty cards, and in the copies already made.
 
-use hotglass_shared::event::{CardCause, EventKind, Reach};
+use hotglass_trace::event::{CardCause, EventKind, Reach};
 
 use super::{Referrer, Scavenger};
 use crate::heap::cards::Card;

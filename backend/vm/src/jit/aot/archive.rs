@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use hotglass_shared::event::TrapReason;
-use hotglass_shared::ids::MethodId;
-use hotglass_shared::profile::Profile;
-use hotglass_shared::trace::AotCacheInfo;
+use hotglass_trace::event::TrapReason;
+use hotglass_trace::ids::MethodId;
+use hotglass_trace::profile::Profile;
+use hotglass_trace::record::AotCacheInfo;
 use sha2::{Digest, Sha256};
 
 use super::directory::Directory;

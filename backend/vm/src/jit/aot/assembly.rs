@@ -1,8 +1,8 @@
 //! The end of a training run: what was hot is compiled again from its final profile, for another VM.
 
-use hotglass_shared::event::EventKind;
-use hotglass_shared::ids::ThreadId;
-use hotglass_shared::trace::{AotEntry, Definition, TrainedMethod};
+use hotglass_trace::event::EventKind;
+use hotglass_trace::ids::ThreadId;
+use hotglass_trace::record::{AotEntry, Definition, TrainedMethod};
 
 use super::archive::{Archive, SavedProfile, StoredCode};
 use super::directory::Directory;

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use hotglass_shared::ids::MethodId;
+use hotglass_trace::ids::MethodId;
 
 use crate::jit::nmethod::{CompiledCode, Relocation};
 use crate::memory::{Address, map};

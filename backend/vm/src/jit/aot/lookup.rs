@@ -1,8 +1,8 @@
 //! Looks for stored code before a compiler is troubled.
 
-use hotglass_shared::defect::Defect;
-use hotglass_shared::event::{AotCandidate, AotMismatch, Compiler, EventKind};
-use hotglass_shared::trace::{Finding, FindingKind};
+use hotglass_trace::defect::Defect;
+use hotglass_trace::event::{AotCandidate, AotMismatch, Compiler, EventKind};
+use hotglass_trace::record::{Finding, FindingKind};
 
 use super::production::Production;
 use super::{full_name, name_hash};

@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 
-use hotglass_shared::event::{CompileReason, EventKind};
-use hotglass_shared::settings::Tier;
-use hotglass_shared::trace::{AotEntry, Definition};
+use hotglass_trace::event::{CompileReason, EventKind};
+use hotglass_trace::record::{AotEntry, Definition};
+use hotglass_trace::settings::Tier;
 use rustc_hash::FxHashMap;
 
 use super::archive::Archive;

@@ -1,6 +1,6 @@
 //! Templates for entering, leaving and calling methods.
 
-use hotglass_shared::event::Register::{Rax, Rbp, Rbx, Rsi};
+use hotglass_trace::event::Register::{Rax, Rbp, Rbx, Rsi};
 
 use super::{Compiler, WORD};
 use crate::classfile::{InvokeKind, Kind};

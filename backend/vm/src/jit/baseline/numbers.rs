@@ -1,6 +1,6 @@
 //! Templates for arithmetic.
 
-use hotglass_shared::event::Register::{Rax, Rcx};
+use hotglass_trace::event::Register::{Rax, Rcx};
 
 use super::{Compiler, WORD, operand};
 use crate::classfile::{BasicType, BinaryOp, Kind, Op};

@@ -1,6 +1,6 @@
 //! Templates for fields, arrays, allocation and type checks.
 
-use hotglass_shared::event::Register::{R8, Rax, Rcx, Rdi, Rdx, Rsi};
+use hotglass_trace::event::Register::{R8, Rax, Rcx, Rdi, Rdx, Rsi};
 
 use super::{Compiler, WORD, operand};
 use crate::classfile::{BasicType, Kind};

@@ -1,7 +1,7 @@
 //! What levels 2 and 3 add to the templates: counters, and at level 3 the profile.
 
-use hotglass_shared::event::Register::{Rax, Rsi};
-use hotglass_shared::trace::Annotation;
+use hotglass_trace::event::Register::{Rax, Rsi};
+use hotglass_trace::record::Annotation;
 
 use super::{Compiler, SlowPath};
 use crate::classfile::{BasicType, Kind};

@@ -1,9 +1,9 @@
 //! The tests for bias, which C2 places before `fast_lock` and `fast_unlock`.
 
 use dynasmrt::{DynasmApi, DynasmLabelApi, dynasm};
-use hotglass_shared::mark_word::AGE_MASK;
-use hotglass_shared::mark_word::bias::{ANONYMOUS_MASK, EPOCH_MASK, PATTERN, PATTERN_MASK};
-use hotglass_shared::trace::Role::*;
+use hotglass_trace::mark_word::AGE_MASK;
+use hotglass_trace::mark_word::bias::{ANONYMOUS_MASK, EPOCH_MASK, PATTERN, PATTERN_MASK};
+use hotglass_trace::record::Role::*;
 
 use crate::jit::masm::{Label, MacroAssembler, emit};
 use crate::oops::klass::PROTOTYPE_OFFSET;

@@ -1,9 +1,9 @@
 //! `fast_lock` and `fast_unlock` in JDK 25, with the monitor table and without.
 
 use dynasmrt::{DynasmApi, DynasmLabelApi, dynasm};
-use hotglass_shared::event::{MonitorField, Queue};
-use hotglass_shared::mark_word::{MONITOR_TAG, MarkLayout, TAG_MASK, UNLOCKED_TAG};
-use hotglass_shared::trace::Role::*;
+use hotglass_trace::event::{MonitorField, Queue};
+use hotglass_trace::mark_word::{MONITOR_TAG, MarkLayout, TAG_MASK, UNLOCKED_TAG};
+use hotglass_trace::record::Role::*;
 
 use crate::jit::masm::{Label, MacroAssembler, emit};
 use crate::locks::{LOCK_STACK_END, field_offset, queue_offset};

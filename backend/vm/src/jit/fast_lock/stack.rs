@@ -1,10 +1,10 @@
 //! `fast_lock` and `fast_unlock` up to JDK 21. A lock that fails always leaves its record other than 0.
 
 use dynasmrt::{DynasmApi, DynasmLabelApi, dynasm};
-use hotglass_shared::event::{MonitorField, Queue};
-use hotglass_shared::mark_word::{MONITOR_TAG, UNLOCKED_TAG, UNUSED_MARK};
-use hotglass_shared::profile::InlineMonitor;
-use hotglass_shared::trace::Role::*;
+use hotglass_trace::event::{MonitorField, Queue};
+use hotglass_trace::mark_word::{MONITOR_TAG, UNLOCKED_TAG, UNUSED_MARK};
+use hotglass_trace::profile::InlineMonitor;
+use hotglass_trace::record::Role::*;
 
 use crate::jit::masm::{Label, MacroAssembler, emit};
 use crate::locks::{RECURSION_MASK, field_offset, queue_offset};

@@ -1,7 +1,7 @@
 //! Arithmetic with Java's results. Floating-point values are passed as bits in general registers.
 
 use dynasmrt::{DynasmApi, DynasmLabelApi, dynasm};
-use hotglass_shared::event::Register::{self, Rax, Rcx, Rdx};
+use hotglass_trace::event::Register::{self, Rax, Rcx, Rdx};
 
 use super::{MacroAssembler, Operand, emit, emit_sized, emit_with_operand, encoding, is_wide};
 use crate::classfile::{BasicType, BinaryOp, Kind};

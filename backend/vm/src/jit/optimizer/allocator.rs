@@ -1,7 +1,7 @@
 //! Register allocation by priority (after Chow and Hennessy): the values that gain most choose first, and each keeps
 //! its register for its whole life. The rest live in the frame. Around a call, registers are saved and restored.
 
-use hotglass_shared::event::Register::{self, R8, R9, R10, R11, R12, R13, Rbx, Rdi, Rdx, Rsi};
+use hotglass_trace::event::Register::{self, R8, R9, R10, R11, R12, R13, Rbx, Rdi, Rdx, Rsi};
 
 use super::graph::{Graph, Node, Operator, Value};
 use super::liveness::Liveness;

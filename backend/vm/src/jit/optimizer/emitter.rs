@@ -16,8 +16,8 @@ mod guards;
 mod numbers;
 mod objects;
 
-use hotglass_shared::event::Register::{self, Rax, Rbp};
-use hotglass_shared::trace::Annotation;
+use hotglass_trace::event::Register::{self, Rax, Rbp};
+use hotglass_trace::record::Annotation;
 
 use super::allocator::Allocation;
 use super::graph::{BlockId, FrameState, Graph, Operator, Value};

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use hotglass_shared::ids::MethodId;
+use hotglass_trace::ids::MethodId;
 
 use crate::classfile::{BasicType, BinaryOp, Condition, Kind};
 use crate::jit::site::{Resume, Trap};

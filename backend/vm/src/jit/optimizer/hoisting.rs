@@ -1,6 +1,6 @@
 //! Loop-invariant code motion. This is why a loop can miss a change to a field that is not volatile.
 
-use hotglass_shared::event::{TrapAction, TrapReason};
+use hotglass_trace::event::{TrapAction, TrapReason};
 
 use super::graph::{BlockId, Graph, Operator, Value};
 use super::loops::{Dominators, Loop};

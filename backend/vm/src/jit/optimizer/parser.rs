@@ -4,7 +4,7 @@ mod calls;
 mod control;
 mod objects;
 
-use hotglass_shared::event::{TrapAction, TrapReason};
+use hotglass_trace::event::{TrapAction, TrapReason};
 use rustc_hash::FxHashMap;
 
 use super::flow::Flow;

@@ -1,7 +1,7 @@
 //! Calls to methods and to the runtime.
 
-use hotglass_shared::event::Register::{Rax, Rbx, Rsi, Rsp};
-use hotglass_shared::ids::MethodId;
+use hotglass_trace::event::Register::{Rax, Rbx, Rsi, Rsp};
+use hotglass_trace::ids::MethodId;
 
 use super::Emitter;
 use crate::classfile::BasicType;

@@ -1,6 +1,6 @@
 //! The ends of blocks: jumps, and the moves that give phis their values.
 
-use hotglass_shared::event::Register::{Rax, Rcx};
+use hotglass_trace::event::Register::{Rax, Rcx};
 
 use super::Emitter;
 use crate::classfile::Kind;

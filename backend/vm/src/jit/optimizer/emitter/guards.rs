@@ -1,7 +1,7 @@
 //! Checks, and the traps behind them.
 
-use hotglass_shared::event::Register::{Rax, Rbp, Rcx};
-use hotglass_shared::trace::Annotation;
+use hotglass_trace::event::Register::{Rax, Rbp, Rcx};
+use hotglass_trace::record::Annotation;
 
 use super::Emitter;
 use crate::classfile::{BasicType, BinaryOp, Kind};

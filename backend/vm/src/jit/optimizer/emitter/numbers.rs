@@ -1,6 +1,6 @@
 //! Arithmetic and comparisons.
 
-use hotglass_shared::event::Register::{self, Rax, Rcx};
+use hotglass_trace::event::Register::{self, Rax, Rcx};
 
 use super::Emitter;
 use crate::classfile::{BinaryOp, Kind};

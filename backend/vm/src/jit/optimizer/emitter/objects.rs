@@ -1,7 +1,7 @@
 //! Loads, stores and allocation.
 
-use hotglass_shared::event::Register::{Rax, Rcx};
-use hotglass_shared::trace::Annotation;
+use hotglass_trace::event::Register::{Rax, Rcx};
+use hotglass_trace::record::Annotation;
 
 use super::Emitter;
 use crate::classfile::{BasicType, Kind};

@@ -1,6 +1,6 @@
 //! Calls and inlining, and the start and end of a method.
 
-use hotglass_shared::event::{TrapAction, TrapReason};
+use hotglass_trace::event::{TrapAction, TrapReason};
 
 use super::{Next, Parser};
 use crate::classfile::{BasicType, InvokeKind, Kind};

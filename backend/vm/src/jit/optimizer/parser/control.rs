@@ -1,6 +1,6 @@
 //! Branches, and the places where paths meet.
 
-use hotglass_shared::event::{TrapAction, TrapReason};
+use hotglass_trace::event::{TrapAction, TrapReason};
 
 use super::{Next, Parser, Slots};
 use crate::classfile::{Condition, Kind, SwitchTable};

@@ -1,6 +1,6 @@
 //! Fields, arrays, allocation, and the objects that code embeds.
 
-use hotglass_shared::event::{TrapAction, TrapReason};
+use hotglass_trace::event::{TrapAction, TrapReason};
 
 use super::{Next, Parser};
 use crate::classfile::{BasicType, Condition, Kind, Op};

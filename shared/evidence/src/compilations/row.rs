@@ -1,0 +1,176 @@
+//! The columns of a compilation log.
+
+use std::borrow::Cow;
+
+use crate::line::Line;
+use crate::{scan, shapes};
+
+/// Without attributes, the level is this far from the id. No two other columns are.
+const GAP_BEFORE_LEVEL: usize = 7;
+const NOT_ENTRANT: &str = "made not entrant";
+const ZOMBIE: &str = "made zombie";
+
+/// What comes before the method's name.
+#[derive(Clone, Copy)]
+pub struct Head {
+    pub id: u32,
+    pub level: Option<u8>,
+    pub is_osr: bool,
+    pub is_native: bool,
+    /// Only PrintCompilation has the column.
+    pub has_time: bool,
+}
+
+pub struct Tail<'a> {
+    pub method: Cow<'a, str>,
+    /// It tells overloads apart.
+    pub size: Option<u64>,
+    pub remark: Remark<'a>,
+    /// All after the size, in which another thread's row may begin.
+    pub rest: &'a str,
+}
+
+/// What the row says of the method. A reason is there only if it is one that JVMs are known to give.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Remark<'a> {
+    None,
+    Skipped(Option<&'a str>),
+    NotEntrant(Option<&'a str>),
+    Zombie,
+    /// The program or another compiler thread printed here, before the row's end.
+    Foreign,
+}
+
+pub struct Trap<'a> {
+    pub id: u32,
+    pub level: Option<u8>,
+    pub is_osr: bool,
+    /// Where it trapped, which may have been inlined.
+    pub method: &'a str,
+    pub reason: &'a str,
+}
+
+/// With the rest of the line.
+pub fn head<'a>(line: &Line<'a>) -> Option<(Head, &'a str)> {
+    let (mut rest, mut numbers, mut count) = (line.message, [0u64; 3], 0);
+    let (mut before_attributes, mut last_gap, mut is_osr, mut is_native) = (None, 0, false, false);
+    loop {
+        let trimmed = rest.trim_ascii_start();
+        // JDK 6 has no space between the id and the attributes.
+        let digits = trimmed.bytes().take_while(u8::is_ascii_digit).count();
+        let word = trimmed.split(' ').next().unwrap_or_default();
+        let word = if digits > 0 && is_attributes(&word[digits..]) { &word[..digits] } else { word };
+        if let (Ok(number), Some(slot)) = (word.parse(), numbers.get_mut(count)) {
+            (*slot, last_gap, count) = (number, rest.len() - trimmed.len(), count + 1);
+        } else if count > 0 && is_attributes(word) {
+            before_attributes.get_or_insert(count);
+            (is_osr, is_native) = (is_osr | word.contains('%'), is_native | word.contains('n'));
+        } else {
+            rest = trimmed;
+            break;
+        }
+        rest = &trimmed[word.len()..];
+    }
+    let has_level = match (before_attributes, count) {
+        (Some(before), _) => count > before,
+        (None, 2) => numbers[1] <= 4 && (line.is_decorated() || last_gap >= GAP_BEFORE_LEVEL),
+        (None, _) => count == 3,
+    };
+    let level = has_level.then(|| numbers[count - 1]);
+    let id_column = count.checked_sub(1 + usize::from(has_level))?;
+    if level.is_some_and(|level| level > 4) || id_column > 1 {
+        return None;
+    }
+    let (id, level) = (u32::try_from(numbers[id_column]).ok()?, level.map(|level| level as u8));
+    Some((Head { id, level, is_osr, is_native, has_time: id_column == 1 }, rest))
+}
+
+pub fn tail(text: &str) -> Option<Tail<'_>> {
+    // Up to JDK 6, the remark comes before the method.
+    let early = scan::known(text, &[NOT_ENTRANT, ZOMBIE]);
+    let text = early.map_or(text, |remark| after_count(text[remark.len()..].trim_ascii_start()));
+    // The sweeper may find the method unloaded.
+    if let Some(rest) = text.strip_prefix("(method)") {
+        return Some(Tail { method: "(unloaded method)".into(), size: None, remark: remark(rest), rest });
+    }
+    let after = scan::after(text, " (")?;
+    let (name, (inside, rest)) = (&text[..text.len() - after.len() - 2], after.split_once(')')?);
+    let size = if inside == "native" { None } else { Some(inside.strip_suffix(" bytes")?.parse().ok()?) };
+    let method =
+        name.rsplit_once('@').filter(|(method, _)| method.ends_with(' ')).map_or(name, |(it, _)| it.trim_end());
+    Some(Tail { method: method_name(method)?, size, remark: remark(early.unwrap_or(rest)), rest })
+}
+
+/// The first row that begins in the middle of `text`. It has as many numbers as `model`, another row of the log.
+pub fn embedded(text: &str, model: Head) -> Option<&str> {
+    let numbers = 1 + usize::from(model.has_time) + usize::from(model.level.is_some());
+    memchr::memmem::find_iter(text.as_bytes(), "::").find_map(|colons| {
+        let (mut before, mut missing) = (&text[..text[..colons].rfind(' ')?], numbers);
+        while missing > 0 {
+            let word = before.trim_ascii_end().rsplit(' ').next().filter(|word| !word.is_empty())?;
+            if word.bytes().all(|it| it.is_ascii_digit()) {
+                missing -= 1;
+            } else if !is_attributes(word) {
+                return None;
+            }
+            before = before.trim_ascii_end().strip_suffix(word)?;
+        }
+        Some(&text[before.len()..])
+    })
+}
+
+fn is_attributes(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|it| b"%s!bnAPR-".contains(&it))
+}
+
+/// JDK 6 may print a count, such as `(2)`, between the remark and the method.
+fn after_count(text: &str) -> &str {
+    let counted = text.strip_prefix('(').filter(|rest| scan::number(rest).is_some());
+    counted.and_then(|rest| rest.split_once(')')).map_or(text, |(_, rest)| rest.trim_ascii_start())
+}
+
+/// A row is printed in pieces, so the program's output can stand before the class, or on either side of the method.
+fn method_name(text: &str) -> Option<Cow<'_, str>> {
+    let (before, name) = text.split_once("::").filter(|_| !text.starts_with(['@', '(']))?;
+    let class = before.rsplit(' ').next().unwrap_or_default();
+    // Kotlin adds `-impl` or a hash to some names.
+    let mangled = name.split_once('-').filter(|(_, suffix)| suffix.starts_with("impl") || suffix.len() == 7);
+    // Method handles' intrinsics have their erased signature, as in `linkToStatic(LL)V`.
+    let erased = name.split_once('(').filter(|(_, signature)| signature.bytes().all(|it| b"LIJFD)V".contains(&it)));
+    let bare = mangled.or(erased).map_or(name, |(bare, _)| bare);
+    let is_name = matches!(name, "<init>" | "<clinit>") || scan::name(bare) == bare && !name.contains(' ');
+    Some(match (scan::name(class) == class, is_name) {
+        (true, true) => text[before.len() - class.len()..].into(),
+        _ => format!("{}::{}", scan::name(class), if is_name { name } else { scan::LEFT_OUT }).into(),
+    })
+}
+
+fn remark(rest: &str) -> Remark<'_> {
+    let rest = rest.trim_ascii().trim_start_matches("(static)").trim_ascii();
+    if rest.is_empty() {
+        return Remark::None;
+    }
+    // A remark after the next method's name is that method's.
+    let own = rest.split("::").next().unwrap_or_default();
+    if let Some(after) = scan::after(own, NOT_ENTRANT) {
+        Remark::NotEntrant(after.strip_prefix(": ").and_then(|reason| shapes::NOT_ENTRANT_REASON.start_of(reason)))
+    } else if let Some(after) = scan::after(own, "COMPILE SKIPPED") {
+        Remark::Skipped(after.strip_prefix(": ").and_then(|reason| shapes::COMPILER_EXCUSE.start_of(reason)))
+    } else if own.contains(ZOMBIE) {
+        Remark::Zombie
+    } else {
+        Remark::Foreign
+    }
+}
+
+pub fn trap(message: &str) -> Option<Trap<'_>> {
+    let rest = message.strip_prefix("cid=")?;
+    let (before, after) = rest.split_once(" trap_bci=")?;
+    Some(Trap {
+        id: u32::try_from(scan::number(rest)?).ok()?,
+        level: scan::number_after(before, "level=").and_then(|level| u8::try_from(level).ok()),
+        is_osr: before.contains(" osr "),
+        method: before.rsplit(' ').next()?.split('(').next()?,
+        reason: scan::name(after.split(' ').skip(1).find(|word| !word.contains('=') && !word.is_empty())?),
+    })
+}

@@ -1,0 +1,146 @@
+//! Finds the reader for each line of one file.
+
+use hotglass_trace::evidence::{FileReport, Kind};
+use hotglass_trace::mark_word::MarkLayout;
+
+use super::aot::AotReader;
+use super::bias::BiasReader;
+use super::code::CodeReader;
+use super::compilations::CompilationReader;
+use super::crash::CrashReader;
+use super::gc::GcReader;
+use super::jol::HeaderReader;
+use super::journal::Journal;
+use super::line::{self, Line};
+use super::misses::Stores;
+use super::monitors::MonitorReader;
+use super::threads::DumpReader;
+use super::{paths, scan};
+
+/// A bare word or bare bytes could be anything, so they count only in a file with no more other lines than this.
+const MAX_LINES_AROUND_BARE_HEX: u64 = 4;
+const COMMAND_LINES: [&str; 9] = [
+    "Command Line:",
+    "CommandLine flags:",
+    "jvm_args:",
+    "jvm_flags:",
+    "java_command:",
+    "java_class_path",
+    "Picked up JAVA_TOOL_OPTIONS:",
+    "Picked up _JAVA_OPTIONS:",
+    "NOTE: Picked up JDK_JAVA_OPTIONS:",
+];
+
+#[derive(Default)]
+pub struct FileReader {
+    report: FileReport,
+    monitors: MonitorReader,
+    bias: BiasReader,
+    compilations: CompilationReader,
+    gc: GcReader,
+    aot: AotReader,
+    crashes: CrashReader,
+    dumps: DumpReader,
+    headers: HeaderReader,
+    code: CodeReader,
+}
+
+impl FileReader {
+    pub fn new(name: &str) -> Self {
+        Self {
+            report: FileReport { name: scan::kept(paths::file_name(name)), ..FileReport::default() },
+            ..Self::default()
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.report.name
+    }
+
+    pub fn read(&mut self, text: &str, journal: &mut Journal, stores: &mut Stores) {
+        self.report.lines += 1;
+        let plain = line::plain(text);
+        let line = Line::new(self.report.lines, &plain);
+        match line.tags {
+            _ if line.text.is_empty() => {}
+            Some(tags) if self.read_tagged(tags, &line, journal, stores) => {}
+            None if line.is_elision() => {
+                self.report.elisions += 1;
+                self.dumps.note_elision();
+            }
+            None if self.read_untagged(&line, journal, stores) => {}
+            None if self.crashes.is_inside_file() => self.report.passed_over_lines += 1,
+            _ => {
+                self.report.unread_lines += 1;
+                self.dumps.note_unread(&line);
+            }
+        }
+    }
+
+    pub fn finish(mut self, layout: Option<MarkLayout>, journal: &mut Journal) -> FileReport {
+        let report = &mut self.report;
+        report.monitors = self.monitors.finish();
+        report.bias = self.bias.finish();
+        report.compilations = self.compilations.finish();
+        report.collections = self.gc.finish();
+        report.cache_runs = self.aot.finish();
+        (report.thread_dumps, report.thread_dump_count) = self.dumps.finish();
+        report.crashes = self.crashes.finish(&mut self.code, journal);
+
+        // Among a JVM's logs, hexadecimal is more likely the program's own output.
+        let is_in_log = journal.has_other_kinds(&[Kind::CodeHex, Kind::MachCode, Kind::MarkWord]);
+        let is_in_prose = is_in_log || report.unread_lines > MAX_LINES_AROUND_BARE_HEX;
+        if is_in_prose || !self.code.is_bare_hex_likely_code() {
+            report.unread_lines += self.code.forget_bare_hex(journal);
+        }
+        if is_in_log {
+            report.unread_lines += self.code.forget_data(journal);
+        }
+        if is_in_prose {
+            report.unread_lines += self.headers.forget_bare_words(journal);
+        }
+        (report.printouts, report.printouts_left_out) = self.headers.finish(layout);
+        (report.listings, report.code_bytes_left_out) = self.code.finish();
+        journal.end(report);
+        self.report
+    }
+
+    /// A line with one of our tags is of that kind, even if it tells nothing that we show.
+    fn read_tagged(&mut self, tags: &str, line: &Line, journal: &mut Journal, stores: &mut Stores) -> bool {
+        let (kind, is_read) = match tags.split(',').next().unwrap_or_default() {
+            "monitorinflation" => (Kind::MonitorInflation, self.monitors.read(line, journal)),
+            "biasedlocking" => (Kind::BiasedLocking, self.bias.read(line, journal)),
+            "deoptimization" => (Kind::JitCompilation, self.compilations.read(line, journal)),
+            "jit" if tags == "jit,compilation" => (Kind::JitCompilation, self.compilations.read(line, journal)),
+            "gc" => (Kind::Gc, self.gc.read(line, journal)),
+            "aot" | "scc" => (self.aot.kind(), self.aot.read(line, journal, stores)),
+            _ => return false,
+        };
+        if !is_read {
+            self.report.passed_over_lines += 1;
+            journal.recognise(kind, line);
+        }
+        true
+    }
+
+    fn read_untagged(&mut self, line: &Line, journal: &mut Journal, stores: &mut Stores) -> bool {
+        if scan::starts_with_any(line.text, &COMMAND_LINES) {
+            journal.note_environment(line);
+            self.gc.note_flags(line.text);
+            return true;
+        }
+        if self.crashes.read(line, journal, &self.code) {
+            return true;
+        } else if self.crashes.is_quoting_program() {
+            return false;
+        }
+        self.dumps.read(line, journal)
+            || self.monitors.read(line, journal)
+            || self.bias.read(line, journal)
+            || self.compilations.read(line, journal)
+            || !self.crashes.is_inside_file() && self.gc.read(line, journal)
+            || self.aot.read(line, journal, stores)
+            || self.headers.read(line, journal)
+            || self.code.read(line, journal)
+    }
+}

@@ -1,0 +1,73 @@
+//! A class that is being initialised is a lock too: the thread in its `<clinit>` holds it, and other users wait.
+//!
+//! A dump may not say which class a thread waits for (up to JDK 11), or who initialises it (a thread that must first
+//! have the superclass initialised has no frame for it). Where only one thread can be the owner, that is inferred.
+
+use std::collections::BTreeSet;
+
+use hotglass_trace::evidence::{LockIdentity, WaitKind};
+use hotglass_trace::word::Word;
+
+use super::stack::{Lock, Stack};
+
+/// No object has an address or a hash with this bit, so it sets the stand-ins for classes apart.
+const CLASS_BIT: u64 = 1 << 63;
+const UNNAMED_BIT: u64 = 1 << 62;
+
+pub fn lock(class: &str) -> Lock<'_> {
+    let object = Word(CLASS_BIT | u64::from(crc32fast::hash(class.as_bytes())));
+    Lock { object, identity: LockIdentity::Initialization, class }
+}
+
+/// Gives owners to the classes that lack one, and returns those classes.
+pub fn infer_owners(stacks: &mut [Stack]) -> BTreeSet<Word> {
+    for stack in stacks.iter_mut() {
+        // The VM waits on a monitor of its own, and leaves the Java state alone.
+        if stack.is_in_object_wait && stack.thread.state.as_deref() == Some("RUNNABLE") {
+            let object = Word(CLASS_BIT | UNNAMED_BIT | stack.thread.line);
+            stack.wait_for(WaitKind::Initialization, Lock { object, ..lock("") }, stack.thread.line);
+        }
+    }
+    let matching = |is_it: fn(&Stack) -> bool| (0..stacks.len()).filter(|it| is_it(&stacks[*it])).collect::<Vec<_>>();
+    let (initializers, waiters) = (matching(is_initializer), matching(|stack| awaited(stack).is_some()));
+    let shown: BTreeSet<Word> = initializers.iter().flat_map(|index| &stacks[*index].held).copied().collect();
+    let mut inferred = Vec::new();
+    for &waiter in &waiters {
+        let Some(class) = awaited(&stacks[waiter]).filter(|class| !shown.contains(class)) else { continue };
+        let only_other = |threads: &[usize]| {
+            let mut others = threads.iter().copied().filter(|other| *other != waiter);
+            others.next().filter(|_| others.next().is_none())
+        };
+        let needs_waiters_class = |other: &usize| {
+            awaited(&stacks[*other]).is_some_and(|it| is_unnamed(it) || stacks[waiter].held.contains(&it))
+        };
+        let subclass_initializer = || only_other(&waiters).filter(needs_waiters_class);
+        let owner = match initializers[..] {
+            [only] if only == waiter => subclass_initializer(),
+            _ if is_unnamed(class) => only_other(&initializers),
+            _ => subclass_initializer(),
+        };
+        inferred.extend(owner.map(|owner| (owner, class)));
+    }
+    inferred.iter().for_each(|(owner, class)| stacks[*owner].held.push(*class));
+    inferred.into_iter().map(|(_, class)| class).collect()
+}
+
+/// Whichever class each of them waits for, its initialiser waits too.
+pub fn are_all_initializers_waiting(stacks: &[Stack]) -> bool {
+    let mut initializers = stacks.iter().filter(|stack| is_initializer(stack));
+    initializers.clone().any(|stack| awaited(stack).is_some())
+        && initializers.all(|stack| awaited(stack).is_some() || stack.is_blocked())
+}
+
+fn is_initializer(stack: &Stack) -> bool {
+    stack.held.iter().any(|held| held.0 & CLASS_BIT != 0)
+}
+
+fn is_unnamed(class: Word) -> bool {
+    class.0 & UNNAMED_BIT != 0
+}
+
+fn awaited(stack: &Stack) -> Option<Word> {
+    stack.thread.wait.filter(|wait| wait.kind == WaitKind::Initialization).map(|wait| wait.object)
+}

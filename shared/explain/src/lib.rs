@@ -1,0 +1,14 @@
+//! Puts traces into words: narration, the glossary, walkthroughs, and what a header or an instruction means.
+//!
+//! It knows only traces, and builds natively and for wasm. The VM does not depend on it.
+
+#![forbid(unsafe_code)]
+
+pub mod comparison;
+pub mod glossary;
+pub mod imported;
+pub mod instruction;
+pub mod narration;
+pub mod reading;
+pub mod verdict;
+pub mod walkthrough;

@@ -1,0 +1,123 @@
+//! What real JVMs' files say, as `import` reads it. An imported trace holds one [`Report`], and the lines behind it.
+//!
+//! A `line` counts from 1. What a file does not say is `None`. Counts are whole; lists of details are bounded.
+
+mod cache;
+mod code;
+mod collections;
+mod compilations;
+mod crash;
+mod line;
+mod locks;
+mod threads;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::cache::{CacheOutcome, CacheRun, Miss, MissReason};
+pub use self::code::{CodeLine, Listing, Scheme};
+pub use self::collections::{Collection, Collections};
+pub use self::compilations::{Compilations, MethodPath, Retirement, Step, StepKind};
+pub use self::crash::{Access, Crash, CrashFrame, CrashRegister, FaultingInstruction};
+pub use self::line::{Kind, ReadLine};
+pub use self::locks::{Bias, BulkOperation, MonitorEnd, MonitorLife, Monitors, Printout};
+pub use self::threads::{Cycle, Doubt, DumpedLock, DumpedThread, LockIdentity, ThreadDump, Wait, WaitKind};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Report {
+    pub files: Vec<FileReport>,
+    /// The gravest first.
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileReport {
+    pub name: String,
+    pub lines: u64,
+    /// Lines that belong to no kind that we read. Blank lines and Markdown fences do not count.
+    pub unread_lines: u64,
+    /// Lines of a known kind that tell nothing we show, such as a crash file's memory map.
+    pub passed_over_lines: u64,
+    /// Lines such as `...`, which stand for others.
+    pub elisions: u64,
+    /// Lines that were read and counted, but are not in the trace.
+    pub lines_left_out: u64,
+    /// Each with its first line, in order.
+    pub kinds: Vec<(Kind, u64)>,
+    pub jdk: Option<u64>,
+    /// The command line and environment variables. No other part of a trace holds them.
+    pub environment: Vec<String>,
+    pub monitors: Option<Monitors>,
+    pub bias: Option<Bias>,
+    pub compilations: Option<Compilations>,
+    pub collections: Option<Collections>,
+    pub cache_runs: Vec<CacheRun>,
+    pub crashes: Vec<Crash>,
+    /// The latest of `thread_dump_count`.
+    pub thread_dumps: Vec<ThreadDump>,
+    pub thread_dump_count: u64,
+    pub printouts: Vec<Printout>,
+    #[serde(default)]
+    pub printouts_left_out: u64,
+    pub listings: Vec<Listing>,
+    pub code_bytes_left_out: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ImportFinding))]
+pub struct Finding {
+    /// Such as `deadlock` or `promotion_failure`.
+    pub kind: String,
+    pub severity: Severity,
+    pub message: String,
+    /// The file does not say so; it is our conclusion.
+    pub inferred: bool,
+    /// Which of the files `lines` are in, from 0.
+    pub file: u32,
+    pub lines: Vec<u64>,
+    /// A line of another run that bears on it.
+    pub see_also: Option<Citation>,
+    /// The id of the walkthrough that explains it.
+    pub walkthrough: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Problem,
+    Notice,
+    /// Something that the file does not say, and the option that would supply it.
+    Missing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Citation {
+    pub file: u32,
+    pub line: u64,
+}
+
+/// How often something was seen, and where first. Lists of these have the commonest first.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counted {
+    pub name: String,
+    pub count: u64,
+    pub line: u64,
+}
+
+impl Report {
+    pub fn has_environment(&self) -> bool {
+        self.files.iter().any(|file| !file.environment.is_empty())
+    }
+
+    pub fn forget_environment(&mut self) {
+        self.files.iter_mut().for_each(|file| file.environment.clear());
+    }
+}
+
+impl FileReport {
+    /// The dump that findings and the summary are about: the last with a deadlock, or else the last.
+    pub fn decisive_dump(&self) -> Option<&ThreadDump> {
+        self.thread_dumps.iter().rfind(|dump| dump.has_deadlock()).or(self.thread_dumps.last())
+    }
+}

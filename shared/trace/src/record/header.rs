@@ -1,0 +1,37 @@
+//! What a trace is a trace of.
+
+use serde::{Deserialize, Serialize};
+
+use crate::settings::Settings;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub origin: Origin,
+    pub program: ProgramInfo,
+    pub settings: Settings,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Origin {
+    /// Recorded from the Hotglass VM of this version.
+    Vm { version: String },
+    /// Read from a real JVM's files by the Hotglass of this version. The program and the settings mean nothing.
+    Import { version: String },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProgramInfo {
+    /// Dotted, such as `com.example.Main`.
+    pub main_class: String,
+    /// Empty when the program came as class files.
+    pub sources: Vec<SourceFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct SourceFile {
+    /// Without folders, as in a class file's SourceFile attribute.
+    pub name: String,
+    pub text: String,
+}

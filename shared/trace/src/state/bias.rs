@@ -1,0 +1,36 @@
+//! What biased locking keeps for each class.
+
+use rpds::RedBlackTreeMapSync;
+
+use crate::event::{Event, EventKind};
+use crate::mark_word::bias::BIASABLE;
+use crate::word::Word;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Classes(RedBlackTreeMapSync<String, ClassBias>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ClassBias {
+    /// The header of a new instance.
+    pub prototype: Word,
+    pub revocations: u32,
+}
+
+impl Classes {
+    pub fn get(&self, class: &str) -> ClassBias {
+        self.0.get(class).copied().unwrap_or(ClassBias { prototype: BIASABLE, revocations: 0 })
+    }
+
+    pub fn apply(&mut self, event: &Event) {
+        let (class, bias) = match &event.kind {
+            EventKind::RevocationCounted { class, count, .. } => {
+                (class, ClassBias { revocations: *count, ..self.get(class) })
+            }
+            EventKind::PrototypeChanged { class, after, .. } => {
+                (class, ClassBias { prototype: *after, ..self.get(class) })
+            }
+            _ => return,
+        };
+        self.0.insert_mut(class.clone(), bias);
+    }
+}
