@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use hotglass_classfile::ProgramError;
 use hotglass_trace::event::Stream;
 use hotglass_trace::ids::{MonitorId, ObjectId, ThreadId};
 use hotglass_trace::record::{Outcome, Record};
@@ -93,12 +94,8 @@ pub struct MonitorSnapshot {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LaunchError {
-    #[error("{file} is not a valid class file: {reason}")]
-    BrokenClassFile { file: String, reason: String },
-    #[error("{file} is not a readable jar: {reason}")]
-    BrokenJar { file: String, reason: String },
-    #[error("{0}")]
-    NoMain(String),
+    #[error(transparent)]
+    Program(#[from] ProgramError),
     #[error("{0}")]
     BadFlag(String),
     /// From a search. A run gives [`Outcome::Rejected`].

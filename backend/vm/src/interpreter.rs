@@ -5,10 +5,10 @@ mod activation;
 pub mod arithmetic;
 mod objects;
 
+use hotglass_classfile::{InvokeKind, Kind, Op, Symbol};
 use hotglass_trace::event::{Register, Site};
 
 pub use self::activation::Activation;
-use crate::classfile::{InvokeKind, Kind, Op, Symbol};
 use crate::jit::RuntimeEntry;
 use crate::memory::Address;
 use crate::oops::{LinkError, Method, Oop};

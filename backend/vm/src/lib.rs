@@ -10,9 +10,8 @@
 #![cfg_attr(not(all(target_os = "linux", target_arch = "x86_64")), allow(unused))]
 
 mod api;
-mod classfile;
 mod flags;
-mod program;
+mod library;
 mod rehearsal;
 
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
@@ -44,9 +43,10 @@ mod search;
 use std::ops::ControlFlow;
 
 pub use api::{AOT_CACHE_MAGIC, AotMode, Host, LaunchError, MemorySnapshot, MonitorSnapshot, Report};
+pub use hotglass_classfile::Program;
 use hotglass_trace::exploration::{SearchLimits, SearchReport};
 use hotglass_trace::settings::Settings;
-pub use program::{Program, probe_class};
+pub use library::{missing_classes, probe_class};
 
 /// Refuses settings, or a limit on address space, with which [`run`] would fail, without running anything.
 pub fn check_settings(settings: &Settings) -> Result<(), LaunchError> {

@@ -10,10 +10,10 @@ use std::ops::{Add, Range, Sub};
 use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use hotglass_classfile::BasicType;
 use hotglass_trace::word::Word;
 use rustix::mm::{self, MapFlags, MprotectFlags, ProtFlags};
 
-use crate::classfile::BasicType;
 use crate::oops::oop::ObjectLayout;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -8,7 +8,7 @@ mod link;
 mod metaspace;
 pub mod method;
 pub mod oop;
-mod verifier;
+mod verification;
 
 pub use self::image::MetaspaceImage;
 pub use self::klass::{Field, Klass, KlassId, KlassOrigin, Shape};

@@ -14,6 +14,7 @@ mod systematic;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+use hotglass_classfile::Program;
 use hotglass_trace::exploration::{DEFAULT_PREEMPTIONS, Gap, SearchLimits, SearchReport};
 use hotglass_trace::record::FindingKind;
 use hotglass_trace::settings::{Settings, Tier};
@@ -22,7 +23,7 @@ use self::exhaustive::Exhaustive;
 use self::focused::Focused;
 use self::random::Pct;
 use self::runner::{Failure, Halt, Runner, Trial};
-use crate::{LaunchError, Program};
+use crate::LaunchError;
 
 /// Work is counted in ticks and switch points, so that a search goes the same way on any machine. To change the tier
 /// means compiling again, so the tiers take turns of this much, and each turn is half as long again as the last.

@@ -22,7 +22,7 @@ pub fn from_file(path: &Path, main: Option<&str>) -> Result<Input> {
 
     let mut sought = HashSet::from([class.clone()]);
     loop {
-        let wanted = program.missing_classes().into_iter().chain(main.map(str::to_owned));
+        let wanted = hotglass_vm::missing_classes(&program).into_iter().chain(main.map(str::to_owned));
         let unsought: Vec<_> = wanted.filter(|name| sought.insert(name.clone())).collect();
         if unsought.is_empty() {
             return Ok(Input { binaries, likely_mains: vec![class], ..Input::default() });

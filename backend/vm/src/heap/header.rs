@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use hotglass_classfile::BasicType;
 use hotglass_trace::heap::{NEXT_PROMOTED_MASK, PROMOTED_TAG, SPOOLED_BIT};
 use hotglass_trace::mark_word::{
     self, CLASS_MASK, HeaderState, MARKED_TAG, SELF_FORWARDED_BIT, TAG_MASK, UNLOCKED_TAG,
 };
 use hotglass_trace::word::Word;
 
-use crate::classfile::BasicType;
 use crate::locks::Monitor;
 use crate::memory::{Address, map};
 use crate::oops::klass::PROTOTYPE_OFFSET;

@@ -1,6 +1,7 @@
 //! A frame being interpreted, and its operand stack.
 
-use crate::classfile::{Kind, Shuffle};
+use hotglass_classfile::{Kind, Shuffle};
+
 use crate::locks::LockRecord;
 use crate::memory::{Address, Memory};
 use crate::oops::Method;

@@ -1,6 +1,6 @@
 //! Java's arithmetic on the bits of stack slots. An int or float is the low half of its slot.
 
-use crate::classfile::{BasicType, BinaryOp, Kind};
+use hotglass_classfile::{BasicType, BinaryOp, Kind};
 
 /// `None` for a division by zero.
 #[inline(always)]

@@ -1,7 +1,8 @@
 //! The ops on fields, arrays and classes.
 
+use hotglass_classfile::{BasicType, Kind, Symbol};
+
 use super::Activation;
-use crate::classfile::{BasicType, Kind, Symbol};
 use crate::memory::Address;
 use crate::oops::{Field, Klass, KlassOrigin, Method, Oop, Shape};
 use crate::runtime::{JavaResult, Thread};

@@ -10,13 +10,14 @@ mod directory;
 mod lookup;
 mod production;
 
+use hotglass_classfile::Program;
 use hotglass_trace::profile::Profile;
 
 use self::archive::{Archive, Identity};
 use self::production::Production;
+use crate::AotMode;
 use crate::flags::Flags;
 use crate::oops::{Metaspace, Method};
-use crate::{AotMode, Program};
 
 pub enum Aot {
     Off,

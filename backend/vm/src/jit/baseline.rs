@@ -8,6 +8,7 @@ mod numbers;
 mod objects;
 mod profiling;
 
+use hotglass_classfile::{BasicType, BinaryOp, Condition, Kind, Op, Shuffle};
 use hotglass_trace::event::Register::{self, Rax, Rbp, Rbx, Rcx, Rsi, Rsp};
 
 use super::RuntimeEntry;
@@ -16,7 +17,6 @@ use super::masm::{Flag, Label, MacroAssembler, Mem, NOT_ZERO, Operand, ZERO};
 use super::method_data::MethodData;
 use super::nmethod::{CompiledCode, Level};
 use super::policy::Counters;
-use crate::classfile::{BasicType, BinaryOp, Condition, Kind, Op, Shuffle};
 use crate::locks::LockRecord;
 use crate::memory::Address;
 use crate::oops::{LinkError, Method};

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use hotglass_classfile::Op;
 use hotglass_trace::event::TrapReason;
 use hotglass_trace::ids::MethodId;
 
@@ -9,7 +10,6 @@ use super::broker::Task;
 use super::method_data::MethodData;
 use super::nmethod::{CompiledCode, Dependency, Level};
 use super::{baseline, optimizer};
-use crate::classfile::Op;
 use crate::oops::klass::InitState;
 use crate::oops::{Klass, KlassId, Method};
 use crate::runtime::Vm;

@@ -4,13 +4,13 @@ mod arithmetic;
 
 use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynasmApi, DynasmLabelApi, VecAssembler, dynasm};
+use hotglass_classfile::{BasicType, Condition, Kind};
 use hotglass_trace::event::Register;
 use hotglass_trace::record::{Annotation, Role};
 
 use super::nmethod::{CompiledCode, ProbeSite, Relocation};
 use super::site::Site;
 use super::{LockCode, RuntimeEntry, SequenceStep};
-use crate::classfile::{BasicType, Condition, Kind};
 use crate::memory::{Address, map};
 use crate::oops::Oop;
 use crate::oops::oop::ObjectLayout;

@@ -6,8 +6,9 @@
 //! | branch | times reached | times not taken |
 //! | call | times reached | the last receiver's class, and how often that has changed |
 
+use hotglass_classfile::Op;
+
 use super::policy::Counters;
-use crate::classfile::Op;
 use crate::memory::{Address, Memory, map};
 use crate::oops::{KlassId, Method, Oop};
 use crate::runtime::Vm;

@@ -4,6 +4,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
+use hotglass_classfile::Op;
 use hotglass_trace::event::{CompileReason, EventKind, Thresholds, TrapReason};
 use hotglass_trace::ids::CodeId;
 use hotglass_trace::settings::Tier;
@@ -11,7 +12,6 @@ use rustc_hash::FxHashMap;
 
 use super::broker::Task;
 use super::nmethod::{Level, NMethod};
-use crate::classfile::Op;
 use crate::flags::Flags;
 use crate::memory::{Address, Memory};
 use crate::oops::Method;

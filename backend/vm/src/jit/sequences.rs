@@ -1,5 +1,6 @@
 //! Sequences that both compilers emit. Unless one says otherwise, it uses no register but rax and rcx.
 
+use hotglass_classfile::{BasicType, BinaryOp, Condition, Kind};
 use hotglass_trace::event::Register::{self, R15, Rax, Rbp, Rbx, Rcx, Rsi, Rsp};
 use hotglass_trace::mark_word::PROTOTYPE;
 use hotglass_trace::record::Annotation;
@@ -7,7 +8,6 @@ use hotglass_trace::record::Annotation;
 use super::RuntimeEntry;
 use super::masm::{Flag, Label, MacroAssembler, Mem, NOT_ZERO, Operand};
 use super::nmethod::Relocation;
-use crate::classfile::{BasicType, BinaryOp, Condition, Kind};
 use crate::memory::{Address, map};
 use crate::oops::klass::{INIT_STATE_OFFSET, InitState, KLASS_SIZE, PROTOTYPE_OFFSET, dispatch_cache_offset};
 use crate::oops::oop::ALIGNMENT;

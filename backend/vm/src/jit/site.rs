@@ -1,10 +1,9 @@
 //! What optimized code says about itself wherever the runtime can see it (HotSpot's scope descriptors and oop maps).
 
 use borsh::{BorshDeserialize, BorshSerialize};
+use hotglass_classfile::Kind;
 use hotglass_trace::event::{Register, TrapAction, TrapReason};
 use hotglass_trace::ids::MethodId;
-
-use crate::classfile::Kind;
 
 #[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Site {

@@ -1,7 +1,8 @@
 //! Natives that copy and make arrays and objects.
 
+use hotglass_classfile::BasicType;
+
 use super::{Arguments, Native};
-use crate::classfile::BasicType;
 use crate::oops::{Klass, Oop, Shape};
 use crate::runtime::{JavaResult, Thread, Thrown};
 use crate::scheduler::{Access, Span};

@@ -1,10 +1,10 @@
 //! Natives that describe classes and stack frames.
 
+use hotglass_classfile::{BasicType, ClassAccessFlags};
 use hotglass_trace::exploration::Gap;
 use hotglass_trace::ids::MethodId;
 
 use super::{Arguments, Native, interned, string};
-use crate::classfile::{BasicType, ClassAccessFlags};
 use crate::oops::{Klass, KlassId, KlassOrigin, Method, Oop, Shape};
 use crate::runtime::frame::Frame;
 use crate::runtime::{JavaResult, Thread};

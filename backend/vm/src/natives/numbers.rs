@@ -1,7 +1,8 @@
 //! Natives for floating-point mathematics and text. `libm` gives the same bits on every machine.
 
+use hotglass_classfile::Kind;
+
 use super::{Native, string};
-use crate::classfile::Kind;
 
 macro_rules! math {
     ($name:expr; $($java:literal => $function:path [$($slot:literal),*],)*) => {

@@ -1,9 +1,9 @@
 //! Natives for threads, monitors and atomic operations.
 
+use hotglass_classfile::BasicType;
 use hotglass_trace::event::{EventKind, ParkReason, ThreadState};
 
 use super::{Arguments, Native};
-use crate::classfile::BasicType;
 use crate::oops::Shape;
 use crate::runtime::{JavaResult, Thread, ThreadControl};
 use crate::scheduler::{Access, Blocker, Permit, Span};

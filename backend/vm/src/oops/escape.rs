@@ -2,8 +2,9 @@
 //!
 //! The analysis is of single methods, and takes every use of `this` for an escape unless it is known not to be one.
 
+use hotglass_classfile::{BasicType, InvokeKind, Kind, Member, Op, Shuffle, Signature, Symbol};
+
 use super::{Field, KlassOrigin, Metaspace, Method};
-use crate::classfile::{BasicType, InvokeKind, Kind, Member, Op, Shuffle, Signature, Symbol};
 
 const CONSTRUCTOR: &str = "<init>";
 

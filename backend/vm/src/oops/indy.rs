@@ -7,11 +7,11 @@ mod record;
 mod switch;
 mod writer;
 
+use hotglass_classfile::{CallSite, ClassAccessFlags, ClassFile, InvokeKind, MethodAccessFlags, Signature, Symbol};
 use hotglass_trace::ids::MethodId;
 
 use self::writer::CodeWriter;
 use super::{Klass, KlassOrigin, LinkError, Metaspace, Method};
-use crate::classfile::{CallSite, ClassAccessFlags, ClassFile, InvokeKind, MethodAccessFlags, Signature, Symbol};
 
 const TARGET: &str = "call$site";
 const INFIX: &str = "$$Lambda$";

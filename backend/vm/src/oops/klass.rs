@@ -1,8 +1,8 @@
 //! A loaded class. What generated code needs of it is also laid out in the VM's memory, at the offsets below.
 
+use hotglass_classfile::{BasicType, ClassAccessFlags, Constant, dotted, source_name};
 use hotglass_trace::ids::MethodId;
 
-use crate::classfile::{BasicType, ClassAccessFlags, Constant, dotted, source_name};
 use crate::memory::{Address, map};
 
 /// As in HotSpot with compact headers, where the address must fit in 22 bits.

@@ -1,10 +1,11 @@
 //! Resolves the symbols in a method's code, and selects the method that a virtual call runs.
 
+use hotglass_classfile::{BasicType, InvokeKind, Member, MethodAccessFlags, Symbol, dotted};
 use hotglass_trace::ids::MethodId;
 
 use super::klass::dispatch_cache_offset;
-use super::{Body, Field, Klass, KlassId, Metaspace, Method, Oop, verifier};
-use crate::classfile::{BasicType, InvokeKind, Member, MethodAccessFlags, Symbol, dotted, library};
+use super::{Body, Field, Klass, KlassId, Metaspace, Method, Oop};
+use crate::library;
 use crate::memory::Address;
 
 #[derive(Clone, Debug)]
@@ -36,7 +37,7 @@ impl Metaspace {
     pub fn verified<'a>(&self, method: &'a Method) -> Result<&'a Body, LinkError> {
         match method.body.get() {
             Some(body) => Ok(body),
-            None => verifier::verify(self, method).map(|body| method.body.get_or_init(|| body)),
+            None => self.verify(method).map(|body| method.body.get_or_init(|| body)),
         }
     }
 

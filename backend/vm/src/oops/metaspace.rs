@@ -3,6 +3,11 @@
 use std::cell::{Cell, OnceCell, RefCell};
 
 use elsa::FrozenVec;
+use hotglass_classfile as classfile;
+use hotglass_classfile::{
+    BasicType, ClassAccessFlags, ClassFile, FieldAccessFlags, FieldDefinition, Kind, MethodAccessFlags,
+    MethodDefinition, Program, Signature, class_of,
+};
 use hotglass_trace::ids::MethodId;
 use hotglass_trace::mark_word::PROTOTYPE;
 use hotglass_trace::mark_word::bias::BIASABLE;
@@ -11,12 +16,8 @@ use rustc_hash::FxHashMap;
 use super::klass::{self, KLASS_SIZE};
 use super::method::{self, METHOD_SIZE};
 use super::{Field, Klass, KlassId, KlassOrigin, LinkError, Method, Oop, Shape};
-use crate::Program;
-use crate::classfile::{
-    self, BasicType, ClassAccessFlags, ClassFile, FieldAccessFlags, FieldDefinition, Kind, MethodAccessFlags,
-    MethodDefinition, Signature, class_of, library,
-};
 use crate::jit::{RuntimeEntry, Tiering};
+use crate::library;
 use crate::memory::{Address, Memory, map};
 
 /// Keeps the recursion over supertypes well inside a thread's native stack.
@@ -123,8 +124,8 @@ impl Metaspace {
         } else if let Some(bytes) = library::class_file(name) {
             self.define(classfile::parse(&bytes).map_err(LinkError::Invalid)?, KlassOrigin::Library)
         } else {
-            let class = self.program.classes.get(name).ok_or_else(|| LinkError::NoClass(name.to_owned()))?;
-            self.define(ClassFile::clone(class), KlassOrigin::Program)
+            let class = self.program.class(name).ok_or_else(|| LinkError::NoClass(name.to_owned()))?;
+            self.define(class.clone(), KlassOrigin::Program)
         }
     }
 

@@ -2,12 +2,12 @@
 
 use std::cell::{Cell, OnceCell};
 
+use hotglass_classfile::verifier::FrameMap;
+use hotglass_classfile::{Code, Kind, MethodAccessFlags};
 use hotglass_trace::ids::MethodId;
 
 use super::KlassId;
 use super::link::Link;
-use super::verifier::FrameMap;
-use crate::classfile::{Code, Kind, MethodAccessFlags};
 use crate::jit::{Counters, Tiering};
 use crate::memory::{Address, map};
 use crate::runtime::frame::FrameLayout;

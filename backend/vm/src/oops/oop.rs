@@ -3,10 +3,10 @@
 
 use std::num::NonZeroU64;
 
+use hotglass_classfile::BasicType;
 use hotglass_trace::mark_word::MarkLayout;
 
 use super::KlassId;
-use crate::classfile::BasicType;
 use crate::memory::{Address, Memory};
 
 pub const ALIGNMENT: u64 = 8;

@@ -1,8 +1,8 @@
 //! Describes the interpreter frames that take an optimized frame's place.
 
+use hotglass_classfile::Kind;
 use hotglass_trace::event::{DeoptCause, EventKind, RebuiltFrame, RebuiltValue, ValueSource};
 
-use crate::classfile::Kind;
 use crate::jit::{Location, NMethod};
 use crate::oops::Oop;
 use crate::runtime::Thread;

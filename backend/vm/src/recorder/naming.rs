@@ -1,7 +1,8 @@
 //! Finds a name for an object among the variables and fields that refer to it. Objects have no names, so this is a
 //! guess at what the program's author would call it: the name nearest to where the program starts.
 
-use crate::classfile::BasicType;
+use hotglass_classfile::BasicType;
+
 use crate::memory::Address;
 use crate::oops::{KlassOrigin, Oop, Shape};
 use crate::runtime::Vm;

@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 
+use hotglass_classfile::{BasicType, Op};
 use hotglass_trace::event::EventKind;
 use hotglass_trace::ids::{MethodId, ThreadId};
 use hotglass_trace::record::{Finding, FindingKind};
@@ -10,7 +11,6 @@ use hotglass_trace::settings::Detail;
 
 use super::frame::Frame;
 use super::{Thread, Vm};
-use crate::classfile::{BasicType, Op};
 use crate::memory::Address;
 use crate::oops::klass::InitState;
 use crate::oops::{Field, Method, Oop};

@@ -1,10 +1,10 @@
 //! Class initialisation (JVMS 5.5).
 
+use hotglass_classfile::{BasicType, Constant};
 use hotglass_trace::event::ParkReason;
 use hotglass_trace::jvmti::JvmtiEvent;
 
 use super::{JavaResult, Thread};
-use crate::classfile::{BasicType, Constant};
 use crate::memory::Address;
 use crate::oops::klass::{INIT_STATE_OFFSET, InitState};
 use crate::oops::{Klass, KlassOrigin};

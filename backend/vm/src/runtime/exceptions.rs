@@ -1,11 +1,11 @@
 //! Throwing, and finding the handler.
 
+use hotglass_classfile::Handler;
 use hotglass_trace::event::{DeoptCause, Site};
 
 use super::frame::Frame;
 use super::thread::{STACK_RESERVE, offsets};
 use super::{Ending, Thread, Transfer};
-use crate::classfile::Handler;
 use crate::interpreter::Activation;
 use crate::oops::{LinkError, Oop};
 

@@ -13,11 +13,11 @@
 //! Optimized code keeps only the lock records there. Its sites say where the rest is, and which methods are inlined;
 //! the walk gives a frame for each of those too.
 
+use hotglass_classfile::Kind;
 use hotglass_trace::ids::MethodId;
 
 use super::thread::Registers;
 use super::{Thread, ThreadControl, Vm};
-use crate::classfile::Kind;
 use crate::jit::{Location, NMethod, RuntimeEntry, Scope, Site};
 use crate::locks::LockRecord;
 use crate::memory::{Address, Memory};

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use hotglass_classfile::{BasicType, Member, Program};
 use hotglass_trace::event::{Stream, ThreadState};
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::jvmti::JvmtiEvent;
@@ -10,11 +11,10 @@ use hotglass_trace::settings::Settings;
 
 use super::thread::ThreadKind;
 use super::{Ending, JavaResult, Thread, ThreadControl, Vm};
-use crate::classfile::{BasicType, Member};
 use crate::jit::Aot;
 use crate::oops::{LinkError, Oop};
 use crate::scheduler::{self, NativeStacks};
-use crate::{Host, LaunchError, Program, Report};
+use crate::{Host, LaunchError, Report};
 
 const THREAD: &str = "java/lang/Thread";
 

@@ -1,7 +1,8 @@
 //! Making instances, arrays, strings and class mirrors. Each can reach a safepoint.
 
+use hotglass_classfile::BasicType;
+
 use super::{JavaResult, Thread, Vm};
-use crate::classfile::BasicType;
 use crate::oops::{Klass, KlassId, Oop, Shape};
 
 /// To make a row of a nested array takes as long as to copy this much.

@@ -2,9 +2,9 @@
 
 use std::cell::RefCell;
 
+use hotglass_classfile::BasicType;
 use rustc_hash::FxHashMap;
 
-use crate::classfile::BasicType;
 use crate::memory::Address;
 use crate::oops::{LinkError, Metaspace};
 

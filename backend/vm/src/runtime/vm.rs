@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use hotglass_classfile::{Member, Program};
 use hotglass_trace::event::{EventKind, Stream};
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::mark_word::MarkLayout;
@@ -15,7 +16,6 @@ use super::reset::Checkpoint;
 use super::shutdown::Shutdown;
 use super::string_table::StringTable;
 use super::thread::Threads;
-use crate::classfile::Member;
 use crate::flags::{Flags, SCHEDULE_WITH_AOT};
 use crate::heap::Heap;
 use crate::jit::{Aot, CodeCache, Compilers, catch_faults};
@@ -27,7 +27,7 @@ use crate::oops::oop::ObjectLayout;
 use crate::oops::{KlassId, Metaspace, Oop};
 use crate::recorder::Recorder;
 use crate::scheduler::{Scheduler, Steering};
-use crate::{AotMode, Host, LaunchError, Program};
+use crate::{AotMode, Host, LaunchError};
 
 /// A program that keeps failing is described well enough by its first findings.
 const MAX_FINDINGS: usize = 100;

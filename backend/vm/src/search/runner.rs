@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use hotglass_classfile::Program;
 use hotglass_trace::event::Stream;
 use hotglass_trace::exploration::{Assumption, Gap, SearchLimits, SearchReport};
 use hotglass_trace::record::{Finding, FindingKind, Record};
@@ -15,7 +16,7 @@ use hotglass_trace::settings::{Settings, Tier};
 use super::Progress;
 use crate::runtime::{Ending, Vm};
 use crate::scheduler::{self, Guide, NativeStacks, Sharing, Steering};
-use crate::{Host, LaunchError, Program};
+use crate::{Host, LaunchError};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// Looking at the clock costs as much as a few switch points.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use borsh::{BorshDeserialize, BorshSerialize};
+use hotglass_classfile::Program;
 use hotglass_trace::event::TrapReason;
 use hotglass_trace::ids::MethodId;
 use hotglass_trace::profile::Profile;
@@ -10,9 +11,9 @@ use hotglass_trace::record::AotCacheInfo;
 use sha2::{Digest, Sha256};
 
 use super::directory::Directory;
+use crate::AOT_CACHE_MAGIC as MAGIC;
 use crate::flags::Flags;
 use crate::jit::nmethod::CompiledCode;
-use crate::{AOT_CACHE_MAGIC as MAGIC, Program};
 
 /// Ids and addresses in it are those of the training run.
 #[derive(Default, BorshSerialize, BorshDeserialize)]

@@ -1,9 +1,9 @@
 //! Templates for entering, leaving and calling methods.
 
+use hotglass_classfile::{InvokeKind, Kind};
 use hotglass_trace::event::Register::{Rax, Rbp, Rbx, Rsi};
 
 use super::{Compiler, WORD};
-use crate::classfile::{InvokeKind, Kind};
 use crate::jit::RuntimeEntry;
 use crate::jit::masm::{Label, Mem};
 use crate::locks::LockRecord;

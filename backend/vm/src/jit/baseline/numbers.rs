@@ -1,9 +1,9 @@
 //! Templates for arithmetic.
 
+use hotglass_classfile::{BasicType, BinaryOp, Kind, Op};
 use hotglass_trace::event::Register::{Rax, Rcx};
 
 use super::{Compiler, WORD, operand};
-use crate::classfile::{BasicType, BinaryOp, Kind, Op};
 use crate::jit::masm::ZERO;
 
 impl Compiler<'_> {

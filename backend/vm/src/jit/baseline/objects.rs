@@ -1,9 +1,9 @@
 //! Templates for fields, arrays, allocation and type checks.
 
+use hotglass_classfile::{BasicType, Kind};
 use hotglass_trace::event::Register::{R8, Rax, Rcx, Rdi, Rdx, Rsi};
 
 use super::{Compiler, WORD, operand};
-use crate::classfile::{BasicType, Kind};
 use crate::jit::RuntimeEntry;
 use crate::jit::masm::{Flag, Label, Mem, NOT_ZERO, ZERO};
 use crate::memory::Address;

@@ -1,10 +1,10 @@
 //! What levels 2 and 3 add to the templates: counters, and at level 3 the profile.
 
+use hotglass_classfile::{BasicType, Kind};
 use hotglass_trace::event::Register::{Rax, Rsi};
 use hotglass_trace::record::Annotation;
 
 use super::{Compiler, SlowPath};
-use crate::classfile::{BasicType, Kind};
 use crate::jit::RuntimeEntry;
 use crate::jit::masm::{Label, Mem, ZERO};
 use crate::memory::Address;

@@ -1,10 +1,10 @@
 //! Arithmetic with Java's results. Floating-point values are passed as bits in general registers.
 
 use dynasmrt::{DynasmApi, DynasmLabelApi, dynasm};
+use hotglass_classfile::{BasicType, BinaryOp, Kind};
 use hotglass_trace::event::Register::{self, Rax, Rcx, Rdx};
 
 use super::{MacroAssembler, Operand, emit, emit_sized, emit_with_operand, encoding, is_wide};
-use crate::classfile::{BasicType, BinaryOp, Kind};
 
 /// An SSE instruction on xmm0 and xmm1, for a float or else a double.
 macro_rules! emit_floating {

@@ -1,12 +1,12 @@
 //! Register allocation by priority (after Chow and Hennessy): the values that gain most choose first, and each keeps
 //! its register for its whole life. The rest live in the frame. Around a call, registers are saved and restored.
 
+use hotglass_classfile::BinaryOp;
 use hotglass_trace::event::Register::{self, R8, R9, R10, R11, R12, R13, Rbx, Rdi, Rdx, Rsi};
 
 use super::graph::{Graph, Node, Operator, Value};
 use super::liveness::Liveness;
 use super::loops::Loop;
-use crate::classfile::BinaryOp;
 use crate::jit::LockCode;
 
 /// rax and rcx are left for the emitter, which needs two for operands that are in the frame.

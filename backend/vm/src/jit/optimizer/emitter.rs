@@ -16,6 +16,7 @@ mod guards;
 mod numbers;
 mod objects;
 
+use hotglass_classfile::{BasicType, Kind};
 use hotglass_trace::event::Register::{self, Rax, Rbp};
 use hotglass_trace::record::Annotation;
 
@@ -23,7 +24,6 @@ use super::allocator::Allocation;
 use super::graph::{BlockId, FrameState, Graph, Operator, Value};
 use super::liveness::Liveness;
 use super::loops::Loop;
-use crate::classfile::{BasicType, Kind};
 use crate::jit::RuntimeEntry;
 use crate::jit::compilation::Compilation;
 use crate::jit::masm::{Label, MacroAssembler, Mem, Operand};

@@ -1,6 +1,7 @@
 //! What the parser must know about a method's ops before it starts.
 
-use crate::classfile::{Code, Kind, Op};
+use hotglass_classfile::{Code, Kind, Op};
+
 use crate::oops::Method;
 
 /// HotSpot leaves methods of more than 8000 bytes to the interpreter; we leave them to the baseline compiler.

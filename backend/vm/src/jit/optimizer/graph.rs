@@ -2,9 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
+use hotglass_classfile::{BasicType, BinaryOp, Condition, Kind};
 use hotglass_trace::ids::MethodId;
 
-use crate::classfile::{BasicType, BinaryOp, Condition, Kind};
 use crate::jit::site::{Resume, Trap};
 use crate::memory::{Address, Memory};
 use crate::oops::{KlassId, Metaspace, Oop};

@@ -1,10 +1,10 @@
 //! Value numbering: a node goes if its result is known, or was computed on every path that leads to it.
 
+use hotglass_classfile::{BasicType, Condition, Kind};
 use rustc_hash::FxHashMap;
 
 use super::graph::{Check, Graph, Operator, Place, Value};
 use super::loops::Dominators;
-use crate::classfile::{BasicType, Condition, Kind};
 use crate::interpreter::arithmetic;
 use crate::jit::compilation::Compilation;
 use crate::oops::KlassId;

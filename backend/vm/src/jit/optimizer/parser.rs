@@ -4,12 +4,12 @@ mod calls;
 mod control;
 mod objects;
 
+use hotglass_classfile::{BinaryOp, Condition, Kind, Op, Shuffle};
 use hotglass_trace::event::{TrapAction, TrapReason};
 use rustc_hash::FxHashMap;
 
 use super::flow::Flow;
 use super::graph::{BlockId, Check, FrameState, Graph, Operator, StateId, Value};
-use crate::classfile::{BinaryOp, Condition, Kind, Op, Shuffle};
 use crate::jit::compilation::Compilation;
 use crate::jit::site::{Resume, Trap};
 use crate::oops::{LinkError, Method};

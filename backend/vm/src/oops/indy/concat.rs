@@ -1,7 +1,8 @@
 //! String concatenation, as javac 8 would have compiled it.
 
+use hotglass_classfile::{BasicType, CallSite, Constant, InvokeKind, Kind, Op, Signature, Symbol};
+
 use super::writer::CodeWriter;
-use crate::classfile::{BasicType, CallSite, Constant, InvokeKind, Kind, Op, Signature, Symbol};
 
 const BUILDER: &str = "java/lang/StringBuilder";
 /// In a recipe, these stand for the next argument and the next constant.

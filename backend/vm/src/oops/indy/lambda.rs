@@ -1,10 +1,11 @@
 //! Lambdas and method references: a class that holds the captured values and forwards the interface's method.
 
-use super::writer::CodeWriter;
-use crate::classfile::{
+use hotglass_classfile::{
     CallSite, ClassFile, Constant, FieldAccessFlags, FieldDefinition, InvokeKind, Kind, Member, MethodAccessFlags, Op,
     ReferenceKind, Shuffle, Signature, Symbol, class_of,
 };
+
+use super::writer::CodeWriter;
 
 const FLAG_SERIALIZABLE: u64 = 1;
 

@@ -1,7 +1,8 @@
 //! A record's `toString`, `hashCode` and `equals`.
 
+use hotglass_classfile::{BasicType, BinaryOp, CallSite, Condition, Constant, InvokeKind, Kind, Member, Op, Symbol};
+
 use super::writer::CodeWriter;
-use crate::classfile::{BasicType, BinaryOp, CallSite, Condition, Constant, InvokeKind, Kind, Member, Op, Symbol};
 
 const OBJECTS: &str = "java/util/Objects";
 

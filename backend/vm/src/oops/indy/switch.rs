@@ -1,7 +1,8 @@
 //! Pattern switches: given a value and the case to restart from, the number of the first label that matches.
 
+use hotglass_classfile::{CallSite, Condition, Constant, InvokeKind, Kind, Member, Op, Symbol};
+
 use super::writer::{Branch, CodeWriter};
-use crate::classfile::{CallSite, Condition, Constant, InvokeKind, Kind, Member, Op, Symbol};
 
 pub fn write(target: &mut CodeWriter, site: &CallSite, on_enum: bool) -> Option<()> {
     target.load_argument(0)?;

@@ -1,6 +1,6 @@
 //! Writes the body of a method that no class file holds.
 
-use crate::classfile::{
+use hotglass_classfile::{
     BasicType, Code, InvokeKind, Kind, Member, MethodAccessFlags, MethodDefinition, Op, Signature, Symbol, class_of,
 };
 
@@ -67,7 +67,7 @@ impl CodeWriter {
     }
 
     pub fn dup(&mut self) {
-        self.op(Op::Shuffle(crate::classfile::Shuffle::Dup { count: 1, under: 0 }));
+        self.op(Op::Shuffle(hotglass_classfile::Shuffle::Dup { count: 1, under: 0 }));
     }
 
     pub fn return_int(&mut self, value: i32) {

@@ -1,10 +1,10 @@
 //! Calls to methods and to the runtime.
 
+use hotglass_classfile::BasicType;
 use hotglass_trace::event::Register::{Rax, Rbx, Rsi, Rsp};
 use hotglass_trace::ids::MethodId;
 
 use super::Emitter;
-use crate::classfile::BasicType;
 use crate::jit::RuntimeEntry;
 use crate::jit::masm::Mem;
 use crate::jit::optimizer::graph::Value;

@@ -1,9 +1,9 @@
 //! The ends of blocks: jumps, and the moves that give phis their values.
 
+use hotglass_classfile::Kind;
 use hotglass_trace::event::Register::{Rax, Rcx};
 
 use super::Emitter;
-use crate::classfile::Kind;
 use crate::jit::masm::Flag;
 use crate::jit::optimizer::graph::{BlockId, Operator, Value};
 use crate::jit::site::Location;

@@ -1,10 +1,10 @@
 //! Checks, and the traps behind them.
 
+use hotglass_classfile::{BasicType, BinaryOp, Kind};
 use hotglass_trace::event::Register::{Rax, Rbp, Rcx};
 use hotglass_trace::record::Annotation;
 
 use super::Emitter;
-use crate::classfile::{BasicType, BinaryOp, Kind};
 use crate::jit::RuntimeEntry;
 use crate::jit::masm::{Flag, Label, Mem, NOT_ZERO, Operand, ZERO};
 use crate::jit::optimizer::graph::{Check, Value};

@@ -1,9 +1,9 @@
 //! Arithmetic and comparisons.
 
+use hotglass_classfile::{BinaryOp, Kind};
 use hotglass_trace::event::Register::{self, Rax, Rcx};
 
 use super::Emitter;
-use crate::classfile::{BinaryOp, Kind};
 use crate::jit::masm::{MacroAssembler, Operand};
 use crate::jit::optimizer::graph::Value;
 

@@ -1,10 +1,10 @@
 //! Loads, stores and allocation.
 
+use hotglass_classfile::{BasicType, Kind};
 use hotglass_trace::event::Register::{Rax, Rcx};
 use hotglass_trace::record::Annotation;
 
 use super::Emitter;
-use crate::classfile::{BasicType, Kind};
 use crate::jit::RuntimeEntry;
 use crate::jit::masm::{Label, Mem, ZERO};
 use crate::jit::optimizer::graph::{Base, Place, Value};

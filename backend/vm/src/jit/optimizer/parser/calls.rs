@@ -1,9 +1,9 @@
 //! Calls and inlining, and the start and end of a method.
 
+use hotglass_classfile::{BasicType, InvokeKind, Kind};
 use hotglass_trace::event::{TrapAction, TrapReason};
 
 use super::{Next, Parser};
-use crate::classfile::{BasicType, InvokeKind, Kind};
 use crate::jit::optimizer::flow::Flow;
 use crate::jit::optimizer::graph::{Base, Check, Operator, Place, Value};
 use crate::jit::site::Resume;

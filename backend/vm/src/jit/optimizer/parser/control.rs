@@ -1,9 +1,9 @@
 //! Branches, and the places where paths meet.
 
+use hotglass_classfile::{Condition, Kind, SwitchTable};
 use hotglass_trace::event::{TrapAction, TrapReason};
 
 use super::{Next, Parser, Slots};
-use crate::classfile::{Condition, Kind, SwitchTable};
 use crate::interpreter::arithmetic;
 use crate::jit::optimizer::graph::{BlockId, Check, Operator, Value};
 use crate::jit::site::Resume;

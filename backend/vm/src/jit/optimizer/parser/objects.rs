@@ -1,9 +1,9 @@
 //! Fields, arrays, allocation, and the objects that code embeds.
 
+use hotglass_classfile::{BasicType, Condition, Kind, Op};
 use hotglass_trace::event::{TrapAction, TrapReason};
 
 use super::{Next, Parser};
-use crate::classfile::{BasicType, Condition, Kind, Op};
 use crate::jit::optimizer::graph::{Base, Check, Operator, Place, Value};
 use crate::jit::site::Resume;
 use crate::memory::Address;

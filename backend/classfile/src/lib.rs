@@ -1,12 +1,18 @@
-//! A class as its class file describes it: owned, symbolic, and with no address in it.
+//! Java classes as their files describe them: where they come from, how they are parsed, and whether they are safe to run.
+//!
+//! Everything here is owned and symbolic. No type holds an address or knows of a thread, and no input, however
+//! malformed, makes a function panic.
+
+#![forbid(unsafe_code)]
 
 mod bytecode;
 mod decode;
 mod descriptor;
-pub mod library;
 mod listing;
 mod parse;
 mod pool;
+mod program;
+pub mod verifier;
 
 pub use noak::reader::cpool::MethodKind as ReferenceKind;
 pub use noak::{AccessFlags as ClassAccessFlags, AccessFlags as FieldAccessFlags, AccessFlags as MethodAccessFlags};
@@ -14,6 +20,7 @@ pub use noak::{AccessFlags as ClassAccessFlags, AccessFlags as FieldAccessFlags,
 pub use self::bytecode::{BinaryOp, Condition, InvokeKind, Op, Shuffle, SwitchTable};
 pub use self::descriptor::{BasicType, Kind, Signature, array_of, class_of, source_name};
 pub use self::parse::parse;
+pub use self::program::{Program, ProgramError};
 
 #[derive(Clone, Debug)]
 pub struct ClassFile {

@@ -79,36 +79,3 @@ fn parse_method<'a>(method: &Method<'a>, pool: &Pool<'a>) -> Parsed<MethodDefini
     }
     Ok(MethodDefinition { name, descriptor: pool.method_descriptor(method.descriptor())?, flags, code })
 }
-
-#[cfg(test)]
-mod tests {
-    use super::parse;
-    use crate::classfile::library;
-
-    /// Between them: both kinds of switch, handlers, wide constants and inner classes.
-    const CLASSES: [&str; 3] = ["java/util/FormatSpecifier", "java/util/regex/Parser", "java/lang/Thread"];
-
-    #[test]
-    fn damage_never_panics() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for name in CLASSES {
-            let class = library::class_file(name).unwrap();
-            let refused = (0..3000).filter(|_| {
-                let mut damaged = class.clone();
-                for _ in 0..random.u8(1..3) {
-                    damaged[random.usize(..class.len())] ^= 1 << random.u8(..8);
-                }
-                parse(&damaged).is_err()
-            });
-            assert!((1..3000).contains(&refused.count()));
-        }
-    }
-
-    #[test]
-    fn a_name_with_half_a_surrogate_pair_is_refused() {
-        let mut class = library::class_file("java/lang/Runnable").unwrap();
-        let name = class.windows(3).position(|bytes| bytes == b"run").unwrap();
-        class[name..name + 3].copy_from_slice(&[0xed, 0xa0, 0x80]);
-        assert_eq!(parse(&class).unwrap_err(), "a name is not valid Unicode");
-    }
-}

@@ -2,15 +2,15 @@
 
 use super::types::Type;
 use super::{State, Verifier};
-use crate::classfile::{BasicType, InvokeKind, Kind, Member, Op, Shuffle, Signature, Symbol};
+use crate::{BasicType, InvokeKind, Kind, Member, MethodAccessFlags, Op, Shuffle, Signature, Symbol};
 
 const INT: Type = Type::Number(Kind::Int);
 const WRONG_OPERAND: &str = "an operand has the wrong type";
 
 impl Verifier<'_> {
     pub(super) fn transfer(&self, index: u32, state: &mut State) -> Result<(), String> {
-        let (code, types) = (&self.method.code, &self.types);
-        let own_lock = u16::from(self.method.is_synchronized());
+        let (code, types) = (self.method.code, &self.types);
+        let own_lock = u16::from(self.method.is(MethodAccessFlags::SYNCHRONIZED));
         match code.ops[index as usize] {
             Op::Nop | Op::Goto(_) | Op::Unsupported(_) => {}
             Op::Constant(Kind::Reference, _) => state.push(Type::Null),
@@ -34,12 +34,12 @@ impl Verifier<'_> {
             Op::If(kind, ..) => state.replace(&[kind], None)?,
             Op::IfCompare(kind, ..) => state.replace(&[kind, kind], None)?,
             Op::Switch(_) => state.replace(&[Kind::Int], None)?,
-            Op::Return(kind) if kind != self.method.result => {
+            Op::Return(kind) if kind != signature(self.method.descriptor)?.result.map(Kind::of) => {
                 return Err("the wrong kind of value is returned".to_owned());
             }
             Op::Return(_) if state.locks != own_lock => return Err("the method returns holding a lock".to_owned()),
             Op::Return(_) => {
-                if let Some(result) = signature(&self.method.descriptor)?.result {
+                if let Some(result) = signature(self.method.descriptor)?.result {
                     self.pop_as(state, types.described(result))?;
                 }
             }

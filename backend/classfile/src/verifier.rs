@@ -1,16 +1,49 @@
 //! Infers the type in every slot before every op. That refuses code which would misuse memory, and gives the
 //! compilers their stack depths and lock records, and the collector its roots.
 
+#[cfg(test)]
+mod tests;
 mod transfer;
 mod types;
 
 use self::types::{Type, Types};
-use super::{Body, KlassOrigin, LinkError, Metaspace, Method};
-use crate::classfile::{Kind, Signature};
-use crate::runtime::frame::FrameLayout;
+use crate::{BasicType, Code, Kind, MethodAccessFlags, Signature};
 
 /// Bounds the memory that a hostile method can make the verifier use. javac stays far below it.
 const MAX_SLOTS_TIMES_OPS: usize = 1 << 25;
+
+/// Stands for a class in one [`ClassHierarchy`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ClassId(pub u32);
+
+/// What the verifier asks about other classes. To ask may load one.
+pub trait ClassHierarchy {
+    /// `name` has slashes, or is an array's descriptor. `None` if the class is missing.
+    fn find(&self, name: &str) -> Option<ClassId>;
+    fn is_interface(&self, class: ClassId) -> bool;
+    fn is_subtype(&self, class: ClassId, of: ClassId) -> bool;
+    /// From `Object` down to the class itself.
+    fn lineage(&self, class: ClassId) -> Vec<ClassId>;
+    /// The type and the class of an array's elements. `None` for any other class.
+    fn elements(&self, class: ClassId) -> Option<(BasicType, ClassId)>;
+    fn array_of(&self, component: ClassId) -> Option<ClassId>;
+}
+
+pub struct MethodToVerify<'a> {
+    pub holder: ClassId,
+    pub descriptor: &'a str,
+    pub flags: MethodAccessFlags,
+    pub code: &'a Code,
+    /// Its references are not checked against classes, which saves loading all that a library's method mentions.
+    pub is_trusted: bool,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("at bytecode {bci}, {reason}")]
+pub struct VerifyError {
+    pub bci: u32,
+    pub reason: String,
+}
 
 /// A frame just before one op.
 #[derive(Debug)]
@@ -31,27 +64,25 @@ struct State {
 }
 
 struct Verifier<'a> {
-    method: &'a Method,
+    method: &'a MethodToVerify<'a>,
     types: Types<'a>,
     states: Vec<Option<State>>,
     pending: std::collections::BTreeSet<u32>,
 }
 
-pub fn verify(metaspace: &Metaspace, method: &Method) -> Result<Body, LinkError> {
-    let trusted = metaspace.klass(method.holder).origin == KlassOrigin::Library;
-    let types = Types { metaspace, trusted };
+/// Gives the frame before each op, and `None` for an op that cannot be reached.
+pub fn verify(classes: &dyn ClassHierarchy, method: &MethodToVerify) -> Result<Vec<Option<FrameMap>>, VerifyError> {
+    let types = Types { classes, is_trusted: method.is_trusted };
     let mut verifier =
         Verifier { method, types, states: vec![None; method.code.ops.len().max(1)], pending: [0].into() };
-    verifier.run().map_err(|(index, reason)| {
-        LinkError::Invalid(format!("in {} at bytecode {}, {reason}", metaspace.member(method), method.code.bci(index)))
-    })?;
-    let maps: Vec<Option<FrameMap>> = verifier.states.iter().map(|state| state.as_ref().map(State::map)).collect();
-    let lock_records = maps.iter().flatten().map(|map| map.locks).max().unwrap_or(0);
-    let (arguments, max_stack) = (method.argument_slots, method.code.max_stack);
-    Ok(Body {
-        layout: FrameLayout { arguments, locals: method.code.max_locals.max(arguments), lock_records, max_stack },
-        maps,
-    })
+    verifier.run().map_err(|(index, reason)| VerifyError { bci: method.code.bci(index), reason })?;
+    Ok(verifier.states.iter().map(|state| state.as_ref().map(State::map)).collect())
+}
+
+impl MethodToVerify<'_> {
+    fn is(&self, flag: MethodAccessFlags) -> bool {
+        self.flags.contains(flag)
+    }
 }
 
 impl Verifier<'_> {
@@ -67,15 +98,15 @@ impl Verifier<'_> {
     }
 
     fn entry_state(&self) -> Result<State, String> {
-        let (method, code) = (self.method, &self.method.code);
+        let (method, code) = (self.method, self.method.code);
         if (usize::from(code.max_locals) + usize::from(code.max_stack)) * code.ops.len() > MAX_SLOTS_TIMES_OPS {
             return Err("the method is too large".to_owned());
         }
         let mut locals = Vec::new();
-        if !method.is_static() {
+        if !method.is(MethodAccessFlags::STATIC) {
             locals.push(Type::Object(method.holder));
         }
-        for parameter in Signature::parse(&method.descriptor).ok_or("the descriptor is malformed")?.parameters {
+        for parameter in Signature::parse(method.descriptor).ok_or("the descriptor is malformed")?.parameters {
             locals.push(self.types.described(parameter));
             locals.extend((Kind::of(parameter).slots() == 2).then_some(Type::SecondHalf));
         }
@@ -83,11 +114,15 @@ impl Verifier<'_> {
             return Err("the arguments do not fit the locals".to_owned());
         }
         locals.resize(locals.len().max(code.max_locals.into()), Type::Unusable);
-        Ok(State { locals, stack: Vec::new(), locks: (method.is_synchronized() && !method.is_native()).into() })
+        Ok(State {
+            locals,
+            stack: Vec::new(),
+            locks: (method.is(MethodAccessFlags::SYNCHRONIZED) && !method.is(MethodAccessFlags::NATIVE)).into(),
+        })
     }
 
     fn visit(&mut self, index: u32) -> Result<(), String> {
-        let code = &self.method.code;
+        let code = self.method.code;
         let mut state = self.states[index as usize].clone().expect("a pending op has a state");
         if code.ops[index as usize].can_throw() {
             for handler in code.handlers_at(index) {

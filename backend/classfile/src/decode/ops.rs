@@ -3,8 +3,8 @@
 use noak::reader::attributes::{ArrayType, RawInstruction};
 
 use super::{Decoder, index_of};
-use crate::classfile::pool::Parsed;
-use crate::classfile::{BasicType, BinaryOp, Condition, InvokeKind, Kind, Op, Shuffle, Symbol, array_of};
+use crate::pool::Parsed;
+use crate::{BasicType, BinaryOp, Condition, InvokeKind, Kind, Op, Shuffle, Symbol, array_of};
 
 const ILOAD_0: u8 = 0x1a;
 const ISTORE_0: u8 = 0x3b;

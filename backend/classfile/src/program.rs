@@ -7,25 +7,33 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 use zip::ZipArchive;
 
-use crate::LaunchError;
-use crate::classfile::{self, ClassFile, dotted, library};
+use crate::{ClassFile, dotted, parse};
 
 /// Far above any real class, and low enough that a jar cannot expand without bound.
 const MAX_UNPACKED_JAR_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
-    pub(crate) classes: BTreeMap<String, Arc<ClassFile>>,
+    classes: BTreeMap<String, Arc<ClassFile>>,
     /// Of each class's file.
     digests: BTreeMap<String, [u8; 32]>,
     main_class: Option<String>,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub enum ProgramError {
+    #[error("{file} is not a valid class file: {reason}")]
+    BrokenClassFile { file: String, reason: String },
+    #[error("{file} is not a readable jar: {reason}")]
+    BrokenJar { file: String, reason: String },
+    #[error("{0}")]
+    NoMain(String),
+}
+
 impl Program {
     /// Adds a class file and returns its class's dotted name. `file` is for messages.
-    pub fn add_class(&mut self, file: &str, bytes: Vec<u8>) -> Result<String, LaunchError> {
-        let class = classfile::parse(&bytes)
-            .map_err(|reason| LaunchError::BrokenClassFile { file: file.to_owned(), reason })?;
+    pub fn add_class(&mut self, file: &str, bytes: Vec<u8>) -> Result<String, ProgramError> {
+        let class = parse(&bytes).map_err(|reason| ProgramError::BrokenClassFile { file: file.to_owned(), reason })?;
         let name = dotted(&class.name);
         self.digests.entry(class.name.clone()).or_insert_with(|| Sha256::digest(&bytes).into());
         self.classes.entry(class.name.clone()).or_insert_with(|| Arc::new(class));
@@ -33,8 +41,8 @@ impl Program {
     }
 
     /// Adds a jar's classes and returns the manifest's `Main-Class`, if it has one.
-    pub fn add_jar(&mut self, file: &str, bytes: &[u8]) -> Result<Option<String>, LaunchError> {
-        let broken = |reason: String| LaunchError::BrokenJar { file: file.to_owned(), reason };
+    pub fn add_jar(&mut self, file: &str, bytes: &[u8]) -> Result<Option<String>, ProgramError> {
+        let broken = |reason: String| ProgramError::BrokenJar { file: file.to_owned(), reason };
         let mut jar = ZipArchive::new(Cursor::new(bytes)).map_err(|error| broken(error.to_string()))?;
         let mut main_class = None;
         let mut allowance = MAX_UNPACKED_JAR_BYTES;
@@ -65,37 +73,38 @@ impl Program {
         self.main_holder(&class.replace('.', "/")).is_some()
     }
 
-    /// The dotted names of the classes that the program's classes mention and neither it nor the library has.
-    pub fn missing_classes(&self) -> Vec<String> {
+    /// The class of this name, which has slashes.
+    pub fn class(&self, name: &str) -> Option<&ClassFile> {
+        self.classes.get(name).map(Arc::as_ref)
+    }
+
+    /// The classes that the program mentions and does not have itself, each once.
+    pub fn unresolved_classes(&self) -> impl Iterator<Item = &str> {
         let mentioned: BTreeSet<&str> = self.classes.values().flat_map(|class| class.mentioned_classes()).collect();
-        mentioned
-            .into_iter()
-            .filter(|name| !self.classes.contains_key(*name) && !library::contains(name))
-            .map(dotted)
-            .collect()
+        mentioned.into_iter().filter(|name| !self.classes.contains_key(*name))
     }
 
     /// Chooses the class to start and returns its dotted name: `requested`, or else the only one with a `main`.
-    pub fn select_main(&mut self, requested: Option<&str>) -> Result<String, LaunchError> {
+    pub fn select_main(&mut self, requested: Option<&str>) -> Result<String, ProgramError> {
         let name = self.find_main(requested)?;
         self.main_class = Some(name.clone());
         Ok(name)
     }
 
     /// Tells this program from any other.
-    pub(crate) fn digest(&self) -> [u8; 32] {
+    pub fn digest(&self) -> [u8; 32] {
         self.digests.values().fold(Sha256::new(), Digest::chain_update).finalize().into()
     }
 
     /// The class to start, and the class that declares its `main`.
-    pub(crate) fn entry_point(&self) -> Result<(String, &ClassFile), LaunchError> {
+    pub fn entry_point(&self) -> Result<(String, &ClassFile), ProgramError> {
         let name = self.find_main(self.main_class.as_deref())?.replace('.', "/");
         let holder =
-            self.main_holder(&name).ok_or_else(|| LaunchError::NoMain(format!("{name} has no main method")))?;
+            self.main_holder(&name).ok_or_else(|| ProgramError::NoMain(format!("{name} has no main method")))?;
         Ok((name, holder))
     }
 
-    fn find_main(&self, requested: Option<&str>) -> Result<String, LaunchError> {
+    fn find_main(&self, requested: Option<&str>) -> Result<String, ProgramError> {
         let declaring = self.classes.values().filter(|class| class.main_method().is_some());
         let candidates: Vec<String> = declaring.map(|class| dotted(&class.name)).collect();
         let advice = match candidates.as_slice() {
@@ -112,7 +121,7 @@ impl Program {
             (None, []) => "no class in the program has a main method".to_owned(),
             (None, _) => "several classes have a main method".to_owned(),
         };
-        Err(LaunchError::NoMain(format!("{problem}; {advice}")))
+        Err(ProgramError::NoMain(format!("{problem}; {advice}")))
     }
 
     fn main_holder(&self, class: &str) -> Option<&ClassFile> {
@@ -126,9 +135,4 @@ impl Program {
 fn manifest_main_class(manifest: &str) -> Option<String> {
     let unfolded = manifest.replace("\r\n", "\n").replace("\n ", "");
     unfolded.lines().find_map(|line| line.strip_prefix("Main-Class:")).map(|name| name.trim().to_owned())
-}
-
-/// `hotglass/Probe.class`, which javac needs on its class path.
-pub fn probe_class() -> Vec<u8> {
-    library::class_file("hotglass/Probe").expect("the library has the probe")
 }

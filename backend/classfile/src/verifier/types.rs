@@ -1,7 +1,7 @@
 //! The verifier's lattice of types.
 
-use crate::classfile::{BasicType, Kind, class_of};
-use crate::oops::{KlassId, Metaspace, Shape};
+use super::{ClassHierarchy, ClassId};
+use crate::{BasicType, Kind, class_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -10,7 +10,7 @@ pub enum Type {
     /// The slot after a long or double.
     SecondHalf,
     Null,
-    Object(KlassId),
+    Object(ClassId),
     /// Made by the `new` at this index, and not yet constructed.
     Unconstructed(u32),
     /// A reference whose class is not checked. Either the code is the library's, or the class is missing, which is
@@ -19,9 +19,8 @@ pub enum Type {
 }
 
 pub struct Types<'a> {
-    pub metaspace: &'a Metaspace,
-    /// Skipping the library's classes saves loading all that they mention.
-    pub trusted: bool,
+    pub classes: &'a dyn ClassHierarchy,
+    pub is_trusted: bool,
 }
 
 impl Type {
@@ -43,29 +42,22 @@ impl Types<'_> {
     }
 
     pub fn named(&self, class: &str) -> Type {
-        if self.trusted {
-            Type::Unchecked
-        } else {
-            self.metaspace.load(class).map_or(Type::Unchecked, |klass| Type::Object(klass.id))
-        }
+        if self.is_trusted { Type::Unchecked } else { self.classes.find(class).map_or(Type::Unchecked, Type::Object) }
     }
 
     /// Any object passes for an interface; the call checks it.
     pub fn is_assignable(&self, from: Type, to: Type) -> bool {
         match (from, to) {
-            (Type::Object(from), Type::Object(to)) => self.is_klass_assignable(from, to),
+            (Type::Object(from), Type::Object(to)) => self.is_class_assignable(from, to),
             (Type::Null | Type::Unchecked | Type::Object(_), Type::Object(_) | Type::Unchecked) => true,
             _ => from == to,
         }
     }
 
-    fn is_klass_assignable(&self, from: KlassId, to: KlassId) -> bool {
+    fn is_class_assignable(&self, from: ClassId, to: ClassId) -> bool {
         match (self.references_in(from), self.references_in(to)) {
-            (Some(from), Some(to)) => self.is_klass_assignable(from, to),
-            _ => {
-                self.metaspace.klass(to).is_interface()
-                    || self.metaspace.is_subtype(self.metaspace.klass(from), self.metaspace.klass(to))
-            }
+            (Some(from), Some(to)) => self.is_class_assignable(from, to),
+            _ => self.classes.is_interface(to) || self.classes.is_subtype(from, to),
         }
     }
 
@@ -82,21 +74,20 @@ impl Types<'_> {
         }
     }
 
-    fn common_superclass(&self, one: KlassId, other: KlassId) -> Option<KlassId> {
+    fn common_superclass(&self, one: ClassId, other: ClassId) -> Option<ClassId> {
         if let (Some(one), Some(other)) = (self.references_in(one), self.references_in(other)) {
-            let component = self.metaspace.klass(self.common_superclass(one, other)?);
-            return self.metaspace.array_of(component).ok().map(|array| array.id);
+            return self.classes.array_of(self.common_superclass(one, other)?);
         }
-        let lineages = self.metaspace.klass(one).lineage.iter().zip(&self.metaspace.klass(other).lineage);
-        lineages.take_while(|(one, other)| one == other).last().map(|(common, _)| *common)
+        let lineages = self.classes.lineage(one).into_iter().zip(self.classes.lineage(other));
+        lineages.take_while(|(one, other)| one == other).last().map(|(common, _)| common)
     }
 
     /// The type of an element of `array`, if that is an array of `wanted`, or with `None` of anything.
     pub fn element(&self, array: Type, wanted: Option<BasicType>) -> Option<Type> {
         let of_references = match array {
             Type::Null | Type::Unchecked => array,
-            Type::Object(klass) => {
-                let Shape::Array { element, component } = self.metaspace.klass(klass).shape else { return None };
+            Type::Object(class) => {
+                let (element, component) = self.classes.elements(class)?;
                 let element = if element == BasicType::Boolean { BasicType::Byte } else { element };
                 wanted.is_none_or(|wanted| wanted == element).then_some(Type::Object(component))?
             }
@@ -109,10 +100,8 @@ impl Types<'_> {
         )
     }
 
-    fn references_in(&self, array: KlassId) -> Option<KlassId> {
-        match self.metaspace.klass(array).shape {
-            Shape::Array { element: BasicType::Reference, component } => Some(component),
-            _ => None,
-        }
+    fn references_in(&self, array: ClassId) -> Option<ClassId> {
+        let (element, component) = self.classes.elements(array)?;
+        (element == BasicType::Reference).then_some(component)
     }
 }

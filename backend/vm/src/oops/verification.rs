@@ -1,0 +1,56 @@
+//! Has a method verified against the loaded classes, and lays out its frame from what that shows.
+
+use hotglass_classfile::BasicType;
+use hotglass_classfile::verifier::{self, ClassHierarchy, ClassId, MethodToVerify};
+
+use super::{Body, Klass, KlassId, KlassOrigin, LinkError, Metaspace, Method, Shape};
+use crate::runtime::frame::FrameLayout;
+
+impl Metaspace {
+    pub(super) fn verify(&self, method: &Method) -> Result<Body, LinkError> {
+        let subject = MethodToVerify {
+            holder: ClassId(method.holder.0),
+            descriptor: &method.descriptor,
+            flags: method.flags,
+            code: &method.code,
+            is_trusted: self.klass(method.holder).origin == KlassOrigin::Library,
+        };
+        let maps = verifier::verify(self, &subject)
+            .map_err(|error| LinkError::Invalid(format!("in {} {error}", self.member(method))))?;
+        let lock_records = maps.iter().flatten().map(|map| map.locks).max().unwrap_or(0);
+        let (arguments, max_stack) = (method.argument_slots, method.code.max_stack);
+        let locals = method.code.max_locals.max(arguments);
+        Ok(Body { layout: FrameLayout { arguments, locals, lock_records, max_stack }, maps })
+    }
+
+    fn klass_for(&self, class: ClassId) -> &Klass {
+        self.klass(KlassId(class.0))
+    }
+}
+
+impl ClassHierarchy for Metaspace {
+    fn find(&self, name: &str) -> Option<ClassId> {
+        self.load(name).ok().map(|klass| ClassId(klass.id.0))
+    }
+
+    fn is_interface(&self, class: ClassId) -> bool {
+        self.klass_for(class).is_interface()
+    }
+
+    fn is_subtype(&self, class: ClassId, of: ClassId) -> bool {
+        Metaspace::is_subtype(self, self.klass_for(class), self.klass_for(of))
+    }
+
+    fn lineage(&self, class: ClassId) -> Vec<ClassId> {
+        self.klass_for(class).lineage.iter().map(|id| ClassId(id.0)).collect()
+    }
+
+    fn elements(&self, class: ClassId) -> Option<(BasicType, ClassId)> {
+        let Shape::Array { element, component } = self.klass_for(class).shape else { return None };
+        Some((element, ClassId(component.0)))
+    }
+
+    fn array_of(&self, component: ClassId) -> Option<ClassId> {
+        Metaspace::array_of(self, self.klass_for(component)).ok().map(|array| ClassId(array.id.0))
+    }
+}
