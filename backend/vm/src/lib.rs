@@ -37,8 +37,6 @@ mod recorder;
 mod runtime;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod scheduler;
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-mod search;
 
 use std::ops::ControlFlow;
 
@@ -78,7 +76,7 @@ pub fn explore(
     progress: &mut dyn FnMut(&SearchReport) -> ControlFlow<()>,
 ) -> Result<SearchReport, LaunchError> {
     cfg_select! {
-        all(target_os = "linux", target_arch = "x86_64") => { search::explore(program, settings, limits, progress) }
+        all(target_os = "linux", target_arch = "x86_64") => { runtime::explore(program, settings, limits, progress) }
         _ => Err(LaunchError::UnsupportedPlatform),
     }
 }

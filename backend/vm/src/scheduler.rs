@@ -4,11 +4,11 @@
 //! VM's protocols, and is preempted when the budget is gone. The seed decides the budgets and who runs next.
 //! A run with a schedule leaves that to `steering` instead, and `turns` overrule both.
 
+mod alternatives;
 mod copies;
 mod deadlock;
 mod driver;
 mod gang;
-mod guide;
 mod parking;
 mod safepoint;
 mod sharing;
@@ -19,6 +19,7 @@ mod turns;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 
+use hotglass_search::Execution;
 use hotglass_trace::event::{EventKind, Register, SwitchReason};
 use hotglass_trace::ids::ThreadId;
 use oorandom::Rand32;
@@ -26,9 +27,8 @@ use oorandom::Rand32;
 pub use self::copies::Span;
 pub use self::driver::{NATIVE_STACK_SIZE, NativeStacks, run};
 pub use self::gang::Gang;
-pub use self::guide::{Guide, Occasion, Point, Replay};
 pub use self::parking::{Blocker, Permit};
-pub use self::sharing::{Access, Sharing, Variable};
+pub use self::sharing::Access;
 pub use self::steering::Steering;
 use self::turns::Turns;
 use crate::flags::Flags;
@@ -118,6 +118,15 @@ impl Scheduler {
             turns: Turns::default(),
             work: Cell::default(),
         }
+    }
+
+    /// From here on, `execution` chooses between threads in place of the seed.
+    pub fn control_with(&mut self, execution: Execution) {
+        self.steering = Some(Steering::new(execution));
+    }
+
+    pub fn take_execution(&mut self) -> Option<Execution> {
+        self.steering.take().map(|steering| steering.execution.into_inner())
     }
 
     fn draw(&self, range: std::ops::Range<u32>) -> u32 {

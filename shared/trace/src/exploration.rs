@@ -1,13 +1,10 @@
 //! A search over a program's schedules: its limits, how far it has come, and what it found.
 
-mod shortcut;
-
 use std::num::NonZeroU64;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::shortcut::{Assumption, Gap};
 use crate::record::FindingKind;
 use crate::settings::Settings;
 

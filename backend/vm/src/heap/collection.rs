@@ -2,9 +2,9 @@
 
 use std::cell::Cell;
 
+use hotglass_search::Assumption;
 use hotglass_trace::defect::Defect;
 use hotglass_trace::event::{Collection, CollectionCause, EventKind, TrackingCause};
-use hotglass_trace::exploration::Assumption;
 use hotglass_trace::heap::AgeTable;
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::jvmti::JvmtiEvent;

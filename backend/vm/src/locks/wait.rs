@@ -1,9 +1,9 @@
 //! `Object.wait`, `notify` and `notifyAll`.
 
+use hotglass_search::Assumption;
 use hotglass_trace::event::{
     EventKind, InflationCause, MonitorCause, MonitorField, ParkReason, Queue, QueueCause, ThreadState, WaitEnd,
 };
-use hotglass_trace::exploration::Assumption;
 use hotglass_trace::jvmti::JvmtiEvent;
 use hotglass_trace::word::Word;
 

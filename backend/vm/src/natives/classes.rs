@@ -1,7 +1,7 @@
 //! Natives that describe classes and stack frames.
 
 use hotglass_classfile::{BasicType, ClassAccessFlags};
-use hotglass_trace::exploration::Gap;
+use hotglass_search::Gap;
 use hotglass_trace::ids::MethodId;
 
 use super::{Arguments, Native, interned, string};

@@ -1,7 +1,7 @@
 //! Natives for output, time, text, memory and the headers themselves.
 
+use hotglass_search::Assumption;
 use hotglass_trace::event::{EventKind, Stream};
-use hotglass_trace::exploration::Assumption;
 use hotglass_trace::terminal::printable;
 
 use super::{Arguments, Native, interned, string};

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use hotglass_search::Execution;
 use hotglass_trace::settings::Tier;
 
 use super::thread::{ThreadKind, offsets};
@@ -77,8 +78,8 @@ impl Thread<'_> {
 }
 
 impl Vm {
-    /// Leaves the VM with `main` ready to run, in `tier` and as `steering` says.
-    pub fn reset(&mut self, tier: Option<Tier>, steering: Steering) {
+    /// Leaves the VM with `main` ready to run, in `tier` and as `execution` chooses.
+    pub fn reset(&mut self, tier: Option<Tier>, execution: Execution) {
         let must_drop_code = tier != self.settings.tier || self.has_compiled_for_this_run();
         // The checkpoint's frames may be in that code, and a collection may have dropped strings that it has interned.
         if tier != self.settings.tier || must_drop_code && tier.is_some() || self.heap.has_collected() {
@@ -128,7 +129,8 @@ impl Vm {
         interned.remove_if(|slot| memory.oop_at(slot).is_none());
         heap.restore(flags, checkpoint.map(|it| &it.eden));
         natives.reset(settings.seed, checkpoint.map(|it| it.entropy));
-        *scheduler = Scheduler::new(settings.seed, flags, Some(steering), checkpoint.map_or(0, |it| it.nanos));
+        *scheduler =
+            Scheduler::new(settings.seed, flags, Some(Steering::new(execution)), checkpoint.map_or(0, |it| it.nanos));
         (*monitors, *threads, *shutdown) = Default::default();
         if jvmti.has_agents() {
             *jvmti = Jvmti::new(settings);

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use hotglass_classfile::{Member, Program};
+use hotglass_search::Execution;
 use hotglass_trace::event::{EventKind, Stream};
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::mark_word::MarkLayout;
@@ -116,7 +117,7 @@ impl Vm {
         let uses_bias = flags.uses_bias(settings.profile);
         let metaspace =
             Metaspace::new(memory.clone(), program.clone(), uses_bias && flags.biased_locking_startup_delay == 0);
-        let steering = settings.schedule.as_ref().map(Steering::replaying);
+        let steering = settings.schedule.as_ref().map(Execution::replaying).map(Steering::new);
         Ok(Self {
             settings: settings.clone(),
             rules,
@@ -168,7 +169,7 @@ impl Vm {
     pub fn forget_addresses(&self) {
         self.recent_reads.clear();
         self.lock_checks.iter().for_each(LockChecks::forget_addresses);
-        self.steering().inspect(|steering| steering.sharing.borrow_mut().objects_moved());
+        self.steering().inspect(|steering| steering.execution.borrow_mut().contention.objects_moved());
     }
 
     pub fn has_reported(&self, kind: FindingKind) -> bool {

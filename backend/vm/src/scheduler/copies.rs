@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use hotglass_trace::exploration::Gap;
+use hotglass_search::Gap;
 use hotglass_trace::ids::ThreadId;
 
 use crate::oops::Oop;

@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
+use hotglass_search::Assumption;
 use hotglass_trace::event::{EventKind, ParkReason, SwitchReason};
-use hotglass_trace::exploration::Assumption;
 use hotglass_trace::ids::ThreadId;
 
 use super::{NANOS_PER_TICK, Scheduling};

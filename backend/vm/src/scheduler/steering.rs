@@ -1,19 +1,16 @@
-//! A run with a schedule. No seed is drawn on: a thread runs until it cannot, and a [`Guide`] can overrule that at
+//! A run with a schedule. No seed is drawn on: a thread runs until it cannot, and a schedule can overrule that at
 //! every switch point. Each thread numbers its own points, so a choice keeps its meaning when others are taken out.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
-use std::rc::Rc;
 
+use hotglass_search::{Assumption, ChoicePoint, Execution, Gap, SwitchCause, Test, Touch, Variable};
 use hotglass_trace::event::SwitchReason;
-use hotglass_trace::exploration::{Assumption, Gap};
 use hotglass_trace::ids::ThreadId;
-use hotglass_trace::schedule::{Choice, Schedule};
 use hotglass_trace::word::Word;
 
+use super::alternatives::SHORT_STALL_NANOS;
 use super::copies::PendingCopies;
-use super::guide::{Guide, Occasion, Point, Replay, SHORT_STALL_NANOS};
-use super::sharing::{Access, Sharing, Variable};
+use super::sharing::Access;
 use super::spinning::Spin;
 use super::{LONGEST_SLICE, NANOS_PER_TICK};
 use crate::oops::Oop;
@@ -23,71 +20,48 @@ use crate::runtime::{Thread, ThreadControl, Vm};
 const QUANTUM_NANOS: u64 = 4 * LONGEST_SLICE * NANOS_PER_TICK;
 
 pub struct Steering {
-    guide: Rc<RefCell<dyn Guide>>,
+    pub execution: RefCell<Execution>,
     pub leftover: Option<Word>,
     pub is_unfair: bool,
     /// There has been a second thread to choose. Before that, nothing is a switch point.
     is_active: Cell<bool>,
     /// The thread that has the processor, background threads aside, and why it last came back to the scheduler.
     current: Cell<(ThreadId, SwitchReason)>,
-    /// The thread that the guide wanted at the current one's last point.
+    /// The thread that the schedule wanted at the current one's last point.
     chosen: Cell<Option<ThreadId>>,
     quantum_end: Cell<u64>,
     pub spin: Spin,
     pub(super) pending_copies: PendingCopies,
-    /// The guide's choices that changed anything.
-    choices: RefCell<Vec<Choice>>,
-    pub preemptions: Cell<u32>,
-    /// A choice has held the ready threads up until a long sleep was over.
-    pub has_stalled: Cell<bool>,
-    /// It was the timeout of a wait, a join or a park, and not only a sleep.
-    pub has_cut_timeout_short: Cell<bool>,
     /// In an unfair schedule, a thread has kept a ready one out for a whole quantum.
     has_overstayed: Cell<bool>,
-    pub assumptions: RefCell<BTreeSet<Assumption>>,
-    pub gaps: RefCell<BTreeSet<Gap>>,
-    pub sharing: RefCell<Sharing>,
 }
 
 impl Steering {
-    /// `guide` makes the choices, and `terms` gives the rest of the schedule.
-    pub fn new(guide: Rc<RefCell<dyn Guide>>, terms: &Schedule, sharing: Sharing) -> Self {
+    pub fn new(execution: Execution) -> Self {
         Self {
-            guide,
-            leftover: terms.leftover,
-            is_unfair: terms.is_unfair,
+            leftover: execution.schedule().leftover,
+            is_unfair: execution.schedule().is_unfair,
+            execution: RefCell::new(execution),
             is_active: Cell::new(false),
             current: Cell::new((ThreadId(0), SwitchReason::Preempted)),
             chosen: Cell::new(None),
             quantum_end: Cell::new(u64::MAX),
             spin: Spin::default(),
             pending_copies: PendingCopies::default(),
-            choices: RefCell::default(),
-            preemptions: Cell::new(0),
-            has_stalled: Cell::new(false),
-            has_cut_timeout_short: Cell::new(false),
             has_overstayed: Cell::new(false),
-            assumptions: RefCell::default(),
-            gaps: RefCell::default(),
-            sharing: RefCell::new(sharing),
         }
     }
 
-    pub fn replaying(schedule: &Schedule) -> Self {
-        let mut replay = Replay::default();
-        replay.load(&schedule.choices);
-        Self::new(Rc::new(RefCell::new(replay)), schedule, Sharing::default())
-    }
-
-    /// The schedule that repeats the run so far.
-    pub fn schedule(&self) -> Schedule {
-        let mut schedule = Schedule::new(self.choices.borrow().clone(), self.leftover);
-        schedule.is_unfair = self.is_unfair;
-        schedule
+    /// Says whether the variable was known to be contended.
+    #[inline]
+    fn note(&self, vm: &Vm, thread: &ThreadControl, Access { variable, place, is_write }: Access) -> bool {
+        let (parent, thread_count) = (thread.scheduling.parent.get(), vm.threads.count() as u32);
+        let touch = Touch { variable, location: place.0, is_write, thread: thread.id, parent, thread_count };
+        self.execution.borrow_mut().contention.note(touch)
     }
 
     pub fn leave_gap(&self, gap: Gap) {
-        self.gaps.borrow_mut().insert(gap);
+        self.execution.borrow_mut().gaps.insert(gap);
     }
 
     #[inline]
@@ -111,13 +85,13 @@ impl Steering {
 
     /// A choice has moved the clock on, to the end of a thread's timeout.
     pub(super) fn clock_skipped(&self, vm: &Vm, nanos: u64) {
-        self.has_stalled.update(|before| before || nanos > SHORT_STALL_NANOS);
+        self.execution.borrow_mut().has_stalled |= nanos > SHORT_STALL_NANOS;
         self.begin_quantum(vm);
     }
 
     /// The program learns how much time has passed, and so whether a thread has been kept out for long.
     pub(super) fn time_noticed(&self) {
-        self.has_stalled.update(|before| before || self.has_overstayed.get());
+        self.execution.borrow_mut().has_stalled |= self.has_overstayed.get();
     }
 
     /// A turn taken by hand has given another thread the processor.
@@ -136,29 +110,29 @@ impl Steering {
         let current = vm.threads.get(current);
         let can_go_on = vm.find_runnable(|thread| thread.id == current.id);
         let rival = vm.find_runnable(|thread| thread.id != current.id);
-        let (occasion, default) = match (reason, can_go_on) {
+        let (cause, default) = match (reason, can_go_on) {
             (SwitchReason::Parked | SwitchReason::Ended, _) | (_, None) => {
-                (Occasion::Block, vm.find_runnable(|_| true)?)
+                (SwitchCause::Block, vm.find_runnable(|_| true)?)
             }
             (SwitchReason::Yielded, _) if current.scheduling.yields_by_choice.get() => {
-                (Occasion::Yield, rival.unwrap_or(current))
+                (SwitchCause::Yield, rival.unwrap_or(current))
             }
-            (SwitchReason::Yielded, _) => (Occasion::Spin, rival.unwrap_or(current)),
+            (SwitchReason::Yielded, _) => (SwitchCause::Spin, rival.unwrap_or(current)),
             _ if vm.now() < self.quantum_end.get() => return Some(current),
             _ if self.is_unfair => {
                 self.has_overstayed.update(|before| before || rival.is_some());
                 self.quantum_end.set(vm.now() + QUANTUM_NANOS);
                 return Some(current);
             }
-            _ => (Occasion::Expiry, rival.unwrap_or(current)),
+            _ => (SwitchCause::Expiry, rival.unwrap_or(current)),
         };
         self.begin_quantum(vm);
-        if !self.is_active() || occasion != Occasion::Block && rival.is_none() {
+        if !self.is_active() || cause != SwitchCause::Block && rival.is_none() {
             return Some(default);
-        } else if matches!(occasion, Occasion::Yield | Occasion::Expiry) {
+        } else if matches!(cause, SwitchCause::Yield | SwitchCause::Expiry) {
             self.leave_gap(Gap::ForcedSwitch);
         }
-        Some(vm.threads.get(self.decide(vm, current, occasion, default.id, (None, true))))
+        Some(vm.threads.get(self.decide(vm, current, cause, default.id, (None, true))))
     }
 
     #[inline(always)]
@@ -166,28 +140,17 @@ impl Steering {
         &self,
         vm: &Vm,
         thread: &ThreadControl,
-        occasion: Occasion,
+        cause: SwitchCause,
         default: ThreadId,
         (variable, matters): (Option<Variable>, bool),
     ) -> ThreadId {
         let number = thread.scheduling.points.replace(thread.scheduling.points.get().wrapping_add(1));
-        let point = Point { vm, thread, number, occasion, default, variable, matters };
-        let wanted = if vm.scheduler.turns.have_begun() { None } else { self.guide.borrow_mut().choose(&point) };
-        // A schedule that was made for another run can name a thread that is not to be had.
-        let chosen = wanted
-            .filter(|&wanted| wanted != default)
-            .and_then(|wanted| point.find_alternative(|other| other.thread == wanted));
-        if let Some(chosen) = chosen {
-            self.choices.borrow_mut().push(Choice { thread: thread.id, point: number, next: chosen.thread });
-            self.has_cut_timeout_short.update(|before| before || chosen.cuts_timeout_short);
+        if vm.scheduler.turns.have_begun() {
+            return default;
         }
-        let next = chosen.map_or(default, |chosen| chosen.thread);
-        let preempts = match occasion {
-            Occasion::Expiry => next != thread.id,
-            _ => chosen.is_some_and(|chosen| chosen.preempts),
-        };
-        self.preemptions.update(|count| count + u32::from(preempts));
-        next
+        let alternatives = &|test: Test| vm.find_alternative(thread.id, cause, default, test);
+        let point = ChoicePoint { thread: thread.id, number, cause, default, variable, matters, alternatives };
+        self.execution.borrow_mut().choose(&point)
     }
 
     fn begin_quantum(&self, vm: &Vm) {
@@ -240,7 +203,7 @@ impl<'a> Thread<'a> {
     #[inline]
     pub fn assume(self, assumption: Assumption) {
         if let Some(steering) = self.vm.steering() {
-            steering.assumptions.borrow_mut().insert(assumption);
+            steering.execution.borrow_mut().assumptions.insert(assumption);
         }
     }
 
@@ -276,7 +239,7 @@ impl<'a> Thread<'a> {
     #[inline]
     pub fn note_access(self, access: Access) {
         if let Some(steering) = self.steering().filter(|steering| steering.is_active()) {
-            steering.sharing.borrow_mut().note(self.vm, self.control, access);
+            steering.note(self.vm, self.control, access);
         }
     }
 
@@ -298,15 +261,14 @@ impl<'a> Thread<'a> {
         } else if !steering.is_active() {
             return;
         }
-        let is_contended =
-            access.is_none_or(|access| steering.sharing.borrow_mut().note(self.vm, self.control, access));
+        let is_contended = access.is_none_or(|access| steering.note(self.vm, self.control, access));
         self.vm.scheduler.work.update(|work| work + 1);
         if !between_safepoints && self.vm.scheduler.safepoint.get().is_some_and(|it| it != self.control.id) {
             // It was let run only to get here, and who goes first after the safepoint is a choice of its own.
             return self.switch(SwitchReason::Preempted, false);
         }
         let touched = (access.map(|access| access.variable), is_contended);
-        let next = steering.decide(self.vm, self.control, Occasion::Step, self.control.id, touched);
+        let next = steering.decide(self.vm, self.control, SwitchCause::Step, self.control.id, touched);
         if next != self.control.id {
             steering.chosen.set(Some(next));
             self.switch(SwitchReason::Preempted, between_safepoints);

@@ -8,20 +8,20 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use hotglass_trace::exploration::Gap;
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::mark_word::RECURSIVE_MARK;
 use hotglass_trace::schedule::{Choice, Schedule};
 use hotglass_trace::settings::Tier;
 
-use super::runner::{Halt, Runner, Trial};
-use crate::scheduler::{Guide, Occasion, Point, Replay, Variable};
+use crate::choice::Replay;
+use crate::runner::{Halt, Runner, Trial};
+use crate::{ChoicePoint, Chooser, Gap, SwitchCause, Variable};
 
 /// A run with more ways to go on than this is searched only in part.
 const MAX_BRANCHES: usize = 100_000;
 
 pub struct Systematic {
-    surveyor: Rc<RefCell<Surveyor>>,
+    collector: Rc<RefCell<BranchCollector>>,
     /// What all its schedules have in common.
     terms: Schedule,
     /// The next schedule to run.
@@ -76,7 +76,7 @@ enum Ending {
 
 /// Follows a schedule, and then notes every way of departing from the default.
 #[derive(Default)]
-struct Surveyor {
+struct BranchCollector {
     replay: Replay,
     may_preempt: bool,
     met_bound: bool,
@@ -89,7 +89,7 @@ impl Systematic {
         let mut terms = Schedule::new(Vec::new(), Some(RECURSIVE_MARK));
         terms.is_unfair = is_unfair;
         Self {
-            surveyor: Rc::default(),
+            collector: Rc::default(),
             terms,
             path: Vec::new(),
             levels: Vec::new(),
@@ -129,34 +129,31 @@ impl Systematic {
 
     pub fn run_next(&mut self, runner: &mut Runner, tier: Option<Tier>) -> Result<Trial, Halt> {
         {
-            let mut surveyor = self.surveyor.borrow_mut();
-            surveyor.replay.load(&self.path);
-            (surveyor.may_preempt, surveyor.met_bound) = (self.spent < self.allowed, self.pass.met_bound);
+            let mut collector = self.collector.borrow_mut();
+            collector.replay.load(&self.path);
+            (collector.may_preempt, collector.met_bound) = (self.spent < self.allowed, self.pass.met_bound);
         }
-        let trial = runner.run(tier, self.surveyor.clone(), &self.terms)?;
+        let trial = runner.run(tier, self.collector.clone(), &self.terms)?;
         if self.terms.is_unfair && !trial.is_finished {
             self.ending = Some(Ending::Abandoned);
             return Ok(trial);
         }
-        let mut branches = std::mem::take(&mut self.surveyor.borrow_mut().branches);
-        self.pass.met_bound = self.surveyor.borrow().met_bound;
+        let mut branches = std::mem::take(&mut self.collector.borrow_mut().branches);
+        self.pass.met_bound = self.collector.borrow().met_bound;
         self.note_gaps(&trial, branches.len());
-        let contended = runner.with_sharing(|sharing| {
-            branches.retain(|branch| branch.variable.is_none_or(|variable| sharing.is_contended(variable)));
-            sharing.contended_count()
-        });
+        branches.retain(|branch| branch.variable.is_none_or(|variable| runner.contention.is_contended(variable)));
         // The points at which a thread blocks or yields are few, and a long loop's steps must not bury them.
         branches.sort_by_key(|branch| branch.is_step);
         branches.reverse();
         self.levels.push(Level { branches, spent: self.spent });
         if !self.advance() {
-            self.end_pass(contended);
+            self.end_pass(runner.contention.contended_count());
         }
         Ok(trial)
     }
 
     fn note_gaps(&mut self, trial: &Trial, branches: usize) {
-        let has_diverged = !self.surveyor.borrow().replay.is_finished();
+        let has_diverged = !self.collector.borrow().replay.is_finished();
         let own = [(Gap::TooManyPoints, branches >= MAX_BRANCHES), (Gap::Divergence, has_diverged)];
         let own = own.into_iter().filter_map(|(gap, is_left)| (is_left && trial.is_finished).then_some(gap));
         self.pass.has_gaps |= !trial.is_finished;
@@ -203,21 +200,21 @@ impl Systematic {
     }
 }
 
-impl Guide for Surveyor {
+impl Chooser for BranchCollector {
     #[inline]
-    fn choose(&mut self, point: &Point) -> Option<ThreadId> {
+    fn choose(&mut self, point: &ChoicePoint) -> Option<ThreadId> {
         if !self.replay.is_finished() {
             return self.replay.choose(point);
-        } else if !self.may_preempt && point.occasion != Occasion::Block && (self.met_bound || !point.matters) {
+        } else if !self.may_preempt && point.cause != SwitchCause::Block && (self.met_bound || !point.matters) {
             return None;
         }
         let variable = point.variable.filter(|_| !point.matters);
-        let is_step = point.occasion == Occasion::Step;
+        let is_step = point.cause == SwitchCause::Step;
         point.find_alternative(|other| {
             if other.preempts && !self.may_preempt {
                 self.met_bound = true;
             } else if self.branches.len() < if is_step { MAX_BRANCHES } else { 2 * MAX_BRANCHES } {
-                let choice = Choice { thread: point.thread.id, point: point.number, next: other.thread };
+                let choice = Choice { thread: point.thread, point: point.number, next: other.thread };
                 self.branches.push(Branch { choice, preempts: other.preempts, is_step, variable });
             }
             false

@@ -14,8 +14,8 @@ use hotglass_trace::settings::Tier;
 use hotglass_trace::word::Word;
 use oorandom::Rand32;
 
-use super::runner::{Halt, Runner, Trial};
-use crate::scheduler::{Guide, Occasion, Point};
+use crate::runner::{Halt, Runner, Trial};
+use crate::{ChoicePoint, Chooser, SwitchCause};
 
 const MOST_DROPS: u32 = 6;
 /// What earlier locks leave in a lock record.
@@ -71,17 +71,17 @@ impl Priorities {
     }
 }
 
-impl Guide for Priorities {
-    fn choose(&mut self, point: &Point) -> Option<ThreadId> {
+impl Chooser for Priorities {
+    fn choose(&mut self, point: &ChoicePoint) -> Option<ThreadId> {
         if !point.matters {
             return None;
         }
         let is_drop = self.drops.pop_if(|step| *step == self.steps).is_some();
         self.steps += 1;
-        let gives_way = matches!(point.occasion, Occasion::Yield | Occasion::Spin | Occasion::Expiry);
+        let gives_way = matches!(point.cause, SwitchCause::Yield | SwitchCause::Spin | SwitchCause::Expiry);
         if is_drop || gives_way {
             self.lowest -= 1;
-            *self.of(point.thread.id) = self.lowest;
+            *self.of(point.thread) = self.lowest;
         }
         let mut best = point.default;
         let early = point.find_alternative(|other| {

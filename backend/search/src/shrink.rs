@@ -8,11 +8,11 @@ use hotglass_trace::exploration::FailingSchedule;
 use hotglass_trace::schedule::Choice;
 use hotglass_trace::settings::Settings;
 
-use super::focused::Focused;
-use super::runner::{Failure, Halt, Runner};
-use super::systematic::Systematic;
-use crate::LaunchError;
-use crate::scheduler::Replay;
+use crate::Refusal;
+use crate::choice::Replay;
+use crate::focused::Focused;
+use crate::runner::{Failure, Halt, Runner};
+use crate::systematic::Systematic;
 
 /// For each of the two ways of shrinking.
 const PATIENCE: Duration = Duration::from_millis(700);
@@ -22,24 +22,24 @@ const GRACE_SHARE: u32 = 4;
 const MOST_WORK: u64 = 2_000_000;
 
 /// The result is that of a run from scratch, so a replay is sure to match it.
-pub fn shrink(runner: &mut Runner, found: Failure) -> Result<FailingSchedule, LaunchError> {
+pub fn shrink(runner: &mut Runner, found: Failure) -> Result<FailingSchedule, Refusal> {
     let mut best = found.clone();
-    let end = runner.deadline.zip(runner.allowance()).map(|(deadline, allowance)| deadline + allowance / GRACE_SHARE);
+    let end = runner.watchdog.deadline.map(|deadline| deadline + (deadline - runner.watchdog.started) / GRACE_SHARE);
     let is_late = || end.is_some_and(|end| Instant::now() >= end);
     // Nothing that follows the finding matters from here on.
-    runner.sought = Some(found.finding.kind);
+    runner.watchdog.sought = Some(found.finding.kind);
     for attempt in [drop_choices, search_below] {
         if is_late() {
             break;
         }
-        runner.deadline = end.into_iter().chain([Instant::now() + PATIENCE]).min();
+        runner.watchdog.deadline = end.into_iter().chain([Instant::now() + PATIENCE]).min();
         if let Err(Halt::Refused(error)) = attempt(runner, &mut best) {
             return Err(error);
         }
     }
-    runner.deadline = None;
+    runner.watchdog.deadline = None;
     // The search's first run was itself from scratch, and may have taken all the time.
-    if is_late() && runner.report.schedules == 1 && best.schedule == found.schedule {
+    if is_late() && runner.report().schedules == 1 && best.schedule == found.schedule {
         let (settings, Failure { finding, preemptions, .. }) = (settings_of(runner, &found), found);
         return Ok(FailingSchedule { kind: finding.kind, message: finding.message, preemptions, settings });
     }
@@ -48,7 +48,7 @@ pub fn shrink(runner: &mut Runner, found: Failure) -> Result<FailingSchedule, La
     natural.schedule.leftover = None;
     for candidate in (!is_late()).then_some(natural).into_iter().chain([best, found.clone()]) {
         let settings = settings_of(runner, &candidate);
-        match runner.replay(&settings).map(|trial| trial.failure) {
+        match runner.replay(candidate.tier, &candidate.schedule).map(|trial| trial.failure) {
             Ok(Some(Failure { finding, preemptions, .. })) if finding.kind == found.finding.kind => {
                 return Ok(FailingSchedule { kind: finding.kind, message: finding.message, preemptions, settings });
             }
@@ -90,7 +90,7 @@ fn drop_choices(runner: &mut Runner, best: &mut Failure) -> Result<(), Halt> {
 
 /// A random schedule can be far from the plainest, which the systematic search would have come to in the end.
 fn search_below(runner: &mut Runner, best: &mut Failure) -> Result<(), Halt> {
-    let Some(fewer) = best.preemptions.checked_sub(1).filter(|&fewer| runner.report.bound < Some(fewer)) else {
+    let Some(fewer) = best.preemptions.checked_sub(1).filter(|&fewer| runner.report().bound < Some(fewer)) else {
         return Ok(());
     };
     let mut systematic = Systematic::new(Some(fewer), best.schedule.is_unfair);

@@ -15,8 +15,8 @@ use indexmap::IndexMap;
 use oorandom::Rand32;
 use rustc_hash::FxBuildHasher;
 
-use super::runner::{Halt, Runner, Trial};
-use crate::scheduler::{Guide, Occasion, Point, Variable};
+use crate::runner::{Halt, Runner, Trial};
+use crate::{ChoicePoint, Chooser, SwitchCause, Variable};
 
 const MOST_PREEMPTIONS: u32 = 4;
 /// The most steps at the variable between two of them.
@@ -73,8 +73,8 @@ impl Focus {
     }
 
     /// Counts the step, and says whether it is one to preempt at.
-    fn is_due(&mut self, point: &Point) -> bool {
-        let thread = point.thread.id.0 as usize;
+    fn is_due(&mut self, point: &ChoicePoint) -> bool {
+        let thread = point.thread.0 as usize;
         self.last_touched.resize(self.last_touched.len().max(thread + 1), None);
         self.last_touched[thread] = point.variable.or(self.last_touched[thread]);
         let Some(variable) = self.last_touched[thread] else { return false };
@@ -84,7 +84,7 @@ impl Focus {
     }
 
     /// Half of the time, that is back to the thread that was preempted last.
-    fn draw_thread(&mut self, point: &Point) -> Option<ThreadId> {
+    fn draw_thread(&mut self, point: &ChoicePoint) -> Option<ThreadId> {
         let favourite = self.last_preempted.filter(|_| self.random.rand_range(0..2) == 0);
         let (mut drawn, mut seen) = (None, 0);
         let found = point.find_alternative(|other| {
@@ -99,15 +99,15 @@ impl Focus {
     }
 }
 
-impl Guide for Focus {
-    fn choose(&mut self, point: &Point) -> Option<ThreadId> {
-        if point.occasion != Occasion::Step || !point.matters || !self.is_due(point) {
+impl Chooser for Focus {
+    fn choose(&mut self, point: &ChoicePoint) -> Option<ThreadId> {
+        if point.cause != SwitchCause::Step || !point.matters || !self.is_due(point) {
             return None;
         }
         let next = self.draw_thread(point)?;
         self.next_step = self.steps[&self.variable?].0 + self.draw_below(LONGEST_GAP);
         self.preemptions_left -= 1;
-        self.last_preempted = Some(point.thread.id);
+        self.last_preempted = Some(point.thread);
         Some(next)
     }
 }

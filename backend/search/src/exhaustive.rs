@@ -6,11 +6,11 @@
 
 use std::collections::BTreeSet;
 
-use hotglass_trace::exploration::Gap;
 use hotglass_trace::settings::Tier;
 
-use super::runner::{Halt, Runner, Trial};
-use super::systematic::Systematic;
+use crate::Gap;
+use crate::runner::{Halt, Runner, Trial};
+use crate::systematic::Systematic;
 
 pub struct Exhaustive {
     fair: Systematic,

@@ -1,0 +1,100 @@
+//! The VM as something that a search can run again and again. It keeps one VM, and resets it between schedules.
+
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use hotglass_classfile::Program;
+use hotglass_search::{Assumption, Execution, Model, Progress, Refusal, Run, Start, Watchdog};
+use hotglass_trace::event::Stream;
+use hotglass_trace::exploration::{SearchLimits, SearchReport};
+use hotglass_trace::record::Record;
+use hotglass_trace::schedule::Schedule;
+use hotglass_trace::settings::Settings;
+
+use super::{Ending, Vm};
+use crate::scheduler::{self, NativeStacks};
+use crate::{Host, LaunchError};
+
+struct VmModel<'a> {
+    program: &'a Program,
+    settings: &'a Settings,
+    /// Only one VM can exist at a time, so it is dropped before another is made.
+    vm: Option<Rc<Vm>>,
+    stacks: NativeStacks,
+}
+
+/// The host of a run that nobody watches.
+struct SearchHost<'h, 'w> {
+    watchdog: &'h mut Watchdog<'w>,
+    vm: &'h Vm,
+}
+
+pub fn explore(
+    program: &Program,
+    settings: &Settings,
+    limits: SearchLimits,
+    progress: Progress,
+) -> Result<SearchReport, LaunchError> {
+    let settings =
+        &Settings { schedule: Some(Schedule::default()), turns: Vec::new(), aot_trained: false, ..settings.clone() };
+    let vm = Some(Rc::new(Vm::new(program, settings, None)?));
+    let mut model = VmModel { program, settings, vm, stacks: NativeStacks::default() };
+    hotglass_search::explore(&mut model, settings, limits, progress).map_err(|Refusal(why)| LaunchError::Rejected(why))
+}
+
+impl VmModel<'_> {
+    /// A VM with `main` ready to run.
+    fn prepare(&mut self, start: Start, execution: Execution) -> Result<Rc<Vm>, Refusal> {
+        if let Some(mut vm) = self.vm.take().filter(|_| !start.is_from_scratch) {
+            Rc::get_mut(&mut vm).expect("the last run's threads are gone").reset(start.tier, execution);
+            return Ok(vm);
+        }
+        let settings = Settings { tier: start.tier, ..self.settings.clone() };
+        let mut vm = Vm::new(self.program, &settings, None).map_err(|error| Refusal(error.to_string()))?;
+        vm.scheduler.control_with(execution);
+        vm.start_main();
+        Ok(Rc::new(vm))
+    }
+}
+
+impl Model for VmModel<'_> {
+    fn run(&mut self, start: Start, execution: Execution, watchdog: &mut Watchdog) -> Result<Run, Refusal> {
+        let mut vm = self.prepare(start, execution)?;
+        scheduler::run(&vm, &mut SearchHost { watchdog, vm: &vm }, &mut self.stacks);
+
+        let idle = Rc::get_mut(&mut vm).expect("the run's threads are gone");
+        let has_had_choice = idle.steering().is_some_and(|steering| steering.is_active());
+        let mut execution = idle.scheduler.take_execution().expect("the run has a schedule");
+        if has_had_choice {
+            execution.assumptions.insert(Assumption::SequentialConsistency);
+            let has_tiered_up = start.tier.is_none() && vm.has_compiled_for_this_run();
+            execution.assumptions.extend(has_tiered_up.then_some(Assumption::CompilationTiming));
+        }
+        let is_finished = match vm.ending.take() {
+            Some(Ending::Rejected(message)) => return Err(Refusal(message)),
+            ending => !matches!(ending, Some(Ending::Stopped(_))),
+        };
+        let run = Run { execution, findings: vm.findings.take(), work: vm.scheduler.work.get(), is_finished };
+        self.vm = Some(vm);
+        Ok(run)
+    }
+}
+
+impl Host for SearchHost<'_, '_> {
+    fn records(&self) -> bool {
+        false
+    }
+
+    fn record(&mut self, _: Record) {}
+
+    fn output(&mut self, _: Stream, _: &str) {}
+
+    fn note(&mut self, note: &str) {
+        self.watchdog.note(note);
+    }
+
+    #[inline]
+    fn poll(&mut self) -> ControlFlow<String> {
+        self.watchdog.poll(self.vm.scheduler.work.get(), &self.vm.findings.borrow()).map_break(|()| String::new())
+    }
+}
