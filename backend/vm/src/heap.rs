@@ -1,163 +1,122 @@
-//! The Java heap, in the style of ParNew and CMS. See `docs/heap.md`.
+//! The Java heap, behind one interface for allocation, barriers and collection.
 //!
-//! - `space`, `old` and `cards` are the memory; `header` is all that the collector knows of an object's layout.
-//! - `allocation` hands out objects, and asks `collection` for room.
-//! - `young` copies; `marking` finds what is alive for `sweep` and `compact`. All start from `roots`.
-//! - `verify` checks the result.
+//! - [`CollectedHeap`] is all that the rest of the VM knows of a collector, and [`HeapRuntime`] all that a collector
+//!   knows of the rest. `generational` is the one collector so far.
+//! - `roots`, `code_roots`, `references`, `cards` and `recording` serve any collector.
+//!
+//! Objects move only while every other Java thread is at a safepoint. Every store of a reference into an object goes
+//! through the heap's barrier, even the first one into a new object.
 
-mod allocation;
 pub mod cards;
 mod code_roots;
-mod collection;
-mod compact;
-mod header;
-mod image;
-mod marking;
-mod old;
-mod promotion_info;
+mod generational;
+mod recording;
 mod references;
 mod roots;
-mod space;
-mod sweep;
-mod verify;
-mod young;
 
-use std::cell::{Cell, OnceCell};
+use std::any::Any;
+use std::ops::Range;
 
-use hotglass_trace::event::CardCause;
-use hotglass_trace::heap::{HeapLayout, HeapUsage, Region};
+use hotglass_trace::ids::CodeId;
+use hotglass_trace::jvmti::JvmtiEvent;
+use hotglass_trace::word::Word;
 
-use self::allocation::Allocator;
-use self::cards::Card;
-use self::collection::Collector;
-pub use self::image::EdenImage;
-use self::old::OldSpace;
+use self::generational::GenerationalHeap;
 use self::references::PendingReferences;
-use self::space::Space;
-pub use self::young::Referrer;
+use crate::code::NMethod;
 use crate::flags::Flags;
-use crate::memory::{Address, Memory, map};
-use crate::runtime::Vm;
+use crate::memory::{Address, map};
+use crate::oops::{Klass, Oop};
+use crate::scheduler::Current;
+use crate::universe::Universe;
 
-/// In address order: eden, the two survivor spaces, the old generation.
-pub struct Heap {
-    memory: Memory,
-    eden: Space,
-    survivors: [Space; 2],
-    /// Which of the survivor spaces is from-space.
-    from: Cell<usize>,
-    pub old: OldSpace,
-    pub tenuring_threshold: Cell<u8>,
-    allocator: Allocator,
-    pending: PendingReferences,
-    /// Made by the first collection, which most short runs never reach.
-    collector: OnceCell<Collector>,
-}
+pub trait CollectedHeap: Any {
+    /// Tells the trace how the heap is laid out, before the first allocation.
+    fn announce(&self, thread: &Current);
 
-impl Heap {
-    pub fn new(memory: &Memory, flags: &Flags) -> Self {
-        let sizes = flags.heap_sizes();
-        let eden = Space::new(memory, map::HEAP.start, sizes.eden, map::EDEN_TOP);
-        let first = Space::new(memory, eden.end, sizes.survivor, map::SURVIVOR_TOPS);
-        let second = Space::new(memory, first.end, sizes.survivor, map::SURVIVOR_TOPS + 8);
-        Self {
-            memory: memory.clone(),
-            eden,
-            survivors: [first, second],
-            from: Cell::new(0),
-            old: OldSpace::new(memory, second.end..second.end + sizes.old),
-            tenuring_threshold: Cell::new(flags.max_tenuring_threshold as u8),
-            allocator: Allocator::new(eden.start, 0),
-            pending: PendingReferences::default(),
-            collector: OnceCell::new(),
-        }
-    }
+    /// For [`allocate`] when the window at [`map::EDEN_TOP`] has no room. `None` if no collection could make any.
+    fn allocate_slowly(&self, thread: &Current, klass: &Klass, size: u64) -> Option<Oop>;
 
-    /// False for null too.
-    #[inline(always)]
-    pub fn is_young(&self, address: Address) -> bool {
-        address.0.wrapping_sub(map::HEAP.start.0) < self.young_size()
-    }
+    /// Which barriers the compilers must emit.
+    fn barrier_set(&self) -> BarrierSet;
 
-    #[inline(always)]
-    pub fn young_size(&self) -> u64 {
-        self.old.start - map::HEAP.start
-    }
-
-    fn occupied_survivor(&self) -> Space {
-        self.survivors[self.from.get()]
-    }
-
-    fn empty_survivor(&self) -> Space {
-        self.survivors[1 - self.from.get()]
-    }
-
-    /// Eden, from-space and to-space.
-    fn young_spaces(&self) -> [Space; 3] {
-        [self.eden, self.occupied_survivor(), self.empty_survivor()]
-    }
-
-    /// `Runtime.maxMemory`. As in HotSpot it leaves out to-space, which the program cannot fill.
-    pub fn max_memory(&self) -> u64 {
-        self.old.end - map::HEAP.start - self.empty_survivor().capacity()
-    }
-
-    /// `Runtime.totalMemory`: the initial size, until the old generation has grown past it.
-    pub fn total_memory(&self, flags: &Flags) -> u64 {
-        (self.old.frontier() - map::HEAP.start).max(flags.initial_heap_size).min(self.old.end - map::HEAP.start)
-            - self.empty_survivor().capacity()
-    }
-
-    pub fn used(&self) -> u64 {
-        self.young_spaces().iter().map(|space| space.used(&self.memory)).sum::<u64>() + self.old.used()
-    }
-
-    pub fn layout(&self) -> HeapLayout {
-        let region = |start: Address, end: Address| Region { start: start.into(), size: end - start };
-        HeapLayout {
-            eden: region(self.eden.start, self.eden.end),
-            survivors: self.survivors.map(|space| region(space.start, space.end)),
-            old: region(self.old.start, self.old.end),
-        }
-    }
-
-    pub fn usage(&self) -> HeapUsage {
-        HeapUsage {
-            eden: self.eden.used(&self.memory),
-            survivors: self.survivors.map(|space| space.used(&self.memory)),
-            from: self.from.get() as u8,
-            old: self.old.used(),
-            old_extent: self.old.frontier() - self.old.start,
-            old_slices: self.old.occupancy(),
-            dirty_cards: self.dirty_cards().len() as u32,
-        }
-    }
-
-    /// Those of the old generation, in address order. The young generation's are dirtied too, and never read.
-    pub fn dirty_cards(&self) -> Vec<Card> {
-        cards::dirty_in(&self.memory, self.old.start..self.old.frontier())
-    }
-}
-
-impl Vm {
     /// Stores into a field or an element.
-    #[inline]
-    pub fn store_reference(&self, slot: Address, reference: u64) {
-        self.memory.write(slot, reference);
-        self.dirty_card(slot, CardCause::Store);
-    }
+    fn store_reference(&self, thread: &Current, slot: Address, reference: u64);
 
     /// Copies a part of an object that may hold references.
-    pub fn copy_references(&self, from: Address, to: Address, bytes: u64) {
-        self.memory.copy(from, to, bytes);
-        if !self.heap.is_young(to) {
-            Card::covering(to..to + bytes).for_each(|card| self.dirty_card(card.start().max(to), CardCause::Copy));
-        }
-    }
+    fn copy_references(&self, thread: &Current, from: Address, to: Address, bytes: u64);
 
-    #[inline]
-    fn dirty_card(&self, slot: Address, cause: CardCause) {
-        self.record_card_mark(slot, cause);
-        Card::of(slot).dirty(&self.memory);
+    /// Generated code has stored into `slot`, and is about to run its barrier.
+    fn record_compiled_barrier(&self, thread: &Current, slot: Address);
+
+    /// `System.gc`. A safepoint.
+    fn collect_explicitly(&self, thread: &Current);
+
+    fn pending_references(&self) -> &PendingReferences;
+
+    fn memory_usage(&self, flags: &Flags) -> MemoryUsage;
+
+    /// How many collections there have been.
+    fn collections(&self) -> u32;
+
+    /// Between collections.
+    fn save(&self) -> HeapImage;
+
+    /// The caller puts the image's memory back afterwards.
+    fn restore(&mut self, image: &HeapImage);
+}
+
+/// What a collector needs from the parts beside and above it. `thread` is the one that calls.
+pub trait HeapRuntime {
+    /// The heap of the VM that `thread` runs in.
+    fn heap<'a>(&self, thread: &Current<'a>) -> &'a dyn CollectedHeap;
+    /// Whatever goes by objects' addresses must start afresh.
+    fn objects_will_move(&self, thread: &Current);
+    fn post(&self, thread: &Current, event: JvmtiEvent);
+    /// Monitors refer to their objects weakly. `survivor` says where an object is now, unless it is dead.
+    fn update_monitors(&self, thread: &Current, survivor: &dyn Fn(Oop) -> Option<Oop>);
+    /// The object that is named by the monitor which `object`, with the header `mark`, leads to.
+    fn owner_of_monitor(&self, thread: &Current, object: Oop, mark: Word) -> Option<Oop>;
+    /// The nmethods that count as running although no frame is in them.
+    fn pinned_code(&self, thread: &Current) -> Vec<CodeId>;
+    /// An object that `code` embeds has died.
+    fn unload(&self, thread: &Current, code: &NMethod);
+    /// The whole heap has been collected, so retired code may be freed.
+    fn purge_code(&self, thread: &Current);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BarrierSet {
+    /// After each store of a reference, the card of its slot is dirtied.
+    CardTable,
+}
+
+pub struct HeapImage {
+    /// What the caller must save and put back itself.
+    pub memory: Vec<Range<Address>>,
+    state: Box<dyn Any>,
+}
+
+/// In bytes, as `java.lang.Runtime` reports them.
+pub struct MemoryUsage {
+    pub max: u64,
+    pub total: u64,
+    pub used: u64,
+}
+
+/// The collector that the flags ask for.
+pub fn create(runtime: &'static dyn HeapRuntime, universe: &Universe) -> Box<dyn CollectedHeap> {
+    Box::new(GenerationalHeap::new(runtime, &universe.memory, &universe.flags))
+}
+
+/// An object with its header set and all else zero, or `None` if the heap is full. A safepoint.
+#[inline]
+pub fn allocate(heap: &dyn CollectedHeap, thread: &Current, klass: &Klass, size: u64) -> Option<Oop> {
+    let memory = thread.memory();
+    let start = memory.address_at(map::EDEN_TOP);
+    if start + size > memory.address_at(map::EDEN_END) {
+        return heap.allocate_slowly(thread, klass, size);
     }
+    memory.write(map::EDEN_TOP, (start + size).0);
+    Some(thread.universe.initialize_header(start, klass))
 }

@@ -1,19 +1,62 @@
 //! The interpreter. Its frames are on the Java stack, in the layout that compiled code uses too, so it also serves as
 //! compiled code's slow path: it can execute any one op in a compiled frame.
 
-mod activation;
-pub mod arithmetic;
 mod objects;
 
 use hotglass_classfile::{InvokeKind, Kind, Op, Symbol};
 use hotglass_trace::event::{Register, Site};
 
-pub use self::activation::Activation;
-use crate::jit::RuntimeEntry;
-use crate::memory::Address;
-use crate::oops::{LinkError, Method, Oop};
-use crate::runtime::frame::{INDEX_OFFSET, METHOD_OFFSET};
-use crate::runtime::{JavaResult, Thread, Transfer};
+use crate::arithmetic;
+use crate::code::RuntimeEntry;
+use crate::jit::Jit;
+use crate::locks::Locker;
+use crate::memory::{Address, Memory};
+use crate::oops::frame_layout::{INDEX_OFFSET, METHOD_OFFSET};
+use crate::oops::{Klass, LinkError, Metaspace, Method, Oop};
+use crate::scheduler::Current;
+use crate::threads::{JavaResult, Thrown};
+use crate::universe::Activation;
+
+/// What the interpreter needs from the runtime. Whatever can throw can also run Java code, and so is a safepoint.
+pub trait InterpreterRuntime<'a>: Copy {
+    fn current(self) -> &'a Current<'a>;
+    fn locker(self) -> Locker<'a>;
+    fn jit(self) -> Jit<'a>;
+    fn store_reference(self, slot: Address, reference: u64);
+    /// Throws a new exception of a library class. An empty message is none.
+    fn throw(self, class: &str, message: &str) -> Thrown;
+    fn initialize(self, klass: &'a Klass) -> JavaResult<()>;
+    /// The method that a virtual call to `resolved` runs on `receiver`.
+    fn select(self, receiver: Oop, resolved: &'a Method) -> JavaResult<&'a Method>;
+    fn new_instance(self, klass: &Klass) -> JavaResult<Oop>;
+    fn new_array(self, klass: &Klass, length: i32) -> JavaResult<Oop>;
+    fn new_nested_array(self, klass: &Klass, lengths: &[i32]) -> JavaResult<Oop>;
+    fn mirror(self, klass: &Klass) -> JavaResult<Oop>;
+    fn intern(self, text: &[u16]) -> JavaResult<Oop>;
+
+    #[inline(always)]
+    fn non_null(self, reference: u64) -> JavaResult<Oop> {
+        Oop::from_bits(reference).ok_or_else(|| self.throw("java/lang/NullPointerException", ""))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Interpreter<R> {
+    pub runtime: R,
+}
+
+/// What happens next. Unless it is `Interpret`, the thread's saved registers say where.
+pub enum Transfer<'a> {
+    /// The arguments are on the caller's stack, and the pc is the return address.
+    Call(&'a Method),
+    Interpret(Activation<'a>),
+    /// Generated code continues at the pc.
+    Compiled,
+    /// The callee's frame is gone, its arguments are not, and its result is in rax.
+    Return,
+    /// The pending exception arose in the top frame.
+    Throw,
+}
 
 /// Where an op sends control.
 enum Flow<'a> {
@@ -23,19 +66,19 @@ enum Flow<'a> {
     Return(u64),
 }
 
-impl<'a> Thread<'a> {
+impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
     /// Runs one frame until it calls, returns, throws or moves to compiled code.
     pub fn interpret(self, mut frame: Activation<'a>) -> Transfer<'a> {
         let interpreter = RuntimeEntry::ReturnToInterpreter.stub();
-        self.registers().set_frame(frame.fp, frame.sp, interpreter);
-        let has_schedule = self.vm.steering().is_some();
+        self.thread().registers().set_frame(frame.fp, frame.sp, interpreter);
+        let has_schedule = self.thread().scheduler.controlled_run().is_some();
         loop {
             self.memory().write(frame.fp.offset(INDEX_OFFSET), frame.index);
             if frame.method.code.polls_at(frame.index) {
-                self.poll();
+                self.thread().poll();
             }
             if has_schedule && frame.method.code.ops[frame.index as usize].accesses_variable() {
-                self.access_point();
+                self.thread().access_point();
             }
             match self.step(&mut frame) {
                 Ok(Flow::Next) => frame.index += 1,
@@ -43,14 +86,14 @@ impl<'a> Thread<'a> {
                     let is_back_edge = target <= frame.index;
                     frame.index = target;
                     if is_back_edge
-                        && let Some(code) = self.count_back_edge(frame.method, target)
-                        && self.replace_on_stack(code, &frame)
+                        && let Some(code) = self.runtime.jit().count_back_edge(frame.method, target)
+                        && self.runtime.jit().replace_on_stack(code, &frame)
                     {
                         return Transfer::Compiled;
                     }
                 }
                 Ok(Flow::Call(callee)) => {
-                    self.registers().set_frame(frame.fp, frame.sp, interpreter);
+                    self.thread().registers().set_frame(frame.fp, frame.sp, interpreter);
                     return Transfer::Call(callee);
                 }
                 Ok(Flow::Return(result)) => return self.return_from(frame.fp, result),
@@ -74,31 +117,58 @@ impl<'a> Thread<'a> {
         for number in 0..frame.layout.lock_records {
             self.memory().write(frame.lock_record(number).object_slot(), 0u64);
         }
-        self.registers().set_frame(fp, frame.sp, RuntimeEntry::ReturnToInterpreter.stub());
+        self.thread().registers().set_frame(fp, frame.sp, RuntimeEntry::ReturnToInterpreter.stub());
         frame
     }
 
     #[inline]
     pub fn begin_method(self, frame: &Activation<'a>) {
         let method = frame.method;
-        self.count_invocation(method);
-        self.poll();
+        self.runtime.jit().count_invocation(method);
+        self.thread().poll();
         if method.is_synchronized() {
             let slot = if method.is_static() { method.holder.mirror_slot() } else { frame.local(0) };
-            self.lock(Oop::at(self.memory().address_at(slot)), frame.lock_record(0), frame.sp, Site::Interpreter);
+            self.runtime.locker().lock(
+                Oop::at(self.memory().address_at(slot)),
+                frame.lock_record(0),
+                frame.sp,
+                Site::Interpreter,
+            );
         }
+    }
+
+    #[inline]
+    pub fn return_from(self, fp: Address, result: u64) -> Transfer<'a> {
+        self.thread().pop_frame(fp);
+        self.thread().registers().set(Register::Rax, result);
+        Transfer::Return
     }
 
     /// Takes the result of the call that the top frame made.
     #[inline]
     pub fn resume_after_call(self) -> Transfer<'a> {
-        let caller = self.top_frame();
+        let caller = self.thread().top_frame();
         let Op::Invoke(kind, symbol) = caller.method.code.ops[caller.index as usize] else {
             unreachable!("the frame made a call")
         };
-        let result = self.linked(self.metaspace().linked_method(caller.method, symbol, kind)).result;
-        let value = self.registers().get(Register::Rax);
+        let result = self.thread().linked(self.metaspace().linked_method(caller.method, symbol, kind)).result;
+        let value = self.thread().registers().get(Register::Rax);
         Transfer::Interpret(Activation::after(self.memory(), caller.method, caller.fp, caller.index, result, value))
+    }
+
+    #[inline(always)]
+    fn thread(self) -> &'a Current<'a> {
+        self.runtime.current()
+    }
+
+    #[inline(always)]
+    fn memory(self) -> &'a Memory {
+        self.thread().memory()
+    }
+
+    #[inline(always)]
+    fn metaspace(self) -> &'a Metaspace {
+        self.thread().metaspace()
     }
 
     /// Until an op can no longer throw or reach a safepoint, its operands stay where the frame's map says they are.
@@ -107,7 +177,7 @@ impl<'a> Thread<'a> {
         let memory = self.memory();
         let (method, index) = (frame.method, frame.index);
         let branch = |taken: bool, target: u32| {
-            self.vm.live_profile(method).inspect(|profile| profile.note_branch(index, taken));
+            self.runtime.jit().env().live_profile(method).inspect(|profile| profile.note_branch(index, taken));
             Ok(if taken { Flow::Jump(target) } else { Flow::Next })
         };
         match method.code.ops[index as usize] {
@@ -123,7 +193,10 @@ impl<'a> Thread<'a> {
             Op::Binary(kind, op) => {
                 let (right, left) = (frame.pop(op.right_kind(kind)), frame.pop(kind));
                 let result = arithmetic::binary(kind, op, left, right);
-                frame.push(kind, result.ok_or_else(|| self.throw("java/lang/ArithmeticException", "/ by zero"))?);
+                frame.push(
+                    kind,
+                    result.ok_or_else(|| self.runtime.throw("java/lang/ArithmeticException", "/ by zero"))?,
+                );
             }
             Op::Negate(kind) => {
                 let value = frame.pop(kind);
@@ -153,29 +226,29 @@ impl<'a> Thread<'a> {
             }
             Op::Return(kind) => {
                 if frame.method.is_synchronized() {
-                    self.unlock(frame.lock_record(0), Site::Interpreter);
+                    self.runtime.locker().unlock(frame.lock_record(0), Site::Interpreter);
                 }
                 return Ok(Flow::Return(kind.map_or(0, |kind| frame.pop(kind))));
             }
             Op::Invoke(kind, symbol) => return self.callee(frame, kind, symbol).map(Flow::Call),
-            Op::Throw => return Err(self.throw_object(self.non_null(frame.pop(Kind::Reference))?)),
+            Op::Throw => return Err(self.thread().throw_object(self.runtime.non_null(frame.pop(Kind::Reference))?)),
             Op::MonitorEnter => {
-                let object = self.non_null(frame.pop(Kind::Reference))?;
-                self.lock(object, frame.lock_record(frame.locks()), frame.sp, Site::Interpreter);
+                let object = self.runtime.non_null(frame.pop(Kind::Reference))?;
+                self.runtime.locker().lock(object, frame.lock_record(frame.locks()), frame.sp, Site::Interpreter);
             }
             Op::MonitorExit => {
                 let record = frame.lock_record(frame.locks() - 1);
-                if record.object(memory) != Some(self.non_null(frame.pop(Kind::Reference))?) {
-                    return Err(
-                        self.throw("java/lang/IllegalMonitorStateException", "locks must be released in reverse order")
-                    );
+                if record.object(memory) != Some(self.runtime.non_null(frame.pop(Kind::Reference))?) {
+                    return Err(self
+                        .runtime
+                        .throw("java/lang/IllegalMonitorStateException", "locks must be released in reverse order"));
                 }
-                self.unlock(record, Site::Interpreter);
+                self.runtime.locker().unlock(record, Site::Interpreter);
             }
             Op::ArrayLoad(element) => self.load_element(frame, element)?,
             Op::ArrayStore(element) => self.store_element(frame, element)?,
             Op::ArrayLength => {
-                let array = self.non_null(frame.pop(Kind::Reference))?;
+                let array = self.runtime.non_null(frame.pop(Kind::Reference))?;
                 frame.push(Kind::Int, memory.array_length(array).into());
             }
             Op::GetField(symbol) => self.get_field(frame, symbol, false)?,
@@ -183,7 +256,9 @@ impl<'a> Thread<'a> {
             Op::PutField(symbol) => self.put_field(frame, symbol, false)?,
             Op::PutStatic(symbol) => self.put_field(frame, symbol, true)?,
             Op::LoadString(symbol) => frame.push(Kind::Reference, self.string_constant(frame.method, symbol)?.bits()),
-            Op::LoadClass(symbol) => frame.push(Kind::Reference, self.mirror(self.named_klass(frame, symbol))?.bits()),
+            Op::LoadClass(symbol) => {
+                frame.push(Kind::Reference, self.runtime.mirror(self.named_klass(frame, symbol))?.bits())
+            }
             Op::New(symbol) => frame.push(Kind::Reference, self.instantiate(self.named_klass(frame, symbol))?.bits()),
             Op::NewArray(symbol, dimensions) => self.make_array(frame, symbol, dimensions)?,
             Op::CheckCast(symbol) => self.check_cast(frame, symbol)?,
@@ -197,7 +272,7 @@ impl<'a> Thread<'a> {
                 let Symbol::Unsupported(feature) = frame.method.code.symbols[symbol as usize] else {
                     unreachable!("the op names a feature")
                 };
-                self.reject(&LinkError::Unsupported(feature.to_owned()))
+                self.thread().reject(&LinkError::Unsupported(feature.to_owned()))
             }
         }
         Ok(Flow::Next)
@@ -205,15 +280,19 @@ impl<'a> Thread<'a> {
 
     #[inline]
     fn callee(self, frame: &Activation<'a>, kind: InvokeKind, symbol: u32) -> JavaResult<&'a Method> {
-        let resolved = self.linked(self.metaspace().linked_method(frame.method, symbol, kind));
+        let resolved = self.thread().linked(self.metaspace().linked_method(frame.method, symbol, kind));
         let receiver = if kind.has_receiver() {
-            Some(self.non_null(self.memory().read(frame.operand(resolved.argument_slots - 1)))?)
+            Some(self.runtime.non_null(self.memory().read(frame.operand(resolved.argument_slots - 1)))?)
         } else {
-            self.initialize(self.metaspace().klass(resolved.holder))?;
+            self.runtime.initialize(self.metaspace().klass(resolved.holder))?;
             None
         };
         let dispatched = receiver.filter(|_| kind == InvokeKind::Virtual && resolved.is_virtual());
-        self.vm.live_profile(frame.method).inspect(|profile| profile.note_call(frame.index, dispatched));
-        dispatched.map_or(Ok(resolved), |receiver| self.select(receiver, resolved))
+        self.runtime
+            .jit()
+            .env()
+            .live_profile(frame.method)
+            .inspect(|profile| profile.note_call(frame.index, dispatched));
+        dispatched.map_or(Ok(resolved), |receiver| self.runtime.select(receiver, resolved))
     }
 }

@@ -1,48 +1,172 @@
-//! Generated code: the compilers, the cache that holds their output, and the crossings between it and the runtime.
+//! The compilers, and all that decides when their code is made, entered, left and freed.
 //!
 //! - `policy` decides when to compile, from counters and `method_data`; `broker` queues the work and installs the result.
-//! - `baseline` and `optimizer` say what to emit. They share `sequences`, `fast_lock` and `card_mark`, over `masm`.
-//! - `traps` and `dependencies` notice a failed assumption, `deoptimization` rebuilds the frames from a `site`, and
-//!   `life_cycle` gets the memory back.
-//! - `aot` keeps compiled code from one run for the next.
+//! - `baseline` and `optimizer` say what to emit. They share `sequences`, `fast_lock` and `barriers`, over `masm`.
+//! - `traps` and `dependencies` notice a failed assumption, `deoptimization` rebuilds the frames, and `life_cycle` gets
+//!   the memory back. `osr` moves a frame into compiled code.
+//! - `probes` follows a lock sequence as it executes, and `aot` keeps compiled code from one run for the next.
 //!
-//! | Register | In generated code |
-//! |---|---|
-//! | rbp, rsp | the Java frame and the top of its operand stack |
-//! | r15 | the thread |
-//! | r14 | the ticks left in the time slice |
-//! | rbx | at a call, the method; in a lock sequence, the lock record |
-//! | rax | the result of a call |
+//! A compiler reads only its [`CompileEnv`]: it sees no thread, and cannot wait or record. Code is compiled and installed
+//! in one step, so nothing that it assumes can change in between.
 
 mod aot;
+mod barriers;
 mod baseline;
 mod broker;
-mod card_mark;
-mod code_cache;
 mod compilation;
 mod deoptimization;
 mod dependencies;
-mod entries;
 mod fast_lock;
+mod image;
 mod life_cycle;
 mod masm;
 mod method_data;
-mod nmethod;
 mod optimizer;
+mod osr;
 mod policy;
+mod probes;
+mod rebuilt_frames;
 mod sequences;
-mod signals;
-mod site;
-mod stubs;
-mod transition;
 mod traps;
 
+use std::cell::Cell;
+use std::rc::Rc;
+
+use hotglass_trace::ids::ThreadId;
+
 pub use self::aot::Aot;
-pub use self::broker::Compilers;
-pub use self::code_cache::CodeCache;
-pub use self::fast_lock::{LockCode, SequenceStep};
-pub use self::nmethod::{NMethod, ProbeSite};
-pub use self::policy::{Counters, Tiering};
-pub use self::signals::catch_faults;
-pub use self::site::{Location, Scope, Site};
-pub use self::stubs::{RuntimeEntry, install_stubs, stub_at};
+use self::broker::Queue;
+pub use self::dependencies::PATCH_SIZE;
+use self::fast_lock::LockCode;
+pub use self::image::CodeImage;
+pub use self::probes::{LockProbe, LockSequence};
+use crate::code::CodeCache;
+use crate::flags::Flags;
+use crate::heap::BarrierSet;
+use crate::jvmti::{Agents, Jvmti};
+use crate::memory::Memory;
+use crate::oops::Metaspace;
+use crate::scheduler::{Current, Scheduler};
+use crate::universe::Universe;
+
+/// Gives the compilers of the VM that a thread runs in.
+pub type BindJit = for<'a> fn(&'a Current<'a>) -> Jit<'a>;
+
+/// All that the compilers keep outside the code cache and the methods.
+#[derive(Clone)]
+pub struct Compilers {
+    bind: BindJit,
+    barrier_set: BarrierSet,
+    pub aot: Rc<Aot>,
+    baseline: Queue,
+    optimizer: Queue,
+    /// How much of the memory for profiles is taken.
+    profile_bytes: Cell<u64>,
+    /// How many traps `-XX:+DeoptimizeALot` has caused.
+    stress_traps: Cell<u64>,
+    sweeper: Cell<Option<ThreadId>>,
+    /// How many times the sweeper has gone over the stacks.
+    traversal: Cell<u32>,
+    pub has_had_requests: Cell<bool>,
+    pub has_retired_code: Cell<bool>,
+    /// Some code or some method's history has changed since a [`CodeImage`] was saved or restored.
+    has_changed: Cell<bool>,
+}
+
+/// What a compiler may know of the VM (HotSpot's ciEnv).
+#[derive(Clone, Copy)]
+pub struct CompileEnv<'a> {
+    flags: &'a Flags,
+    memory: &'a Memory,
+    metaspace: &'a Metaspace,
+    code_cache: &'a CodeCache,
+    compilers: &'a Compilers,
+    lock_code: LockCode,
+    barrier_set: BarrierSet,
+    /// Code must report each access that it makes.
+    has_schedule: bool,
+    /// Code must report each barrier that it runs.
+    records_barriers: bool,
+}
+
+/// The running thread, as it asks for code, enters it or leaves it.
+#[derive(Clone, Copy)]
+pub struct Jit<'a> {
+    universe: &'a Universe,
+    thread: &'a Current<'a>,
+    compilers: &'a Compilers,
+    jvmti: &'a Jvmti,
+}
+
+impl Compilers {
+    pub fn new(bind: BindJit, barrier_set: BarrierSet, aot: Aot) -> Self {
+        Self {
+            bind,
+            barrier_set,
+            aot: Rc::new(aot),
+            baseline: Queue::default(),
+            optimizer: Queue::default(),
+            profile_bytes: Cell::default(),
+            stress_traps: Cell::default(),
+            sweeper: Cell::default(),
+            traversal: Cell::default(),
+            has_had_requests: Cell::default(),
+            has_retired_code: Cell::default(),
+            has_changed: Cell::default(),
+        }
+    }
+
+    fn note_change(&self) {
+        self.has_changed.set(true);
+    }
+}
+
+impl<'a> CompileEnv<'a> {
+    #[inline(always)]
+    pub fn new(scheduler: &Scheduler<'a>, compilers: &'a Compilers) -> Self {
+        let universe = scheduler.universe;
+        Self {
+            flags: &universe.flags,
+            memory: &universe.memory,
+            metaspace: &universe.metaspace,
+            code_cache: &universe.code_cache,
+            compilers,
+            lock_code: LockCode::of(universe),
+            barrier_set: compilers.barrier_set,
+            has_schedule: scheduler.controlled_run().is_some(),
+            records_barriers: scheduler.recorder.itemizes_heap(),
+        }
+    }
+}
+
+impl<'a> Jit<'a> {
+    #[inline(always)]
+    pub fn new(thread: &'a Current<'a>, compilers: &'a Compilers, jvmti: &'a Jvmti) -> Self {
+        Self { universe: thread.universe, thread, compilers, jvmti }
+    }
+
+    #[inline(always)]
+    pub fn env(self) -> CompileEnv<'a> {
+        CompileEnv::new(&self.thread.scheduler, self.compilers)
+    }
+
+    fn agents(self) -> Agents<'a> {
+        Agents::new(self.thread, self.jvmti)
+    }
+
+    /// Turns `work` into something that the scheduler can give to one of the VM's own threads.
+    fn on_another_thread<T, F: Fn(Jit) -> T>(self, work: F) -> impl Fn(&Current) -> T + use<T, F> {
+        let bind = self.compilers.bind;
+        move |thread| work(bind(thread))
+    }
+
+    #[inline(always)]
+    fn memory(self) -> &'a Memory {
+        &self.universe.memory
+    }
+
+    #[inline(always)]
+    fn metaspace(self) -> &'a Metaspace {
+        &self.universe.metaspace
+    }
+}

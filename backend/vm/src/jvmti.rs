@@ -3,6 +3,8 @@
 //! - `posting` takes an event through the filters to each agent's callback, and checks it against the specification.
 //! - `deferred` is the queue of events about compiled code, and the service thread that posts them.
 //! - `runtime::boot` and `runtime::shutdown` move the VM from phase to phase.
+//!
+//! No post is a switch point, and a run without agents posts nothing.
 
 mod deferred;
 mod posting;
@@ -15,10 +17,17 @@ use hotglass_trace::settings::Settings;
 use hotglass_trace::terminal::printable;
 
 use self::deferred::DeferredEvents;
-use crate::oops::{Klass, KlassOrigin, Shape};
-use crate::runtime::{Outgoing, Thread};
+use crate::memory::Memory;
+use crate::oops::{Klass, KlassOrigin, Metaspace, Shape};
+use crate::recorder::Outgoing;
+use crate::scheduler::Current;
+use crate::universe::Universe;
+
+/// Gives the agents of the VM that a thread runs in.
+pub type BindAgents = for<'a> fn(&'a Current<'a>) -> Agents<'a>;
 
 pub struct Jvmti {
+    bind: BindAgents,
     environments: Vec<Environment>,
     phase: Cell<Phase>,
     early_start_recorded: Cell<bool>,
@@ -29,6 +38,14 @@ pub struct Jvmti {
     deferred: DeferredEvents,
 }
 
+/// The agents, as the running thread posts events to them.
+#[derive(Clone, Copy)]
+pub struct Agents<'a> {
+    universe: &'a Universe,
+    thread: &'a Current<'a>,
+    jvmti: &'a Jvmti,
+}
+
 struct Environment {
     agent: AgentInfo,
     logs: bool,
@@ -36,7 +53,7 @@ struct Environment {
 }
 
 impl Jvmti {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(bind: BindAgents, settings: &Settings) -> Self {
         let is_missing = |event: &JvmtiEvent| !settings.agents.iter().any(|agent| agent.events.contains(event));
         let needed = settings.defect.and_then(|defect| defect.needed_event()).filter(is_missing);
         let of_defect = needed.map(|_| Agent::new(AgentKind::Ordinary));
@@ -51,6 +68,7 @@ impl Jvmti {
             Environment { agent: info, logs: agent.logs, has_started: Cell::new(false) }
         };
         Self {
+            bind,
             environments: agents.iter().enumerate().map(environment).collect(),
             phase: Cell::default(),
             early_start_recorded: Cell::default(),
@@ -71,42 +89,57 @@ impl Jvmti {
     }
 }
 
-impl Thread<'_> {
+impl<'a> Agents<'a> {
+    #[inline(always)]
+    pub fn new(thread: &'a Current<'a>, jvmti: &'a Jvmti) -> Self {
+        Self { universe: thread.universe, thread, jvmti }
+    }
+
+    #[inline(always)]
+    fn memory(self) -> &'a Memory {
+        &self.universe.memory
+    }
+
+    #[inline(always)]
+    fn metaspace(self) -> &'a Metaspace {
+        &self.universe.metaspace
+    }
+
     pub fn enter_vm_phase(self, phase: Phase) {
-        if self.vm.jvmti.phase.replace(phase) != phase {
+        if self.jvmti.phase.replace(phase) != phase {
             self.record_for_agents(|| EventKind::PhaseEntered { phase });
         }
     }
 
     pub fn record_early_start(self) {
-        self.vm.jvmti.early_start_recorded.set(true);
+        self.jvmti.early_start_recorded.set(true);
         self.record_for_agents(|| EventKind::EarlyStartRecorded {});
     }
 
     /// An event that is of no interest in a run without agents.
     pub fn record_for_agents(self, kind: impl FnOnce() -> EventKind) {
-        self.record_as(!self.vm.jvmti.has_agents(), kind);
+        self.thread.record_as(!self.jvmti.has_agents(), kind);
     }
 
     pub fn load_agents(self) {
-        for Environment { agent, .. } in &self.vm.jvmti.environments {
-            self.record(|| EventKind::AgentLoaded { agent: Box::new(agent.clone()) });
+        for Environment { agent, .. } in &self.jvmti.environments {
+            self.thread.record(|| EventKind::AgentLoaded { agent: Box::new(agent.clone()) });
             for capability in &agent.refused {
-                let jdk = self.vm.settings.profile.title();
+                let jdk = self.universe.settings.profile.title();
                 self.print_for(agent, format_args!("{jdk} has no {capability}, so the agent goes on without it"));
             }
         }
     }
 
     pub fn unload_agents(self) {
-        for Environment { agent, .. } in &self.vm.jvmti.environments {
-            self.record(|| EventKind::AgentUnloaded { name: agent.name.clone() });
+        for Environment { agent, .. } in &self.jvmti.environments {
+            self.thread.record(|| EventKind::AgentUnloaded { name: agent.name.clone() });
         }
     }
 
     /// Loading has no thread at hand, so a class's events are posted by the next thread that initialises one, or ends.
     pub fn post_class_loads(self) {
-        let jvmti = &self.vm.jvmti;
+        let jvmti = self.jvmti;
         if !jvmti.has_agents() {
             return;
         }
@@ -118,13 +151,13 @@ impl Thread<'_> {
     }
 
     pub fn post_about_class(self, event: JvmtiEvent, klass: &Klass) {
-        if self.vm.jvmti.has_agents() && klass.shape == Shape::Instance {
+        if self.jvmti.has_agents() && klass.shape == Shape::Instance {
             self.post_about(event, Subject::Class(klass.java_name()), klass.origin != KlassOrigin::Program);
         }
     }
 
     fn print_for(self, agent: &AgentInfo, line: std::fmt::Arguments) {
         let text = printable(&format!("[{}] {line}\n", agent.name)).into_owned();
-        self.vm.outbox.borrow_mut().push(Outgoing::Output(Stream::Stderr, text));
+        self.thread.recorder.send(Outgoing::Output(Stream::Stderr, text));
     }
 }

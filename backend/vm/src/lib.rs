@@ -15,6 +15,13 @@ mod library;
 mod rehearsal;
 
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod arithmetic;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[allow(clippy::useless_conversion, reason = "dynasm! converts every register number")]
+mod code;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod crash;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod heap;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod interpreter;
@@ -37,6 +44,10 @@ mod recorder;
 mod runtime;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod scheduler;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod threads;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod universe;
 
 use std::ops::ControlFlow;
 

@@ -4,6 +4,8 @@
 
 pub mod address_space;
 pub mod map;
+mod object_layout;
+mod snapshot;
 
 use std::io;
 use std::ops::{Add, Range, Sub};
@@ -14,7 +16,8 @@ use hotglass_classfile::BasicType;
 use hotglass_trace::word::Word;
 use rustix::mm::{self, MapFlags, MprotectFlags, ProtFlags};
 
-use crate::oops::oop::ObjectLayout;
+pub use self::object_layout::{ALIGNMENT, ObjectLayout};
+pub use self::snapshot::{Snapshot, admit_write};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Address(pub u64);
@@ -23,7 +26,7 @@ pub struct Address(pub u64);
 ///
 /// Reading and writing are safe: an address outside the mapping panics, no Rust reference ever points inside it, and
 /// a `Memory` cannot leave its thread. A wrong address inside it can mislead the VM or hit an unmapped page, but only
-/// running generated code trusts the contents (see `jit::transition`).
+/// running generated code trusts the contents (see `code::transition`).
 #[derive(Clone)]
 pub struct Memory {
     _mapping: Rc<Mapping>,
@@ -34,6 +37,11 @@ pub struct Memory {
 struct Mapping {
     _turn: MutexGuard<'static, ()>,
 }
+
+const DATA: MprotectFlags = MprotectFlags::READ.union(MprotectFlags::WRITE);
+/// The regions that can be used, and how. The rest of the mapping faults.
+const WRITABLE: [(Range<Address>, MprotectFlags); 3] =
+    [(map::CODE, DATA.union(MprotectFlags::EXEC)), (map::LOW_DATA, DATA), (map::HIGH_DATA, DATA)];
 
 /// The addresses are fixed, so the VMs of one process take turns.
 static TURN: Mutex<()> = Mutex::new(());
@@ -54,9 +62,7 @@ impl Memory {
         unsafe { mm::mmap_anonymous(pointer(map::ALL.start).cast(), length(&map::ALL), ProtFlags::empty(), flags) }
             .map_err(|error| address_space::explain(error.into()))?;
         let memory = Self { _mapping: Rc::new(Mapping { _turn: turn }), objects };
-        let data = MprotectFlags::READ | MprotectFlags::WRITE;
-        for (region, access) in [(map::CODE, data | MprotectFlags::EXEC), (map::LOW_DATA, data), (map::HIGH_DATA, data)]
-        {
+        for (region, access) in WRITABLE {
             // SAFETY: the region is part of the mapping just made, to which nothing refers yet.
             unsafe { mm::mprotect(pointer(region.start).cast(), length(&region), access) }?;
         }

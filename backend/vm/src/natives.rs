@@ -12,9 +12,11 @@ use hotglass_trace::ids::MethodId;
 use oorandom::Rand64;
 use rustc_hash::FxHashMap;
 
+use crate::interpreter::InterpreterRuntime;
 use crate::memory::Address;
 use crate::oops::{KlassOrigin, LinkError, Method, Oop};
-use crate::runtime::{JavaResult, Thread};
+use crate::runtime::Thread;
+use crate::threads::JavaResult;
 
 /// To convert a character takes as long as to copy this much.
 const BYTES_PER_CONVERTED_CHAR: u64 = 8;
@@ -48,8 +50,8 @@ impl Natives {
     }
 
     /// The methods stay bound.
-    pub fn reset(&self, seed: u64, entropy: Option<Entropy>) {
-        self.entropy.replace(entropy.unwrap_or_else(|| Rand64::new(seed.into())));
+    pub fn restore(&self, entropy: Entropy) {
+        self.entropy.replace(entropy);
     }
 }
 
@@ -58,7 +60,7 @@ impl<'a> Thread<'a> {
     pub fn call_native(self, method: &'a Method, fp: Address) -> JavaResult<u64> {
         let bound = self.vm.natives.bound.borrow().get(&method.id).copied();
         let native = bound.unwrap_or_else(|| self.bind_native(method));
-        if let Some(steering) = self.vm.steering().filter(|_| !threads::only_looks(&method.name)) {
+        if let Some(steering) = self.scheduler.controlled_run().filter(|_| !threads::only_looks(&method.name)) {
             steering.spin.forget_frames();
         }
         native(self, Arguments { thread: self, method, fp })

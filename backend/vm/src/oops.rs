@@ -1,6 +1,7 @@
 //! Objects, and the classes and methods that describe them. ("Oop" is HotSpot's word for a pointer to an object.)
 
 mod escape;
+pub mod frame_layout;
 mod image;
 mod indy;
 pub mod klass;
@@ -8,7 +9,10 @@ mod link;
 mod metaspace;
 pub mod method;
 pub mod oop;
+mod string_table;
+mod tiering;
 mod verification;
+mod well_known;
 
 pub use self::image::MetaspaceImage;
 pub use self::klass::{Field, Klass, KlassId, KlassOrigin, Shape};
@@ -16,3 +20,6 @@ pub use self::link::LinkError;
 pub use self::metaspace::Metaspace;
 pub use self::method::{Body, Method};
 pub use self::oop::Oop;
+pub use self::string_table::StringTable;
+pub use self::tiering::{Counters, Level, Tiering};
+pub use self::well_known::WellKnown;

@@ -1,93 +1,101 @@
-//! Turns what the VM does into events. With recording off, each call here costs one test.
+//! Turns what the VM does into events, and collects all else that a run tells its host.
+//!
+//! Each thing is defined before the first event that mentions it, and a thread's stack is recorded before any event that
+//! happens in it. Recording never changes the run. With recording off, each call here costs one test.
 
 mod definitions;
-mod deoptimization;
 mod followed;
-mod heap;
 mod naming;
-mod objects;
-mod probes;
+mod outbox;
 mod stacks;
+mod turns;
 
 use std::cell::{Cell, RefCell};
 
-use hotglass_trace::event::{Event, EventKind, Frame};
+use hotglass_trace::event::{Event, EventKind};
 use hotglass_trace::ids::{MethodId, ThreadId};
-use hotglass_trace::record::Record;
+use hotglass_trace::record::{Finding, Record};
 use rustc_hash::FxHashSet;
 
-use crate::locks::LockRecord;
-use crate::oops::{KlassOrigin, Method};
-use crate::runtime::{Outgoing, Thread, Vm};
-use crate::scheduler::Suspension;
-
-/// A thread hands over its events at about this many, however long its time slice.
-const BATCH: usize = 2048;
+pub use self::outbox::{Ending, Outgoing};
+pub use self::turns::Turns;
+use crate::memory::Memory;
+use crate::oops::Metaspace;
+use crate::threads::PerThread;
+use crate::universe::Universe;
 
 #[derive(Default)]
-pub struct Recorder {
+pub struct Journal {
+    /// `None` unless the run is recorded.
+    trace: Option<TraceState>,
+    outbox: RefCell<Vec<Outgoing>>,
+    pub findings: RefCell<Vec<Finding>>,
+    pub ending: RefCell<Option<Ending>>,
+    pub turns: Turns,
+}
+
+/// What the trace has said so far.
+#[derive(Default)]
+struct TraceState {
     next_seq: Cell<u64>,
     defined_methods: RefCell<FxHashSet<MethodId>>,
     objects: RefCell<followed::Observations>,
-    heap: heap::HeapRecording,
+    stacks: PerThread<stacks::RecordedStack>,
+    /// How many more allocations get an event each.
+    itemized_budget: Cell<u32>,
 }
 
-/// The recorder's part of a thread.
-#[derive(Default)]
-pub struct ThreadRecording {
-    /// As the trace last gave them, outermost first.
-    frames: RefCell<Vec<Frame>>,
-    /// The record of a lock that has been requested and not yet acquired.
-    acquiring: Cell<Option<LockRecord>>,
-    sequence: probes::Sequence,
+#[derive(Clone, Copy)]
+pub struct Recorder<'a> {
+    pub universe: &'a Universe,
+    pub journal: &'a Journal,
 }
 
-impl Vm {
+impl Journal {
+    pub fn new(is_recorded: bool) -> Self {
+        Self { trace: is_recorded.then(TraceState::default), ..Self::default() }
+    }
+}
+
+impl<'a> Recorder<'a> {
+    #[inline(always)]
+    pub fn is_recording(self) -> bool {
+        self.journal.trace.is_some()
+    }
+
+    /// An `internal` event is the library's or the VM's business, and is hidden until the user asks for such.
     #[inline]
-    pub fn emit(&self, thread: ThreadId, internal: bool, kind: impl FnOnce() -> EventKind) {
-        if let Some(recorder) = &self.recorder {
+    pub fn emit(self, thread: ThreadId, internal: bool, kind: impl FnOnce() -> EventKind) {
+        if let Some(trace) = &self.journal.trace {
             let kind = kind();
-            let seq = recorder.next_seq.replace(recorder.next_seq.get() + 1);
-            self.outbox.borrow_mut().push(Outgoing::Record(Record::Event(Event { seq, thread, internal, kind })));
+            let seq = trace.next_seq.replace(trace.next_seq.get() + 1);
+            self.send(Outgoing::Record(Record::Event(Event { seq, thread, internal, kind })));
             self.event_recorded(seq);
         }
     }
 
-    /// Whether what happens in this method is the library's business rather than the program's.
-    pub fn is_internal(&self, method: &Method) -> bool {
-        self.origin_of(method) != KlassOrigin::Program
-    }
-}
-
-impl Thread<'_> {
+    /// Whether the trace follows every object and card, as it does in a small heap.
     #[inline]
-    pub fn record(self, kind: impl FnOnce() -> EventKind) {
-        self.record_as(false, kind);
+    pub fn itemizes_heap(self) -> bool {
+        self.itemized_budget() > 0
     }
 
-    /// Records an event of this thread, after its stack if that has changed.
     #[inline]
-    pub fn record_as(self, internal: bool, kind: impl FnOnce() -> EventKind) {
-        if self.vm.recorder.is_some() {
-            self.record_stack(internal);
-            self.vm.emit(self.control.id, internal, kind);
-        }
+    pub fn itemized_budget(self) -> u32 {
+        self.journal.trace.as_ref().map_or(0, |trace| trace.itemized_budget.get())
     }
 
-    pub fn record_stack(self, internal: bool) {
-        if !self.control.recording.sequence.has_recorded_stack() {
-            self.vm.record_stack(self.control, internal);
-        }
+    pub fn set_itemized_budget(self, allocations: u32) {
+        self.journal.trace.iter().for_each(|trace| trace.itemized_budget.set(allocations));
     }
 
-    pub fn flush_if_full(self) {
-        if self.vm.outbox.borrow().len() >= BATCH {
-            self.flush();
-        }
+    #[inline(always)]
+    fn memory(self) -> &'a Memory {
+        &self.universe.memory
     }
 
-    /// Lets the host have what is in the outbox. No other thread runs meanwhile.
-    pub fn flush(self) {
-        self.yielder.suspend(Suspension::Flush);
+    #[inline(always)]
+    fn metaspace(self) -> &'a Metaspace {
+        &self.universe.metaspace
     }
 }

@@ -1,26 +1,25 @@
-//! What ties the VM together: its state, its start and end, its threads, and calls, exceptions and class initialisation.
+//! What ties the VM together: its start and end, calls between tiers, exceptions and class initialisation.
+//!
+//! [`Vm`] owns every part, and `binding` wires them to each other. Only this module and the natives see it whole.
+//! A method that gives a [`JavaResult`](crate::threads::JavaResult) can run Java code, so objects may move across it.
 
-mod accesses;
+mod binding;
 mod boot;
 mod calls;
 mod class_init;
-mod crash;
+mod entries;
 mod exceptions;
-pub mod frame;
 mod launch;
 mod model;
 mod objects;
+mod obstacles;
 mod reset;
-mod roots;
 mod shutdown;
-mod string_table;
-pub mod thread;
+mod thread;
 mod uncaught;
 mod vm;
 
-pub use self::calls::Transfer;
-pub use self::exceptions::{JavaResult, Thrown};
 pub use self::launch::launch;
 pub use self::model::explore;
-pub use self::thread::{Thread, ThreadControl};
-pub use self::vm::{Ending, Outgoing, Vm};
+pub use self::thread::Thread;
+pub use self::vm::Vm;

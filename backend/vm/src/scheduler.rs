@@ -4,72 +4,99 @@
 //! VM's protocols, and is preempted when the budget is gone. The seed decides the budgets and who runs next.
 //! A run with a schedule leaves that to `steering` instead, and `turns` overrule both.
 
+mod accesses;
 mod alternatives;
+mod controlled;
 mod copies;
+mod current;
 mod deadlock;
 mod driver;
+mod events;
 mod gang;
 mod parking;
 mod safepoint;
+mod service;
 mod sharing;
 mod spinning;
-mod steering;
+mod ticks;
 mod turns;
 
+use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
 
 use hotglass_search::Execution;
-use hotglass_trace::event::{EventKind, Register, SwitchReason};
+use hotglass_trace::event::{EventKind, SwitchReason};
 use hotglass_trace::ids::ThreadId;
 use oorandom::Rand32;
 
+pub use self::controlled::ControlledRun;
 pub use self::copies::Span;
-pub use self::driver::{NATIVE_STACK_SIZE, NativeStacks, run};
+pub use self::current::Current;
+pub use self::deadlock::Obstacle;
+pub use self::driver::{NativeStacks, run};
 pub use self::gang::Gang;
 pub use self::parking::{Blocker, Permit};
+pub use self::service::Rest;
+use self::service::Service;
 pub use self::sharing::Access;
-pub use self::steering::Steering;
-use self::turns::Turns;
 use crate::flags::Flags;
-use crate::runtime::thread::ThreadKind;
-use crate::runtime::{Thread, ThreadControl, Vm};
+use crate::memory::Memory;
+use crate::oops::Metaspace;
+use crate::recorder::{Recorder, Turns};
+use crate::threads::{JavaThread, PerThread, ThreadKind};
+use crate::universe::Universe;
 
-/// The register that holds the ticks left in a time slice.
-pub const TICKS: Register = Register::R14;
-pub const NANOS_PER_MILLI: u64 = 1_000_000;
-const NANOS_PER_TICK: u64 = 20;
-/// About 13 GB a second, which is what one core can copy or clear.
-const BYTES_PER_TICK: u64 = 256;
 /// A thread with no rival still comes back this often, so that the host can stop the run.
 const LONGEST_SLICE: u64 = 1 << 16;
 /// A yield is expensive, as it is for real. That also keeps loops that poll with it short.
 const NANOS_PER_YIELD: u64 = 10_000;
 
-type ThreadBody = Box<dyn FnOnce(Thread<'_>)>;
+type ThreadBody = Box<dyn FnOnce(&Current)>;
 
-pub struct Scheduler {
+pub struct SchedulerState {
     random: RefCell<Rand32>,
     /// A contested slice lasts about two to the power of a number in this range, in ticks.
     slice_exponents: std::ops::Range<u32>,
     /// Threads that could run, the running one aside.
     ready: RefCell<Vec<ThreadId>>,
     timers: RefCell<BTreeSet<(u64, ThreadId)>>,
-    running: Cell<Option<ThreadId>>,
-    /// When the running thread's budget will be gone; between slices, the time.
-    slice_end: Cell<u64>,
     /// The thread for which the others are being stopped.
     safepoint: Cell<Option<ThreadId>>,
     unstarted: RefCell<Vec<(ThreadId, ThreadBody)>>,
+    services: RefCell<Vec<(ThreadId, Service)>>,
     vm_thread: OnceCell<Gang>,
-    steering: Option<Steering>,
-    turns: Turns,
+    steering: Option<ControlledRun>,
+    per_thread: PerThread<Scheduling>,
     /// The ticks spent in slices that have ended, and the steered switch points passed.
     pub work: Cell<u64>,
 }
 
+/// The scheduler at work: its state, and all that it needs besides.
+#[derive(Clone, Copy)]
+pub struct Scheduler<'a> {
+    pub universe: &'a Universe,
+    pub recorder: Recorder<'a>,
+    pub state: &'a SchedulerState,
+    pub runtime: &'a dyn SchedulerRuntime,
+}
+
+/// What the scheduler needs from the parts above it.
+pub trait SchedulerRuntime: Any {
+    fn scheduler(&self) -> Scheduler<'_>;
+    /// The world has just been stopped for `requester`.
+    fn safepoint_begins(&self, requester: &Current);
+    fn safepoint_ends(&self);
+    /// Whether one of the VM's periodic threads would find something to do if it woke now.
+    fn has_periodic_work(&self, thread: ThreadId) -> bool;
+    /// What `waiter`, which is parked, is kept waiting by.
+    fn obstacle<'a>(&'a self, waiter: &JavaThread, blocker: Blocker) -> Obstacle<'a>;
+    /// Whether a thread of the VM's own will end the run, which otherwise ends with the last user thread.
+    fn has_destroyer(&self) -> bool;
+}
+
 /// The scheduler's part of a thread.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scheduling {
     parked: Cell<Option<parking::Parked>>,
     permits: [Cell<bool>; 2],
@@ -79,6 +106,9 @@ pub struct Scheduling {
     works_at_safepoints: Cell<bool>,
     /// A schedule has no say over it: it runs as soon as it can, as if on a processor of its own.
     is_background: Cell<bool>,
+    /// It is a service, and in the middle of its work.
+    is_in_step: Cell<bool>,
+    /// The thread that started it.
     parent: Cell<ThreadId>,
     /// It has yielded, though it might get further if it ran on.
     yields_by_choice: Cell<bool>,
@@ -89,12 +119,6 @@ pub struct Scheduling {
     early_wakes: Cell<u8>,
 }
 
-impl Scheduling {
-    pub fn run_in_background(&self) {
-        self.is_background.set(true);
-    }
-}
-
 /// Why a coroutine comes back to the scheduler.
 pub enum Suspension {
     Switch(SwitchReason),
@@ -102,27 +126,26 @@ pub enum Suspension {
     Flush,
 }
 
-impl Scheduler {
-    pub fn new(seed: u64, flags: &Flags, steering: Option<Steering>, nanos: u64) -> Self {
+impl SchedulerState {
+    pub fn new(seed: u64, flags: &Flags, steering: Option<ControlledRun>) -> Self {
         Self {
             random: RefCell::new(Rand32::new(seed)),
             slice_exponents: if flags.stress_thread_switches { 0..4 } else { 5..15 },
             ready: RefCell::default(),
             timers: RefCell::default(),
-            running: Cell::default(),
-            slice_end: Cell::new(nanos),
             safepoint: Cell::default(),
             unstarted: RefCell::default(),
+            services: RefCell::default(),
             vm_thread: OnceCell::new(),
             steering,
-            turns: Turns::default(),
+            per_thread: PerThread::default(),
             work: Cell::default(),
         }
     }
 
     /// From here on, `execution` chooses between threads in place of the seed.
     pub fn control_with(&mut self, execution: Execution) {
-        self.steering = Some(Steering::new(execution));
+        self.steering = Some(ControlledRun::new(execution));
     }
 
     pub fn take_execution(&mut self) -> Option<Execution> {
@@ -132,46 +155,59 @@ impl Scheduler {
     fn draw(&self, range: std::ops::Range<u32>) -> u32 {
         self.random.borrow_mut().rand_range(range)
     }
+}
 
-    fn contested_slice(&self, thread: &ThreadControl) -> u64 {
-        if (self.steering.is_some() || self.turns.have_begun()) && !thread.scheduling.works_at_safepoints.get() {
-            return LONGEST_SLICE;
-        }
-        let longest = 2 << self.draw(self.slice_exponents.clone());
-        self.draw(longest / 2 - 1..longest).into()
+impl<'a> Scheduler<'a> {
+    #[inline(always)]
+    fn scheduling(&self, thread: &JavaThread) -> &'a Scheduling {
+        self.state.per_thread.of(thread.id)
+    }
+
+    #[inline(always)]
+    fn turns(&self) -> &'a Turns {
+        &self.recorder.journal.turns
+    }
+
+    /// A schedule has no say over the thread: it runs as soon as it can, as if on a processor of its own.
+    pub fn run_in_background(&self, thread: &JavaThread) {
+        self.scheduling(thread).is_background.set(true);
+    }
+
+    #[inline(always)]
+    fn memory(&self) -> &'a Memory {
+        &self.universe.memory
+    }
+
+    #[inline(always)]
+    fn metaspace(&self) -> &'a Metaspace {
+        &self.universe.metaspace
     }
 }
 
-impl Vm {
-    /// Nanoseconds since the VM started.
-    pub fn now(&self) -> u64 {
-        let ticks_left =
-            self.scheduler.running.get().map_or(0, |id| self.threads.get(id).registers(&self.memory).get(TICKS) as i64);
-        self.scheduler.slice_end.get().wrapping_add_signed(-ticks_left * NANOS_PER_TICK as i64)
-    }
-
+impl Scheduler<'_> {
     /// `None` unless the run has a schedule.
     #[inline(always)]
-    pub fn steering(&self) -> Option<&Steering> {
-        self.scheduler.steering.as_ref()
+    pub fn controlled_run(&self) -> Option<&ControlledRun> {
+        self.state.steering.as_ref()
     }
 
-    /// For code that has no [`Thread`] at hand.
-    pub fn running_thread(&self) -> &ThreadControl {
-        self.threads.get(self.scheduler.running.get().expect("a thread is running"))
+    pub fn create_thread(&self, name: String, kind: ThreadKind) -> Option<&JavaThread> {
+        let thread = self.universe.threads.create(self.memory(), name, kind, &self.universe.settings)?;
+        self.recorder.define_thread(thread);
+        Some(thread)
     }
 
     /// Gives a new thread its work. The VM's own threads start parked, and run when there is something to do.
-    pub fn spawn(&self, thread: &ThreadControl, parent: ThreadId, body: impl FnOnce(Thread<'_>) + 'static) {
-        self.scheduler.unstarted.borrow_mut().push((thread.id, Box::new(body)));
-        thread.scheduling.parent.set(parent);
+    pub fn spawn(&self, thread: &JavaThread, parent: ThreadId, body: impl FnOnce(&Current) + 'static) {
+        self.state.unstarted.borrow_mut().push((thread.id, Box::new(body)));
+        self.scheduling(thread).parent.set(parent);
         if let Some(steering) =
-            self.steering().filter(|_| thread.id != parent && !thread.scheduling.is_background.get())
+            self.controlled_run().filter(|_| thread.id != parent && !self.scheduling(thread).is_background.get())
         {
             steering.activate(self);
         }
         let system = thread.kind == ThreadKind::System;
-        self.emit(parent, system, || EventKind::ThreadStarted { started: thread.id });
+        self.recorder.emit(parent, system, || EventKind::ThreadStarted { started: thread.id });
         if system {
             self.start_idle(thread);
         } else {
@@ -179,106 +215,34 @@ impl Vm {
         }
     }
 
-    fn make_ready(&self, thread: &ThreadControl) {
-        self.scheduler.ready.borrow_mut().push(thread.id);
+    fn contested_slice(&self, thread: &JavaThread) -> u64 {
+        if (self.state.steering.is_some() || self.turns().have_begun())
+            && !self.scheduling(thread).works_at_safepoints.get()
+        {
+            return LONGEST_SLICE;
+        }
+        let longest = 2 << self.state.draw(self.state.slice_exponents.clone());
+        self.state.draw(longest / 2 - 1..longest).into()
+    }
+
+    fn make_ready(&self, thread: &JavaThread) {
+        self.state.ready.borrow_mut().push(thread.id);
         self.contest_slice(thread);
     }
 
     /// `rival` has become able to run.
-    fn contest_slice(&self, rival: &ThreadControl) {
-        if self.steering().is_none() {
-            self.shorten_slice(self.scheduler.contested_slice(rival));
-        } else if rival.scheduling.is_background.get() {
-            self.shorten_slice(0);
+    fn contest_slice(&self, rival: &JavaThread) {
+        if self.controlled_run().is_none() {
+            self.universe.shorten_slice(self.contested_slice(rival));
+        } else if self.scheduling(rival).is_background.get() {
+            self.universe.shorten_slice(0);
         }
     }
 
     /// The first thread that is ready, is not held at a safepoint, and passes the test.
     #[inline]
-    fn find_runnable(&self, mut test: impl FnMut(&ThreadControl) -> bool) -> Option<&ThreadControl> {
-        let ready = self.scheduler.ready.borrow();
-        ready.iter().map(|&id| self.threads.get(id)).find(|thread| self.may_run(thread) && test(thread))
-    }
-
-    fn shorten_slice(&self, ticks: u64) {
-        let Some(running) = self.scheduler.running.get() else { return };
-        if (ticks as i64) < self.threads.get(running).registers(&self.memory).get(TICKS) as i64 {
-            self.begin_slice(running, ticks);
-        }
-    }
-
-    fn begin_slice(&self, thread: ThreadId, ticks: u64) {
-        self.scheduler.slice_end.set(self.now() + ticks * NANOS_PER_TICK);
-        self.scheduler.running.set(Some(thread));
-        self.threads.get(thread).registers(&self.memory).set(TICKS, ticks);
-    }
-}
-
-impl Thread<'_> {
-    /// A point in Java code where the thread can be preempted. It is a safepoint: objects may move.
-    #[inline(always)]
-    pub fn poll(self) {
-        if self.spend_tick() {
-            self.preempt();
-        }
-    }
-
-    pub fn preempt(self) {
-        self.switch(SwitchReason::Preempted, false);
-    }
-
-    /// A point inside one of the VM's protocols where the thread can be preempted. No object moves meanwhile.
-    #[inline]
-    pub fn switch_point(self) {
-        if let Some(steering) = self.steering() {
-            self.reach(steering, None, true);
-        } else if self.spend_tick() {
-            self.switch(SwitchReason::Preempted, true);
-        }
-    }
-
-    /// A point in the VM's own work where the thread can be preempted, and objects may move.
-    pub fn safepoint_poll(self) {
-        match self.steering() {
-            Some(steering) => self.reach(steering, None, false),
-            None => self.poll(),
-        }
-    }
-
-    /// Is busy for so many ticks, with work that is only modelled. A safepoint.
-    pub fn work(self, mut ticks: u64) {
-        self.safepoint_poll();
-        while let budget = (self.registers().get(TICKS) as i64).max(0) as u64
-            && budget < ticks
-        {
-            ticks -= budget + 1;
-            self.registers().set(TICKS, -1i64 as u64);
-            self.preempt();
-        }
-        self.registers().set(TICKS, self.registers().get(TICKS).wrapping_sub(ticks));
-    }
-
-    /// Charges the thread for reading or writing so many bytes in one go. It is preempted at its next poll, if at all.
-    #[inline]
-    pub fn spend_on_bytes(self, bytes: u64) {
-        self.registers().set(TICKS, self.registers().get(TICKS).wrapping_sub(bytes / BYTES_PER_TICK));
-    }
-
-    /// Lets another thread finish a step of a protocol that this one is waiting for. No object moves meanwhile.
-    pub fn spin_yield(self) {
-        self.switch(SwitchReason::Yielded, true);
-    }
-
-    #[inline(always)]
-    fn spend_tick(self) -> bool {
-        let ticks = self.registers().get(TICKS).wrapping_sub(1);
-        self.registers().set(TICKS, ticks);
-        (ticks as i64) < 0
-    }
-
-    #[inline(never)]
-    fn switch(self, reason: SwitchReason, between_safepoints: bool) {
-        self.control.scheduling.between_safepoints.set(between_safepoints);
-        self.yielder.suspend(Suspension::Switch(reason));
+    fn find_runnable(&self, mut test: impl FnMut(&JavaThread) -> bool) -> Option<&JavaThread> {
+        let ready = self.state.ready.borrow();
+        ready.iter().map(|&id| self.universe.threads.get(id)).find(|thread| self.may_run(thread) && test(thread))
     }
 }

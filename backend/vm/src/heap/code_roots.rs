@@ -2,8 +2,8 @@
 
 use hotglass_trace::ids::CodeId;
 
+use super::roots::RootScanner;
 use crate::memory::Address;
-use crate::runtime::Vm;
 
 /// A reference that is embedded in compiled code, as an immediate of eight bytes.
 #[derive(Clone, Copy)]
@@ -15,12 +15,16 @@ pub struct CodeRoot {
     pub strong: bool,
 }
 
-impl Vm {
+impl RootScanner<'_> {
     /// Each slot once. Only optimized code has any.
-    pub(super) fn code_roots(&self) -> Vec<CodeRoot> {
-        let mut codes = self.code_cache.resident();
+    pub(super) fn code_roots(self) -> Vec<CodeRoot> {
+        let mut codes = self.universe.code_cache.resident();
         codes.retain(|code| code.object_slots().next().is_some());
-        let running = if codes.is_empty() { Vec::new() } else { self.rooted_code() };
+        let running = if codes.is_empty() {
+            Vec::new()
+        } else {
+            self.universe.code_on_stacks(self.runtime.pinned_code(self.thread))
+        };
         let roots = codes.into_iter().flat_map(|code| {
             let strong = running.contains(&code.id);
             code.object_slots().map(move |slot| CodeRoot { code: code.id, slot, strong })

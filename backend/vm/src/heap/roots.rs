@@ -3,9 +3,12 @@
 use hotglass_trace::event::Reach;
 use hotglass_trace::ids::ThreadId;
 
+use super::HeapRuntime;
+use super::references::PendingReferences;
 use crate::memory::Address;
 use crate::oops::Oop;
-use crate::runtime::{Thread, Vm};
+use crate::scheduler::Current;
+use crate::universe::Universe;
 
 /// A place that holds a reference or null. It is named rather than borrowed, since a worker can be switched out.
 #[derive(Clone, Copy)]
@@ -31,65 +34,75 @@ pub enum WeakRoots {
     Omit,
 }
 
-impl Vm {
+/// Finds, reads and updates the roots, for any collector.
+#[derive(Clone, Copy)]
+pub struct RootScanner<'a> {
+    pub universe: &'a Universe,
+    pub thread: &'a Current<'a>,
+    pub runtime: &'static dyn HeapRuntime,
+    pub pending: &'a PendingReferences,
+}
+
+impl RootScanner<'_> {
     /// Each root once. Every thread must be at a safepoint.
-    pub(super) fn root_sets(&self, weak: WeakRoots) -> Vec<RootSet> {
+    pub(super) fn root_sets(self, weak: WeakRoots) -> Vec<RootSet> {
         let slots = |reach, slots: Vec<Address>| RootSet { reach, roots: slots.into_iter().map(Root::Slot).collect() };
-        let mirrors = self.metaspace.klasses().map(|klass| Root::Slot(klass.id.mirror_slot()));
+        let mirrors = self.universe.metaspace.klasses().map(|klass| Root::Slot(klass.id.mirror_slot()));
         let mut sets = vec![
-            slots(Reach::Static, self.metaspace.reference_slots.borrow().clone()),
+            slots(Reach::Static, self.universe.metaspace.reference_slots.borrow().clone()),
             RootSet { reach: Reach::Vm, roots: mirrors.chain([Root::OutOfMemoryError]).collect() },
         ];
-        for thread in self.threads.live() {
-            let mut set = slots(Reach::Stack, self.stack_roots(thread));
+        for thread in self.universe.threads.live() {
+            let mut set = slots(Reach::Stack, self.universe.stack_roots(thread));
             set.roots.extend([Root::ThreadObject(thread.id), Root::PendingException(thread.id)]);
-            set.roots.extend((0..thread.handles.borrow().len()).map(|index| Root::Handle(thread.id, index)));
+            set.roots.extend((0..thread.stack.handles.borrow().len()).map(|index| Root::Handle(thread.id, index)));
             sets.push(set);
         }
-        let pending = (0..self.heap.pending.references.borrow().len()).map(Root::PendingReference);
+        let pending = (0..self.pending.references.borrow().len()).map(Root::PendingReference);
         sets.push(RootSet { reach: Reach::PendingReference, roots: pending.collect() });
         let code = self.code_roots().into_iter().filter(|root| root.strong || weak == WeakRoots::Include);
         sets.push(slots(Reach::Code, code.map(|root| root.slot).collect()));
         if weak == WeakRoots::Include {
-            sets.push(slots(Reach::StringTable, self.interned.slots()));
+            sets.push(slots(Reach::StringTable, self.universe.interned.slots()));
         }
         sets
     }
 
     #[inline]
-    pub(super) fn read_root(&self, root: Root) -> Option<Oop> {
+    pub(super) fn read_root(self, root: Root) -> Option<Oop> {
         match root {
-            Root::Slot(slot) => self.memory.oop_at(slot),
-            Root::ThreadObject(thread) => self.threads.get(thread).object.get(),
-            Root::PendingException(thread) => self.threads.get(thread).pending_exception.get(),
-            Root::Handle(thread, index) => Some(self.threads.get(thread).handles.borrow()[index]),
-            Root::OutOfMemoryError => self.out_of_memory_error.get(),
-            Root::PendingReference(index) => Some(self.heap.pending.references.borrow()[index]),
+            Root::Slot(slot) => self.universe.memory.oop_at(slot),
+            Root::ThreadObject(thread) => self.universe.threads.get(thread).object.get(),
+            Root::PendingException(thread) => self.universe.threads.get(thread).stack.pending_exception.get(),
+            Root::Handle(thread, index) => Some(self.universe.threads.get(thread).stack.handles.borrow()[index]),
+            Root::OutOfMemoryError => self.universe.out_of_memory_error.get(),
+            Root::PendingReference(index) => Some(self.pending.references.borrow()[index]),
         }
     }
 
-    pub(super) fn write_root(&self, root: Root, object: Oop) {
+    pub(super) fn write_root(self, root: Root, object: Oop) {
         match root {
-            Root::Slot(slot) => self.memory.write(slot, object.bits()),
-            Root::ThreadObject(thread) => self.threads.get(thread).object.set(Some(object)),
-            Root::PendingException(thread) => self.threads.get(thread).pending_exception.set(Some(object)),
-            Root::Handle(thread, index) => self.threads.get(thread).handles.borrow_mut()[index] = object,
-            Root::OutOfMemoryError => self.out_of_memory_error.set(Some(object)),
-            Root::PendingReference(index) => self.heap.pending.references.borrow_mut()[index] = object,
+            Root::Slot(slot) => self.universe.memory.write(slot, object.bits()),
+            Root::ThreadObject(thread) => self.universe.threads.get(thread).object.set(Some(object)),
+            Root::PendingException(thread) => {
+                self.universe.threads.get(thread).stack.pending_exception.set(Some(object))
+            }
+            Root::Handle(thread, index) => self.universe.threads.get(thread).stack.handles.borrow_mut()[index] = object,
+            Root::OutOfMemoryError => self.universe.out_of_memory_error.set(Some(object)),
+            Root::PendingReference(index) => self.pending.references.borrow_mut()[index] = object,
         }
     }
 }
 
-impl Thread<'_> {
+impl RootScanner<'_> {
     /// Lets go of the dead objects that interned strings and compiled code refer to.
     pub(super) fn clear_weak_roots(self, is_alive: impl Fn(Oop) -> bool) {
-        let vm = self.vm;
-        let holds_dead = |slot| vm.memory.oop_at(slot).is_some_and(|object| !is_alive(object));
-        vm.interned.remove_if(holds_dead);
+        let holds_dead = |slot| self.universe.memory.oop_at(slot).is_some_and(|object| !is_alive(object));
+        self.universe.interned.remove_if(holds_dead);
         let mut doomed: Vec<_> =
-            vm.code_roots().into_iter().filter(|root| holds_dead(root.slot)).map(|root| root.code).collect();
+            self.code_roots().into_iter().filter(|root| holds_dead(root.slot)).map(|root| root.code).collect();
         doomed.sort();
         doomed.dedup();
-        doomed.into_iter().for_each(|code| self.unload(vm.code_cache.get(code)));
+        doomed.into_iter().for_each(|code| self.runtime.unload(self.thread, self.universe.code_cache.get(code)));
     }
 }

@@ -2,12 +2,13 @@
 
 use hotglass_classfile::{BasicType, Kind, Symbol};
 
-use super::Activation;
+use super::{Interpreter, InterpreterRuntime};
 use crate::memory::Address;
-use crate::oops::{Field, Klass, KlassOrigin, Method, Oop, Shape};
-use crate::runtime::{JavaResult, Thread};
+use crate::oops::{Field, Klass, KlassOrigin, Method, Oop};
+use crate::threads::JavaResult;
+use crate::universe::Activation;
 
-impl<'a> Thread<'a> {
+impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
     #[inline(always)]
     pub(super) fn get_field(self, frame: &mut Activation<'a>, symbol: u32, is_static: bool) -> JavaResult<()> {
         let field = self.named_field(frame, symbol, is_static)?;
@@ -21,7 +22,7 @@ impl<'a> Thread<'a> {
         let field = self.named_field(frame, symbol, is_static)?;
         let value = frame.pop(field.basic_type.kind());
         match (self.field_address(frame, field)?, field.basic_type) {
-            (address, BasicType::Reference) if !is_static => self.vm.store_reference(address, value),
+            (address, BasicType::Reference) if !is_static => self.runtime.store_reference(address, value),
             (address, basic_type) => self.memory().store(basic_type, address, value),
         }
         Ok(())
@@ -29,9 +30,9 @@ impl<'a> Thread<'a> {
 
     #[inline(always)]
     fn named_field(self, frame: &Activation<'a>, symbol: u32, is_static: bool) -> JavaResult<&'a Field> {
-        let field = self.linked(self.metaspace().linked_field(frame.method, symbol, is_static));
+        let field = self.thread().linked(self.metaspace().linked_field(frame.method, symbol, is_static));
         if is_static {
-            self.initialize(self.metaspace().klass(field.holder))?;
+            self.runtime.initialize(self.metaspace().klass(field.holder))?;
         }
         Ok(field)
     }
@@ -41,7 +42,7 @@ impl<'a> Thread<'a> {
         Ok(if field.is_static {
             Address(field.offset)
         } else {
-            self.non_null(frame.pop(Kind::Reference))?.field(field.offset)
+            self.runtime.non_null(frame.pop(Kind::Reference))?.field(field.offset)
         })
     }
 
@@ -60,62 +61,59 @@ impl<'a> Thread<'a> {
             self.memory().store(element, address, value);
             return Ok(());
         }
-        if let Some(value) = Oop::from_bits(value).filter(|&value| !self.can_store(array, value)) {
-            return Err(self.throw("java/lang/ArrayStoreException", &self.metaspace().klass_of(value).java_name()));
+        if let Some(value) = Oop::from_bits(value).filter(|&value| !self.metaspace().can_store(array, value)) {
+            return Err(self
+                .runtime
+                .throw("java/lang/ArrayStoreException", &self.metaspace().klass_of(value).java_name()));
         }
-        self.vm.store_reference(address, value);
+        self.runtime.store_reference(address, value);
         Ok(())
-    }
-
-    pub fn can_store(self, array: Oop, value: Oop) -> bool {
-        let metaspace = self.metaspace();
-        matches!(metaspace.klass_of(array).shape, Shape::Array { component, .. } if metaspace.is_instance(value, metaspace.klass(component)))
     }
 
     #[inline(always)]
     fn pop_element(self, frame: &mut Activation<'a>, element: BasicType) -> JavaResult<(Oop, Address)> {
         let index = frame.pop(Kind::Int) as u32;
-        let array = self.non_null(frame.pop(Kind::Reference))?;
+        let array = self.runtime.non_null(frame.pop(Kind::Reference))?;
         let length = self.memory().array_length(array);
         if index >= length {
             let message = format!("Index {} out of bounds for length {length}", index as i32);
-            return Err(self.throw("java/lang/ArrayIndexOutOfBoundsException", &message));
+            return Err(self.runtime.throw("java/lang/ArrayIndexOutOfBoundsException", &message));
         }
         Ok((array, self.memory().element(array, element, index)))
     }
 
     #[inline]
     pub(super) fn named_klass(self, frame: &Activation<'a>, symbol: u32) -> &'a Klass {
-        self.linked(self.metaspace().linked_klass(frame.method, symbol))
+        self.thread().linked(self.metaspace().linked_klass(frame.method, symbol))
     }
 
     pub(super) fn string_constant(self, method: &Method, symbol: u32) -> JavaResult<Oop> {
-        let root = self.linked(self.metaspace().linked_string(method, symbol));
+        let root = self.thread().linked(self.metaspace().linked_string(method, symbol));
         if let Some(string) = self.memory().oop_at(root) {
             return Ok(string);
         }
         let Symbol::String(text) = &method.code.symbols[symbol as usize] else { unreachable!("the op names a string") };
-        let string = self.intern(text)?;
+        let string = self.runtime.intern(text)?;
         self.memory().write(root, string.bits());
         Ok(string)
     }
 
     pub(super) fn instantiate(self, klass: &'a Klass) -> JavaResult<Oop> {
         if !klass.is_instantiable() {
-            return Err(self.throw("java/lang/InstantiationError", &klass.java_name()));
+            return Err(self.runtime.throw("java/lang/InstantiationError", &klass.java_name()));
         }
-        self.initialize(klass)?;
-        self.new_instance(klass)
+        self.runtime.initialize(klass)?;
+        self.runtime.new_instance(klass)
     }
 
     pub(super) fn make_array(self, frame: &mut Activation<'a>, symbol: u32, dimensions: u8) -> JavaResult<()> {
         let klass = self.named_klass(frame, symbol);
         let array = if dimensions == 1 {
-            self.new_array(klass, frame.pop(Kind::Int) as i32)?
+            self.runtime.new_array(klass, frame.pop(Kind::Int) as i32)?
         } else {
             let mut lengths: Vec<i32> = (0..dimensions).map(|_| frame.pop(Kind::Int) as i32).collect();
             lengths.reverse();
-            self.new_nested_array(klass, &lengths)?
+            self.runtime.new_nested_array(klass, &lengths)?
         };
         frame.push(Kind::Reference, array.bits());
         Ok(())
@@ -127,7 +125,9 @@ impl<'a> Thread<'a> {
         if self.metaspace().is_instance(object, wanted) {
             return Ok(());
         }
-        Err(self.throw("java/lang/ClassCastException", &cast_failure(self.metaspace().klass_of(object), wanted)))
+        Err(self
+            .runtime
+            .throw("java/lang/ClassCastException", &cast_failure(self.metaspace().klass_of(object), wanted)))
     }
 }
 

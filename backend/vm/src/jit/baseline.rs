@@ -11,24 +11,22 @@ mod profiling;
 use hotglass_classfile::{BasicType, BinaryOp, Condition, Kind, Op, Shuffle};
 use hotglass_trace::event::Register::{self, Rax, Rbp, Rbx, Rcx, Rsi, Rsp};
 
-use super::RuntimeEntry;
+use super::CompileEnv;
 use super::compilation::Compilation;
 use super::masm::{Flag, Label, MacroAssembler, Mem, NOT_ZERO, Operand, ZERO};
 use super::method_data::MethodData;
-use super::nmethod::{CompiledCode, Level};
-use super::policy::Counters;
-use crate::locks::LockRecord;
+use crate::code::{CompiledCode, RuntimeEntry};
 use crate::memory::Address;
-use crate::oops::{LinkError, Method};
-use crate::runtime::Vm;
-use crate::runtime::frame::FrameLayout;
+use crate::oops::frame_layout::FrameLayout;
+use crate::oops::{Counters, Level, LinkError, Method};
+use crate::threads::LockRecord;
 
 /// A stack slot or a pointer.
 const WORD: BasicType = BasicType::Long;
 
 struct Compiler<'a> {
     compilation: &'a Compilation<'a>,
-    vm: &'a Vm,
+    env: CompileEnv<'a>,
     method: &'a Method,
     layout: FrameLayout,
     masm: MacroAssembler,
@@ -57,12 +55,12 @@ struct SlowPath {
 
 /// `None` if there is no room for the profile.
 pub fn compile(compilation: &Compilation) -> Option<CompiledCode> {
-    let (vm, method, body) = (compilation.vm, compilation.method, compilation.method.body());
-    let profile = if compilation.level == Level::Profiling { Some(vm.ensure_profile(method)?) } else { None };
-    let mut masm = MacroAssembler::new(compilation.vm, compilation.probes);
+    let (env, method, body) = (compilation.env, compilation.method, compilation.method.body());
+    let profile = if compilation.level == Level::Profiling { Some(env.ensure_profile(method)?) } else { None };
+    let mut masm = MacroAssembler::new(compilation.env, compilation.probes);
     let mut compiler = Compiler {
         compilation,
-        vm,
+        env,
         method,
         layout: body.layout,
         labels: (0..=method.code.ops.len()).map(|_| masm.label()).collect(),
@@ -171,9 +169,9 @@ impl Compiler<'_> {
             Op::GetStatic(symbol) => self.get_field(symbol, true)?,
             Op::PutField(symbol) => self.put_field(symbol, false)?,
             Op::PutStatic(symbol) => self.put_field(symbol, true)?,
-            Op::LoadString(symbol) => self.load_root(self.vm.metaspace.linked_string(self.method, symbol)?),
+            Op::LoadString(symbol) => self.load_root(self.env.metaspace.linked_string(self.method, symbol)?),
             Op::LoadClass(symbol) => {
-                self.load_root(self.vm.metaspace.linked_klass(self.method, symbol)?.id.mirror_slot())
+                self.load_root(self.env.metaspace.linked_klass(self.method, symbol)?.id.mirror_slot())
             }
             Op::New(symbol) => self.new_instance(symbol)?,
             Op::NewArray(symbol, 1) => self.new_array(symbol)?,

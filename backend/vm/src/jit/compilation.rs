@@ -6,16 +6,14 @@ use hotglass_classfile::Op;
 use hotglass_trace::event::TrapReason;
 use hotglass_trace::ids::MethodId;
 
-use super::broker::Task;
 use super::method_data::MethodData;
-use super::nmethod::{CompiledCode, Dependency, Level};
-use super::{baseline, optimizer};
+use super::{CompileEnv, baseline, optimizer};
+use crate::code::{CompiledCode, Dependency, Task};
 use crate::oops::klass::InitState;
-use crate::oops::{Klass, KlassId, Method};
-use crate::runtime::Vm;
+use crate::oops::{Klass, KlassId, Level, Method};
 
 pub struct Compilation<'a> {
-    pub vm: &'a Vm,
+    pub env: CompileEnv<'a>,
     pub method: &'a Method,
     pub level: Level,
     pub osr_index: Option<u32>,
@@ -41,10 +39,10 @@ pub enum Purpose {
 
 impl<'a> Compilation<'a> {
     /// The task's method must have been verified.
-    pub fn new(vm: &'a Vm, task: Task, purpose: Purpose, probes: bool) -> Self {
+    pub fn new(env: CompileEnv<'a>, task: Task, purpose: Purpose, probes: bool) -> Self {
         Self {
-            vm,
-            method: vm.metaspace.method(task.method),
+            env,
+            method: env.metaspace.method(task.method),
             level: task.level,
             osr_index: task.osr_index,
             purpose,
@@ -67,16 +65,16 @@ impl<'a> Compilation<'a> {
     }
 
     pub fn reports_access(&self, op: Op) -> bool {
-        self.vm.steering().is_some() && op.accesses_variable()
+        self.env.has_schedule && op.accesses_variable()
     }
 
     pub fn deoptimizes_a_lot(&self) -> bool {
-        self.vm.flags.deoptimize_a_lot && !self.is_ahead_of_time()
+        self.env.flags.deoptimize_a_lot && !self.is_ahead_of_time()
     }
 
     pub fn needs_barrier(&self, klass: &Klass) -> bool {
         let is_needed = matches!(self.purpose, Purpose::Preload | Purpose::AnySchedule)
-            || !self.vm.has_init_state(klass, InitState::Initialized);
+            || !self.env.metaspace.has_init_state(klass, InitState::Initialized);
         if !is_needed {
             add_once(&self.initialized, klass.id);
         }
@@ -84,17 +82,17 @@ impl<'a> Compilation<'a> {
     }
 
     pub fn profile(&self, method: &Method) -> Option<MethodData<'a>> {
-        self.vm.profile(method)
+        self.env.profile(method)
     }
 
     /// Whether a check is known to fail at times, so that compiling again after it does would be futile.
     pub fn expects_trap(&self, method: &Method, index: u32, reason: TrapReason) -> bool {
-        self.is_ahead_of_time() || self.vm.has_trapped_too_often(method, index, reason)
+        self.is_ahead_of_time() || self.env.has_trapped_too_often(method, index, reason)
     }
 
     /// The method that calls to `resolved` run on every class so far, on which the code now depends.
     pub fn assume_only_target(&self, resolved: &'a Method) -> Option<&'a Method> {
-        let target = self.vm.only_target(resolved).filter(|_| self.purpose != Purpose::AnySchedule)?;
+        let target = self.env.only_target(resolved).filter(|_| self.purpose != Purpose::AnySchedule)?;
         add_once(&self.dependencies, Dependency { resolved: resolved.id, target: target.id });
         Some(target)
     }

@@ -4,18 +4,17 @@
 
 use hotglass_trace::event::{DeoptCause, Register};
 
-use super::RuntimeEntry;
-use super::site::Resume;
-use crate::interpreter::Activation;
-use crate::runtime::Thread;
-use crate::runtime::frame::{Frame, INDEX_OFFSET, METHOD_OFFSET, RETURN_ADDRESS_OFFSET};
+use super::Jit;
+use crate::code::{Resume, RuntimeEntry};
+use crate::oops::frame_layout::{INDEX_OFFSET, METHOD_OFFSET, RETURN_ADDRESS_OFFSET};
+use crate::universe::{Activation, Frame};
 
-impl<'a> Thread<'a> {
+impl<'a> Jit<'a> {
     /// Gives the innermost of the new frames, ready to go on. For an exception it stays at the op that threw.
     pub fn deoptimize(self, cause: DeoptCause, is_recorded: bool) -> Activation<'a> {
         let (memory, registers, interpreter) =
-            (self.memory(), self.registers(), RuntimeEntry::ReturnToInterpreter.stub());
-        let frames: Vec<Frame> = self.top_frames().collect();
+            (self.memory(), self.thread.registers(), RuntimeEntry::ReturnToInterpreter.stub());
+        let frames: Vec<Frame> = self.thread.top_frames().collect();
         let values: Vec<Vec<u64>> = frames.iter().map(|frame| frame.scope_values(memory)).collect();
         if is_recorded {
             self.record_deoptimization(cause, &frames);

@@ -5,20 +5,18 @@
 
 use hotglass_trace::event::{CodeCause, EventKind};
 
-use super::RuntimeEntry;
 use super::masm::MacroAssembler;
-use super::nmethod::{Dependency, NMethod};
-use super::site::Resume;
+use super::{CompileEnv, Jit};
+use crate::code::{Dependency, NMethod, Resume, RuntimeEntry};
 use crate::oops::klass::InitState;
 use crate::oops::{Klass, Method};
-use crate::runtime::{Thread, Vm};
 
 /// The length of the call that invalid code is patched with.
 pub const PATCH_SIZE: u64 = 7;
 
-impl Vm {
+impl<'a> CompileEnv<'a> {
     /// The method that every call to `resolved` runs, if there is just one.
-    pub fn only_target<'a>(&'a self, resolved: &'a Method) -> Option<&'a Method> {
+    pub fn only_target(self, resolved: &'a Method) -> Option<&'a Method> {
         // Nothing has checked that the receiver of an interface's method implements it.
         if self.metaspace.klass(resolved.holder).is_interface() {
             return None;
@@ -27,31 +25,31 @@ impl Vm {
         targets.next().filter(|first| targets.all(|other| other.id == first.id))
     }
 
-    pub fn is_broken_by(&self, dependency: Dependency, klass: &Klass) -> bool {
+    pub fn is_broken_by(self, dependency: Dependency, klass: &Klass) -> bool {
         self.target_in(klass, self.metaspace.method(dependency.resolved))
             .is_some_and(|target| target.id != dependency.target)
     }
 
-    fn target_in<'a>(&'a self, klass: &Klass, resolved: &'a Method) -> Option<&'a Method> {
-        let can_have_instances = klass.is_instantiable() && !self.has_init_state(klass, InitState::NotInitialized);
+    fn target_in(self, klass: &Klass, resolved: &'a Method) -> Option<&'a Method> {
+        let can_have_instances =
+            klass.is_instantiable() && !self.metaspace.has_init_state(klass, InitState::NotInitialized);
         can_have_instances.then(|| self.metaspace.select(klass, resolved))?
     }
 }
 
-impl Thread<'_> {
+impl Jit<'_> {
     /// Throws out the code that `klass`, whose initialisation has just begun, would make wrong. A safepoint.
     pub fn check_dependencies(self, klass: &Klass) {
-        let vm = self.vm;
         let broken = |code: &NMethod| {
             let mut dependencies = code.code.dependencies.iter().filter(|_| code.is_alive() && !code.is_invalid.get());
-            dependencies.find(|&&dependency| vm.is_broken_by(dependency, klass)).copied()
+            dependencies.find(|&&dependency| self.env().is_broken_by(dependency, klass)).copied()
         };
         let dependents: Vec<&NMethod> =
-            vm.code_cache.resident().into_iter().filter(|code| broken(code).is_some()).collect();
+            self.universe.code_cache.resident().into_iter().filter(|code| broken(code).is_some()).collect();
         self.invalidate(&dependents, CodeCause::Dependency, |code| {
             if let Some(Dependency { target, .. }) = broken(code) {
-                vm.define_method(target);
-                self.record_code(code, || EventKind::DependencyBroken {
+                self.thread.recorder.define_method(target);
+                self.thread.record_code(code, || EventKind::DependencyBroken {
                     code: code.id,
                     target,
                     class: klass.java_name(),
@@ -66,7 +64,7 @@ impl Thread<'_> {
             return;
         }
         codes.iter().for_each(|code| code.lock_count.update(|count| count + 1));
-        self.at_safepoint(|| {
+        self.thread.at_safepoint(|| {
             for code in codes.iter().filter(|code| code.is_alive()) {
                 explain(code);
                 self.make_not_entrant(code, cause);
@@ -78,7 +76,7 @@ impl Thread<'_> {
 
     /// Every frame is waiting at a site, so a call to the runtime written there is the next thing that it runs.
     fn patch_for_deoptimization(self, code: &NMethod) {
-        let mut masm = MacroAssembler::new(self.vm, false);
+        let mut masm = MacroAssembler::new(self.env(), false);
         masm.call_runtime(RuntimeEntry::Deoptimize);
         let patch = masm.finish().bytes;
         assert_eq!(patch.len() as u64, PATCH_SIZE);

@@ -9,11 +9,11 @@ use hotglass_trace::event::{MARKER_ENTERED, MARKER_SUCCEEDED};
 use hotglass_trace::profile::Rules;
 use hotglass_trace::record::Role::{self, *};
 
-use super::RuntimeEntry;
 use super::masm::{Label, MacroAssembler, Mem, emit};
-use crate::locks::LockRecord;
-use crate::runtime::Vm;
-use crate::runtime::thread::offsets::MARKER;
+use crate::code::RuntimeEntry;
+use crate::threads::LockRecord;
+use crate::threads::offsets::MARKER;
+use crate::universe::Universe;
 
 /// Instructions, each after its role, and each with a probe before it when probes are on.
 macro_rules! steps {
@@ -64,8 +64,8 @@ impl SequenceStep {
 }
 
 impl LockCode {
-    pub fn of(vm: &Vm) -> Self {
-        Self { rules: vm.rules, uses_bias: vm.uses_bias, has_marker: vm.flags.fast_lock_marker }
+    pub fn of(universe: &Universe) -> Self {
+        Self { rules: universe.rules, uses_bias: universe.uses_bias, has_marker: universe.flags.fast_lock_marker }
     }
 
     /// The registers besides rax and rcx that the sequences may change.

@@ -4,36 +4,34 @@
 //! collector unlinks and purges it. In both, a full collection is what finds that an embedded object has died.
 
 use hotglass_trace::event::{CodeCause, CodeState, EventKind, ParkReason};
-use hotglass_trace::ids::CodeId;
 
-use super::RuntimeEntry;
-use super::nmethod::{Death, Level, NMethod};
-use crate::memory::Address;
+use super::Jit;
+use crate::code::{Death, NMethod, RuntimeEntry};
+use crate::oops::Level;
 use crate::oops::method::ENTRY_OFFSET;
-use crate::runtime::thread::ThreadKind;
-use crate::runtime::{Thread, Vm};
 use crate::scheduler::Blocker;
+use crate::threads::ThreadKind;
 
 /// HotSpot sweeps when enough of the cache has changed. We sweep this often while there is anything to sweep.
 const SWEEP_INTERVAL_NANOS: u64 = 10_000_000;
 
-impl Thread<'_> {
+impl Jit<'_> {
     /// No new call enters the code, though frames that are running it carry on.
     pub fn make_not_entrant(self, code: &NMethod, cause: CodeCause) {
         if !code.is_in_use() {
             return;
         }
-        let (vm, method) = (self.vm, self.metaspace().method(code.method));
-        code.stamp.set(vm.compilers.traversal.get());
+        let method = self.metaspace().method(code.method);
+        code.stamp.set(self.compilers.traversal.get());
         self.change_state(code, CodeState::NotEntrant, cause);
         if code.level == Level::Optimized && matches!(cause, CodeCause::Trap | CodeCause::Dependency) {
-            vm.invalidate_aot_entry(code);
+            self.env().invalidate_aot_entry(code);
             // In production this attaches the training's count, which this one adds to.
-            vm.profile(method);
+            self.env().profile(method);
             let count = method.tiering.decompile_count.get() + 1;
             method.tiering.decompile_count.set(count);
-            self.record_code(code, || EventKind::DecompileCounted { method: method.id, count });
-            if u64::from(count) > vm.flags.per_method_recompilation_cutoff {
+            self.thread.record_code(code, || EventKind::DecompileCounted { method: method.id, count });
+            if u64::from(count) > self.universe.flags.per_method_recompilation_cutoff {
                 method.tiering.barred_from.set(Some(Level::Optimized));
             }
         }
@@ -41,16 +39,18 @@ impl Thread<'_> {
 
     /// For a full collection that found an object in `code` dead. It takes no notice of the lock count.
     pub fn unload(self, code: &NMethod) {
-        let state = if self.vm.settings.profile.has_sweeper() { CodeState::Unloaded } else { CodeState::Unlinked };
+        let state =
+            if self.universe.settings.profile.has_sweeper() { CodeState::Unloaded } else { CodeState::Unlinked };
         self.change_state(code, state, CodeCause::DeadObject);
     }
 
     /// Where there is no sweeper, the end of each collection of the old generation does its work.
     pub fn purge_code(self) {
-        if self.vm.settings.profile.has_sweeper() {
+        if self.universe.settings.profile.has_sweeper() {
             return;
         }
-        let (on_stack, resident) = (self.vm.rooted_code(), self.vm.code_cache.resident());
+        let (on_stack, resident) =
+            (self.universe.code_on_stacks(self.jvmti.deferred_roots()), self.universe.code_cache.resident());
         for code in
             resident.iter().filter(|code| code.state.get() == CodeState::NotEntrant && !on_stack.contains(&code.id))
         {
@@ -63,73 +63,74 @@ impl Thread<'_> {
     }
 
     fn change_state(self, code: &NMethod, state: CodeState, cause: CodeCause) {
-        let (vm, method) = (self.vm, self.metaspace().method(code.method));
+        let method = self.metaspace().method(code.method);
         if method.tiering.code.get() == Some(code.id) {
             method.tiering.code.set(None);
-            vm.memory.write(method.address().offset(ENTRY_OFFSET), RuntimeEntry::Interpret.stub().0);
+            self.memory().write(method.address().offset(ENTRY_OFFSET), RuntimeEntry::Interpret.stub().0);
         }
         method.tiering.osr_code.borrow_mut().retain(|_, id| *id != code.id);
-        self.record_code(code, || EventKind::CodeStateChanged { code: code.id, state, cause });
+        self.thread.record_code(code, || EventKind::CodeStateChanged { code: code.id, state, cause });
         code.state.set(state);
         if !code.is_alive() && code.death.get().is_none() {
             self.bury(code);
         }
-        vm.compilers.has_retired_code.set(true);
+        self.compilers.note_change();
+        self.compilers.has_retired_code.set(true);
         if state == CodeState::Freed {
-            vm.code_cache.free(code);
-        } else if vm.settings.profile.has_sweeper() {
+            self.universe.code_cache.free(code);
+        } else if self.universe.settings.profile.has_sweeper() {
             self.schedule_sweep();
         }
     }
 
     fn bury(self, code: &NMethod) {
         let (slot, lock_count) = (code.method_slot(), code.lock_count.get());
-        code.death.set(Some(Death { thread: self.control.id, state: code.state.get(), lock_count }));
+        code.death.set(Some(Death { thread: self.thread.id, state: code.state.get(), lock_count }));
         self.memory().write(slot, 0u64);
-        if self.vm.jvmti.has_agents() {
-            self.record_code(code, || EventKind::MethodPointerCleared {
+        if self.jvmti.has_agents() {
+            self.thread.record_code(code, || EventKind::MethodPointerCleared {
                 code: code.id,
                 address: slot.into(),
                 lock_count,
             });
         }
-        self.defer_unload_event(code);
+        self.agents().defer_unload_event(code);
     }
 
     fn schedule_sweep(self) {
-        let (vm, sweeper) = (self.vm, &self.vm.compilers.sweeper);
+        let sweeper = &self.compilers.sweeper;
         if sweeper.get().is_none()
-            && let Some(thread) = vm.create_thread("Sweeper thread".to_owned(), ThreadKind::System)
+            && let Some(thread) = self.thread.scheduler.create_thread("Sweeper thread".to_owned(), ThreadKind::System)
         {
             sweeper.set(Some(thread.id));
-            vm.spawn(thread, self.control.id, |thread| thread.run_sweeper());
+            self.thread.scheduler.spawn(thread, self.thread.id, self.on_another_thread(|jit| jit.run_sweeper()));
         }
         if let Some(sweeper) = sweeper.get() {
-            self.set_alarm_of(sweeper, Some((vm.now() + 1).next_multiple_of(SWEEP_INTERVAL_NANOS)));
+            self.thread.set_alarm_of(sweeper, Some((self.universe.now() + 1).next_multiple_of(SWEEP_INTERVAL_NANOS)));
         }
     }
 
     fn run_sweeper(self) {
         let mut pause = SWEEP_INTERVAL_NANOS;
         loop {
-            let is_waiting_for_frames = self.at_safepoint(|| self.sweep());
+            let is_waiting_for_frames = self.thread.at_safepoint(|| self.sweep());
             // A frame can stay in retired code for ever, so while that is all there is, the sweeps grow rarer.
             pause = if is_waiting_for_frames { pause.saturating_mul(2) } else { SWEEP_INTERVAL_NANOS };
-            let has_work = !self.vm.code_cache.resident().iter().all(|code| code.is_in_use());
-            self.park(ParkReason::Idle, Blocker::Vm, has_work.then_some(pause));
+            let has_work = !self.universe.code_cache.resident().iter().all(|code| code.is_in_use());
+            self.thread.park(ParkReason::Idle, Blocker::Vm, has_work.then_some(pause));
         }
     }
 
     /// Says whether all the retired code was on a stack or locked.
     fn sweep(self) -> bool {
-        let vm = self.vm;
-        vm.compilers.traversal.update(|traversal| traversal + 1);
-        let (traversal, on_stack) = (vm.compilers.traversal.get(), vm.rooted_code());
-        on_stack.iter().for_each(|&id| vm.code_cache.get(id).stamp.set(traversal));
-        let mut retired = vm.code_cache.resident();
+        self.compilers.traversal.update(|traversal| traversal + 1);
+        let (traversal, on_stack) =
+            (self.compilers.traversal.get(), self.universe.code_on_stacks(self.jvmti.deferred_roots()));
+        on_stack.iter().for_each(|&id| self.universe.code_cache.get(id).stamp.set(traversal));
+        let mut retired = self.universe.code_cache.resident();
         retired.retain(|code| !code.is_in_use());
-        let is_internal = retired.iter().all(|code| vm.is_internal(vm.metaspace.method(code.method)));
-        self.record_as(is_internal, || EventKind::CodeSwept { traversal, on_stack });
+        let is_internal = retired.iter().all(|code| self.metaspace().is_internal(self.metaspace().method(code.method)));
+        self.thread.record_as(is_internal, || EventKind::CodeSwept { traversal, on_stack });
 
         retired.retain(|code| code.lock_count.get() == 0 && (code.stamp.get() < traversal || !code.is_alive()));
         for code in &retired {
@@ -140,27 +141,5 @@ impl Thread<'_> {
             }
         }
         retired.is_empty()
-    }
-}
-
-impl Vm {
-    /// The code on the stacks, and that of the deferred events, which counts as such. Ascending, each once.
-    pub fn rooted_code(&self) -> Vec<CodeId> {
-        let frames = self.threads.live().into_iter().flat_map(|thread| self.frames(thread));
-        let codes: std::collections::BTreeSet<CodeId> =
-            frames.filter_map(|frame| Some(frame.code?.id)).chain(self.deferred_roots()).collect();
-        codes.into_iter().collect()
-    }
-}
-
-impl NMethod {
-    pub fn is_in_use(&self) -> bool {
-        self.state.get() == CodeState::InUse
-    }
-
-    /// The words in its instructions that refer to objects. Code that will never run again has none.
-    pub fn object_slots(&self) -> impl Iterator<Item = Address> {
-        let offsets = self.code.objects.iter().filter(|_| self.is_alive() && !self.is_invalid.get());
-        offsets.map(|&offset| self.start + offset.into())
     }
 }

@@ -8,13 +8,11 @@ use hotglass_classfile::{BasicType, Condition, Kind};
 use hotglass_trace::event::Register;
 use hotglass_trace::record::{Annotation, Role};
 
-use super::nmethod::{CompiledCode, ProbeSite, Relocation};
-use super::site::Site;
-use super::{LockCode, RuntimeEntry, SequenceStep};
-use crate::memory::{Address, map};
+use super::CompileEnv;
+use super::fast_lock::{LockCode, SequenceStep};
+use crate::code::{CompiledCode, ProbeSite, Relocation, RuntimeEntry, Site};
+use crate::memory::{Address, ObjectLayout, map};
 use crate::oops::Oop;
-use crate::oops::oop::ObjectLayout;
-use crate::runtime::Vm;
 
 pub type Label = dynasmrt::DynamicLabel;
 
@@ -126,14 +124,14 @@ fn is_wide(kind: Kind) -> bool {
 
 /// Bookkeeping.
 impl MacroAssembler {
-    pub fn new(vm: &Vm, probes: bool) -> Self {
+    pub fn new(env: CompileEnv, probes: bool) -> Self {
         Self {
             ops: VecAssembler::new(0),
             code: CompiledCode::default(),
             probes,
-            has_schedule: vm.steering().is_some(),
-            objects: vm.memory.objects,
-            lock_code: LockCode::of(vm),
+            has_schedule: env.has_schedule,
+            objects: env.memory.objects,
+            lock_code: env.lock_code,
             relocated: Vec::new(),
         }
     }

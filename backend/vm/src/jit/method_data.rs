@@ -8,10 +8,9 @@
 
 use hotglass_classfile::Op;
 
-use super::policy::Counters;
+use super::CompileEnv;
 use crate::memory::{Address, Memory, map};
-use crate::oops::{KlassId, Method, Oop};
-use crate::runtime::Vm;
+use crate::oops::{Counters, KlassId, Method, Oop};
 
 const CELL_SIZE: u64 = 16;
 
@@ -21,23 +20,23 @@ pub struct MethodData<'a> {
     pub address: Address,
 }
 
-impl Vm {
+impl<'a> CompileEnv<'a> {
     /// The method's profile, if it has one. In production, that may be the one that training saved.
-    pub fn profile(&self, method: &Method) -> Option<MethodData<'_>> {
+    pub fn profile(self, method: &Method) -> Option<MethodData<'a>> {
         self.live_profile(method).or_else(|| self.attach_saved_profile(method))
     }
 
     #[inline(always)]
-    pub fn live_profile(&self, method: &Method) -> Option<MethodData<'_>> {
-        method.tiering.profile.get().map(|address| MethodData { memory: &self.memory, address })
+    pub fn live_profile(self, method: &Method) -> Option<MethodData<'a>> {
+        method.tiering.profile.get().map(|address| MethodData { memory: self.memory, address })
     }
 
     /// `None` if there is no room for another.
-    pub fn ensure_profile(&self, method: &Method) -> Option<MethodData<'_>> {
+    pub fn ensure_profile(self, method: &Method) -> Option<MethodData<'a>> {
         self.profile(method).or_else(|| self.new_profile(method))
     }
 
-    pub fn new_profile(&self, method: &Method) -> Option<MethodData<'_>> {
+    pub fn new_profile(self, method: &Method) -> Option<MethodData<'a>> {
         let start = map::METHOD_DATA.start + self.compilers.profile_bytes.get();
         let end =
             Some(start + CELL_SIZE * (method.code.ops.len() as u64 + 1)).filter(|&end| end <= map::METHOD_DATA.end)?;

@@ -24,7 +24,7 @@ mod numbering;
 mod parser;
 
 use super::compilation::Compilation;
-use super::nmethod::CompiledCode;
+use crate::code::CompiledCode;
 
 /// `None` if the method is too large.
 pub fn compile(compilation: &Compilation) -> Option<CompiledCode> {
@@ -37,6 +37,6 @@ pub fn compile(compilation: &Compilation) -> Option<CompiledCode> {
     numbering::run(compilation, &mut graph, &dominators);
     cleanup::remove_dead_values(&mut graph);
     let liveness = liveness::Liveness::of(&graph);
-    let allocation = allocator::allocate(&graph, &liveness, &loops, super::LockCode::of(compilation.vm));
+    let allocation = allocator::allocate(&graph, &liveness, &loops, compilation.env.lock_code);
     Some(emitter::emit(compilation, &graph, &liveness, &allocation, &loops))
 }

@@ -1,61 +1,33 @@
 //! When a method moves to another level. Running code counts calls and back edges, and now and then has the counts
 //! compared with HotSpot's thresholds.
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
-
 use hotglass_classfile::Op;
-use hotglass_trace::event::{CompileReason, EventKind, Thresholds, TrapReason};
-use hotglass_trace::ids::CodeId;
+use hotglass_trace::event::{CompileReason, EventKind, Thresholds};
 use hotglass_trace::settings::Tier;
-use rustc_hash::FxHashMap;
 
-use super::broker::Task;
-use super::nmethod::{Level, NMethod};
-use crate::flags::Flags;
-use crate::memory::{Address, Memory};
-use crate::oops::Method;
-use crate::runtime::{Thread, Vm};
+use super::{CompileEnv, Jit};
+use crate::code::{NMethod, Task};
+use crate::memory::Address;
+use crate::oops::{Level, Method};
 
-/// The compilers' part of a method.
-#[derive(Debug, Default)]
-pub struct Tiering {
-    /// The code that calls enter.
-    pub code: Cell<Option<CodeId>>,
-    /// For each loop header, the code in use for on-stack replacement.
-    pub osr_code: RefCell<BTreeMap<u32, CodeId>>,
-    pub profile: Cell<Option<Address>>,
-    /// How often optimized code has trapped, by op and reason.
-    pub traps: RefCell<FxHashMap<(u32, TrapReason), u32>>,
-    pub decompile_count: Cell<u32>,
-    pub highest_level: Cell<Level>,
-    /// A level at which it failed to compile. It is not tried at that or any higher one again.
-    pub barred_from: Cell<Option<Level>>,
-    pub is_queued: Cell<bool>,
-}
-
-/// The address of a count of calls, which a count of back edges follows.
-#[derive(Clone, Copy)]
-pub struct Counters(pub Address);
-
-impl<'a> Thread<'a> {
+impl<'a> Jit<'a> {
     /// Where a call to a verified method goes, unless that is the interpreter.
     #[inline]
     pub fn compiled_entry(self, method: &Method) -> Option<Address> {
-        if self.vm.settings.tier.is_some() && !method.is_native() {
+        if self.universe.settings.tier.is_some() && !method.is_native() {
             self.force(method, None);
         }
-        method.tiering.code.get().map(|code| self.vm.code_cache.get(code).start)
+        method.tiering.code.get().map(|code| self.universe.code_cache.get(code).start)
     }
 
     /// The call being counted stays in the interpreter; later ones get any new code.
     #[inline]
     pub fn count_invocation(self, method: &Method) {
         // Stored code runs from a method's first call on, so its profile must start there too.
-        if self.vm.aot.is_training() {
-            self.vm.ensure_profile(method);
+        if self.compilers.aot.is_training() {
+            self.env().ensure_profile(method);
         }
-        if self.count(method.counters().invocations(), self.vm.flags.tier0_invoke_notify_freq_log) {
+        if self.count(method.counters().invocations(), self.universe.flags.tier0_invoke_notify_freq_log) {
             self.reconsider(method, Level::Interpreted, None);
         }
     }
@@ -63,12 +35,12 @@ impl<'a> Thread<'a> {
     /// The code in which an interpreter frame should go on at the loop header `target`, if any.
     #[inline]
     pub fn count_back_edge(self, method: &Method, target: u32) -> Option<&'a NMethod> {
-        if self.count(method.counters().back_edges(), self.vm.flags.tier0_backedge_notify_freq_log) {
+        if self.count(method.counters().back_edges(), self.universe.flags.tier0_backedge_notify_freq_log) {
             self.reconsider(method, Level::Interpreted, Some(target));
-        } else if self.vm.settings.tier.is_some() {
+        } else if self.universe.settings.tier.is_some() {
             self.force(method, Some(target));
         }
-        self.vm.osr_code(method, target)
+        self.env().osr_code(method, target)
     }
 
     /// Adds one, and says whether it is time to look.
@@ -76,19 +48,19 @@ impl<'a> Thread<'a> {
     fn count(self, counter: Address, frequency_log: u64) -> bool {
         let count = self.memory().read::<u64>(counter) + 1;
         self.memory().write(counter, count);
-        count & ((1 << frequency_log) - 1) == 0 && self.vm.settings.tier.is_none()
+        count & ((1 << frequency_log) - 1) == 0 && self.universe.settings.tier.is_none()
     }
 
     /// With `--tier`, code is compiled when it is first wanted.
     #[inline]
     fn force(self, method: &Method, osr_index: Option<u32>) {
-        let wanted = match self.vm.settings.tier {
+        let wanted = match self.universe.settings.tier {
             Some(Tier::Baseline) => Level::Simple,
             Some(Tier::Optimized) => Level::Optimized,
             _ => return,
         };
-        while self.vm.installed_level(method, osr_index) == Level::Interpreted {
-            match self.vm.feasible(method, osr_index, wanted) {
+        while self.env().installed_level(method, osr_index) == Level::Interpreted {
+            match self.env().feasible(method, osr_index, wanted) {
                 Level::Interpreted => return,
                 level => self.request(Task { method: method.id, level, osr_index }, CompileReason::Forced),
             }
@@ -98,15 +70,16 @@ impl<'a> Thread<'a> {
     /// Looks at the counters of a method that is running at `level`: on entry, or at the header of a loop.
     #[cold]
     pub fn reconsider(self, method: &Method, level: Level, loop_header: Option<u32>) {
-        let vm = self.vm;
         if method.tiering.is_queued.get() {
             return;
         }
         self.record_counters(method, level);
         let reason = if loop_header.is_some() { CompileReason::BackEdges } else { CompileReason::Invocations };
         for osr_index in loop_header.map(Some).into_iter().chain([None]) {
-            let present = vm.installed_level(method, osr_index).max(osr_index.map_or(Level::Interpreted, |_| level));
-            let next = vm.feasible(method, osr_index, vm.next_level(method, present, osr_index.is_some()));
+            let present =
+                self.env().installed_level(method, osr_index).max(osr_index.map_or(Level::Interpreted, |_| level));
+            let next =
+                self.env().feasible(method, osr_index, self.env().next_level(method, present, osr_index.is_some()));
             // Level 1 is the end of the line too, for a method that the optimizing compiler cannot take.
             if next > present || (present, next) == (Level::Profiling, Level::Simple) && osr_index.is_none() {
                 return self.request(Task { method: method.id, level: next, osr_index }, reason);
@@ -115,23 +88,22 @@ impl<'a> Thread<'a> {
     }
 
     fn record_counters(self, method: &Method, level: Level) {
-        let vm = self.vm;
-        if vm.recorder.is_some() && vm.feasible(method, None, Level::Optimized) > level {
-            let (invocations, back_edges) = vm.counts(method, level);
-            vm.define_method(method.id);
-            self.record_as(vm.is_internal(method), || EventKind::MethodCounted {
+        if self.thread.recorder.is_recording() && self.env().feasible(method, None, Level::Optimized) > level {
+            let (invocations, back_edges) = self.env().counts(method, level);
+            self.thread.recorder.define_method(method.id);
+            self.thread.record_as(self.metaspace().is_internal(method), || EventKind::MethodCounted {
                 method: method.id,
                 level: level as u8,
                 invocations,
                 back_edges,
-                thresholds: vm.thresholds(level),
+                thresholds: self.env().thresholds(level),
             });
         }
     }
 }
 
-impl Vm {
-    fn next_level(&self, method: &Method, present: Level, for_loop: bool) -> Level {
+impl<'a> CompileEnv<'a> {
+    fn next_level(self, method: &Method, present: Level, for_loop: bool) -> Level {
         let is_hot = |level: Level| {
             let (thresholds, (invocations, back_edges)) = (self.thresholds(level), self.counts(method, level));
             if for_loop {
@@ -159,7 +131,7 @@ impl Vm {
     }
 
     /// The nearest to `wanted` that the flags and the compilers allow.
-    pub(super) fn feasible(&self, method: &Method, osr_index: Option<u32>, wanted: Level) -> Level {
+    pub(super) fn feasible(self, method: &Method, osr_index: Option<u32>, wanted: Level) -> Level {
         let ceiling = match method.tiering.barred_from.get() {
             _ if osr_index.is_some() && !self.flags.use_on_stack_replacement => Level::Interpreted,
             Some(Level::Simple) => Level::Interpreted,
@@ -172,7 +144,7 @@ impl Vm {
     }
 
     /// What a method at `level` must reach to move up. A long queue raises it.
-    fn thresholds(&self, level: Level) -> Thresholds {
+    fn thresholds(self, level: Level) -> Thresholds {
         let f = &self.flags;
         let (next, feedback, thresholds) = if level == Level::Profiling {
             let calls = [f.tier4_invocation_threshold, f.tier4_min_invocation_threshold];
@@ -189,7 +161,7 @@ impl Vm {
     }
 
     /// Calls and back edges. Level 3 counts in the profile, from zero.
-    pub fn counts(&self, method: &Method, level: Level) -> (u32, u32) {
+    pub fn counts(self, method: &Method, level: Level) -> (u32, u32) {
         let in_profile = || self.live_profile(method).map(|profile| profile.counters());
         let counters = if level == Level::Profiling { in_profile() } else { Some(method.counters()) };
         let read = |counter| saturated(self.memory.read::<u64>(counter).min(i32::MAX as u64));
@@ -197,12 +169,12 @@ impl Vm {
     }
 
     #[inline]
-    pub fn osr_code(&self, method: &Method, index: u32) -> Option<&NMethod> {
+    pub fn osr_code(self, method: &Method, index: u32) -> Option<&'a NMethod> {
         method.tiering.osr_code.borrow().get(&index).map(|&code| self.code_cache.get(code))
     }
 
     #[inline]
-    pub fn installed(&self, method: &Method, osr_index: Option<u32>) -> Option<&NMethod> {
+    pub fn installed(self, method: &Method, osr_index: Option<u32>) -> Option<&'a NMethod> {
         match osr_index {
             Some(index) => self.osr_code(method, index),
             None => method.tiering.code.get().map(|code| self.code_cache.get(code)),
@@ -210,31 +182,17 @@ impl Vm {
     }
 
     #[inline]
-    fn installed_level(&self, method: &Method, osr_index: Option<u32>) -> Level {
+    fn installed_level(self, method: &Method, osr_index: Option<u32>) -> Level {
         self.installed(method, osr_index).map_or(Level::Interpreted, |code| code.level)
     }
 }
 
-impl Counters {
-    pub fn invocations(self) -> Address {
-        self.0
-    }
-
-    pub fn back_edges(self) -> Address {
-        self.0 + 8
-    }
-
-    pub fn restart(self, memory: &Memory) {
-        memory.fill(self.0..self.0 + 16, 0);
-    }
-}
-
-impl Flags {
+impl CompileEnv<'_> {
     /// Compiled code has its counters looked at every two to the power of so many calls, and back edges.
-    pub fn notify_frequency_logs(&self, level: Level) -> (u64, u64) {
+    pub fn notify_frequency_logs(self, level: Level) -> (u64, u64) {
         match level {
-            Level::Profiling => (self.tier3_invoke_notify_freq_log, self.tier3_backedge_notify_freq_log),
-            _ => (self.tier2_invoke_notify_freq_log, self.tier2_backedge_notify_freq_log),
+            Level::Profiling => (self.flags.tier3_invoke_notify_freq_log, self.flags.tier3_backedge_notify_freq_log),
+            _ => (self.flags.tier2_invoke_notify_freq_log, self.flags.tier2_backedge_notify_freq_log),
         }
     }
 }

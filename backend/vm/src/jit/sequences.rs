@@ -5,15 +5,12 @@ use hotglass_trace::event::Register::{self, R15, Rax, Rbp, Rbx, Rcx, Rsi, Rsp};
 use hotglass_trace::mark_word::PROTOTYPE;
 use hotglass_trace::record::Annotation;
 
-use super::RuntimeEntry;
 use super::masm::{Flag, Label, MacroAssembler, Mem, NOT_ZERO, Operand};
-use super::nmethod::Relocation;
-use crate::memory::{Address, map};
+use crate::code::{Relocation, RuntimeEntry, TICKS};
+use crate::memory::{ALIGNMENT, Address, map};
 use crate::oops::klass::{INIT_STATE_OFFSET, InitState, KLASS_SIZE, PROTOTYPE_OFFSET, dispatch_cache_offset};
-use crate::oops::oop::ALIGNMENT;
 use crate::oops::{Klass, Metaspace, Method, Shape};
-use crate::runtime::thread::offsets::STACK_LIMIT;
-use crate::scheduler::TICKS;
+use crate::threads::offsets::STACK_LIMIT;
 
 impl MacroAssembler {
     /// Makes a frame with rsp at `sp` from rbp, unless its `bottom` would not fit the stack.

@@ -2,22 +2,23 @@
 
 use hotglass_trace::event::{CodeCause, DeoptCause, EventKind, TrapAction, TrapReason};
 
-use super::nmethod::{Level, NMethod};
-use super::policy::Tiering;
-use super::site::Trap;
+use super::{CompileEnv, Jit};
+use crate::code::{NMethod, Trap};
 use crate::memory::map;
-use crate::oops::Method;
-use crate::runtime::{Thread, Transfer, Vm};
+use crate::oops::{Level, Method};
+use crate::universe::Activation;
 
-impl<'a> Thread<'a> {
-    pub(super) fn uncommon_trap(self) -> Transfer<'a> {
-        let (vm, pc) = (self.vm, self.registers().pc());
-        let code = vm.code_cache.containing(pc).expect("a trap is in an nmethod");
+impl<'a> Jit<'a> {
+    /// Gives the interpreter frame in which the thread goes on.
+    pub fn uncommon_trap(self) -> Activation<'a> {
+        self.compilers.note_change();
+        let pc = self.thread.registers().pc();
+        let code = self.universe.code_cache.containing(pc).expect("a trap is in an nmethod");
         let Trap { method, index, reason, action } =
             code.site_at(pc).and_then(|site| site.trap).expect("the site traps");
-        let method = vm.metaspace.method(method);
+        let method = self.metaspace().method(method);
         // In production this attaches the training's history, which the trap is to add to.
-        vm.profile(method);
+        self.env().profile(method);
         method
             .tiering
             .traps
@@ -26,7 +27,9 @@ impl<'a> Thread<'a> {
             .and_modify(|count| *count = count.saturating_add(1))
             .or_insert(1);
         let action = match action {
-            TrapAction::MaybeRecompile if vm.has_trapped_too_often(method, index, reason) => TrapAction::MakeNotEntrant,
+            TrapAction::MaybeRecompile if self.env().has_trapped_too_often(method, index, reason) => {
+                TrapAction::MakeNotEntrant
+            }
             action => action,
         };
 
@@ -34,7 +37,7 @@ impl<'a> Thread<'a> {
         let is_recorded = code.deoptimizations.admits_another() || retires && code.is_in_use();
         if is_recorded {
             let bci = method.code.bci(index);
-            self.record_code(code, || EventKind::UncommonTrap {
+            self.thread.record_code(code, || EventKind::UncommonTrap {
                 code: code.id,
                 method: method.id,
                 bci,
@@ -43,7 +46,9 @@ impl<'a> Thread<'a> {
             });
         }
         if action == TrapAction::Reinterpret && code.is_in_use() {
-            vm.live_profile(vm.metaspace.method(code.method)).inspect(|profile| profile.counters().restart(&vm.memory));
+            self.env()
+                .live_profile(self.metaspace().method(code.method))
+                .inspect(|profile| profile.counters().restart(self.memory()));
         }
         if retires {
             self.make_not_entrant(code, CodeCause::Trap);
@@ -52,17 +57,18 @@ impl<'a> Thread<'a> {
         if reason == TrapReason::Stress {
             self.stress_callers();
         }
-        Transfer::Interpret(frame)
+        frame
     }
 
     /// For `-XX:+DeoptimizeALot`: sets when the next trap comes, and at times invalidates all the code on the stack.
     /// That is ever rarer, since it all has to be compiled again.
     fn stress_callers(self) {
-        let traps = &self.vm.compilers.stress_traps;
+        let traps = &self.compilers.stress_traps;
         traps.update(|count| count + 1);
-        self.memory().write(map::DEOPTIMIZATION_COUNTDOWN, traps.get() % (self.vm.flags.deoptimize_a_lot_interval + 1));
+        self.memory()
+            .write(map::DEOPTIMIZATION_COUNTDOWN, traps.get() % (self.universe.flags.deoptimize_a_lot_interval + 1));
         if traps.get().is_power_of_two() {
-            let codes = self.vm.frames(self.control).filter_map(|frame| frame.code);
+            let codes = self.universe.frames(self.thread).filter_map(|frame| frame.code);
             let mut codes: Vec<&NMethod> = codes.filter(|code| code.level == Level::Optimized).collect();
             codes.sort_by_key(|code| code.id);
             codes.dedup_by_key(|code| code.id);
@@ -71,18 +77,12 @@ impl<'a> Thread<'a> {
     }
 }
 
-impl Vm {
-    pub fn has_trapped_too_often(&self, method: &Method, index: u32, reason: TrapReason) -> bool {
+impl CompileEnv<'_> {
+    pub fn has_trapped_too_often(self, method: &Method, index: u32, reason: TrapReason) -> bool {
         let traps = method.tiering.traps.borrow();
         let in_method: u64 =
             traps.iter().filter(|((_, other), _)| *other == reason).map(|(_, &count)| u64::from(count)).sum();
         u64::from(method.tiering.trap_count(index, reason)) >= self.flags.per_bytecode_trap_limit
             || in_method >= self.flags.per_method_trap_limit
-    }
-}
-
-impl Tiering {
-    pub fn trap_count(&self, index: u32, reason: TrapReason) -> u32 {
-        self.traps.borrow().get(&(index, reason)).copied().unwrap_or(0)
     }
 }

@@ -4,10 +4,11 @@ use hotglass_trace::event::{MarkCause, ParkReason, Site, VmOperation};
 use hotglass_trace::mark_word::{AGE_MASK, bias};
 use hotglass_trace::word::Word;
 
+use super::Locker;
 use crate::oops::Oop;
-use crate::runtime::Thread;
-use crate::runtime::thread::ThreadKind;
-use crate::scheduler::{Blocker, NANOS_PER_MILLI};
+use crate::scheduler::{Blocker, Current};
+use crate::threads::ThreadKind;
+use crate::universe::NANOS_PER_MILLI;
 
 pub(super) enum BiasAttempt {
     Held,
@@ -16,11 +17,11 @@ pub(super) enum BiasAttempt {
     NotBiased,
 }
 
-impl Thread<'_> {
+impl Locker<'_> {
     /// The interpreter's test, before any other way of locking. No case writes the lock record.
     #[inline]
     pub(super) fn try_bias(self, object: Oop, site: Site) -> BiasAttempt {
-        if !self.vm.uses_bias {
+        if !self.universe.uses_bias {
             return BiasAttempt::NotBiased;
         }
         let mark = self.mark(object).at(site);
@@ -28,8 +29,8 @@ impl Thread<'_> {
         if !bias::has_pattern(found) {
             return BiasAttempt::NotBiased;
         }
-        let prototype = self.vm.prototype_of(object);
-        let mine = Word(prototype.0 | self.control.address.0);
+        let prototype = self.universe.prototype_of(object);
+        let mine = Word(prototype.0 | self.thread.carrier.address.0);
         let swapped = if found.0 & !AGE_MASK == mine.0 {
             Ok(())
         } else if !bias::has_pattern(prototype) {
@@ -40,29 +41,29 @@ impl Thread<'_> {
             mark.compare_and_swap(found, mine, MarkCause::Rebias)
         } else {
             let anonymous = Word(found.0 & bias::ANONYMOUS_MASK);
-            mark.compare_and_swap(anonymous, Word(anonymous.0 | self.control.address.0), MarkCause::Bias)
+            mark.compare_and_swap(anonymous, Word(anonymous.0 | self.thread.carrier.address.0), MarkCause::Bias)
         };
         swapped.map_or(BiasAttempt::Taken, |()| BiasAttempt::Held)
     }
 
     #[inline]
     pub(super) fn is_biased(self, object: Oop) -> bool {
-        self.vm.uses_bias && bias::has_pattern(self.mark(object).load())
+        self.universe.uses_bias && bias::has_pattern(self.mark(object).load())
     }
 
     /// With `BiasedLockingStartupDelay`, has the classes made biasable when it is over.
     pub fn schedule_biased_locking(self) {
-        let delay = self.vm.flags.biased_locking_startup_delay;
-        if !self.vm.uses_bias || delay == 0 {
+        let delay = self.universe.flags.biased_locking_startup_delay;
+        if !self.universe.uses_bias || delay == 0 {
             return;
         }
-        let timer = self.vm.create_thread("VM Periodic Task Thread".to_owned(), ThreadKind::System);
+        let timer = self.thread.scheduler.create_thread("VM Periodic Task Thread".to_owned(), ThreadKind::System);
         let timer = timer.expect("there is room for a second thread");
-        self.vm.spawn(timer, self.control.id, move |thread| {
+        self.thread.scheduler.spawn(timer, self.thread.id, move |thread| {
             thread.park(ParkReason::Sleep, Blocker::Vm, Some(delay * NANOS_PER_MILLI));
-            let enable = |vm_thread: Thread| vm_thread.metaspace().enable_bias();
+            let enable = |vm_thread: &Current| vm_thread.metaspace().enable_bias();
             thread.at_safepoint(|| thread.on_vm_thread(VmOperation::EnableBiasedLocking, None, enable));
         });
-        self.wake(timer);
+        self.thread.wake(timer);
     }
 }

@@ -6,19 +6,13 @@ use std::cell::{Cell, RefCell};
 use hotglass_trace::event::{LockPath, Site};
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::record::{Finding, FindingKind};
-use rustc_hash::FxHashMap;
 
-use super::{LockRecord, Monitor};
+use super::{Locker, Monitor};
 use crate::oops::Oop;
-use crate::runtime::{Thread, Vm};
+use crate::threads::LockRecord;
+use crate::universe::Universe;
 
-#[derive(Default)]
-pub struct LockChecks {
-    /// Those given out since objects last moved.
-    hashes: RefCell<FxHashMap<Oop, u32>>,
-}
-
-/// The checks' part of a thread.
+/// The checks' own account of what one thread holds.
 #[derive(Clone, Default)]
 pub struct HeldLocks {
     /// One for each block that it is inside.
@@ -27,28 +21,18 @@ pub struct HeldLocks {
     waits_in: Cell<Option<Monitor>>,
 }
 
-impl LockChecks {
-    pub fn forget_addresses(&self) {
-        self.hashes.borrow_mut().clear();
-    }
-}
-
 impl HeldLocks {
-    pub fn copy_from(&self, other: &Self) {
-        self.records.borrow_mut().clone_from(&other.records.borrow());
-    }
-
-    fn is_inside(&self, vm: &Vm, object: Oop) -> bool {
-        self.records.borrow().iter().any(|record| record.object(&vm.memory) == Some(object))
-            && self.waits_in.get().is_none_or(|monitor| monitor.object(&vm.memory) != object)
+    fn is_inside(&self, universe: &Universe, object: Oop) -> bool {
+        self.records.borrow().iter().any(|record| record.object(&universe.memory) == Some(object))
+            && self.waits_in.get().is_none_or(|monitor| monitor.object(&universe.memory) != object)
     }
 }
 
 /// Every tier reports both ends of each lock and unlock here. Compiled code does so from its probes.
-impl Thread<'_> {
+impl Locker<'_> {
     #[inline]
     pub fn begin_locking(self, object: Oop, record: LockRecord, site: Site) {
-        if let Some(steering) = self.vm.steering() {
+        if let Some(steering) = self.thread.scheduler.controlled_run() {
             steering.leftover.inspect(|leftover| self.memory().write(record.0, leftover.0));
         }
         self.record_lock_request(object, record, site);
@@ -56,10 +40,10 @@ impl Thread<'_> {
 
     #[inline]
     pub fn end_locking(self, record: LockRecord, path: LockPath) {
-        self.leave_locking_switch_point();
+        self.thread.leave_locking_switch_point();
         self.record_lock_acquired(record, path);
-        if self.vm.lock_checks.is_some() {
-            self.control.held.records.borrow_mut().push(record);
+        if self.locks.is_checked {
+            self.own().held.records.borrow_mut().push(record);
             self.check_exclusion(record.locked(self.memory()));
         }
     }
@@ -67,19 +51,19 @@ impl Thread<'_> {
     #[inline]
     pub fn begin_unlocking(self, record: LockRecord, site: Site) {
         self.record_unlock_request(record, site);
-        if self.vm.lock_checks.is_some() {
-            self.control.held.records.borrow_mut().retain(|&held| held != record);
+        if self.locks.is_checked {
+            self.own().held.records.borrow_mut().retain(|&held| held != record);
         }
     }
 
     #[inline]
     pub fn end_unlocking(self, object: Oop, record: LockRecord, path: LockPath) {
         self.record_lock_released(object, record, path);
-        if self.vm.lock_checks.is_some()
-            && !self.control.held.is_inside(self.vm, object)
+        if self.locks.is_checked
+            && !self.own().held.is_inside(self.universe, object)
             && self.is_owner(object, self.mark(object).peek())
         {
-            let (name, lock) = (self.control.name.borrow().clone(), self.vm.describe_object(object));
+            let (name, lock) = (self.thread.name.borrow().clone(), self.thread.recorder.describe_object(object));
             self.lock_invariant_broken(format!(
                 "stranded monitor: \"{name}\" has left its last synchronized block on {lock}, and still owns the lock"
             ));
@@ -87,36 +71,39 @@ impl Thread<'_> {
     }
 
     pub(super) fn begin_waiting(self, monitor: Monitor) {
-        self.control.held.waits_in.set(Some(monitor));
+        self.own().held.waits_in.set(Some(monitor));
     }
 
     pub(super) fn end_waiting(self, monitor: Monitor) {
-        self.control.held.waits_in.set(None);
-        if self.vm.lock_checks.is_some() {
+        self.own().held.waits_in.set(None);
+        if self.locks.is_checked {
             self.check_exclusion(monitor.object(self.memory()));
         }
     }
 
     pub(super) fn check_hash(self, object: Oop, hash: u32) {
-        let earlier = self.vm.lock_checks.as_ref().and_then(|checks| checks.hashes.borrow_mut().insert(object, hash));
+        let earlier =
+            self.locks.is_checked.then(|| self.locks.given_hashes.borrow_mut().insert(object, hash)).flatten();
         if let Some(earlier) = earlier.filter(|&earlier| earlier != hash) {
-            let object = self.vm.describe_object(object);
+            let object = self.thread.recorder.describe_object(object);
             self.lock_invariant_broken(format!("the identity hash of {object} changed from {earlier:#x} to {hash:#x}"));
         }
     }
 
     fn check_exclusion(self, object: Oop) {
-        let vm = self.vm;
-        let is_rival = |id: ThreadId| id != self.control.id && vm.threads.get(id).held.is_inside(vm, object);
-        if let Some(rival) = vm.threads.find_live(is_rival) {
-            let [name, rival] = [self.control, rival].map(|thread| thread.name.borrow().clone());
-            let lock = vm.describe_object(object);
+        let is_rival =
+            |id: ThreadId| id != self.thread.id && self.locks.per_thread.of(id).held.is_inside(self.universe, object);
+        if let Some(rival) = self.universe.threads.find_live(is_rival) {
+            let [name, rival] = [self.thread.java_thread, rival].map(|thread| thread.name.borrow().clone());
+            let lock = self.thread.recorder.describe_object(object);
             self.lock_invariant_broken(format!("\"{name}\" and \"{rival}\" are both inside a block that locks {lock}"));
         }
     }
 
     #[cold]
     pub(super) fn lock_invariant_broken(self, message: String) {
-        self.vm.report(self.control.id, Finding { kind: FindingKind::BrokenInvariant, message, cycle: Vec::new() });
+        self.thread
+            .recorder
+            .report(self.thread.id, Finding { kind: FindingKind::BrokenInvariant, message, cycle: Vec::new() });
     }
 }

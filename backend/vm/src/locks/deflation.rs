@@ -4,75 +4,87 @@ use hotglass_trace::event::{MarkCause, MonitorCause, MonitorField, ParkReason, V
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::word::Word;
 
-use super::Monitor;
+use super::{Locker, Monitor, Monitors};
 use crate::oops::Oop;
-use crate::runtime::thread::ThreadKind;
-use crate::runtime::{Thread, Vm};
-use crate::scheduler::{Blocker, NANOS_PER_MILLI};
+use crate::scheduler::Blocker;
+use crate::threads::ThreadKind;
+use crate::universe::NANOS_PER_MILLI;
 
 /// So far below zero that no number of late entrants brings the count back up.
 const DEFLATED_CONTENTIONS: Word = Word(-(i32::MAX as i64) as u64);
 
-impl Thread<'_> {
+impl Locker<'_> {
     /// After an inflation: starts the deflater if need be, and sets its alarm.
     pub(super) fn schedule_deflation(self) {
-        let (vm, monitors) = (self.vm, &self.vm.monitors);
-        let name = if vm.rules.concurrent_deflation { "Monitor Deflation Thread" } else { "Safepoint Timer" };
-        if monitors.deflater.get().is_none()
-            && let Some(deflater) = vm.create_thread(name.to_owned(), ThreadKind::System)
+        let locks = self.locks;
+        let name =
+            if self.universe.rules.concurrent_deflation { "Monitor Deflation Thread" } else { "Safepoint Timer" };
+        if locks.deflater.get().is_none()
+            && let Some(deflater) = self.thread.scheduler.create_thread(name.to_owned(), ThreadKind::System)
         {
-            monitors.deflater.set(Some(deflater.id));
-            vm.spawn(deflater, self.control.id, |thread| thread.run_deflater());
+            locks.deflater.set(Some(deflater.id));
+            self.thread.scheduler.spawn(
+                deflater,
+                self.thread.id,
+                self.on_another_thread(|locker| locker.run_deflater()),
+            );
         }
-        if let Some(deflater) = monitors.deflater.get() {
-            self.set_alarm_of(deflater, vm.next_deflation());
+        if let Some(deflater) = locks.deflater.get() {
+            self.thread.set_alarm_of(deflater, self.monitors().next_deflation());
         }
     }
 
     /// The first thing that happens at a safepoint. With no thread inside a protocol, it needs none of its own.
     pub fn deflate_at_safepoint(self) {
-        let vm = self.vm;
-        if vm.rules.concurrent_deflation {
+        if self.universe.rules.concurrent_deflation {
             return;
         }
         let idle: Vec<Monitor> =
-            vm.monitors.in_use.borrow().iter().copied().filter(|&monitor| vm.is_idle(monitor)).collect();
+            self.locks.in_use.borrow().iter().copied().filter(|&monitor| self.monitors().is_idle(monitor)).collect();
         if let Some(first) = idle.first() {
-            self.on_vm_thread(VmOperation::DeflateIdleMonitors, Some(first.object(self.memory())), move |vm_thread| {
-                idle.iter().for_each(|&monitor| vm_thread.restore_header(monitor));
-                vm_thread.free_monitors(&idle, true);
-            });
+            self.thread.on_vm_thread(
+                VmOperation::DeflateIdleMonitors,
+                Some(first.object(self.memory())),
+                self.on_another_thread(move |vm_thread| {
+                    idle.iter().for_each(|&monitor| vm_thread.restore_header(monitor));
+                    vm_thread.free_monitors(&idle, true);
+                }),
+            );
         }
     }
 
     fn run_deflater(self) {
-        let (vm, monitors) = (self.vm, &self.vm.monitors);
+        let locks = self.locks;
         loop {
-            if vm.rules.concurrent_deflation {
+            if self.universe.rules.concurrent_deflation {
                 self.deflate_concurrently()
             } else {
-                self.at_safepoint(|| ())
+                self.thread.at_safepoint(|| ())
             }
-            monitors.last_deflation.set(vm.now());
-            self.park(ParkReason::Idle, Blocker::Vm, vm.next_deflation().map(|due| due - vm.now()));
+            locks.last_deflation.set(self.universe.now());
+            self.thread.park(
+                ParkReason::Idle,
+                Blocker::Vm,
+                self.monitors().next_deflation().map(|due| due - self.universe.now()),
+            );
         }
     }
 
     fn deflate_concurrently(self) {
-        let candidates = self.vm.monitors.in_use.borrow().clone();
+        let candidates = self.locks.in_use.borrow().clone();
         let deflated: Vec<Monitor> = candidates.into_iter().filter(|&monitor| self.deflate(monitor)).collect();
         if !deflated.is_empty() {
             // A thread that read the header just before it was restored may still be looking at the monitor.
-            self.at_safepoint(|| self.free_monitors(&deflated, true));
+            self.thread.at_safepoint(|| self.free_monitors(&deflated, true));
         }
     }
 
     fn deflate(self, monitor: Monitor) -> bool {
-        let marker = self.vm.mark_layout.deflater_marker();
+        let marker = self.universe.mark_layout.deflater_marker();
         let word = |field| self.monitor_word(monitor, field);
         let (owner, contentions) = (word(MonitorField::Owner), word(MonitorField::Contentions));
-        self.switch_point();
-        if !self.vm.is_idle(monitor) {
+        self.thread.switch_point();
+        if !self.monitors().is_idle(monitor) {
             return false;
         }
         owner.write(Word(0), marker, MonitorCause::Deflation);
@@ -83,7 +95,7 @@ impl Thread<'_> {
             }
             return false;
         }
-        if self.vm.has_monitor_table() {
+        if self.universe.has_monitor_table() {
             self.reset_tag_and_remove(monitor)
         } else {
             self.restore_header(monitor)
@@ -97,7 +109,7 @@ impl Thread<'_> {
 
     /// For a thread that meets a dying monitor. It can restore a header itself, but the table is the deflater's job.
     pub(super) fn see_deflation_through(self, monitor: Monitor) {
-        if self.vm.has_monitor_table() { self.spin_yield() } else { self.restore_header(monitor) }
+        if self.universe.has_monitor_table() { self.thread.spin_yield() } else { self.restore_header(monitor) }
     }
 
     /// Several threads may try this; one succeeds.
@@ -107,31 +119,31 @@ impl Thread<'_> {
     }
 }
 
-impl Vm {
+impl Monitors<'_> {
     /// Whether `thread` is the deflater, and would find something to do.
-    pub fn has_monitor_to_deflate(&self, thread: ThreadId) -> bool {
-        self.monitors.deflater.get() == Some(thread)
-            && self.monitors.in_use.borrow().iter().any(|&monitor| self.is_idle(monitor))
+    pub fn has_monitor_to_deflate(self, thread: ThreadId) -> bool {
+        self.locks.deflater.get() == Some(thread)
+            && self.locks.in_use.borrow().iter().any(|&monitor| self.is_idle(monitor))
     }
 
-    fn is_idle(&self, monitor: Monitor) -> bool {
+    fn is_idle(self, monitor: Monitor) -> bool {
         let counts = [MonitorField::Owner, MonitorField::Contentions, MonitorField::Waiters];
         let is_published =
-            |object: Oop| self.monitor_of(object, self.memory.word_at(object.address())) == Some(monitor);
-        counts.iter().all(|&field| monitor.inspect(&self.memory, field) == Word(0))
-            && !monitor.has_entrants(self)
-            && is_published(monitor.object(&self.memory))
+            |object: Oop| self.monitor_of(object, self.memory().word_at(object.address())) == Some(monitor);
+        counts.iter().all(|&field| monitor.inspect(self.memory(), field) == Word(0))
+            && !monitor.has_entrants(self.universe)
+            && is_published(monitor.object(self.memory()))
     }
 
     /// When the deflater should next look, if there is anything to look at.
-    fn next_deflation(&self) -> Option<u64> {
-        let (flags, in_use) = (&self.flags, self.monitors.in_use.borrow().len() as u64);
-        let ceiling = flags.avg_monitors_per_thread_estimate.saturating_mul(self.threads.live_count() as u64);
+    fn next_deflation(self) -> Option<u64> {
+        let (flags, in_use) = (&self.universe.flags, self.locks.in_use.borrow().len() as u64);
+        let ceiling = flags.avg_monitors_per_thread_estimate.saturating_mul(self.universe.threads.live_count() as u64);
         let threshold = flags.monitor_used_deflation_threshold;
         let crowded = threshold > 0 && in_use * 100 > ceiling.saturating_mul(threshold);
-        let (last, now) = (self.monitors.last_deflation.get(), self.now());
+        let (last, now) = (self.locks.last_deflation.get(), self.universe.now());
 
-        let (urgent, regular) = match self.rules.concurrent_deflation {
+        let (urgent, regular) = match self.universe.rules.concurrent_deflation {
             true => (flags.async_deflation_interval, flags.guaranteed_async_deflation_interval),
             false => (0, flags.guaranteed_safepoint_interval),
         };

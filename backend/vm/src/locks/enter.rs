@@ -5,8 +5,8 @@ use hotglass_trace::jvmti::JvmtiEvent;
 use hotglass_trace::mark_word::owner::ANONYMOUS;
 use hotglass_trace::word::Word;
 
-use super::Monitor;
-use crate::runtime::Thread;
+use super::queues::{has_responsible, queue_for_arrivals};
+use super::{Locker, Monitor};
 use crate::scheduler::Blocker;
 
 /// HotSpot's fixed first round of spinning. The adaptive thousands that follow it only pay on a second processor.
@@ -14,7 +14,7 @@ const SPIN_TRIES: u32 = 11;
 const FIRST_RECHECK_NANOS: u64 = 1_000_000;
 const LONGEST_RECHECK_NANOS: u64 = 1_000_000_000;
 
-impl Thread<'_> {
+impl Locker<'_> {
     /// False if the monitor turns out to be deflated. A safepoint.
     pub(super) fn enter_monitor(self, monitor: Monitor) -> bool {
         let word = |field| self.monitor_word(monitor, field);
@@ -36,13 +36,13 @@ impl Thread<'_> {
             word(MonitorField::Contentions).add(-1, MonitorCause::Enter);
             return false;
         }
-        self.set_state(self.control, ThreadState::Blocked, Some(monitor.object(self.memory())));
+        self.thread.set_state(self.thread, ThreadState::Blocked, Some(monitor.object(self.memory())));
         self.post_about_monitor(JvmtiEvent::MonitorContendedEnter, monitor);
         if !self.try_lock_or_cancel_deflation(monitor) && !self.spin(monitor) {
             self.queue_for(monitor);
         }
         self.post_about_monitor(JvmtiEvent::MonitorContendedEntered, monitor);
-        self.set_state(self.control, ThreadState::Runnable, None);
+        self.thread.set_state(self.thread, ThreadState::Runnable, None);
         word(MonitorField::Contentions).add(-1, MonitorCause::Enter);
         true
     }
@@ -50,7 +50,7 @@ impl Thread<'_> {
     /// Whether `owner` is this thread. If it is anonymous or a lock record, the thread now signs its own name.
     pub(super) fn claim(self, monitor: Monitor, owner: Word) -> bool {
         let sign = |cause| self.monitor_word(monitor, MonitorField::Owner).store(self.as_owner(), cause);
-        if self.control.stack.contains(&owner.into()) {
+        if self.thread.stack.range.contains(&owner.into()) {
             sign(MonitorCause::ClaimStackLock);
         } else if owner == ANONYMOUS && self.lock_stack().contains(monitor.object(self.memory())) {
             sign(MonitorCause::ClaimAnonymous);
@@ -62,10 +62,10 @@ impl Thread<'_> {
     }
 
     fn queue_for(self, monitor: Monitor) {
-        self.switch_point();
-        let is_first = !monitor.has_entrants(self.vm);
-        self.requeue(monitor, self.control, None, Some(self.vm.queue_for_arrivals()), QueueCause::Contended);
-        if is_first && self.vm.has_responsible() {
+        self.thread.switch_point();
+        let is_first = !monitor.has_entrants(self.universe);
+        self.requeue(monitor, self.thread, None, Some(queue_for_arrivals(self.universe)), QueueCause::Contended);
+        if is_first && has_responsible(self.universe) {
             // An inline unlock that saw both queues empty wakes nobody, so the first to queue looks again by itself.
             let responsible = self.monitor_word(monitor, MonitorField::Responsible);
             responsible.compare_and_swap(Word(0), self.as_owner(), MonitorCause::Enter).ok();
@@ -77,13 +77,17 @@ impl Thread<'_> {
     pub(super) fn contend(self, monitor: Monitor) {
         let mut recheck_nanos = FIRST_RECHECK_NANOS;
         while !self.try_lock(monitor) {
-            let is_responsible = self.vm.has_responsible()
+            let is_responsible = has_responsible(self.universe)
                 && self.monitor_word(monitor, MonitorField::Responsible).load() == self.as_owner();
             // The successor gives up its title before its last try, or an exit in between would wake nobody.
             if self.resign(monitor, MonitorField::Successor) {
                 continue;
             }
-            self.park(ParkReason::MonitorEnter, Blocker::Entering(monitor), is_responsible.then_some(recheck_nanos));
+            self.thread.park(
+                ParkReason::MonitorEnter,
+                Blocker::Entering(monitor.0),
+                is_responsible.then_some(recheck_nanos),
+            );
             if is_responsible {
                 recheck_nanos = (recheck_nanos * 8).min(LONGEST_RECHECK_NANOS);
             }
@@ -91,9 +95,9 @@ impl Thread<'_> {
                 break;
             }
         }
-        self.requeue(monitor, self.control, monitor.queue_of(self.vm, self.control), None, QueueCause::Acquired);
+        self.requeue(monitor, self.thread, monitor.queue_of(self.universe, self.thread), None, QueueCause::Acquired);
         self.resign(monitor, MonitorField::Successor);
-        if self.vm.has_responsible() {
+        if has_responsible(self.universe) {
             self.resign(monitor, MonitorField::Responsible);
         }
     }
@@ -113,7 +117,7 @@ impl Thread<'_> {
         let owner = self.monitor_word(monitor, MonitorField::Owner);
         match owner.compare_and_swap(Word(0), self.as_owner(), MonitorCause::Enter) {
             Ok(()) => true,
-            Err(marker) if marker == self.vm.mark_layout.deflater_marker() => {
+            Err(marker) if marker == self.universe.mark_layout.deflater_marker() => {
                 if owner.compare_and_swap(marker, self.as_owner(), MonitorCause::Enter).is_err() {
                     return false;
                 }
@@ -126,7 +130,7 @@ impl Thread<'_> {
     }
 
     fn spin(self, monitor: Monitor) -> bool {
-        let limit = self.spin_tries(SPIN_TRIES);
+        let limit = self.thread.spin_tries(SPIN_TRIES);
         let winning_try = (1..=limit).find(|_| self.try_lock(monitor));
         let (tries, acquired) = (winning_try.unwrap_or(limit), winning_try.is_some());
         self.record_monitor(monitor, |monitor| EventKind::Spun { monitor, tries, acquired });

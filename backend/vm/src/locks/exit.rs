@@ -3,11 +3,11 @@
 use hotglass_trace::event::{MonitorCause, MonitorField, Queue};
 use hotglass_trace::word::Word;
 
-use super::Monitor;
-use crate::runtime::Thread;
+use super::queues::has_responsible;
+use super::{Locker, Monitor};
 use crate::scheduler::Permit;
 
-impl Thread<'_> {
+impl Locker<'_> {
     pub(super) fn exit_monitor(self, monitor: Monitor, cause: MonitorCause) {
         let word = |field| self.monitor_word(monitor, field);
         let (owner, successor) = (word(MonitorField::Owner), word(MonitorField::Successor));
@@ -18,37 +18,39 @@ impl Thread<'_> {
             word(MonitorField::Recursions).add(-1, cause);
             return;
         }
-        if self.vm.has_responsible() {
+        if has_responsible(self.universe) {
             word(MonitorField::Responsible).store(Word(0), cause);
         }
 
         // Releasing first and looking afterwards is quickest when nobody needs waking, which is the usual case.
         let wakee = loop {
             owner.store(Word(0), cause);
-            if successor.load() != Word(0) || !monitor.has_entrants(self.vm) {
+            if successor.load() != Word(0) || !monitor.has_entrants(self.universe) {
                 return;
             }
             // Only the owner may pick from the queues. If a newcomer got in, the duty is now its own.
             if owner.compare_and_swap(Word(0), self.as_owner(), MonitorCause::Retake).is_err() {
                 return;
             }
-            self.switch_point();
-            if monitor.head(self.vm, Queue::EntryList).is_none() && monitor.head(self.vm, Queue::Cxq).is_some() {
+            self.thread.switch_point();
+            if monitor.head(self.universe, Queue::EntryList).is_none()
+                && monitor.head(self.universe, Queue::Cxq).is_some()
+            {
                 self.drain_cxq(monitor);
             }
-            if let Some(wakee) = monitor.next_to_wake(self.vm) {
+            if let Some(wakee) = monitor.next_to_wake(self.universe) {
                 break wakee;
             }
         };
-        successor.store(wakee.as_owner(self.memory()), cause);
+        successor.store(wakee.carrier.as_owner(self.memory()), cause);
         owner.store(Word(0), cause);
-        self.switch_point();
-        self.unpark(wakee, Permit::Monitor);
+        self.thread.switch_point();
+        self.thread.unpark(wakee, Permit::Monitor);
     }
 
     fn report_foreign_exit(self, monitor: Monitor) {
-        let object = self.vm.describe_object(monitor.object(self.memory()));
-        let name = self.control.name.borrow().clone();
+        let object = self.thread.recorder.describe_object(monitor.object(self.memory()));
+        let name = self.thread.name.borrow().clone();
         self.lock_invariant_broken(format!("\"{name}\" released the monitor of {object} without owning it"));
     }
 }

@@ -6,35 +6,29 @@ use hotglass_trace::event::{InflationCause, MarkCause, MonitorCause, MonitorFiel
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::word::Word;
 
-use super::LockRecord;
+use super::Locker;
 use crate::oops::Oop;
-use crate::runtime::Thread;
+use crate::threads::LockRecord;
 
-/// A thread's own generator: Marsaglia's xorshift128.
-#[derive(Clone)]
-pub struct HashSequence(Cell<[u32; 4]>);
+/// A thread's own generator: Marsaglia's xorshift128. It is seeded at its first use.
+#[derive(Clone, Default)]
+pub struct HashSequence(Cell<Option<[u32; 4]>>);
 
 impl HashSequence {
-    pub fn new(seed: u64, thread: ThreadId) -> Self {
-        let mut random = oorandom::Rand32::new_inc(seed, thread.0.into());
-        Self(Cell::new(std::array::from_fn(|_| random.rand_u32())))
-    }
-
-    pub fn copy_from(&self, other: &Self) {
-        self.0.set(other.0.get());
-    }
-
     /// 31 bits, and never 0, which in a header means "none yet".
-    fn next(&self) -> u32 {
-        let [x, y, z, w] = self.0.get();
+    fn next(&self, seed: u64, thread: ThreadId) -> u32 {
+        let [x, y, z, w] = self.0.get().unwrap_or_else(|| {
+            let mut random = oorandom::Rand32::new_inc(seed, thread.0.into());
+            std::array::from_fn(|_| random.rand_u32())
+        });
         let t = x ^ (x << 11);
         let next = (w ^ (w >> 19)) ^ (t ^ (t >> 8));
-        self.0.set([y, z, w, next]);
+        self.0.set(Some([y, z, w, next]));
         Some(next & 0x7fff_ffff).filter(|&hash| hash != 0).unwrap_or(0xbad)
     }
 }
 
-impl Thread<'_> {
+impl Locker<'_> {
     /// With biased locking, a safepoint.
     pub fn identity_hash(self, object: Oop) -> u32 {
         let object = self.without_bias(object);
@@ -44,8 +38,10 @@ impl Thread<'_> {
     }
 
     fn find_or_install_hash(self, object: Oop) -> u32 {
-        let layout = self.vm.mark_layout;
-        let hashed = |header: Word| layout.with_hash(header, self.control.hashes.next());
+        let layout = self.universe.mark_layout;
+        let hashed = |header: Word| {
+            layout.with_hash(header, self.own().hashes.next(self.universe.settings.seed, self.thread.id))
+        };
         loop {
             let mark = self.stable_mark(object);
             if layout.has_room_for_hash(mark) {

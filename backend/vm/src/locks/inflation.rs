@@ -5,14 +5,14 @@ use hotglass_trace::mark_word::owner::ANONYMOUS;
 use hotglass_trace::mark_word::{HeaderState, INFLATING, UNLOCKED_TAG, with_tag};
 use hotglass_trace::word::Word;
 
-use super::{LockRecord, Monitor};
+use super::{Locker, Monitor};
 use crate::oops::Oop;
-use crate::runtime::Thread;
+use crate::threads::LockRecord;
 
-impl Thread<'_> {
+impl Locker<'_> {
     /// The object's monitor, made now if it has none. With the monitor table, the caller holds the lock.
     pub(super) fn inflate(self, object: Oop, cause: InflationCause) -> Monitor {
-        if self.vm.has_monitor_table() {
+        if self.universe.has_monitor_table() {
             return self.inflate_in_table(object, cause).0;
         }
         loop {
@@ -22,7 +22,7 @@ impl Thread<'_> {
             }
             self.observe(object);
             let monitor = self.allocate_monitor(object, cause);
-            let published = match self.vm.mark_layout.state(found) {
+            let published = match self.universe.mark_layout.state(found) {
                 HeaderState::StackLocked => self.publish_over_stack_lock(object, monitor, found, cause),
                 HeaderState::FastLocked => self.publish_over_fast_lock(object, monitor, found, cause),
                 _ => self.publish_over_unlocked(object, monitor, found, cause),
@@ -73,7 +73,7 @@ impl Thread<'_> {
     pub fn stable_mark(self, object: Oop) -> Word {
         loop {
             match self.mark(object).load() {
-                INFLATING if !self.vm.mark_layout.is_lightweight() => self.spin_yield(),
+                INFLATING if !self.universe.mark_layout.is_lightweight() => self.thread.spin_yield(),
                 mark => return mark,
             }
         }

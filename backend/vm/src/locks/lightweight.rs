@@ -5,20 +5,20 @@ use hotglass_trace::mark_word::owner::ANONYMOUS;
 use hotglass_trace::mark_word::{HeaderState, LOCKED_TAG, UNLOCKED_TAG, with_tag};
 use hotglass_trace::word::Word;
 
-use super::{LockRecord, Monitor};
+use super::{Locker, Monitor};
 use crate::memory::Address;
 use crate::oops::Oop;
-use crate::runtime::Thread;
-use crate::runtime::thread::offsets::UNLOCKED_MONITOR;
+use crate::threads::LockRecord;
+use crate::threads::offsets::UNLOCKED_MONITOR;
 
 /// With the monitor table an inflation is dear, so a contender first looks this often to see if the lock comes free.
 const ROUNDS_BEFORE_INFLATING: u32 = 13;
 
-impl Thread<'_> {
+impl Locker<'_> {
     pub(super) fn try_fast_lock(self, record: LockRecord, site: Site) -> Option<LockPath> {
         let object = record.locked(self.memory());
-        if self.vm.has_monitor_table() {
-            record.set_displaced(self, Word(0), site);
+        if self.universe.has_monitor_table() {
+            self.set_displaced(record, Word(0), site);
         }
         let found = self.mark(object).load();
         if self.lock_stack().is_full() {
@@ -27,7 +27,7 @@ impl Thread<'_> {
             self.push_lock(object, LockStackChange::Pushed);
             Some(LockPath::Recursive)
         } else {
-            let has_monitor = self.vm.mark_layout.state(found) == HeaderState::Inflated;
+            let has_monitor = self.universe.mark_layout.state(found) == HeaderState::Inflated;
             (!has_monitor && self.swap_and_push(object, found, site)).then_some(LockPath::LockStack)
         }
     }
@@ -47,9 +47,9 @@ impl Thread<'_> {
     /// A safepoint.
     pub(super) fn enter_lightweight(self, record: LockRecord) -> LockPath {
         let (object, stack) = (record.locked(self.memory()), self.lock_stack());
-        if self.vm.has_monitor_table() && self.memory().address_at(record.0) != Address::NULL {
+        if self.universe.has_monitor_table() && self.memory().address_at(record.0) != Address::NULL {
             // The inline code has left a monitor there, which may be deflated. The unlock must not go by it.
-            record.set_displaced(self, Word(0), Site::Runtime);
+            self.set_displaced(record, Word(0), Site::Runtime);
         }
         let cause = match stack.run_of(object) {
             0 if stack.contains(object) => InflationCause::InterleavedRecursion,
@@ -60,8 +60,8 @@ impl Thread<'_> {
                 return LockPath::Recursive;
             }
         };
-        let spins = self.vm.has_monitor_table() && cause == InflationCause::MonitorEnter;
-        let rounds = if spins { self.spin_tries(ROUNDS_BEFORE_INFLATING) } else { 1 };
+        let spins = self.universe.has_monitor_table() && cause == InflationCause::MonitorEnter;
+        let rounds = if spins { self.thread.spin_tries(ROUNDS_BEFORE_INFLATING) } else { 1 };
         // Entering fails if the monitor is deflated first, which involves no safepoint.
         let monitor = loop {
             if (0..rounds).any(|_| self.lock_if_unlocked(object)) {
@@ -75,7 +75,7 @@ impl Thread<'_> {
     }
 
     pub(super) fn exit_lightweight(self, object: Oop) -> LockPath {
-        let note = self.control.address.offset(UNLOCKED_MONITOR);
+        let note = self.thread.carrier.address.offset(UNLOCKED_MONITOR);
         if self.memory().address_at(note) != Address::NULL {
             // The inline code has released the monitor, and has seen a thread that nobody is going to wake.
             let monitor = Monitor::at(self.memory().word_at(note));
@@ -104,7 +104,7 @@ impl Thread<'_> {
     }
 
     fn inflate_and_enter(self, object: Oop, cause: InflationCause) -> Option<Monitor> {
-        let (monitor, is_owned) = match self.vm.has_monitor_table() {
+        let (monitor, is_owned) = match self.universe.has_monitor_table() {
             true => self.inflate_in_table(object, cause),
             false => (self.inflate(object, cause), false),
         };
@@ -137,7 +137,7 @@ impl Thread<'_> {
     }
 
     fn mark_if(self, object: Oop, state: HeaderState) -> Option<Word> {
-        Some(self.mark(object).load()).filter(|&mark| self.vm.mark_layout.state(mark) == state)
+        Some(self.mark(object).load()).filter(|&mark| self.universe.mark_layout.state(mark) == state)
     }
 
     fn swap_and_push(self, object: Oop, found: Word, site: Site) -> bool {

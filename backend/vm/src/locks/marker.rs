@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use hotglass_trace::event::{EventKind, marker_name};
 use hotglass_trace::word::Word;
 
-use super::LockRecord;
-use crate::runtime::Thread;
-use crate::runtime::thread::offsets::MARKER;
+use super::Locker;
+use crate::threads::LockRecord;
+use crate::threads::offsets::MARKER;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct MarkerCounts(RefCell<BTreeMap<Word, u32>>);
 
 impl MarkerCounts {
@@ -26,19 +26,19 @@ impl MarkerCounts {
     }
 }
 
-impl Thread<'_> {
+impl Locker<'_> {
     pub fn marker(self) -> Word {
-        self.memory().word_at(self.control.address.offset(MARKER))
+        self.memory().word_at(self.thread.carrier.address.offset(MARKER))
     }
 
     pub(super) fn count_marker(self, record: LockRecord) {
-        if !self.vm.flags.fast_lock_marker {
+        if !self.universe.flags.fast_lock_marker {
             return;
         }
-        let (counts, marker) = (&self.vm.monitors.marker_counts, self.marker());
+        let (counts, marker) = (&self.locks.marker_counts, self.marker());
         let count =
             *counts.0.borrow_mut().entry(marker).and_modify(|count| *count = count.saturating_add(1)).or_insert(1);
-        self.record_about(record.locked(self.memory()), |object| EventKind::MarkerCounted {
+        self.thread.record_about(record.locked(self.memory()), |object| EventKind::MarkerCounted {
             object,
             marker,
             count,

@@ -1,18 +1,18 @@
 //! Where ObjectMonitors live, and their layout.
 
-use std::cell::{Cell, RefCell};
+use std::ops::Range;
 
 use hotglass_trace::event::{EventKind, InflationCause, MonitorField};
-use hotglass_trace::ids::{MonitorId, ThreadId};
+use hotglass_trace::ids::MonitorId;
 use hotglass_trace::mark_word::{self, MONITOR_TAG, TAG_MASK, owner};
 use hotglass_trace::word::Word;
 use rustc_hash::FxHashSet;
 
-use super::MarkerCounts;
-use super::table::MonitorTable;
+use super::{Locker, Locks};
 use crate::memory::{Address, Memory, map};
 use crate::oops::{LinkError, Oop};
-use crate::runtime::{Thread, ThreadControl, Vm};
+use crate::threads::JavaThread;
+use crate::universe::Universe;
 
 const SIZE: u64 = 256;
 const OBJECT_OFFSET: i32 = 0x08;
@@ -20,18 +20,6 @@ const ID_OFFSET: i32 = 0x10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Monitor(pub Address);
-
-#[derive(Default)]
-pub struct Monitors {
-    /// Allocated and not yet freed, oldest first.
-    pub in_use: RefCell<Vec<Monitor>>,
-    free: RefCell<Vec<Monitor>>,
-    allocated: Cell<u32>,
-    pub(super) deflater: Cell<Option<ThreadId>>,
-    pub(super) last_deflation: Cell<u64>,
-    pub(super) table: MonitorTable,
-    pub marker_counts: MarkerCounts,
-}
 
 pub const fn field_offset(field: MonitorField) -> i32 {
     match field {
@@ -66,10 +54,6 @@ impl Monitor {
         self.0.offset(OBJECT_OFFSET)
     }
 
-    pub fn header_slot(self) -> Address {
-        self.0.offset(field_offset(MonitorField::Header))
-    }
-
     pub fn object(self, memory: &Memory) -> Oop {
         Oop::at(memory.address_at(self.object_slot()))
     }
@@ -84,32 +68,40 @@ impl Monitor {
     }
 
     /// The thread that the owner field names: itself, by one of its lock records, or by way of its lock stack.
-    pub fn owning_thread(self, vm: &Vm) -> Option<&ThreadControl> {
-        let (memory, threads) = (&vm.memory, &vm.threads);
+    pub fn owning_thread(self, universe: &Universe) -> Option<&JavaThread> {
+        let (memory, threads) = (&universe.memory, &universe.threads);
         match self.inspect(memory, MonitorField::Owner) {
-            found if !vm.mark_layout.is_lightweight() => threads.at(memory, found.into()),
+            found if !universe.mark_layout.is_lightweight() => threads.at(memory, found.into()),
             owner::ANONYMOUS => {
-                threads.find_live(|id| threads.get(id).lock_stack(memory).contains(self.object(memory)))
+                threads.find_live(|id| threads.get(id).carrier.lock_stack(memory).contains(self.object(memory)))
             }
             found => owner::thread_of(found).map(|id| threads.get(id)),
         }
     }
 }
 
-impl Thread<'_> {
+impl Locks {
+    /// The memory of every monitor that there has been.
+    pub fn used_memory(&self) -> Range<Address> {
+        let count = self.in_use.borrow().len() + self.free.borrow().len();
+        map::MONITORS.start..map::MONITORS.start + count as u64 * SIZE
+    }
+}
+
+impl Locker<'_> {
     pub(super) fn allocate_monitor(self, object: Oop, inflation: InflationCause) -> Monitor {
-        let (memory, monitors) = (self.memory(), &self.vm.monitors);
-        let fresh = Monitor(map::MONITORS.start + monitors.in_use.borrow().len() as u64 * SIZE);
-        let monitor = monitors.free.borrow_mut().pop().unwrap_or(fresh);
+        let (memory, locks) = (self.memory(), self.locks);
+        let fresh = Monitor(map::MONITORS.start + locks.in_use.borrow().len() as u64 * SIZE);
+        let monitor = locks.free.borrow_mut().pop().unwrap_or(fresh);
         if monitor.0 == map::MONITORS.end {
-            self.reject(&LinkError::Full("monitors"));
+            self.thread.reject(&LinkError::Full("monitors"));
         }
-        monitors.in_use.borrow_mut().push(monitor);
-        monitors.allocated.set(monitors.allocated.get() + 1);
+        locks.in_use.borrow_mut().push(monitor);
+        locks.allocated.set(locks.allocated.get() + 1);
         memory.fill(monitor.0..monitor.0 + SIZE, 0);
         memory.write(monitor.object_slot(), object.bits());
-        memory.write(monitor.0.offset(ID_OFFSET), monitors.allocated.get());
-        self.record_about(object, |object| EventKind::MonitorAllocated {
+        memory.write(monitor.0.offset(ID_OFFSET), locks.allocated.get());
+        self.thread.record_about(object, |object| EventKind::MonitorAllocated {
             monitor: monitor.id(memory),
             address: monitor.0.into(),
             object,
@@ -121,7 +113,7 @@ impl Thread<'_> {
     /// Monitors refer to their objects weakly. `survivor` says where an object is now, unless it is dead.
     pub fn update_monitors(self, survivor: impl Fn(Oop) -> Option<Oop>) {
         let (memory, mut orphans) = (self.memory(), Vec::new());
-        for &monitor in self.vm.monitors.in_use.borrow().iter() {
+        for &monitor in self.locks.in_use.borrow().iter() {
             let is_deflated = (monitor.inspect(memory, MonitorField::Contentions).0 as i64) < 0;
             match memory.oop_at(monitor.object_slot()).and_then(&survivor) {
                 Some(object) => memory.write(monitor.object_slot(), object.bits()),
@@ -135,10 +127,10 @@ impl Thread<'_> {
 
     /// No thread may still have a pointer to any of them.
     pub fn free_monitors(self, doomed: &[Monitor], deflated: bool) {
-        let monitors = &self.vm.monitors;
+        let locks = self.locks;
         let lookup: FxHashSet<&Monitor> = doomed.iter().collect();
-        monitors.in_use.borrow_mut().retain(|monitor| !lookup.contains(monitor));
-        monitors.free.borrow_mut().extend(doomed.iter().rev());
+        locks.in_use.borrow_mut().retain(|monitor| !lookup.contains(monitor));
+        locks.free.borrow_mut().extend(doomed.iter().rev());
         for &monitor in doomed {
             self.remove_from_table(monitor);
             self.record_monitor(monitor, |monitor| EventKind::MonitorFreed { monitor, deflated });

@@ -5,24 +5,23 @@ use hotglass_trace::event::{LockPath, Site};
 use hotglass_trace::mark_word::HeaderState;
 use hotglass_trace::word::Word;
 
-use super::LockRecord;
+use super::Locker;
 use super::bias::BiasAttempt;
-use crate::memory::{Address, Memory};
+use crate::memory::Address;
 use crate::oops::Oop;
-use crate::runtime::thread::offsets::OWNER_ID;
-use crate::runtime::{Thread, ThreadControl};
+use crate::threads::LockRecord;
 
-impl Thread<'_> {
+impl Locker<'_> {
     /// The interpreter's `monitorenter`, with the stack pointer `sp`. Unlike compiled code, it leaves monitors to
     /// the runtime. A safepoint.
     pub fn lock(self, object: Oop, record: LockRecord, sp: Address, site: Site) {
-        let object = self.locking_switch_point(object);
+        let object = self.thread.locking_switch_point(object);
         self.begin_locking(object, record, site);
         self.memory().write(record.object_slot(), object.bits());
         let path = match self.try_bias(object, site) {
             BiasAttempt::Held => Some(LockPath::Bias),
             BiasAttempt::Taken => None,
-            BiasAttempt::NotBiased if self.vm.mark_layout.is_lightweight() => self.try_fast_lock(record, site),
+            BiasAttempt::NotBiased if self.universe.mark_layout.is_lightweight() => self.try_fast_lock(record, site),
             BiasAttempt::NotBiased => self.try_stack_lock(record, sp, site),
         };
         let path = path.unwrap_or_else(|| {
@@ -38,7 +37,7 @@ impl Thread<'_> {
         self.begin_unlocking(record, site);
         let path = if self.is_biased(object) {
             Some(LockPath::Bias)
-        } else if self.vm.mark_layout.is_lightweight() {
+        } else if self.universe.mark_layout.is_lightweight() {
             self.try_fast_unlock(object, site)
         } else {
             self.try_stack_unlock(record, site)
@@ -51,7 +50,7 @@ impl Thread<'_> {
     /// Runs `body` holding `object`'s lock, in a thread that has no Java frame. `body` is given the object anew.
     pub fn synchronized(self, object: Oop, body: impl FnOnce(Oop)) {
         // HotSpot's own locks are never biased: a walk of the Java frames would not find them.
-        let record = self.control.frameless_lock_record();
+        let record = self.thread.stack.frameless_lock_record();
         self.lock(self.without_bias(object), record, record.0, Site::Runtime);
         body(record.locked(self.memory()));
         self.unlock(record, Site::Runtime);
@@ -61,8 +60,9 @@ impl Thread<'_> {
     pub fn complete_locking(self, record: LockRecord) -> LockPath {
         self.record_slow_path(record.locked(self.memory()), false);
         self.count_marker(record);
-        let tries_quick_enter = self.vm.rules.quick_enter_level.is_some_and(|lowest| {
-            self.top_frame().code.is_some_and(|code| code.level as u8 >= lowest) && !self.vm.is_safepoint_pending()
+        let tries_quick_enter = self.universe.rules.quick_enter_level.is_some_and(|lowest| {
+            self.thread.top_frame().code.is_some_and(|code| code.level as u8 >= lowest)
+                && !self.thread.scheduler.is_safepoint_pending()
         });
         if tries_quick_enter && self.quick_enter(record) { LockPath::Monitor } else { self.slow_enter(record) }
     }
@@ -71,11 +71,15 @@ impl Thread<'_> {
     pub fn complete_unlocking(self, record: LockRecord) -> LockPath {
         let object = record.locked(self.memory());
         self.record_slow_path(object, true);
-        if self.vm.mark_layout.is_lightweight() { self.exit_lightweight(object) } else { self.exit_stack_lock(record) }
+        if self.universe.mark_layout.is_lightweight() {
+            self.exit_lightweight(object)
+        } else {
+            self.exit_stack_lock(record)
+        }
     }
 
     fn slow_enter(self, record: LockRecord) -> LockPath {
-        if self.vm.mark_layout.is_lightweight() {
+        if self.universe.mark_layout.is_lightweight() {
             self.enter_lightweight(record)
         } else if self.claim_bias(record.locked(self.memory())) {
             LockPath::Bias
@@ -92,15 +96,15 @@ impl Thread<'_> {
 
     /// Whether the header, or the monitor that it leads to, says that this thread has the lock.
     pub(super) fn is_owner(self, object: Oop, mark: Word) -> bool {
-        match self.vm.monitor_of(object, mark) {
-            Some(monitor) => monitor.owning_thread(self.vm).is_some_and(|owner| owner.id == self.control.id),
+        match self.monitors().monitor_of(object, mark) {
+            Some(monitor) => monitor.owning_thread(self.universe).is_some_and(|owner| owner.id == self.thread.id),
             None => self.holds_without_monitor(object, mark),
         }
     }
 
     pub(super) fn holds_without_monitor(self, object: Oop, mark: Word) -> bool {
-        match self.vm.mark_layout.state(mark) {
-            HeaderState::StackLocked => self.control.stack.contains(&mark.into()),
+        match self.universe.mark_layout.state(mark) {
+            HeaderState::StackLocked => self.thread.stack.range.contains(&mark.into()),
             HeaderState::FastLocked => self.lock_stack().contains(object),
             _ => false,
         }
@@ -108,14 +112,6 @@ impl Thread<'_> {
 
     #[inline]
     pub(super) fn as_owner(self) -> Word {
-        self.control.as_owner(self.memory())
-    }
-}
-
-impl ThreadControl {
-    /// What stands for the thread in a monitor.
-    #[inline]
-    pub(super) fn as_owner(&self, memory: &Memory) -> Word {
-        memory.word_at(self.address.offset(OWNER_ID))
+        self.thread.carrier.as_owner(self.memory())
     }
 }

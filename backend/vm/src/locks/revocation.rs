@@ -5,43 +5,47 @@ use hotglass_trace::event::{EventKind, MarkCause, VmOperation};
 use hotglass_trace::mark_word::{AGE_MASK, PROTOTYPE, RECURSIVE_MARK, bias};
 use hotglass_trace::word::Word;
 
-use super::LockRecord;
+use super::Locker;
 use crate::memory::Address;
 use crate::oops::Oop;
 use crate::oops::klass::{LAST_BULK_OFFSET, PROTOTYPE_OFFSET, REVOCATIONS_OFFSET};
-use crate::runtime::{Thread, ThreadControl};
-use crate::scheduler::NANOS_PER_MILLI;
+use crate::threads::{JavaThread, LockRecord};
+use crate::universe::NANOS_PER_MILLI;
 
-impl<'a> Thread<'a> {
+impl<'a> Locker<'a> {
     /// The object, wherever it now is, with no bias. A safepoint.
     #[inline]
     pub(super) fn without_bias(self, object: Oop) -> Oop {
-        if self.vm.uses_bias { self.revoke_or_rebias(object, None) } else { object }
+        if self.universe.uses_bias { self.revoke_or_rebias(object, None) } else { object }
     }
 
     /// For a thread that wants the lock: whether it now has the bias. If not, nobody has. A safepoint.
     pub(super) fn claim_bias(self, object: Oop) -> bool {
-        self.vm.uses_bias
-            && bias::has_pattern(self.mark(self.revoke_or_rebias(object, Some(self.control.address))).peek())
+        self.universe.uses_bias
+            && bias::has_pattern(self.mark(self.revoke_or_rebias(object, Some(self.thread.carrier.address))).peek())
     }
 
     /// `heir` is the thread that gets the bias, if it can be had.
     fn revoke_or_rebias(self, object: Oop, heir: Option<Address>) -> Oop {
         let Some(holder) = self.take_unheld_bias(object, heir) else { return object };
         let operation = self.count_revocation(object);
-        if operation == VmOperation::RevokeBias && holder == self.control.address {
+        if operation == VmOperation::RevokeBias && holder == self.thread.carrier.address {
             // Only a safepoint could take a current bias from this thread, so plain stores will do.
             self.revoke(object, false);
             return object;
         }
-        let handle = self.handle(object);
-        self.at_safepoint(|| {
+        let handle = self.thread.handle(object);
+        self.thread.at_safepoint(|| {
             let object = handle.get();
-            self.on_vm_thread(operation, Some(object), move |vm_thread| match operation {
-                VmOperation::BulkRebias => vm_thread.bulk_rebias(object, heir),
-                VmOperation::BulkRevoke => vm_thread.bulk_revoke(object),
-                _ => vm_thread.revoke(object, false),
-            });
+            self.thread.on_vm_thread(
+                operation,
+                Some(object),
+                self.on_another_thread(move |vm_thread| match operation {
+                    VmOperation::BulkRebias => vm_thread.bulk_rebias(object, heir),
+                    VmOperation::BulkRevoke => vm_thread.bulk_revoke(object),
+                    _ => vm_thread.revoke(object, false),
+                }),
+            );
             object
         })
     }
@@ -51,7 +55,7 @@ impl<'a> Thread<'a> {
         let mark = self.mark(object);
         loop {
             let found = Some(mark.load()).filter(|&found| bias::has_pattern(found))?;
-            let prototype = self.vm.prototype_of(object);
+            let prototype = self.universe.prototype_of(object);
             let is_stale = bias::epoch(found) != bias::epoch(prototype);
             let (value, cause) = match (bias::thread(found), heir) {
                 _ if !bias::has_pattern(prototype) => (prototype, MarkCause::ClassNotBiasable),
@@ -65,7 +69,7 @@ impl<'a> Thread<'a> {
     }
 
     fn count_revocation(self, object: Oop) -> VmOperation {
-        let (memory, flags, klass) = (self.memory(), &self.vm.flags, self.metaspace().klass_of(object));
+        let (memory, flags, klass) = (self.memory(), &self.universe.flags, self.metaspace().klass_of(object));
         let (rebias_at, revoke_at) =
             (flags.biased_locking_bulk_rebias_threshold, flags.biased_locking_bulk_revoke_threshold);
         let counter = klass.id.address().offset(REVOCATIONS_OFFSET);
@@ -73,10 +77,10 @@ impl<'a> Thread<'a> {
             (memory.read(counter), memory.read(klass.id.address().offset(LAST_BULK_OFFSET)));
         let has_decayed = (rebias_at..revoke_at).contains(&so_far)
             && last_bulk != 0
-            && self.vm.now() - last_bulk >= flags.biased_locking_decay_time * NANOS_PER_MILLI;
+            && self.universe.now() - last_bulk >= flags.biased_locking_decay_time * NANOS_PER_MILLI;
         let count = if has_decayed { 1 } else { so_far + 1 };
         memory.write(counter, count);
-        self.record_about(object, |object| EventKind::RevocationCounted {
+        self.thread.record_about(object, |object| EventKind::RevocationCounted {
             object,
             class: klass.display_name(),
             count: count as u32,
@@ -98,14 +102,16 @@ impl<'a> Thread<'a> {
         let records = holder.map(|holder| self.walk(holder, object)).unwrap_or_default();
         let (Some(holder), Some(&oldest)) = (holder, records.first()) else {
             return match stays_biasable {
-                true => mark.store(biased_to(Address::NULL, self.vm.prototype_of(object), found), MarkCause::Rebias),
+                true => {
+                    mark.store(biased_to(Address::NULL, self.universe.prototype_of(object), found), MarkCause::Rebias)
+                }
                 false => mark.store(bias::neutral(found), MarkCause::Revocation),
             };
         };
         for record in records {
             let displaced = if record == oldest { bias::neutral(found) } else { RECURSIVE_MARK };
             self.memory().write(record.0, displaced.0);
-            self.record_about(object, |object| EventKind::LockRecordRewritten {
+            self.thread.record_about(object, |object| EventKind::LockRecordRewritten {
                 object,
                 holder: holder.id,
                 record: record.0.into(),
@@ -116,16 +122,16 @@ impl<'a> Thread<'a> {
     }
 
     /// `None` if the thread has ended.
-    fn bias_holder(self, mark: Word) -> Option<&'a ThreadControl> {
-        let threads = &self.vm.threads;
+    fn bias_holder(self, mark: Word) -> Option<&'a JavaThread> {
+        let threads = &self.universe.threads;
         threads.at(self.memory(), bias::thread(mark)?.into()).filter(|holder| threads.is_live(holder.id))
     }
 
-    fn walk(self, holder: &ThreadControl, object: Oop) -> Vec<LockRecord> {
-        let mut records = self.vm.lock_records_in_use(holder);
+    fn walk(self, holder: &JavaThread, object: Oop) -> Vec<LockRecord> {
+        let mut records = self.universe.lock_records_in_use(holder);
         records.retain(|record| record.locked(self.memory()) == object);
-        self.vm.record_stack(holder, true);
-        self.record_about(object, |object| EventKind::BiasHolderWalked {
+        self.thread.recorder.record_stack(holder, true);
+        self.thread.record_about(object, |object| EventKind::BiasHolderWalked {
             object,
             holder: holder.id,
             records: records.iter().map(|record| record.0.into()).collect(),
@@ -135,13 +141,13 @@ impl<'a> Thread<'a> {
 
     /// Starts a new epoch, in which every bias that is not held has lapsed.
     fn bulk_rebias(self, object: Oop, heir: Option<Address>) {
-        let prototype = self.vm.prototype_of(object);
+        let prototype = self.universe.prototype_of(object);
         if !bias::has_pattern(prototype) {
             return self.revoke(object, false);
         }
         let prototype = bias::with_epoch(prototype, bias::epoch(prototype) + 1);
         self.set_prototype(object, prototype);
-        for mark in self.held_by_bias(object).into_iter().map(|held| self.mark(held)) {
+        for mark in self.biased_classmates(object).into_iter().map(|held| self.mark(held)) {
             mark.store(bias::with_epoch(mark.peek(), bias::epoch(prototype)), MarkCause::EpochRefresh);
         }
         self.revoke(object, heir.is_some());
@@ -154,14 +160,14 @@ impl<'a> Thread<'a> {
     /// The instances that are not held keep their biased headers, until each is next used.
     fn bulk_revoke(self, object: Oop) {
         self.set_prototype(object, PROTOTYPE);
-        self.held_by_bias(object).into_iter().chain([object]).for_each(|held| self.revoke(held, false));
+        self.biased_classmates(object).into_iter().chain([object]).for_each(|held| self.revoke(held, false));
     }
 
     fn set_prototype(self, object: Oop, after: Word) {
-        let (klass, before) = (self.metaspace().klass_of(object), self.vm.prototype_of(object));
+        let (klass, before) = (self.metaspace().klass_of(object), self.universe.prototype_of(object));
         self.memory().write(klass.id.address().offset(PROTOTYPE_OFFSET), after.0);
-        self.memory().write(klass.id.address().offset(LAST_BULK_OFFSET), self.vm.now());
-        self.record_about(object, |object| EventKind::PrototypeChanged {
+        self.memory().write(klass.id.address().offset(LAST_BULK_OFFSET), self.universe.now());
+        self.thread.record_about(object, |object| EventKind::PrototypeChanged {
             object,
             class: klass.display_name(),
             before,
@@ -170,25 +176,10 @@ impl<'a> Thread<'a> {
     }
 
     /// The objects of the same class as `object` that a thread holds by its bias.
-    fn held_by_bias(self, object: Oop) -> Vec<Oop> {
-        let mut held = self.vm.held_by_bias();
+    fn biased_classmates(self, object: Oop) -> Vec<Oop> {
+        let mut held = self.universe.held_by_bias();
         held.retain(|&other| self.memory().klass_id(other) == self.memory().klass_id(object));
         held
-    }
-}
-
-impl crate::runtime::Vm {
-    /// Every thread must be at a safepoint.
-    pub fn held_by_bias(&self) -> Vec<Oop> {
-        let held_by = |thread: &ThreadControl| {
-            let address = thread.address.into();
-            let objects = self.lock_records_in_use(thread).into_iter().map(|record| record.locked(&self.memory));
-            objects.filter(move |object| {
-                let mark = self.memory.word_at(object.address());
-                bias::has_pattern(mark) && bias::thread(mark) == Some(address)
-            })
-        };
-        self.threads.live().into_iter().filter(|_| self.uses_bias).flat_map(held_by).collect()
     }
 }
 

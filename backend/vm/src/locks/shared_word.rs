@@ -4,14 +4,13 @@
 use hotglass_trace::event::{EventKind, MarkCause, MonitorCause, MonitorField, Site};
 use hotglass_trace::word::Word;
 
-use super::{Monitor, field_offset};
+use super::{Locker, Monitor, field_offset};
 use crate::memory::Address;
 use crate::oops::Oop;
-use crate::runtime::Thread;
 
 #[derive(Clone, Copy)]
 pub struct SharedWord<'a, S> {
-    thread: Thread<'a>,
+    locker: Locker<'a>,
     subject: S,
     site: Site,
 }
@@ -21,22 +20,22 @@ pub trait Subject: Copy {
     type Cause: Copy;
 
     fn address(self) -> Address;
-    fn switch_point(self, thread: Thread) {
-        thread.switch_point();
+    fn switch_point(self, locker: Locker) {
+        locker.thread.switch_point();
     }
-    fn record_write(self, thread: Thread, before: Word, after: Word, cause: Self::Cause, site: Site);
-    fn record_failure(self, _thread: Thread, _expected: Word, _found: Word, _cause: Self::Cause, _site: Site) {}
+    fn record_write(self, locker: Locker, before: Word, after: Word, cause: Self::Cause, site: Site);
+    fn record_failure(self, _locker: Locker, _expected: Word, _found: Word, _cause: Self::Cause, _site: Site) {}
 }
 
-impl<'a> Thread<'a> {
+impl<'a> Locker<'a> {
     #[inline]
     pub fn mark(self, object: Oop) -> SharedWord<'a, Oop> {
-        SharedWord { thread: self, subject: object, site: Site::Runtime }
+        SharedWord { locker: self, subject: object, site: Site::Runtime }
     }
 
     #[inline]
     pub fn monitor_word(self, monitor: Monitor, field: MonitorField) -> SharedWord<'a, (Monitor, MonitorField)> {
-        SharedWord { thread: self, subject: (monitor, field), site: Site::Runtime }
+        SharedWord { locker: self, subject: (monitor, field), site: Site::Runtime }
     }
 }
 
@@ -48,14 +47,14 @@ impl<S: Subject> SharedWord<'_, S> {
 
     #[inline]
     pub fn load(self) -> Word {
-        self.subject.switch_point(self.thread);
+        self.subject.switch_point(self.locker);
         self.peek()
     }
 
     /// Reads without letting another thread in, for a word that only this thread can be writing.
     #[inline]
     pub fn peek(self) -> Word {
-        self.thread.memory().word_at(self.subject.address())
+        self.locker.memory().word_at(self.subject.address())
     }
 
     #[inline]
@@ -69,7 +68,7 @@ impl<S: Subject> SharedWord<'_, S> {
     pub fn compare_and_swap(self, expected: Word, value: Word, cause: S::Cause) -> Result<(), Word> {
         let found = self.load();
         if found != expected {
-            self.subject.record_failure(self.thread, expected, found, cause, self.site);
+            self.subject.record_failure(self.locker, expected, found, cause, self.site);
             return Err(found);
         }
         self.write(found, value, cause);
@@ -87,7 +86,7 @@ impl<S: Subject> SharedWord<'_, S> {
     /// Writes in the same step as the read that gave `before`.
     #[inline]
     pub fn write(self, before: Word, after: Word, cause: S::Cause) {
-        self.thread.memory().write(self.subject.address(), after.0);
+        self.locker.memory().write(self.subject.address(), after.0);
         self.written(before, cause);
     }
 
@@ -96,13 +95,13 @@ impl<S: Subject> SharedWord<'_, S> {
     pub fn written(self, before: Word, cause: S::Cause) {
         let after = self.peek();
         if after != before {
-            self.subject.record_write(self.thread, before, after, cause, self.site);
+            self.subject.record_write(self.locker, before, after, cause, self.site);
         }
     }
 
     /// Records a compare-and-swap that has just failed in generated code.
     pub fn not_swapped(self, expected: Word, cause: S::Cause) {
-        self.subject.record_failure(self.thread, expected, self.peek(), cause, self.site);
+        self.subject.record_failure(self.locker, expected, self.peek(), cause, self.site);
     }
 }
 
@@ -115,17 +114,17 @@ impl Subject for Oop {
     }
 
     #[inline]
-    fn switch_point(self, thread: Thread) {
-        thread.header_switch_point(self);
+    fn switch_point(self, locker: Locker) {
+        locker.thread.header_switch_point(self);
     }
 
     #[inline]
-    fn record_write(self, thread: Thread, before: Word, after: Word, cause: MarkCause, site: Site) {
-        thread.record_about(self, |object| EventKind::MarkChanged { object, before, after, cause, site });
+    fn record_write(self, locker: Locker, before: Word, after: Word, cause: MarkCause, site: Site) {
+        locker.thread.record_about(self, |object| EventKind::MarkChanged { object, before, after, cause, site });
     }
 
-    fn record_failure(self, thread: Thread, expected: Word, found: Word, cause: MarkCause, site: Site) {
-        thread.record_about(self, |object| EventKind::MarkCasFailed { object, expected, found, cause, site });
+    fn record_failure(self, locker: Locker, expected: Word, found: Word, cause: MarkCause, site: Site) {
+        locker.thread.record_about(self, |object| EventKind::MarkCasFailed { object, expected, found, cause, site });
     }
 }
 
@@ -137,8 +136,8 @@ impl Subject for (Monitor, MonitorField) {
         self.0.0.offset(field_offset(self.1))
     }
 
-    fn record_write(self, thread: Thread, before: Word, after: Word, cause: MonitorCause, site: Site) {
-        thread.record_monitor(self.0, |monitor| EventKind::MonitorChanged {
+    fn record_write(self, locker: Locker, before: Word, after: Word, cause: MonitorCause, site: Site) {
+        locker.record_monitor(self.0, |monitor| EventKind::MonitorChanged {
             monitor,
             field: self.1,
             before,

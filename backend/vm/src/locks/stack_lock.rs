@@ -5,24 +5,24 @@ use hotglass_trace::event::{InflationCause, LockPath, MarkCause, MonitorCause, M
 use hotglass_trace::mark_word::{HeaderState, RECURSIVE_MARK, UNLOCKED_TAG, UNUSED_MARK};
 use hotglass_trace::word::Word;
 
-use super::{LockRecord, Monitor};
+use super::{Locker, Monitor};
 use crate::memory::Address;
-use crate::runtime::Thread;
+use crate::threads::LockRecord;
 
 /// `(mark - rsp) & RECURSION_MASK` is zero only for an aligned address less than a page above rsp.
 pub const RECURSION_MASK: i32 = 7 - 4096;
 
-impl Thread<'_> {
+impl Locker<'_> {
     #[inline]
     pub(super) fn try_stack_lock(self, record: LockRecord, sp: Address, site: Site) -> Option<LockPath> {
         let mark = self.mark(record.locked(self.memory())).at(site);
         let unlocked = Word(mark.load().0 | UNLOCKED_TAG);
-        record.set_displaced(self, unlocked, site);
+        self.set_displaced(record, unlocked, site);
         let Err(found) = mark.compare_and_swap(unlocked, record.0.into(), MarkCause::StackLock) else {
             return Some(LockPath::StackLock);
         };
         let distance = Word(found.0.wrapping_sub(sp.0) & i64::from(RECURSION_MASK) as u64);
-        record.set_displaced(self, distance, site);
+        self.set_displaced(record, distance, site);
         (distance == RECURSIVE_MARK).then_some(LockPath::Recursive)
     }
 
@@ -45,9 +45,9 @@ impl Thread<'_> {
             self.monitor_word(monitor, MonitorField::Recursions).add(1, MonitorCause::Enter);
             return true;
         }
-        if self.vm.settings.defect != Some(Defect::Jdk8077392) {
+        if self.universe.settings.defect != Some(Defect::Jdk8077392) {
             // Whatever the record holds must not be mistaken for a recursive stack lock when the time comes to unlock.
-            record.set_displaced(self, UNUSED_MARK, Site::Runtime);
+            self.set_displaced(record, UNUSED_MARK, Site::Runtime);
         }
         found == Word(0) && owner.compare_and_swap(Word(0), self.as_owner(), MonitorCause::Enter).is_ok()
     }
@@ -55,17 +55,17 @@ impl Thread<'_> {
     pub(super) fn enter_stack_lock(self, record: LockRecord) -> LockPath {
         let object = record.locked(self.memory());
         let found = self.mark(object).load();
-        if self.vm.mark_layout.state(found) == HeaderState::Unlocked {
-            record.set_displaced(self, found, Site::Runtime);
+        if self.universe.mark_layout.state(found) == HeaderState::Unlocked {
+            self.set_displaced(record, found, Site::Runtime);
             if self.mark(object).compare_and_swap(found, record.0.into(), MarkCause::StackLock).is_ok() {
                 return LockPath::StackLock;
             }
         } else if self.holds_without_monitor(object, found) {
-            record.set_displaced(self, RECURSIVE_MARK, Site::Runtime);
+            self.set_displaced(record, RECURSIVE_MARK, Site::Runtime);
             return LockPath::Recursive;
         }
         if record.displaced(self.memory()) != UNUSED_MARK {
-            record.set_displaced(self, UNUSED_MARK, Site::Runtime);
+            self.set_displaced(record, UNUSED_MARK, Site::Runtime);
         }
         // Entering fails if the monitor is deflated first.
         while !self.enter_monitor(self.inflate(record.locked(self.memory()), InflationCause::MonitorEnter)) {}

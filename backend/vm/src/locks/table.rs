@@ -5,56 +5,55 @@ use std::collections::BTreeSet;
 
 use hotglass_trace::event::{EventKind, InflationCause, MarkCause, MonitorCause, MonitorField, Site};
 use hotglass_trace::mark_word::owner::ANONYMOUS;
-use hotglass_trace::mark_word::{HeaderState, MONITOR_TAG, MarkLayout, UNLOCKED_TAG, with_tag};
+use hotglass_trace::mark_word::{HeaderState, MONITOR_TAG, UNLOCKED_TAG, with_tag};
 use hotglass_trace::word::Word;
 
-use super::{LockRecord, Monitor};
+use super::{Locker, Monitor, Monitors};
 use crate::memory::Address;
 use crate::oops::Oop;
-use crate::runtime::thread::offsets::MONITOR_CACHE;
-use crate::runtime::{Thread, Vm};
+use crate::threads::LockRecord;
+use crate::threads::offsets::MONITOR_CACHE;
 
 /// Each of a thread's cache entries is an object and its monitor. An empty one follows the last.
 const CACHE_ENTRIES: u64 = 8;
 const CACHE_ENTRY_SIZE: u64 = 16;
 
 /// By hash.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct MonitorTable(RefCell<BTreeSet<(u32, Address)>>);
 
-impl Vm {
-    #[inline]
-    pub fn has_monitor_table(&self) -> bool {
-        self.mark_layout == MarkLayout::Compact
-    }
-
+impl Monitors<'_> {
     /// The monitor of an object with this header, if it is inflated.
     #[inline]
-    pub fn monitor_of(&self, object: Oop, mark: Word) -> Option<Monitor> {
+    pub fn monitor_of(self, object: Oop, mark: Word) -> Option<Monitor> {
         let pointed_to = Monitor::of(mark)?;
-        if self.has_monitor_table() { self.look_up(object, self.mark_layout.hash(mark)) } else { Some(pointed_to) }
+        if self.universe.has_monitor_table() {
+            self.look_up(object, self.universe.mark_layout.hash(mark))
+        } else {
+            Some(pointed_to)
+        }
     }
 
-    fn look_up(&self, object: Oop, hash: u32) -> Option<Monitor> {
-        let table = self.monitors.table.0.borrow();
+    fn look_up(self, object: Oop, hash: u32) -> Option<Monitor> {
+        let table = self.locks.table.0.borrow();
         let mut bucket = table.range((hash, Address::NULL)..(hash + 1, Address::NULL)).map(|&(_, at)| Monitor(at));
-        bucket.find(|monitor| self.memory.oop_at(monitor.object_slot()) == Some(object))
+        bucket.find(|monitor| self.memory().oop_at(monitor.object_slot()) == Some(object))
     }
 
     /// At a safepoint, after which objects may have moved and monitors may be gone.
-    pub fn clear_monitor_caches(&self) {
-        for thread in self.threads.live().into_iter().filter(|_| self.has_monitor_table()) {
-            let cache = thread.address.offset(MONITOR_CACHE);
-            self.memory.fill(cache..cache + CACHE_ENTRIES * CACHE_ENTRY_SIZE, 0);
+    pub fn clear_monitor_caches(self) {
+        for thread in self.universe.threads.live().into_iter().filter(|_| self.universe.has_monitor_table()) {
+            let cache = thread.carrier.address.offset(MONITOR_CACHE);
+            self.memory().fill(cache..cache + CACHE_ENTRIES * CACHE_ENTRY_SIZE, 0);
         }
     }
 }
 
-impl Thread<'_> {
+impl Locker<'_> {
     /// The object's monitor, and whether this thread now owns it because it found the object unlocked.
     pub(super) fn inflate_in_table(self, object: Oop, cause: InflationCause) -> (Monitor, bool) {
         loop {
-            if let Some(monitor) = self.vm.monitor_of(object, self.mark(object).load()) {
+            if let Some(monitor) = self.monitors().monitor_of(object, self.mark(object).load()) {
                 return (monitor, false);
             }
             self.observe(object);
@@ -66,20 +65,20 @@ impl Thread<'_> {
             contentions.add(-1, MonitorCause::Inflation);
             match is_owned {
                 Some(is_owned) => return (monitor, is_owned),
-                None => self.spin_yield(),
+                None => self.thread.spin_yield(),
             }
         }
     }
 
     fn find_or_insert(self, object: Oop, cause: InflationCause) -> Monitor {
         let hash = self.identity_hash(object);
-        self.switch_point();
-        self.vm.look_up(object, hash).unwrap_or_else(|| {
+        self.thread.switch_point();
+        self.monitors().look_up(object, hash).unwrap_or_else(|| {
             let monitor = self.allocate_monitor(object, cause);
             let word = |field| self.monitor_word(monitor, field);
             word(MonitorField::Header).write(Word(0), Word(hash.into()), MonitorCause::IdentityHash);
             word(MonitorField::Owner).write(Word(0), ANONYMOUS, MonitorCause::Inflation);
-            self.vm.monitors.table.0.borrow_mut().insert((hash, monitor.0));
+            self.locks.table.0.borrow_mut().insert((hash, monitor.0));
             self.record_monitor(monitor, |monitor| EventKind::MonitorTableChanged { monitor, hash, inserted: true });
             self.schedule_deflation();
             monitor
@@ -90,7 +89,7 @@ impl Thread<'_> {
     fn set_tag(self, object: Oop, monitor: Monitor, cause: InflationCause) -> bool {
         loop {
             let found = self.mark(object).load();
-            let state = self.vm.mark_layout.state(found);
+            let state = self.universe.mark_layout.state(found);
             if state == HeaderState::Inflated {
                 return false;
             } else if self.mark(object).compare_and_swap(found, with_tag(found, MONITOR_TAG), cause.into()).is_ok() {
@@ -106,29 +105,29 @@ impl Thread<'_> {
     pub(super) fn reset_tag_and_remove(self, monitor: Monitor) {
         let mark = self.mark(monitor.object(self.memory()));
         mark.store(with_tag(mark.peek(), UNLOCKED_TAG), MarkCause::Deflation);
-        self.switch_point();
+        self.thread.switch_point();
         self.remove_from_table(monitor);
     }
 
     pub(super) fn remove_from_table(self, monitor: Monitor) {
         let hash = monitor.inspect(self.memory(), MonitorField::Header).0 as u32;
-        if self.vm.monitors.table.0.borrow_mut().remove(&(hash, monitor.0)) {
+        if self.locks.table.0.borrow_mut().remove(&(hash, monitor.0)) {
             self.record_monitor(monitor, |monitor| EventKind::MonitorTableChanged { monitor, hash, inserted: false });
         }
     }
 
     /// Leaves the monitor where compiled code looks: in the thread for the next lock, and in the record for the unlock.
     pub(super) fn cache_monitor(self, record: LockRecord, monitor: Monitor) {
-        if !self.vm.has_monitor_table() {
+        if !self.universe.has_monitor_table() {
             return;
         }
-        let (memory, cache) = (self.memory(), self.control.address.offset(MONITOR_CACHE));
+        let (memory, cache) = (self.memory(), self.thread.carrier.address.offset(MONITOR_CACHE));
         let object = record.locked(memory);
         let is_its_entry = |entry: &u64| memory.oop_at(cache + entry * CACHE_ENTRY_SIZE) == Some(object);
         let newer = (0..CACHE_ENTRIES).find(is_its_entry).unwrap_or(CACHE_ENTRIES - 1);
         memory.copy(cache, cache + CACHE_ENTRY_SIZE, newer * CACHE_ENTRY_SIZE);
         memory.write(cache, object.bits());
         memory.write(cache + 8, monitor.0.0);
-        record.set_displaced(self, monitor.0.into(), Site::Runtime);
+        self.set_displaced(record, monitor.0.into(), Site::Runtime);
     }
 }

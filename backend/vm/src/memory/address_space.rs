@@ -4,9 +4,7 @@ use std::io;
 
 use rustix::process::{Resource, getrlimit};
 
-use super::map;
-use crate::runtime::thread::MAX_LIVE_THREADS;
-use crate::scheduler::NATIVE_STACK_SIZE;
+use super::map::{self, MAX_LIVE_THREADS, NATIVE_STACK_SIZE};
 
 const GIB: u64 = 1 << 30;
 /// Below this not even the smallest program starts. The process itself needs what rounding up adds.

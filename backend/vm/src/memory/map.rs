@@ -12,6 +12,9 @@ pub const ALL: Range<Address> = region(0x1000_0000, 0x8_0000_0000);
 
 pub const CODE: Range<Address> = region(0x1000_0000, 0x2000_0000);
 
+/// The stub that a call goes to while its method has no compiled code.
+pub const INTERPRETER_ENTRY: Address = Address(CODE.start.0 + 0x40);
+
 pub const LOW_DATA: Range<Address> = region(0x2000_0000, 0x5000_0000);
 /// The addresses of the stubs through which generated code calls the runtime.
 pub const RUNTIME_TABLE: Address = Address(0x2000_0000);
@@ -22,7 +25,9 @@ pub const EDEN_END: Address = Address(0x2000_1008);
 pub const SURVIVOR_TOPS: Address = Address(0x2000_1010);
 /// How many more chances to deoptimize `-XX:+DeoptimizeALot` will let pass.
 pub const DEOPTIMIZATION_COUNTDOWN: Address = Address(0x2000_0800);
-/// The next three, in which things are placed as classes load.
+/// The log of a snapshot: its length, and then the address of each page that has been written.
+pub const WRITTEN_PAGES: Address = Address(0x2001_0000);
+/// Methods, statics and klasses: the regions that grow as classes load.
 pub const METADATA: Range<Address> = METHODS.start..KLASSES.end;
 pub const METHODS: Range<Address> = region(0x2010_0000, 0x2400_0000);
 /// Static fields and string constants, a word each.
@@ -38,3 +43,9 @@ pub const HIGH_DATA: Range<Address> = region(0x5_0000_0000, 0x8_0000_0000);
 pub const MONITORS: Range<Address> = region(0x5_0000_0000, 0x5_4000_0000);
 pub const STACKS: Range<Address> = region(0x6_0000_0000, 0x7_0000_0000);
 pub const HEAP: Range<Address> = region(0x7_0000_0000, 0x8_0000_0000);
+
+/// Of each thread's Java stack.
+pub const STACK_SIZE: u64 = 1 << 20;
+pub const MAX_LIVE_THREADS: u64 = (STACKS.end.0 - STACKS.start.0) / STACK_SIZE;
+/// Of each thread's stack for Rust frames, which lies outside this map. Untouched pages cost nothing.
+pub const NATIVE_STACK_SIZE: usize = 4 << 20;

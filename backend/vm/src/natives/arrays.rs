@@ -4,8 +4,9 @@ use hotglass_classfile::BasicType;
 
 use super::{Arguments, Native};
 use crate::oops::{Klass, Oop, Shape};
-use crate::runtime::{JavaResult, Thread, Thrown};
+use crate::runtime::Thread;
 use crate::scheduler::{Access, Span};
+use crate::threads::{JavaResult, Thrown};
 
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
@@ -44,13 +45,13 @@ fn clone(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     if matches!(klass.shape, Shape::Array { .. }) {
         thread.memory().write(copy.get().field(header_size), thread.memory().array_length(arguments.object(0)?));
     }
-    if thread.vm.steering().is_some() {
+    if thread.scheduler.controlled_run().is_some() {
         let original = arguments.object(0)?;
         let whole = Span { object: original, offsets: header_size..size, is_write: false };
         thread.before_copy(&[whole], || clone_switch_point(thread, klass, original));
     }
     let (from, to) = (arguments.object(0)?.field(header_size), copy.get().field(header_size));
-    thread.vm.copy_references(from, to, size - header_size);
+    thread.vm.heap.copy_references(thread.current, from, to, size - header_size);
     thread.spend_on_bytes(size);
     Ok(copy.get().bits())
 }
@@ -63,7 +64,7 @@ fn clone_switch_point(thread: Thread, klass: &Klass, original: Oop) {
     for field in fields.filter(|field| !field.is_static) {
         thread.note_access(Access::to_field(field.holder, original, field.offset, false));
     }
-    thread.steered_switch_point();
+    thread.choice_point();
 }
 
 /// The whole copy is one step, to which another thread can matter at either end.
@@ -95,7 +96,7 @@ fn array_copy_switch_points(thread: Thread, arguments: Arguments) -> JavaResult<
 }
 
 fn array_copy(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
-    if thread.vm.steering().is_some() {
+    if thread.scheduler.controlled_run().is_some() {
         array_copy_switch_points(thread, arguments)?;
     }
     let (metaspace, memory) = (thread.metaspace(), thread.memory());
@@ -130,9 +131,10 @@ fn array_copy(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
         memory.copy(from, to, length * element.size());
         return Ok(0);
     }
-    let misfit = |index: &u64| memory.oop_at(from + 8 * index).is_some_and(|value| !thread.can_store(target, value));
+    let misfit =
+        |index: &u64| memory.oop_at(from + 8 * index).is_some_and(|value| !thread.metaspace().can_store(target, value));
     let first_misfit = if metaspace.is_subtype(source_klass, target_klass) { None } else { (0..length).find(misfit) };
-    thread.vm.copy_references(from, to, 8 * first_misfit.unwrap_or(length));
+    thread.vm.heap.copy_references(thread.current, from, to, 8 * first_misfit.unwrap_or(length));
     first_misfit.map_or(Ok(0), |_| Err(store_failure(thread, "element type mismatch")))
 }
 

@@ -6,8 +6,9 @@ use hotglass_trace::ids::MethodId;
 
 use super::{Arguments, Native, interned, string};
 use crate::oops::{Klass, KlassId, KlassOrigin, Method, Oop, Shape};
-use crate::runtime::frame::Frame;
-use crate::runtime::{JavaResult, Thread};
+use crate::runtime::Thread;
+use crate::threads::JavaResult;
+use crate::universe::Frame;
 
 /// HotSpot's MaxJavaStackTraceDepth.
 const MAX_BACKTRACE_DEPTH: usize = 1024;
@@ -61,10 +62,10 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
                 super::threads::before_looking_at_thread(arguments)?;
             }
             let Some(subject) = arguments.live_thread()? else { return Ok(0) };
-            if let Some(steering) = thread.vm.steering().filter(|_| subject.id != thread.control.id) {
+            if let Some(steering) = thread.scheduler.controlled_run().filter(|_| subject.id != thread.id) {
                 steering.leave_gap(Gap::RunningStack);
             }
-            let own_frames = usize::from(subject.id == thread.control.id);
+            let own_frames = usize::from(subject.id == thread.id);
             backtrace(thread, thread.vm.visible_frames(subject).skip(own_frames))
         },
         ("java/lang/Throwable", "frameClass") => {
@@ -116,7 +117,7 @@ fn capture_backtrace(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
         matches!(frame.method.name.as_str(), "captureBacktrace" | "fillInStackTrace" | "<init>")
             && throwable.lineage.contains(&frame.method.holder)
     };
-    backtrace(thread, thread.vm.visible_frames(thread.control).skip_while(is_making_it))
+    backtrace(thread, thread.vm.visible_frames(thread.java_thread).skip_while(is_making_it))
 }
 
 fn backtrace<'a>(thread: Thread, frames: impl Iterator<Item = Frame<'a>>) -> JavaResult<u64> {

@@ -5,8 +5,11 @@ use hotglass_trace::event::{EventKind, Stream};
 use hotglass_trace::terminal::printable;
 
 use super::{Arguments, Native, interned, string};
+use crate::heap::MemoryUsage;
 use crate::oops::Oop;
-use crate::runtime::{JavaResult, Outgoing, Thread};
+use crate::recorder::Outgoing;
+use crate::runtime::Thread;
+use crate::threads::JavaResult;
 
 /// What the wall clock shows when the VM starts: the first moment of 2025, UTC.
 const START_MILLIS: u64 = 1_735_689_600_000;
@@ -18,30 +21,32 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("java/lang/Object", "hashCode") | ("java/lang/System", "identityHashCode") => |thread, arguments| {
             let Some(object) = Oop::from_bits(arguments.bits(0)) else { return Ok(0) };
             thread.assume(Assumption::SeededRandomness);
-            thread.observe_before_hashing(object);
-            Ok(thread.identity_hash(object).into())
+            thread.locker().observe_before_hashing(object);
+            Ok(thread.locker().identity_hash(object).into())
         },
         ("java/lang/String", "intern") => |thread, arguments| {
-            thread.steered_switch_point();
+            thread.choice_point();
             Ok(thread.intern_string(arguments.object(0)?).bits())
         },
         ("java/lang/System", "nanoTime") => |thread, _| Ok(read_clock(thread)),
         ("java/lang/System", "currentTimeMillis") => |thread, _| Ok(START_MILLIS + read_clock(thread) / 1_000_000),
         ("java/lang/System", "gc") => |thread, _| {
-            thread.collect_explicitly();
+            thread.vm.heap.collect_explicitly(thread.current);
             Ok(0)
         },
-        ("java/lang/ref/ReferenceQueue", "awaitPending") => |thread, _| Ok(thread.await_pending_reference().bits()),
+        ("java/lang/ref/ReferenceQueue", "awaitPending") => {
+            |thread, _| Ok(thread.vm.heap.pending_references().await_next(thread.current).bits())
+        }
         ("java/lang/Runtime", "halt") => |thread, arguments| thread.exit(arguments.int(1)),
         ("jdk/internal/misc/VM", "reportUncaught") => |thread, _| {
             thread.report_uncaught();
             Ok(0)
         },
         ("java/lang/Runtime", "availableProcessors") => |_, _| Ok(PROCESSORS),
-        ("java/lang/Runtime", "maxMemory") => |thread, _| Ok(thread.vm.heap.max_memory()),
-        ("java/lang/Runtime", "totalMemory") => |thread, _| Ok(thread.vm.heap.total_memory(&thread.vm.flags)),
+        ("java/lang/Runtime", "maxMemory") => |thread, _| Ok(memory_usage(thread).max),
+        ("java/lang/Runtime", "totalMemory") => |thread, _| Ok(memory_usage(thread).total),
         ("java/lang/Runtime", "freeMemory") => {
-            |thread, _| Ok(thread.vm.heap.total_memory(&thread.vm.flags).saturating_sub(thread.vm.heap.used()))
+            |thread, _| Ok(memory_usage(thread).total.saturating_sub(memory_usage(thread).used))
         }
         ("jdk/internal/misc/VM", "write") => write,
         ("jdk/internal/misc/VM", "nextSeed") => |thread, _| {
@@ -61,10 +66,14 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("jdk/internal/misc/VM", "characterClass") => {
             |_, arguments| Ok(char::from_u32(arguments.int(0) as u32).map_or(0, character_class))
         }
-        ("hotglass/Probe", "markWord") => |thread, arguments| Ok(thread.mark(arguments.object(0)?).load().0),
+        ("hotglass/Probe", "markWord") => |thread, arguments| Ok(thread.locker().mark(arguments.object(0)?).load().0),
         ("hotglass/Probe", "state") => header_state,
         _ => return None,
     })
+}
+
+fn memory_usage(thread: Thread) -> MemoryUsage {
+    thread.vm.heap.memory_usage(&thread.vm.flags)
 }
 
 /// Reading the clock takes a tick, so that two readings differ.
@@ -79,10 +88,11 @@ fn write(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let text = arguments.text(1)?;
     thread.record(|| EventKind::Output { stream, text: text.clone() });
     // The report of an uncaught exception is the VM's own, so names and messages in it must not steer the terminal.
-    let reports_uncaught = || thread.vm.frames(thread.control).any(|it| it.method.name == "dispatchUncaughtException");
+    let reports_uncaught =
+        || thread.vm.frames(thread.java_thread).any(|it| it.method.name == "dispatchUncaughtException");
     let spelled = (stream == Stream::Stderr).then(|| printable(&text).into_owned());
     let text = spelled.filter(|spelled| *spelled != text && reports_uncaught()).unwrap_or(text);
-    thread.vm.outbox.borrow_mut().push(Outgoing::Output(stream, text));
+    thread.vm.recorder().send(Outgoing::Output(stream, text));
     thread.flush();
     Ok(0)
 }
@@ -94,7 +104,7 @@ fn character_class(character: char) -> u64 {
 }
 
 fn header_state(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
-    let (layout, mark) = (thread.vm.mark_layout, thread.stable_mark(arguments.object(0)?));
+    let (layout, mark) = (thread.vm.mark_layout, thread.locker().stable_mark(arguments.object(0)?));
     let state = layout.state(mark);
     let hashed = if layout.has_room_for_hash(mark) && layout.hash(mark) != 0 { " hashed" } else { "" };
     interned(thread, &format!("{state}{hashed}"))

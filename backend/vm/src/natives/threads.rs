@@ -4,17 +4,25 @@ use hotglass_classfile::BasicType;
 use hotglass_trace::event::{EventKind, ParkReason, ThreadState};
 
 use super::{Arguments, Native};
+use crate::locks::WaitError;
 use crate::oops::Shape;
-use crate::runtime::{JavaResult, Thread, ThreadControl};
+use crate::runtime::Thread;
 use crate::scheduler::{Access, Blocker, Permit, Span};
+use crate::threads::{JavaResult, JavaThread};
 
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
         ("java/lang/Object", "wait") => wait,
-        ("java/lang/Object", "notify") => |thread, arguments| thread.notify(arguments.object(0)?, false).and(Ok(0)),
-        ("java/lang/Object", "notifyAll") => |thread, arguments| thread.notify(arguments.object(0)?, true).and(Ok(0)),
+        ("java/lang/Object", "notify") => {
+            |thread, arguments| returned(thread, thread.locker().notify(arguments.object(0)?, false))
+        }
+        ("java/lang/Object", "notifyAll") => {
+            |thread, arguments| returned(thread, thread.locker().notify(arguments.object(0)?, true))
+        }
         ("java/lang/Thread", "currentThread") => |thread, _| Ok(thread.object().bits()),
-        ("java/lang/Thread", "holdsLock") => |thread, arguments| Ok(thread.holds_lock(arguments.object(0)?).into()),
+        ("java/lang/Thread", "holdsLock") => {
+            |thread, arguments| Ok(thread.locker().holds_lock(arguments.object(0)?).into())
+        }
         ("java/lang/Thread", "yield") => |thread, _| {
             thread.yield_now();
             Ok(0)
@@ -22,7 +30,7 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("java/lang/Thread", "sleepNanos") => sleep,
         ("java/lang/Thread", "start0") => |thread, arguments| {
             thread.offer_checkpoint();
-            thread.steered_switch_point();
+            thread.choice_point();
             thread.start(arguments.object(0)?).and(Ok(0))
         },
         ("java/lang/Thread", "interrupt0") => |thread, arguments| arguments.if_alive(|target| thread.interrupt(target)),
@@ -74,12 +82,12 @@ pub(super) fn only_looks(name: &str) -> bool {
 
 impl<'a> Arguments<'a> {
     /// The thread that the first argument stands for, between its start and its end.
-    pub(super) fn live_thread(self) -> JavaResult<Option<&'a ThreadControl>> {
+    pub(super) fn live_thread(self) -> JavaResult<Option<&'a JavaThread>> {
         Ok(self.thread.vm.thread_of(self.object(0)?).filter(|thread| thread.state.get() != ThreadState::Terminated))
     }
 
-    fn if_alive(self, action: impl FnOnce(&ThreadControl)) -> JavaResult<u64> {
-        self.thread.steered_switch_point();
+    fn if_alive(self, action: impl FnOnce(&JavaThread)) -> JavaResult<u64> {
+        self.thread.choice_point();
         if let Some(thread) = self.live_thread()? {
             action(thread);
         }
@@ -91,20 +99,20 @@ impl<'a> Arguments<'a> {
 pub(super) fn before_looking_at_thread(arguments: Arguments) -> JavaResult<()> {
     let thread = arguments.thread;
     thread.note_polling();
-    thread.steered_switch_point();
+    thread.choice_point();
     thread.note_access(thread.header_access(arguments.object(0)?));
     Ok(())
 }
 
 fn live_threads(thread: Thread, _: Arguments) -> JavaResult<u64> {
     thread.note_polling();
-    thread.steered_switch_point();
+    thread.choice_point();
     let length = thread.vm.threads.live_count() as i32;
     let array = thread.new_array(thread.metaspace().library_klass("[Ljava/lang/Thread;"), length)?;
     let live = thread.vm.threads.live().into_iter().filter(|live| live.state.get() != ThreadState::Terminated);
     for (index, object) in (0..length as u32).zip(live.filter_map(|live| live.object.get())) {
         thread.note_access(thread.header_access(object));
-        thread.vm.store_reference(thread.memory().element(array, BasicType::Reference, index), object.bits());
+        thread.store_reference(thread.memory().element(array, BasicType::Reference, index), object.bits());
     }
     Ok(array.bits())
 }
@@ -113,12 +121,19 @@ fn wait(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let millis = if arguments.method.argument_slots > 1 { arguments.long(1) } else { 0 };
     let millis = u64::try_from(millis)
         .map_err(|_| thread.throw("java/lang/IllegalArgumentException", "timeout value is negative"))?;
-    thread.wait(arguments.object(0)?, (millis > 0).then(|| millis.saturating_mul(1_000_000))).and(Ok(0))
+    returned(thread, thread.locker().wait(arguments.object(0)?, (millis > 0).then(|| millis.saturating_mul(1_000_000))))
+}
+
+fn returned(thread: Thread, result: Result<(), WaitError>) -> JavaResult<u64> {
+    result.and(Ok(0)).map_err(|error| match error {
+        WaitError::NotOwner => thread.throw("java/lang/IllegalMonitorStateException", "current thread is not owner"),
+        WaitError::Interrupted => thread.throw("java/lang/InterruptedException", ""),
+    })
 }
 
 fn sleep(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let nanos = arguments.long(0).max(0) as u64;
-    thread.steered_switch_point();
+    thread.choice_point();
     if nanos == 0 {
         thread.yield_now();
     } else if !thread.is_interrupted() {
@@ -133,7 +148,7 @@ fn sleep(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
 
 fn park(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let nanos = arguments.long(0);
-    thread.steered_switch_point();
+    thread.choice_point();
     if nanos >= 0 && !thread.is_interrupted() {
         park_in_state(thread, ParkReason::LockSupport, Blocker::Synchronizer, (nanos > 0).then_some(nanos as u64));
     }
@@ -142,18 +157,18 @@ fn park(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
 
 fn park_in_state(thread: Thread, reason: ParkReason, blocker: Blocker, timeout_nanos: Option<u64>) {
     thread.set_state(
-        thread.control,
+        thread.java_thread,
         if timeout_nanos.is_some() { ThreadState::TimedWaiting } else { ThreadState::Waiting },
         None,
     );
     thread.park(reason, blocker, timeout_nanos);
-    thread.set_state(thread.control, ThreadState::Runnable, None);
+    thread.set_state(thread.java_thread, ThreadState::Runnable, None);
 }
 
 /// Atomic, because threads switch only before it.
 fn compare_and_set(thread: Thread, arguments: Arguments, basic_type: BasicType) -> JavaResult<u64> {
     thread.poll();
-    if thread.vm.steering().is_some() {
+    if thread.scheduler.controlled_run().is_some() {
         let (object, offset) = (arguments.object(0)?, arguments.bits(1));
         thread.access_switch_point(match thread.metaspace().klass_of(object).shape {
             Shape::Array { .. } => thread.elements_access(object, true),
@@ -167,7 +182,7 @@ fn compare_and_set(thread: Thread, arguments: Arguments, basic_type: BasicType) 
     let matches = (thread.memory().load(basic_type, address) ^ expected) << (64 - 8 * basic_type.size()) == 0;
     match basic_type {
         _ if !matches => {}
-        BasicType::Reference => thread.vm.store_reference(address, value),
+        BasicType::Reference => thread.store_reference(address, value),
         _ => thread.memory().store(basic_type, address, value),
     }
     if matches {

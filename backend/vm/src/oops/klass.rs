@@ -3,7 +3,7 @@
 use hotglass_classfile::{BasicType, ClassAccessFlags, Constant, dotted, source_name};
 use hotglass_trace::ids::MethodId;
 
-use crate::memory::{Address, map};
+use crate::memory::{ALIGNMENT, Address, map};
 
 /// As in HotSpot with compact headers, where the address must fit in 22 bits.
 pub const KLASS_SIZE: u64 = 1024;
@@ -126,7 +126,7 @@ impl Klass {
 
     #[inline]
     pub fn instance_size(&self) -> u64 {
-        self.fields_end.next_multiple_of(super::oop::ALIGNMENT)
+        self.fields_end.next_multiple_of(ALIGNMENT)
     }
 
     /// Where a subtype holds this class's address.

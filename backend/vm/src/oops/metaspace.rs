@@ -13,10 +13,10 @@ use hotglass_trace::mark_word::PROTOTYPE;
 use hotglass_trace::mark_word::bias::BIASABLE;
 use rustc_hash::FxHashMap;
 
-use super::klass::{self, KLASS_SIZE};
+use super::klass::{self, INIT_STATE_OFFSET, InitState, KLASS_SIZE};
 use super::method::{self, METHOD_SIZE};
+use super::tiering::Tiering;
 use super::{Field, Klass, KlassId, KlassOrigin, LinkError, Method, Oop, Shape};
-use crate::jit::{RuntimeEntry, Tiering};
 use crate::library;
 use crate::memory::{Address, Memory, map};
 
@@ -31,7 +31,7 @@ pub struct Metaspace {
     by_name: RefCell<FxHashMap<String, KlassId>>,
     loading: RefCell<Vec<String>>,
     pub(super) next_static: Cell<Address>,
-    /// Whether the instances of a class that is loaded now are.
+    /// Whether classes loaded from now on get a biasable prototype header.
     pub(super) biasable: Cell<bool>,
     /// The static fields and string constants that hold references.
     pub reference_slots: RefCell<Vec<Address>>,
@@ -69,6 +69,16 @@ impl Metaspace {
     #[inline(always)]
     pub fn method(&self, id: MethodId) -> &Method {
         &self.methods[id.0 as usize]
+    }
+
+    #[inline(always)]
+    pub fn has_init_state(&self, klass: &Klass, state: InitState) -> bool {
+        self.memory.read::<u8>(klass.id.address().offset(INIT_STATE_OFFSET)) == state as u8
+    }
+
+    /// Whether what happens in this method is the library's business rather than the program's.
+    pub fn is_internal(&self, method: &Method) -> bool {
+        self.klass(method.holder).origin != KlassOrigin::Program
     }
 
     pub fn klasses(&self) -> impl Iterator<Item = &Klass> {
@@ -316,7 +326,7 @@ impl Metaspace {
 
     pub(super) fn write_fresh_method(&self, id: MethodId) {
         let address = Method::address_of(id);
-        self.memory.write(address.offset(method::ENTRY_OFFSET), RuntimeEntry::Interpret.stub().0);
+        self.memory.write(address.offset(method::ENTRY_OFFSET), map::INTERPRETER_ENTRY.0);
         self.memory.write(address.offset(method::ID_OFFSET), id.0);
     }
 
@@ -334,6 +344,11 @@ impl Metaspace {
     #[inline]
     pub fn is_instance(&self, object: Oop, of: &Klass) -> bool {
         self.check_subtype(self.klass_of(object), of)
+    }
+
+    /// Whether `value` may be an element of `array`.
+    pub fn can_store(&self, array: Oop, value: Oop) -> bool {
+        matches!(self.klass_of(array).shape, Shape::Array { component, .. } if self.is_instance(value, self.klass(component)))
     }
 
     /// The subtype check of running code, which leaves its answer where generated code looks first.

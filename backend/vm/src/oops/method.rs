@@ -7,10 +7,10 @@ use hotglass_classfile::{Code, Kind, MethodAccessFlags};
 use hotglass_trace::ids::MethodId;
 
 use super::KlassId;
+use super::frame_layout::FrameLayout;
 use super::link::Link;
-use crate::jit::{Counters, Tiering};
+use super::tiering::{Counters, Tiering};
 use crate::memory::{Address, map};
-use crate::runtime::frame::FrameLayout;
 
 pub const METHOD_SIZE: u64 = 32;
 /// Where compiled callers jump: compiled code, or the stub that leads to the interpreter.

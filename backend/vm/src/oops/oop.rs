@@ -1,21 +1,11 @@
-//! The layout of an object: mark word, 32-bit class pointer, then fields, or a length and elements. With compact
-//! headers the class is in the mark word, and all that follows moves up.
+//! References to objects, and the reading of what every object has: a class, and in an array a length and elements.
 
 use std::num::NonZeroU64;
 
 use hotglass_classfile::BasicType;
-use hotglass_trace::mark_word::MarkLayout;
 
 use super::KlassId;
 use crate::memory::{Address, Memory};
-
-pub const ALIGNMENT: u64 = 8;
-
-#[derive(Clone, Copy)]
-pub struct ObjectLayout {
-    /// Of four bytes that hold the class's address. In a compact header their low ten bits belong to the hash.
-    pub klass_offset: i32,
-}
 
 /// A reference that is not null. It goes stale at a safepoint, unless it is kept in a root such as a handle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,32 +36,6 @@ impl Oop {
     #[inline(always)]
     pub fn field(self, offset: u64) -> Address {
         self.address() + offset
-    }
-}
-
-impl ObjectLayout {
-    pub fn of(mark_layout: MarkLayout) -> Self {
-        Self { klass_offset: if mark_layout == MarkLayout::Compact { 4 } else { 8 } }
-    }
-
-    pub fn is_compact(self) -> bool {
-        self.klass_offset < 8
-    }
-
-    /// Where the fields begin, or an array's length is.
-    #[inline(always)]
-    pub fn header_size(self) -> i32 {
-        self.klass_offset + 4
-    }
-
-    #[inline(always)]
-    pub fn elements_offset(self, element: BasicType) -> i32 {
-        if element.size() == 8 { 16 } else { self.header_size() + 4 }
-    }
-
-    #[inline(always)]
-    pub fn array_size(self, element: BasicType, length: u32) -> u64 {
-        (self.elements_offset(element) as u64 + u64::from(length) * element.size()).next_multiple_of(ALIGNMENT)
     }
 }
 

@@ -3,8 +3,8 @@
 use hotglass_classfile::BasicType;
 use hotglass_classfile::verifier::{self, ClassHierarchy, ClassId, MethodToVerify};
 
+use super::frame_layout::FrameLayout;
 use super::{Body, Klass, KlassId, KlassOrigin, LinkError, Metaspace, Method, Shape};
-use crate::runtime::frame::FrameLayout;
 
 impl Metaspace {
     pub(super) fn verify(&self, method: &Method) -> Result<Body, LinkError> {

@@ -4,38 +4,39 @@ use hotglass_trace::ids::MethodId;
 use hotglass_trace::record::{Bytecode, CodeInfo, Definition, MethodInfo, Record, ThreadInfo};
 use hotglass_trace::word::Word;
 
-use crate::jit::NMethod;
-use crate::runtime::thread::ThreadKind;
-use crate::runtime::{Outgoing, ThreadControl, Vm};
+use super::Recorder;
+use super::outbox::Outgoing;
+use crate::code::NMethod;
+use crate::threads::{JavaThread, ThreadKind};
 
-impl Vm {
-    pub fn define(&self, definition: impl FnOnce() -> Definition) {
-        if self.recorder.is_some() {
+impl Recorder<'_> {
+    pub fn define(self, definition: impl FnOnce() -> Definition) {
+        if self.journal.trace.is_some() {
             let definition = Box::new(definition());
-            self.outbox.borrow_mut().push(Outgoing::Record(Record::Definition(definition)));
+            self.send(Outgoing::Record(Record::Definition(definition)));
         }
     }
 
-    pub fn define_thread(&self, thread: &ThreadControl) {
+    pub fn define_thread(self, thread: &JavaThread) {
         self.define(|| {
             Definition::Thread(ThreadInfo {
                 id: thread.id,
                 name: thread.name.borrow().clone(),
                 daemon: thread.kind != ThreadKind::User,
                 system: thread.kind == ThreadKind::System,
-                address: thread.address.into(),
-                stack_low: thread.stack.start.into(),
-                stack_high: thread.stack.end.into(),
+                address: thread.carrier.address.into(),
+                stack_low: thread.stack.range.start.into(),
+                stack_high: thread.stack.range.end.into(),
             })
         });
     }
 
-    pub fn define_method(&self, id: MethodId) {
-        if !self.recorder.as_ref().is_some_and(|recorder| recorder.defined_methods.borrow_mut().insert(id)) {
+    pub fn define_method(self, id: MethodId) {
+        if !self.journal.trace.as_ref().is_some_and(|trace| trace.defined_methods.borrow_mut().insert(id)) {
             return;
         }
-        let method = self.metaspace.method(id);
-        let (klass, code) = (self.metaspace.klass(method.holder), &method.code);
+        let method = self.metaspace().method(id);
+        let (klass, code) = (self.metaspace().klass(method.holder), &method.code);
         let bytecode = (0..).zip(code.listing()).map(|(index, text)| Bytecode {
             bci: code.bci(index),
             line: code.line(index).map(u32::from),
@@ -48,14 +49,14 @@ impl Vm {
                 name: method.name.clone(),
                 descriptor: method.descriptor.clone(),
                 source_file: klass.source_file.clone(),
-                library: self.is_internal(method),
+                library: self.metaspace().is_internal(method),
                 synchronized: method.is_synchronized(),
                 bytecode: bytecode.collect(),
             })
         });
     }
 
-    pub fn define_code(&self, nmethod: &NMethod) {
+    pub fn define_code(self, nmethod: &NMethod) {
         let dependencies: Vec<MethodId> =
             nmethod.code.dependencies.iter().map(|dependency| dependency.target).collect();
         [nmethod.method]
@@ -63,7 +64,7 @@ impl Vm {
             .chain(&nmethod.code.inlined)
             .chain(&dependencies)
             .for_each(|&id| self.define_method(id));
-        let (source, code) = (&self.metaspace.method(nmethod.method).code, &nmethod.code);
+        let (source, code) = (&self.metaspace().method(nmethod.method).code, &nmethod.code);
         self.define(|| {
             Definition::Code(CodeInfo {
                 id: nmethod.id,

@@ -4,15 +4,15 @@ use hotglass_trace::ids::ObjectId;
 use hotglass_trace::record::{Definition, ObjectInfo};
 use rustc_hash::FxHashMap;
 
+use super::Recorder;
 use crate::oops::Oop;
-use crate::runtime::Vm;
 
 /// Past this many objects nobody reads the names, and looking for them would only slow the run.
 const MAX_NAMED_OBJECTS: u32 = 2000;
 
 #[derive(Default)]
 pub struct Observations {
-    pub(super) by_address: FxHashMap<Oop, Observed>,
+    by_address: FxHashMap<Oop, Observed>,
     /// How often each name has been asked for.
     name_uses: FxHashMap<String, u32>,
     names: FxHashMap<ObjectId, String>,
@@ -20,7 +20,7 @@ pub struct Observations {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Observed {
+pub struct Observed {
     pub id: ObjectId,
     /// So far only the library has locked or hashed it, if anything has.
     pub internal: bool,
@@ -30,34 +30,34 @@ pub(super) struct Observed {
     nameless: bool,
 }
 
-impl Vm {
+impl Recorder<'_> {
     #[inline(always)]
-    pub fn object_id(&self, object: Oop) -> Option<ObjectId> {
+    pub fn object_id(self, object: Oop) -> Option<ObjectId> {
         self.observed(object).map(|observed| observed.id)
     }
 
     #[inline(always)]
-    pub(super) fn observed(&self, object: Oop) -> Option<Observed> {
-        self.recorder.as_ref()?.objects.borrow().by_address.get(&object).copied()
+    pub fn observed(self, object: Oop) -> Option<Observed> {
+        self.journal.trace.as_ref()?.objects.borrow().by_address.get(&object).copied()
     }
 
     /// Whether the viewer shows its lock by default.
-    pub fn is_shown(&self, object: Oop) -> bool {
+    pub fn is_shown(self, object: Oop) -> bool {
         self.observed(object).is_some_and(|observed| !observed.internal)
     }
 
-    pub(super) fn is_shown_in_heap(&self, object: Oop) -> bool {
+    pub fn is_shown_in_heap(self, object: Oop) -> bool {
         self.observed(object).is_some_and(|observed| observed.of_program || !observed.internal)
     }
 
-    pub(super) fn recorded_name(&self, object: Oop) -> Option<String> {
-        self.recorder.as_ref()?.objects.borrow().names.get(&self.object_id(object)?).cloned()
+    pub fn recorded_name(self, object: Oop) -> Option<String> {
+        self.journal.trace.as_ref()?.objects.borrow().names.get(&self.object_id(object)?).cloned()
     }
 
     /// The followed objects that pass a test, oldest first.
-    pub(super) fn followed(&self, passes: impl Fn(Oop) -> bool) -> Vec<(ObjectId, Oop)> {
-        let Some(recorder) = &self.recorder else { return Vec::new() };
-        let objects = recorder.objects.borrow();
+    pub fn followed(self, passes: impl Fn(Oop) -> bool) -> Vec<(ObjectId, Oop)> {
+        let Some(trace) = &self.journal.trace else { return Vec::new() };
+        let objects = trace.objects.borrow();
         let passing = objects.by_address.iter().filter(|(object, _)| passes(**object));
         let mut followed: Vec<_> = passing.map(|(object, observed)| (observed.id, *object)).collect();
         followed.sort_unstable();
@@ -65,42 +65,49 @@ impl Vm {
     }
 
     /// Takes up an object that nothing refers to yet.
-    pub(super) fn follow_new(&self, object: Oop, size: u64, of_program: bool) {
+    pub fn follow_new(self, object: Oop, size: u64, of_program: bool) {
         let id = self.add_followed(object, of_program);
         self.define_object(id, object, size, None);
     }
 
-    pub(super) fn follow_named(&self, object: Oop, of_program: bool) -> ObjectId {
+    pub fn follow_named(self, object: Oop, of_program: bool) -> ObjectId {
         let id = self.add_followed(object, of_program);
-        self.define_object(id, object, self.size_of(object), self.find_name(id, object));
+        self.define_object(id, object, self.universe.size_of(object), self.find_name(id, object));
         id
     }
 
-    pub(super) fn credit_to_program(&self, object: Oop) {
+    pub fn credit_to_program(self, object: Oop) {
         self.update_observations(|objects| _ = objects.by_address.entry(object).and_modify(|it| it.of_program = true));
         self.try_to_name(object);
     }
 
-    pub(super) fn try_to_name(&self, object: Oop) {
+    pub fn try_to_name(self, object: Oop) {
         if let Some(Observed { id, nameless: true, .. }) = self.observed(object)
             && let Some(name) = self.find_name(id, object)
         {
-            self.define_object(id, object, self.size_of(object), Some(name));
+            self.define_object(id, object, self.universe.size_of(object), Some(name));
         }
     }
 
     #[inline]
-    pub(super) fn follow_move(&self, from: Oop, to: Oop) {
+    pub fn follow_move(self, from: Oop, to: Oop) {
         self.update_observations(|objects| {
             objects.by_address.remove(&from).map(|observed| objects.by_address.insert(to, observed))
         });
     }
 
-    pub(super) fn forget(&self, object: Oop) {
+    pub fn forget(self, object: Oop) {
         self.update_observations(|objects| objects.names.remove(&objects.by_address.remove(&object)?.id));
     }
 
-    fn add_followed(&self, object: Oop, of_program: bool) -> ObjectId {
+    /// Notes whether only the library has so far locked or hashed the object.
+    pub fn set_internal(self, object: Oop, internal: bool) {
+        self.update_observations(|objects| {
+            _ = objects.by_address.entry(object).and_modify(|it| it.internal = internal)
+        });
+    }
+
+    fn add_followed(self, object: Oop, of_program: bool) -> ObjectId {
         let add = |objects: &mut Observations| {
             let id = ObjectId(objects.count);
             objects.count += 1;
@@ -110,12 +117,12 @@ impl Vm {
         self.update_observations(add).unwrap_or_default()
     }
 
-    fn find_name(&self, id: ObjectId, object: Oop) -> Option<String> {
+    fn find_name(self, id: ObjectId, object: Oop) -> Option<String> {
         (id.0 < MAX_NAMED_OBJECTS).then(|| self.infer_name(object))?
     }
 
-    fn define_object(&self, id: ObjectId, object: Oop, size: u64, inferred: Option<String>) {
-        let class = self.metaspace.klass_of(object).display_name();
+    fn define_object(self, id: ObjectId, object: Oop, size: u64, inferred: Option<String>) {
+        let class = self.metaspace().klass_of(object).display_name();
         self.update_observations(|objects| {
             let stem = inferred.as_ref().unwrap_or(&class);
             let uses = *objects.name_uses.entry(stem.clone()).and_modify(|uses| *uses += 1).or_insert(1);
@@ -128,6 +135,6 @@ impl Vm {
 
     #[inline]
     fn update_observations<T>(&self, update: impl FnOnce(&mut Observations) -> T) -> Option<T> {
-        self.recorder.as_ref().map(|recorder| update(&mut recorder.objects.borrow_mut()))
+        self.journal.trace.as_ref().map(|trace| update(&mut trace.objects.borrow_mut()))
     }
 }

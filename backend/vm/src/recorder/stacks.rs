@@ -1,17 +1,35 @@
 //! Records a thread's frames, but only when something happens in them: calls and returns are not events.
 
-use hotglass_trace::event::{EventKind, Frame};
+use std::cell::{Cell, RefCell};
 
-use crate::runtime::{ThreadControl, Vm};
+use hotglass_trace::event::{EventKind, Frame};
+use hotglass_trace::ids::ThreadId;
+
+use super::Recorder;
+use crate::threads::JavaThread;
 
 const MAX_FRAMES: usize = 32;
 
-impl Vm {
-    pub fn record_stack(&self, thread: &ThreadControl, internal: bool) {
-        if self.recorder.is_none() {
-            return;
-        }
-        let mut walk = self.visible_frames(thread).map(|frame| Frame {
+#[derive(Default)]
+pub struct RecordedStack {
+    /// As the trace last gave them, outermost first.
+    frames: RefCell<Vec<Frame>>,
+    is_frozen: Cell<bool>,
+}
+
+impl Recorder<'_> {
+    /// A frozen stack is known not to change, as inside a lock sequence, so it is not walked for each event.
+    pub fn set_stack_frozen(self, thread: ThreadId, is_frozen: bool) {
+        self.journal.trace.iter().for_each(|trace| trace.stacks.of(thread).is_frozen.set(is_frozen));
+    }
+
+    pub fn is_stack_frozen(self, thread: ThreadId) -> bool {
+        self.journal.trace.as_ref().is_some_and(|trace| trace.stacks.of(thread).is_frozen.get())
+    }
+
+    pub fn record_stack(self, thread: &JavaThread, internal: bool) {
+        let Some(trace) = &self.journal.trace else { return };
+        let mut walk = self.universe.visible_frames(thread).map(|frame| Frame {
             method: frame.method.id,
             bci: frame.method.code.bci(frame.index),
             address: frame.fp.into(),
@@ -21,7 +39,7 @@ impl Vm {
         let truncated = walk.next().is_some();
         current.reverse();
 
-        let mut recorded = thread.recording.frames.borrow_mut();
+        let mut recorded = trace.stacks.of(thread.id).frames.borrow_mut();
         if *recorded == current {
             return;
         }

@@ -4,14 +4,13 @@
 
 use hotglass_trace::defect::Defect;
 use hotglass_trace::event::{BootStep, EventKind, ParkReason, Subject};
-use hotglass_trace::ids::ThreadId;
 use hotglass_trace::jvmti::{JvmtiEvent, Phase};
 use hotglass_trace::profile::Moment;
 
-use super::thread::ThreadKind;
-use super::{Ending, JavaResult, Thread};
-use crate::jit::install_stubs;
+use super::Thread;
+use crate::code::install_stubs;
 use crate::scheduler::Blocker;
+use crate::threads::JavaResult;
 
 /// Start-up work that HotSpot has and we lack is modelled as time, in which the other threads race with `main`.
 const REST_OF_JAVA_LANG_TICKS: u64 = 200;
@@ -20,15 +19,15 @@ const LONG_STEP_TICKS: u64 = 200_000;
 impl Thread<'_> {
     pub(super) fn boot(self) -> JavaResult<()> {
         let (settings, has_early_start) = (&self.vm.settings, self.vm.rules.boot.has_early_start);
-        self.enter_vm_phase(Phase::Onload);
-        self.load_agents();
-        self.enter_vm_phase(Phase::Primordial);
+        self.agents().enter_vm_phase(Phase::Onload);
+        self.agents().load_agents();
+        self.agents().enter_vm_phase(Phase::Primordial);
         self.create_heap();
 
         let is_backported = settings.defect == Some(Defect::Jdk8249158);
         if has_early_start {
-            self.record_early_start();
-            self.post(JvmtiEvent::VMStart);
+            self.agents().record_early_start();
+            self.agents().post(JvmtiEvent::VMStart);
         } else if !is_backported {
             self.enter_start_phase();
         }
@@ -42,49 +41,34 @@ impl Thread<'_> {
         }
         self.model_step(BootStep::CreateClassLoader);
 
-        self.enter_vm_phase(Phase::Live);
+        self.agents().enter_vm_phase(Phase::Live);
         self.start_threads(Moment::BeforeVmInit);
-        self.post(JvmtiEvent::VMInit);
-        self.wake_service_thread();
+        self.agents().post(JvmtiEvent::VMInit);
+        self.agents().wake_service_thread();
         self.start_threads(Moment::AfterVmInit);
-        self.post(JvmtiEvent::ThreadStart);
+        self.agents().post(JvmtiEvent::ThreadStart);
         self.model_step(BootStep::LoadMainClass);
         Ok(())
     }
 
-    /// It is parked until it is woken. A schedule has no say over a thread in the `background`.
-    pub fn start_system_thread(
-        self,
-        name: &str,
-        background: bool,
-        body: impl FnOnce(Thread<'_>) + 'static,
-    ) -> ThreadId {
-        let Some(thread) = self.vm.create_thread(name.to_owned(), ThreadKind::System) else {
-            self.halt(Ending::Stopped("too many threads are alive for the VM to start its own".to_owned()))
-        };
-        if background {
-            thread.scheduling.run_in_background();
-        }
-        self.vm.spawn(thread, self.control.id, body);
-        thread.id
-    }
-
     fn enter_start_phase(self) {
-        self.enter_vm_phase(Phase::Start);
-        self.post(JvmtiEvent::VMStart);
+        self.agents().enter_vm_phase(Phase::Start);
+        self.agents().post(JvmtiEvent::VMStart);
     }
 
     fn create_heap(self) {
         self.begin_boot_step(BootStep::CreateHeap);
-        self.record_heap_layout();
-        self.schedule_biased_locking();
+        self.vm.heap.announce(self.current);
+        self.locker().schedule_biased_locking();
         let stubs = install_stubs(self.memory());
         if self.vm.jvmti.has_agents() {
-            stubs.for_each(|name| self.post_about(JvmtiEvent::DynamicCodeGenerated, Subject::Stub(name.into()), true));
-            self.post_class_loads();
+            stubs.for_each(|name| {
+                self.agents().post_about(JvmtiEvent::DynamicCodeGenerated, Subject::Stub(name.into()), true)
+            });
+            self.agents().post_class_loads();
             self.vm_thread();
         }
-        self.open_aot_cache();
+        self.jit().open_aot_cache();
     }
 
     fn initialize_java_lang(self) -> JavaResult<()> {
@@ -92,7 +76,7 @@ impl Thread<'_> {
         let metaspace = self.metaspace();
         let klass = metaspace.klass(self.vm.well_known.thread);
         let object = self.handle(self.new_instance(klass)?);
-        self.bind(self.control, object.get());
+        self.bind(self.java_thread, object.get());
         // The VM makes strings and mirrors without running `new`, which would have initialised their classes.
         for name in ["java/lang/String", "java/lang/Class", "java/lang/Thread"] {
             self.initialize(metaspace.library_klass(name))?;
@@ -123,21 +107,21 @@ impl Thread<'_> {
             self.start_idle_thread(name, true);
         }
         if moment == if boot.has_early_start { Moment::BeforeModules } else { Moment::BeforeVmInit } {
-            self.start_service_thread();
+            self.agents().start_service_thread();
         }
     }
 
     /// There are no finalizers, signals, cleaners or notifications here, so it only announces itself.
     fn start_idle_thread(self, name: &str, background: bool) {
         let thread = self.start_system_thread(name, background, |thread| {
-            thread.post(JvmtiEvent::ThreadStart);
+            Thread::of(thread).agents().post(JvmtiEvent::ThreadStart);
             thread.park(ParkReason::Idle, Blocker::Vm, None);
         });
         self.wake(self.vm.threads.get(thread));
     }
 
     fn begin_boot_step(self, step: BootStep) {
-        self.record_for_agents(|| EventKind::BootStepBegun { step });
+        self.agents().record_for_agents(|| EventKind::BootStepBegun { step });
     }
 
     fn model_step(self, step: BootStep) {

@@ -4,48 +4,35 @@
 
 use hotglass_trace::event::Register;
 
-use super::frame::{ARGUMENTS_OFFSET, Frame, RETURN_ADDRESS_OFFSET};
-use super::thread::offsets;
-use super::{JavaResult, Thread, Thrown};
-use crate::interpreter::Activation;
-use crate::jit::RuntimeEntry;
-use crate::memory::Address;
+use super::Thread;
+use crate::code::RuntimeEntry;
+use crate::interpreter::Transfer;
+use crate::oops::frame_layout::{ARGUMENTS_OFFSET, RETURN_ADDRESS_OFFSET};
 use crate::oops::{Method, Oop};
+use crate::threads::{JavaResult, Thrown};
+use crate::universe::Frame;
 
 /// Calls from the runtime into Java do deepen the Rust stack. Only static initialisers nest at all deeply.
 const MAX_NESTED_UPCALLS: usize = 200;
 
-/// What happens next. Unless it is `Interpret`, the thread's saved registers say where.
-pub enum Transfer<'a> {
-    /// The arguments are on the caller's stack, and the pc is the return address.
-    Call(&'a Method),
-    Interpret(Activation<'a>),
-    /// Generated code continues at the pc.
-    Compiled,
-    /// The callee's frame is gone, its arguments are not, and its result is in rax.
-    Return,
-    /// The pending exception arose in the top frame.
-    Throw,
-}
-
 impl<'a> Thread<'a> {
     /// Runs a Java method to its end. `arguments` are slots, so a long takes two.
     pub fn call(self, method: &'a Method, arguments: &[u64]) -> JavaResult<u64> {
-        if self.control.upcalls.borrow().len() > MAX_NESTED_UPCALLS && !self.is_using_stack_reserve() {
+        if self.stack.upcalls.borrow().len() > MAX_NESTED_UPCALLS && !self.is_using_stack_reserve() {
             return Err(self.throw_stack_overflow());
         }
         let registers = self.registers();
         let (fp, saved_sp, saved_pc) = (registers.fp(), registers.sp(), registers.pc());
-        let caller = self.vm.frames(self.control).next();
-        let mut sp = caller.map_or(self.control.frameless_lock_record().0, Frame::bottom);
+        let caller = self.vm.frames(self.java_thread).next();
+        let mut sp = caller.map_or(self.stack.frameless_lock_record().0, Frame::bottom);
         for &argument in arguments {
             sp = sp - 8;
             self.memory().write(sp, argument);
         }
-        self.control.upcalls.borrow_mut().push(saved_pc);
+        self.stack.upcalls.borrow_mut().push(saved_pc);
         registers.set_frame(fp, sp, RuntimeEntry::ReturnToRuntime.stub());
         let result = self.run(Transfer::Call(method));
-        self.control.upcalls.borrow_mut().pop();
+        self.stack.upcalls.borrow_mut().pop();
         registers.set_frame(fp, saved_sp, saved_pc);
         result
     }
@@ -84,11 +71,11 @@ impl<'a> Thread<'a> {
             let in_runtime = || registers.pc() == RuntimeEntry::ReturnToRuntime.stub();
             next = match next {
                 Transfer::Call(method) => self.enter(method).unwrap_or(Transfer::Throw),
-                Transfer::Interpret(activation) => self.interpret(activation),
+                Transfer::Interpret(activation) => self.interpreter().interpret(activation),
                 Transfer::Compiled => self.run_compiled(),
                 Transfer::Return if in_runtime() => return Ok(registers.get(Register::Rax)),
                 Transfer::Return if registers.pc() == RuntimeEntry::ReturnToInterpreter.stub() => {
-                    self.resume_after_call()
+                    self.interpreter().resume_after_call()
                 }
                 Transfer::Return => Transfer::Compiled,
                 Transfer::Throw if in_runtime() => return Err(Thrown),
@@ -106,7 +93,7 @@ impl<'a> Thread<'a> {
         let (memory, registers) = (self.memory(), self.registers());
         let fp = registers.sp().offset(-ARGUMENTS_OFFSET);
         memory.write(fp.offset(RETURN_ADDRESS_OFFSET), registers.pc().0);
-        if let Some(entry) = self.compiled_entry(method) {
+        if let Some(entry) = self.jit().compiled_entry(method) {
             registers.set_frame(registers.fp(), fp.offset(RETURN_ADDRESS_OFFSET), entry);
             return Ok(Transfer::Compiled);
         }
@@ -114,30 +101,12 @@ impl<'a> Thread<'a> {
             return Err(self.throw_stack_overflow());
         }
         memory.write(fp, registers.fp().0);
-        let activation = self.push_interpreter_frame(method, fp);
+        let activation = self.interpreter().push_interpreter_frame(method, fp);
         if method.is_native() {
             let result = self.call_native(method, fp)?;
-            return Ok(self.return_from(fp, result));
+            return Ok(self.interpreter().return_from(fp, result));
         }
-        self.begin_method(&activation);
+        self.interpreter().begin_method(&activation);
         Ok(Transfer::Interpret(activation))
-    }
-
-    #[inline]
-    pub fn has_stack_down_to(self, bottom: Address) -> bool {
-        bottom >= self.memory().address_at(self.control.address.offset(offsets::STACK_LIMIT))
-    }
-
-    #[inline]
-    pub fn return_from(self, fp: Address, result: u64) -> Transfer<'a> {
-        self.pop_frame(fp);
-        self.registers().set(Register::Rax, result);
-        Transfer::Return
-    }
-
-    #[inline]
-    pub(super) fn pop_frame(self, fp: Address) {
-        let return_address = self.memory().address_at(fp.offset(RETURN_ADDRESS_OFFSET));
-        self.registers().set_frame(self.memory().address_at(fp), fp.offset(ARGUMENTS_OFFSET), return_address);
     }
 }

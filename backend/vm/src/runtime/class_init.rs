@@ -4,58 +4,61 @@ use hotglass_classfile::{BasicType, Constant};
 use hotglass_trace::event::ParkReason;
 use hotglass_trace::jvmti::JvmtiEvent;
 
-use super::{JavaResult, Thread};
+use super::Thread;
 use crate::memory::Address;
 use crate::oops::klass::{INIT_STATE_OFFSET, InitState};
 use crate::oops::{Klass, KlassOrigin};
 use crate::scheduler::Blocker;
+use crate::threads::JavaResult;
 
 impl<'a> Thread<'a> {
     #[inline(always)]
     pub fn initialize(self, klass: &'a Klass) -> JavaResult<()> {
-        if self.vm.has_init_state(klass, InitState::Initialized) { Ok(()) } else { self.initialize_slowly(klass) }
+        if self.vm.metaspace.has_init_state(klass, InitState::Initialized) {
+            Ok(())
+        } else {
+            self.initialize_slowly(klass)
+        }
     }
 
     #[cold]
     fn initialize_slowly(self, klass: &'a Klass) -> JavaResult<()> {
-        if klass.origin == KlassOrigin::Program
-            && self.vm.initializers.borrow().get(&klass.id) != Some(&self.control.id)
-        {
-            self.steered_switch_point();
+        if klass.origin == KlassOrigin::Program && self.vm.initializers.borrow().get(&klass.id) != Some(&self.id) {
+            self.choice_point();
         }
         loop {
             let initializer = self.vm.initializers.borrow().get(&klass.id).copied();
             match initializer {
-                Some(thread) if thread == self.control.id => return Ok(()),
+                Some(thread) if thread == self.id => return Ok(()),
                 Some(_) => self.park(ParkReason::ClassInitialization, Blocker::ClassInitialization(klass.id), None),
                 None => break,
             }
         }
-        if self.vm.has_init_state(klass, InitState::Initialized) {
+        if self.vm.metaspace.has_init_state(klass, InitState::Initialized) {
             return Ok(());
-        } else if self.vm.has_init_state(klass, InitState::Failed) {
+        } else if self.vm.metaspace.has_init_state(klass, InitState::Failed) {
             let message = format!("Could not initialize class {}", klass.java_name());
             return Err(self.throw("java/lang/NoClassDefFoundError", &message));
         }
 
-        self.vm.initializers.borrow_mut().insert(klass.id, self.control.id);
+        self.vm.initializers.borrow_mut().insert(klass.id, self.id);
         self.set_init_state(klass, InitState::BeingInitialized);
-        self.post_class_loads();
-        self.post_about_class(JvmtiEvent::ClassPrepare, klass);
-        self.check_dependencies(klass);
+        self.agents().post_class_loads();
+        self.agents().post_about_class(JvmtiEvent::ClassPrepare, klass);
+        self.jit().check_dependencies(klass);
         let result = self.run_initializers(klass);
         if klass.origin == KlassOrigin::Program && self.metaspace().declared_method(klass, "<clinit>", "()V").is_some()
         {
-            self.steered_switch_point();
+            self.choice_point();
         }
         self.set_init_state(klass, if result.is_ok() { InitState::Initialized } else { InitState::Failed });
         self.vm.initializers.borrow_mut().remove(&klass.id);
         for thread in self.vm.threads.live() {
-            if thread.scheduling.blocker() == Some(Blocker::ClassInitialization(klass.id)) {
+            if self.scheduler.blocker_of(thread) == Some(Blocker::ClassInitialization(klass.id)) {
                 self.wake(thread);
             }
         }
-        result.inspect(|()| self.replay_training(klass))
+        result.inspect(|()| self.jit().replay_training(klass))
     }
 
     fn run_initializers(self, klass: &'a Klass) -> JavaResult<()> {
@@ -66,7 +69,7 @@ impl<'a> Thread<'a> {
             .map(|&id| metaspace.method(id))
             .any(|method| method.is_static() && method.is_synchronized());
         if klass.origin == KlassOrigin::Program && self.vm.rules.hashes_mirrors {
-            self.identity_hash(self.mirror(klass)?);
+            self.locker().identity_hash(self.mirror(klass)?);
         } else if locks_mirror {
             self.mirror(klass)?;
         }
@@ -111,12 +114,5 @@ impl<'a> Thread<'a> {
 
     fn set_init_state(self, klass: &Klass, state: InitState) {
         self.memory().write(klass.id.address().offset(INIT_STATE_OFFSET), state as u8);
-    }
-}
-
-impl super::Vm {
-    #[inline(always)]
-    pub fn has_init_state(&self, klass: &Klass, state: InitState) -> bool {
-        self.memory.read::<u8>(klass.id.address().offset(INIT_STATE_OFFSET)) == state as u8
     }
 }

@@ -3,17 +3,11 @@
 use hotglass_classfile::Handler;
 use hotglass_trace::event::{DeoptCause, Site};
 
-use super::frame::Frame;
-use super::thread::{STACK_RESERVE, offsets};
-use super::{Ending, Thread, Transfer};
-use crate::interpreter::Activation;
-use crate::oops::{LinkError, Oop};
-
-/// An exception is pending in the thread, where the collector can see it.
-#[derive(Debug)]
-pub struct Thrown;
-
-pub type JavaResult<T> = Result<T, Thrown>;
+use super::Thread;
+use crate::interpreter::Transfer;
+use crate::oops::Oop;
+use crate::threads::{STACK_RESERVE, Thrown, offsets};
+use crate::universe::{Activation, Frame};
 
 impl<'a> Thread<'a> {
     /// Throws a new exception of a library class. An empty message is none.
@@ -39,44 +33,22 @@ impl<'a> Thread<'a> {
         construct().map_or_else(|thrown| thrown, |exception| self.throw_object(exception))
     }
 
-    pub fn throw_object(self, exception: Oop) -> Thrown {
-        self.control.pending_exception.set(Some(exception));
-        Thrown
-    }
-
     pub fn take_exception(self, _: Thrown) -> Oop {
-        self.control.pending_exception.take().expect("an exception is pending")
-    }
-
-    #[inline(always)]
-    pub fn non_null(self, reference: u64) -> JavaResult<Oop> {
-        Oop::from_bits(reference).ok_or_else(|| self.throw("java/lang/NullPointerException", ""))
+        self.stack.pending_exception.take().expect("an exception is pending")
     }
 
     #[cold]
     pub fn throw_stack_overflow(self) -> Thrown {
         assert!(!self.is_using_stack_reserve(), "the stack's reserve has room for making a StackOverflowError");
-        let limit = self.control.address.offset(offsets::STACK_LIMIT);
-        self.memory().write(limit, self.control.stack.start.0);
+        let limit = self.carrier.address.offset(offsets::STACK_LIMIT);
+        self.memory().write(limit, self.stack.range.start.0);
         let thrown = self.throw("java/lang/StackOverflowError", "");
-        self.memory().write(limit, (self.control.stack.start + STACK_RESERVE).0);
+        self.memory().write(limit, (self.stack.range.start + STACK_RESERVE).0);
         thrown
     }
 
     pub(super) fn is_using_stack_reserve(self) -> bool {
-        self.memory().address_at(self.control.address.offset(offsets::STACK_LIMIT)) == self.control.stack.start
-    }
-
-    /// A program that cannot be linked is bad input rather than a Java error, so no handler can hide the cause.
-    #[inline(always)]
-    pub fn linked<T>(self, result: Result<T, LinkError>) -> T {
-        result.unwrap_or_else(|error| self.reject(&error))
-    }
-
-    #[cold]
-    pub fn reject(self, error: &LinkError) -> ! {
-        let location = self.vm.program_location(self.control).map(|location| format!("\n    at {location}"));
-        self.halt(Ending::Rejected(format!("{error}{}", location.unwrap_or_default())))
+        self.memory().address_at(self.carrier.address.offset(offsets::STACK_LIMIT)) == self.stack.range.start
     }
 
     /// Continues at a handler in the top frame, or else releases the frame's locks and pops it.
@@ -86,7 +58,7 @@ impl<'a> Thread<'a> {
         if let (Some(code), Some(_)) = (frame.code, frame.site()) {
             let holds_lock = |frame: Frame| frame.lock_records().any(|record| record.object(self.memory()).is_some());
             if self.top_frames().any(|frame| holds_lock(frame) || self.handler_in(frame).is_some()) {
-                self.deoptimize(DeoptCause::Exception, code.deoptimizations.admits_another());
+                self.jit().deoptimize(DeoptCause::Exception, code.deoptimizations.admits_another());
             } else {
                 self.pop_frame(self.registers().fp());
             }
@@ -94,7 +66,7 @@ impl<'a> Thread<'a> {
         }
         let Some(handler) = self.handler_in(frame) else {
             for record in frame.lock_records().rev().filter(|record| record.object(self.memory()).is_some()) {
-                self.unlock(record, Site::Runtime);
+                self.locker().unlock(record, Site::Runtime);
             }
             self.pop_frame(frame.fp);
             return Transfer::Throw;
@@ -103,7 +75,7 @@ impl<'a> Thread<'a> {
         self.memory().write(activation.sp, self.take_exception(Thrown).bits());
         match frame.code {
             Some(code) => {
-                self.continue_in(code, &activation);
+                self.jit().continue_in(code, &activation);
                 Transfer::Compiled
             }
             None => Transfer::Interpret(activation),
@@ -111,7 +83,7 @@ impl<'a> Thread<'a> {
     }
 
     fn handler_in(self, frame: Frame<'a>) -> Option<&'a Handler> {
-        let exception = self.control.pending_exception.get().expect("an exception is pending");
+        let exception = self.stack.pending_exception.get().expect("an exception is pending");
         // Nothing can be an instance of a class that does not load.
         let catches = |class: &String| {
             self.metaspace().load(class).is_ok_and(|class| self.metaspace().is_instance(exception, class))

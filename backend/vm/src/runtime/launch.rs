@@ -9,28 +9,29 @@ use hotglass_trace::jvmti::JvmtiEvent;
 use hotglass_trace::record::Outcome;
 use hotglass_trace::settings::Settings;
 
-use super::thread::ThreadKind;
-use super::{Ending, JavaResult, Thread, ThreadControl, Vm};
+use super::{Thread, Vm};
 use crate::jit::Aot;
 use crate::oops::{LinkError, Oop};
+use crate::recorder::Ending;
 use crate::scheduler::{self, NativeStacks};
+use crate::threads::{JavaResult, ThreadKind};
 use crate::{Host, LaunchError, Report};
 
 const THREAD: &str = "java/lang/Thread";
 
 pub fn launch(program: &Program, settings: &Settings, host: &mut dyn Host) -> Result<Report, LaunchError> {
     let vm = Rc::new(Vm::new(program, settings, Some(host))?);
-    if let Aot::Refused(reason) = &vm.aot {
+    if let Aot::Refused(reason) = &*vm.compilers.aot {
         host.aot_cache_refused(reason);
     }
     vm.start_main();
-    scheduler::run(&vm, host, &mut NativeStacks::default());
+    scheduler::run(vm.clone(), host, &mut NativeStacks::default());
     if vm.flags.fast_lock_marker {
-        host.output(Stream::Stderr, &vm.monitors.marker_counts.summary());
+        host.output(Stream::Stderr, &vm.locks.marker_counts.summary());
     }
 
-    let findings = vm.findings.take();
-    let outcome = match vm.ending.take() {
+    let findings = vm.journal.findings.take();
+    let outcome = match vm.journal.ending.take() {
         Some(Ending::Rejected(message)) => Outcome::Rejected { message },
         _ if !findings.is_empty() => Outcome::Failed { findings },
         Some(Ending::Stopped(message)) => Outcome::Stopped { message },
@@ -38,25 +39,23 @@ pub fn launch(program: &Program, settings: &Settings, host: &mut dyn Host) -> Re
         None => Outcome::Completed { status: vm.shutdown.status.get() },
     };
     if !matches!(outcome, Outcome::Rejected { .. })
-        && let Some(file) = vm.assemble(ThreadId(0))
+        && let Some(file) = vm.compile_env().assemble(vm.recorder(), ThreadId(0))
     {
-        vm.empty_outbox(host);
+        vm.recorder().empty_outbox(host);
         host.aot_cache_assembled(file);
     }
-    Ok(Report { outcome, memory: vm.snapshot() })
+    Ok(Report { outcome, memory: vm.monitors().snapshot(vm.recorder()) })
 }
 
 impl Vm {
     pub fn start_main(&self) {
+        let scheduler = self.scheduler();
         let thread =
-            self.create_thread("main".to_owned(), ThreadKind::User).expect("there is room for the first thread");
-        self.spawn(thread, thread.id, |thread| thread.finish(thread.run_main(&thread.vm.main)));
-    }
-
-    pub fn create_thread(&self, name: String, kind: ThreadKind) -> Option<&ThreadControl> {
-        let thread = self.threads.create(&self.memory, name, kind, &self.settings)?;
-        self.define_thread(thread);
-        Some(thread)
+            scheduler.create_thread("main".to_owned(), ThreadKind::User).expect("there is room for the first thread");
+        scheduler.spawn(thread, thread.id, |current| {
+            let thread = Thread::of(current);
+            thread.finish(thread.run_main(&thread.vm.main));
+        });
     }
 }
 
@@ -90,7 +89,7 @@ impl Thread<'_> {
         let array = self.handle(self.new_array(klass, arguments.len() as i32)?);
         for (index, argument) in (0..).zip(arguments) {
             let string = self.new_string_from(argument)?;
-            self.vm.store_reference(self.memory().element(array.get(), BasicType::Reference, index), string.bits());
+            self.store_reference(self.memory().element(array.get(), BasicType::Reference, index), string.bits());
         }
         Ok(array.get())
     }
@@ -106,14 +105,15 @@ impl Thread<'_> {
         self.note_thread_field(object, self.vm.well_known.thread_vm_thread, true);
         let daemon = self.memory().read::<u8>(object.field(self.vm.well_known.thread_daemon)) != 0;
         let kind = if daemon { ThreadKind::Daemon } else { ThreadKind::User };
-        let Some(started) = self.vm.create_thread(self.vm.thread_name(object), kind) else {
+        let Some(started) = self.scheduler.create_thread(self.vm.thread_name(object), kind) else {
             return Err(self.throw("java/lang/OutOfMemoryError", "unable to create native thread: too many are alive"));
         };
         self.bind(started, object);
-        self.record_stack(false);
-        self.vm.spawn(started, self.control.id, move |thread| {
+        self.record_own_stack(false);
+        self.vm.scheduler().spawn(started, self.id, move |current| {
+            let thread = Thread::of(current);
             if is_new {
-                thread.post(JvmtiEvent::ThreadStart);
+                thread.agents().post(JvmtiEvent::ThreadStart);
             }
             thread.finish(thread.call_virtual(thread.object(), THREAD, "run", "()V", &[]).map(drop));
         });
@@ -121,7 +121,7 @@ impl Thread<'_> {
     }
 
     pub fn object(self) -> Oop {
-        self.control.object.get().expect("a Java thread has its object")
+        self.object.get().expect("a Java thread has its object")
     }
 
     pub(super) fn finish(self, result: JavaResult<()>) {
@@ -130,19 +130,10 @@ impl Thread<'_> {
         }
         self.post_thread_end();
         // `join` waits on the thread's own object.
-        self.synchronized(self.object(), |object| {
-            self.set_state(self.control, ThreadState::Terminated, None);
-            self.notify(object, true).expect("the thread holds its own lock");
+        self.locker().synchronized(self.object(), |object| {
+            self.set_state(self.java_thread, ThreadState::Terminated, None);
+            self.locker().notify(object, true).expect("the thread holds its own lock");
         });
         self.leave_vm();
-    }
-}
-
-impl Vm {
-    pub fn thread_name(&self, object: Oop) -> String {
-        self.memory
-            .oop_at(object.field(self.well_known.thread_name))
-            .map(|name| self.string_text(name))
-            .unwrap_or_default()
     }
 }

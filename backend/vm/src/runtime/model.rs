@@ -11,7 +11,8 @@ use hotglass_trace::record::Record;
 use hotglass_trace::schedule::Schedule;
 use hotglass_trace::settings::Settings;
 
-use super::{Ending, Vm};
+use super::Vm;
+use crate::recorder::Ending;
 use crate::scheduler::{self, NativeStacks};
 use crate::{Host, LaunchError};
 
@@ -51,7 +52,7 @@ impl VmModel<'_> {
         }
         let settings = Settings { tier: start.tier, ..self.settings.clone() };
         let mut vm = Vm::new(self.program, &settings, None).map_err(|error| Refusal(error.to_string()))?;
-        vm.scheduler.control_with(execution);
+        vm.scheduler_state.control_with(execution);
         vm.start_main();
         Ok(Rc::new(vm))
     }
@@ -60,21 +61,22 @@ impl VmModel<'_> {
 impl Model for VmModel<'_> {
     fn run(&mut self, start: Start, execution: Execution, watchdog: &mut Watchdog) -> Result<Run, Refusal> {
         let mut vm = self.prepare(start, execution)?;
-        scheduler::run(&vm, &mut SearchHost { watchdog, vm: &vm }, &mut self.stacks);
+        scheduler::run(vm.clone(), &mut SearchHost { watchdog, vm: &vm }, &mut self.stacks);
 
         let idle = Rc::get_mut(&mut vm).expect("the run's threads are gone");
-        let has_had_choice = idle.steering().is_some_and(|steering| steering.is_active());
-        let mut execution = idle.scheduler.take_execution().expect("the run has a schedule");
+        let has_had_choice = idle.scheduler().controlled_run().is_some_and(|steering| steering.is_active());
+        let mut execution = idle.scheduler_state.take_execution().expect("the run has a schedule");
         if has_had_choice {
             execution.assumptions.insert(Assumption::SequentialConsistency);
-            let has_tiered_up = start.tier.is_none() && vm.has_compiled_for_this_run();
-            execution.assumptions.extend(has_tiered_up.then_some(Assumption::CompilationTiming));
+
+            execution.assumptions.extend(vm.has_tiered_up().then_some(Assumption::CompilationTiming));
         }
-        let is_finished = match vm.ending.take() {
+        let is_finished = match vm.journal.ending.take() {
             Some(Ending::Rejected(message)) => return Err(Refusal(message)),
             ending => !matches!(ending, Some(Ending::Stopped(_))),
         };
-        let run = Run { execution, findings: vm.findings.take(), work: vm.scheduler.work.get(), is_finished };
+        let run =
+            Run { execution, findings: vm.journal.findings.take(), work: vm.scheduler_state.work.get(), is_finished };
         self.vm = Some(vm);
         Ok(run)
     }
@@ -95,6 +97,8 @@ impl Host for SearchHost<'_, '_> {
 
     #[inline]
     fn poll(&mut self) -> ControlFlow<String> {
-        self.watchdog.poll(self.vm.scheduler.work.get(), &self.vm.findings.borrow()).map_break(|()| String::new())
+        self.watchdog
+            .poll(self.vm.scheduler_state.work.get(), &self.vm.journal.findings.borrow())
+            .map_break(|()| String::new())
     }
 }

@@ -2,8 +2,9 @@
 
 use hotglass_classfile::BasicType;
 
-use super::{JavaResult, Thread, Vm};
-use crate::oops::{Klass, KlassId, Oop, Shape};
+use super::Thread;
+use crate::oops::{Klass, Oop, Shape};
+use crate::threads::JavaResult;
 
 /// To make a row of a nested array takes as long as to copy this much.
 const BYTES_PER_ROW: u64 = 256;
@@ -32,7 +33,7 @@ impl<'a> Thread<'a> {
             for index in 0..*length as u32 {
                 self.spend_on_bytes(BYTES_PER_ROW);
                 let row = self.new_nested_array(self.metaspace().klass(component), inner)?;
-                self.vm.store_reference(self.memory().element(array.get(), BasicType::Reference, index), row.bits());
+                self.store_reference(self.memory().element(array.get(), BasicType::Reference, index), row.bits());
             }
         }
         Ok(array.get())
@@ -49,7 +50,7 @@ impl<'a> Thread<'a> {
             self.memory().write(self.memory().element(value.get(), BasicType::Char, index), unit);
         }
         let string = self.new_instance(self.metaspace().klass(well_known.string))?;
-        self.vm.store_reference(string.field(well_known.string_value), value.get().bits());
+        self.store_reference(string.field(well_known.string_value), value.get().bits());
         Ok(string)
     }
 
@@ -83,27 +84,5 @@ impl<'a> Thread<'a> {
             }
         }
         Ok(Oop::at(self.memory().address_at(root)))
-    }
-}
-
-impl Vm {
-    pub fn string_units(&self, string: Oop) -> Vec<u16> {
-        let Some(value) = self.memory.oop_at(string.field(self.well_known.string_value)) else { return Vec::new() };
-        (0..self.memory.array_length(value))
-            .map(|index| self.memory.read(self.memory.element(value, BasicType::Char, index)))
-            .collect()
-    }
-
-    /// An unpaired surrogate becomes `?`, as when Java encodes it.
-    pub fn string_text(&self, string: Oop) -> String {
-        char::decode_utf16(self.string_units(string)).map(|unit| unit.unwrap_or('?')).collect()
-    }
-
-    pub fn mirrored_klass(&self, mirror: Oop) -> &Klass {
-        self.metaspace.klass(KlassId(self.memory.read(mirror.field(self.well_known.class_klass))))
-    }
-
-    fn interned_string(&self, text: &[u16]) -> Option<Oop> {
-        self.memory.oop_at(self.interned.slot(text)?)
     }
 }

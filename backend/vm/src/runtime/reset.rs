@@ -1,178 +1,206 @@
-//! Puts a VM back so that it can run its program again, in a microsecond or two.
+//! Puts a VM back so that it can run its program again, at a cost that depends on what the last run changed.
 //!
 //! Loaded classes stay, since loading runs no Java code, and so does code that was compiled for a forced tier. A
-//! [`Checkpoint`] also saves what `main` does before it first starts a thread, which is the same in every schedule.
+//! [`Checkpoint`] saves the rest. A run from one must do exactly what a run from scratch does.
 
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use hotglass_search::Execution;
+use hotglass_trace::ids::ThreadId;
 use hotglass_trace::settings::Tier;
 
-use super::thread::{ThreadKind, offsets};
-use super::{JavaResult, Thread, Transfer, Vm};
-use crate::heap::EdenImage;
+use super::binding::Binding;
+use super::thread::Thread;
+use super::vm::Vm;
+use crate::heap::HeapImage;
+use crate::interpreter::Transfer;
+use crate::jit::CodeImage;
 use crate::jvmti::Jvmti;
-use crate::locks::{HashSequence, HeldLocks};
-use crate::memory::{Address, map};
+use crate::locks::Locks;
+use crate::memory::{Address, Snapshot};
 use crate::natives::Entropy;
-use crate::oops::{MetaspaceImage, Oop};
-use crate::scheduler::{Scheduler, Steering};
+use crate::oops::{MetaspaceImage, Oop, StringTable};
+use crate::scheduler::{ControlledRun, SchedulerState};
+use crate::threads::{JavaResult, JavaThread, Threads, offsets};
+use crate::universe::{Clock, Universe};
 
-/// The VM as `main` calls `Thread.start0`. Its Java frames are all in the VM's memory, so no coroutine is needed.
+/// The VM with `main` either about to boot, or about to start its first thread. Up to there, every schedule is the same.
+///
+/// It needs no coroutine: `main`'s frames are all in the VM's memory, and any other threads are the VM's own, at rest.
 pub struct Checkpoint {
-    nanos: u64,
+    memory: Snapshot,
     metaspace: MetaspaceImage,
-    eden: EdenImage,
-    /// The thread's record and its stack.
-    main_memory: [(Address, Vec<u8>); 2],
-    main_name: String,
-    main_object: Option<Oop>,
-    upcalls: Vec<Address>,
-    hashes: HashSequence,
-    held: HeldLocks,
+    interned: StringTable,
     out_of_memory_error: Option<Oop>,
+    threads: Threads,
+    nanos: u64,
+    scheduler: SchedulerState,
+    locks: Locks,
+    heap: HeapImage,
+    collections: u32,
+    /// `None` if the code is kept from run to run.
+    code: Option<CodeImage>,
     entropy: Entropy,
 }
 
+/// What a search returns to.
+#[derive(Default)]
+pub struct Checkpoints {
+    /// Before anything has run.
+    pristine: Option<Checkpoint>,
+    first_thread: RefCell<Option<Checkpoint>>,
+    is_wanted: Cell<bool>,
+}
+
 impl Thread<'_> {
-    /// Takes a checkpoint, if one is wanted and nothing has happened yet that it cannot hold.
+    /// `main` may be about to start its first thread. Takes a checkpoint if one is wanted, and can hold the VM as it is.
     pub fn offer_checkpoint(self) {
-        let (vm, main) = (self.vm, self.control);
-        let is_in_main =
-            || main.upcalls.borrow().len() == 1 && vm.frames(main).last().is_some_and(|it| it.method.name == "main");
-        if !vm.wants_checkpoint.replace(false)
-            || vm.threads.count() > 1
-            || !is_in_main()
-            || !vm.heap.is_all_in_eden()
-            || main.scheduling.has_permit()
-            || vm.has_compiled_for_this_run()
+        let vm = self.vm;
+        let is_in_main = || {
+            self.stack.upcalls.borrow().len() == 1 && vm.frames(&self).last().is_some_and(|it| it.method.name == "main")
+        };
+        let has_had_choice = self.scheduler.controlled_run().is_none_or(ControlledRun::is_active);
+        if vm.checkpoints.is_wanted.replace(false)
+            && !has_had_choice
+            && is_in_main()
+            && !vm.has_unusable_code()
+            && vm.journal.findings.borrow().is_empty()
+            && let Some(scheduler) = self.scheduler.save()
         {
-            return;
+            let stack = self.registers().sp()..self.stack.range.end;
+            vm.checkpoints.first_thread.replace(Some(vm.save(scheduler, stack, vm.settings.tier.is_none())));
         }
-        let image = |range: Range<Address>| (range.start, vm.memory.read_bytes(range));
-        vm.checkpoint.replace(Some(Checkpoint {
-            nanos: vm.now(),
-            metaspace: vm.metaspace.image(),
-            eden: vm.heap.image(),
-            main_memory: [main.address..main.address.offset(offsets::END), self.registers().sp()..main.stack.end]
-                .map(image),
-            main_name: main.name.borrow().clone(),
-            main_object: main.object.get(),
-            upcalls: main.upcalls.borrow().clone(),
-            hashes: main.hashes.clone(),
-            held: main.held.clone(),
-            out_of_memory_error: vm.out_of_memory_error.get(),
-            entropy: vm.natives.entropy(),
-        }));
     }
 
     /// Makes the native call at which the checkpoint was taken, and runs `main` to its end.
     fn resume_main(self) -> JavaResult<()> {
         let frame = self.top_frame();
         let called = self.call_native(frame.method, frame.fp);
-        let result = self.run(called.map_or(Transfer::Throw, |result| self.return_from(frame.fp, result)));
-        self.control.upcalls.borrow_mut().clear();
+        let result =
+            self.run(called.map_or(Transfer::Throw, |result| self.interpreter().return_from(frame.fp, result)));
+        self.stack.upcalls.borrow_mut().clear();
         self.registers().set_frame(Address::NULL, Address::NULL, Address::NULL);
         result.map(drop)
     }
 }
 
 impl Vm {
-    /// Leaves the VM with `main` ready to run, in `tier` and as `execution` chooses.
+    /// Leaves the VM with `main` ready to run, in `tier` and as `execution` chooses. The first call must come before
+    /// anything has run.
     pub fn reset(&mut self, tier: Option<Tier>, execution: Execution) {
-        let must_drop_code = tier != self.settings.tier || self.has_compiled_for_this_run();
-        // The checkpoint's frames may be in that code, and a collection may have dropped strings that it has interned.
-        if tier != self.settings.tier || must_drop_code && tier.is_some() || self.heap.has_collected() {
-            self.checkpoint.take();
+        let Checkpoints { pristine, first_thread, .. } = std::mem::take(&mut self.checkpoints);
+        let pristine = pristine.unwrap_or_else(|| {
+            let scheduler = SchedulerState::new(self.settings.seed, &self.flags, None);
+            self.save(scheduler, Address::NULL..Address::NULL, false)
+        });
+        let keeps_code = tier == self.settings.tier && !self.has_unusable_code();
+        // The checkpoint's frames may be in the code that goes.
+        let first_thread = first_thread.into_inner().filter(|_| keeps_code);
+        if !keeps_code || first_thread.is_none() && self.has_tiered_up() {
+            self.compilers.drop_all_code(&mut self.universe);
         }
-        if must_drop_code {
-            self.drop_all_code();
-        }
-        self.settings.tier = tier;
+        self.universe.settings.tier = tier;
 
+        match &first_thread {
+            Some(checkpoint) => {
+                self.restore(checkpoint);
+                self.scheduler_state = checkpoint.scheduler.resumed(ThreadId(0), |current| {
+                    let thread = Thread::of(current);
+                    thread.finish(thread.resume_main());
+                });
+                self.scheduler_state.control_with(execution);
+            }
+            None => {
+                self.restore(&pristine);
+                let controlled = Some(ControlledRun::new(execution));
+                self.scheduler_state = SchedulerState::new(self.settings.seed, &self.flags, controlled);
+                self.start_main();
+            }
+        }
+        let is_wanted = Cell::new(first_thread.is_none());
+        self.checkpoints =
+            Checkpoints { pristine: Some(pristine), first_thread: RefCell::new(first_thread), is_wanted };
+    }
+
+    /// Whether the compilers have been at work, in a run that is not forced into one tier.
+    pub fn has_tiered_up(&self) -> bool {
+        self.settings.tier.is_none() && self.compilers.has_had_requests.get()
+    }
+
+    /// Whether there is code that another run could not go on with.
+    fn has_unusable_code(&self) -> bool {
+        // An agent is told of each compilation, so each run must have its own.
+        self.jvmti.has_agents() || self.settings.tier.is_some() && self.compilers.has_retired_code.get()
+    }
+
+    fn save(&self, scheduler: SchedulerState, stack: Range<Address>, saves_code: bool) -> Checkpoint {
+        let (heap, has_run) = (self.heap.save(), self.threads.count() > 0);
+        let record = |thread: &JavaThread| thread.carrier.address..thread.carrier.address.offset(offsets::END);
+        let mut ranges = vec![stack, self.locks.used_memory()];
+        ranges.extend(self.threads.live().into_iter().map(record).chain(heap.memory.iter().cloned()));
+        ranges.extend(has_run.then(|| self.metaspace.statics()));
+        if saves_code {
+            ranges.push(self.metaspace.method_records());
+            ranges.extend(self.compilers.used_memory(&self.code_cache));
+        }
+        Checkpoint {
+            memory: Snapshot::take(&self.memory, ranges),
+            metaspace: if has_run { self.metaspace.image() } else { MetaspaceImage::default() },
+            interned: self.interned.clone(),
+            out_of_memory_error: self.out_of_memory_error.get(),
+            threads: self.threads.clone(),
+            nanos: self.now(),
+            scheduler,
+            locks: self.locks.clone(),
+            heap,
+            collections: self.heap.collections(),
+            code: saves_code.then(|| self.compilers.save(self)),
+            entropy: self.natives.entropy(),
+        }
+    }
+
+    /// All but the scheduler.
+    fn restore(&mut self, checkpoint: &Checkpoint) {
         // Naming every field makes a new one a compile error here.
         let Self {
-            settings,
-            flags,
-            rules: _,
-            mark_layout: _,
-            uses_bias,
-            memory,
-            metaspace,
-            well_known: _,
+            universe,
+            journal,
+            scheduler_state: _,
+            locks,
             heap,
-            code_cache: _,
-            compilers: _,
-            aot: _,
             jvmti,
-            shutdown,
+            compilers,
+            lock_sequences,
             natives,
-            monitors,
-            lock_checks,
-            recent_reads,
-            threads,
-            scheduler,
-            recorder: _,
-            interned,
-            initializers,
-            out_of_memory_error,
-            outbox,
-            findings,
-            ending,
-            checkpoint,
-            wants_checkpoint,
             main: _,
+            initializers,
+            uncaught,
+            shutdown,
+            checkpoints: _,
         } = self;
-        let checkpoint = checkpoint.get_mut().as_ref();
-        let is_biasable = *uses_bias && flags.biased_locking_startup_delay == 0;
-        metaspace.restore(checkpoint.map(|it| &it.metaspace), is_biasable, tier.is_some());
-        interned.remove_if(|slot| memory.oop_at(slot).is_none());
-        heap.restore(flags, checkpoint.map(|it| &it.eden));
-        natives.reset(settings.seed, checkpoint.map(|it| it.entropy));
-        *scheduler =
-            Scheduler::new(settings.seed, flags, Some(Steering::new(execution)), checkpoint.map_or(0, |it| it.nanos));
-        (*monitors, *threads, *shutdown) = Default::default();
+        let has_collected = heap.collections() != checkpoint.collections;
+        heap.restore(&checkpoint.heap);
+        if let Some(code) = &checkpoint.code {
+            compilers.restore(universe, code);
+        }
+        checkpoint.memory.restore();
+
+        let Universe { settings, flags, memory, metaspace, interned, .. } = &*universe;
+        let is_biasable = universe.uses_bias && flags.biased_locking_startup_delay == 0;
+        metaspace.restore(&checkpoint.metaspace, is_biasable, settings.tier.is_some());
+        match has_collected {
+            true => interned.restore(&checkpoint.interned),
+            false => interned.remove_if(|slot| memory.oop_at(slot).is_none()),
+        }
         if jvmti.has_agents() {
-            *jvmti = Jvmti::new(settings);
+            *jvmti = Jvmti::new(Binding::agents, settings);
         }
-        lock_checks.iter().for_each(|checks| checks.forget_addresses());
-        recent_reads.clear();
-        initializers.get_mut().clear();
-        out_of_memory_error.set(checkpoint.and_then(|it| it.out_of_memory_error));
-        outbox.get_mut().clear();
-        findings.get_mut().clear();
-        ending.take();
-        wants_checkpoint.set(checkpoint.is_none());
-        match &*self.checkpoint.borrow() {
-            Some(checkpoint) => self.restore_main(checkpoint),
-            None => self.start_main(),
-        }
-    }
-
-    fn restore_main(&self, checkpoint: &Checkpoint) {
-        let main = self.create_thread(checkpoint.main_name.clone(), ThreadKind::User).expect("it is the first thread");
-        checkpoint.main_memory.iter().for_each(|(start, bytes)| self.memory.write_bytes(*start, bytes));
-        main.object.set(checkpoint.main_object);
-        main.upcalls.replace(checkpoint.upcalls.clone());
-        main.hashes.copy_from(&checkpoint.hashes);
-        main.held.copy_from(&checkpoint.held);
-        self.spawn(main, main.id, |thread| thread.finish(thread.resume_main()));
-    }
-
-    /// Whether the state of the compiled code depends on how the run went.
-    pub fn has_compiled_for_this_run(&self) -> bool {
-        match self.settings.tier {
-            // An agent is told of each compilation, so each run must have its own.
-            _ if self.jvmti.has_agents() => true,
-            Some(_) => self.compilers.has_retired_code.get(),
-            None => self.compilers.has_had_requests.get(),
-        }
-    }
-
-    fn drop_all_code(&mut self) {
-        let profiles = map::METHOD_DATA.start..map::METHOD_DATA.start + self.compilers.profile_bytes.get();
-        self.memory.fill(profiles, 0);
-        (self.code_cache, self.compilers) = Default::default();
-        self.metaspace.forget_code();
+        universe.out_of_memory_error.set(checkpoint.out_of_memory_error);
+        universe.threads.clone_from(&checkpoint.threads);
+        universe.clock = Clock { running: Cell::new(None), slice_end: Cell::new(checkpoint.nanos) };
+        locks.clone_from(&checkpoint.locks);
+        natives.restore(checkpoint.entropy);
+        (*journal, *lock_sequences, *initializers, *uncaught, *shutdown) = Default::default();
     }
 }

@@ -6,10 +6,11 @@ use hotglass_trace::event::{EventKind, ParkReason, ThreadState};
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::jvmti::{JvmtiEvent, Phase};
 
-use super::thread::ThreadKind;
-use super::{Ending, Thread};
+use super::Thread;
 use crate::memory::Address;
+use crate::recorder::Ending;
 use crate::scheduler::Blocker;
+use crate::threads::ThreadKind;
 
 #[derive(Default)]
 pub struct Shutdown {
@@ -34,29 +35,28 @@ impl Thread<'_> {
         self.note_uncaught();
         self.let_others_run_first();
         self.post_thread_end();
-        self.post(JvmtiEvent::VMDeath);
-        self.enter_vm_phase(Phase::Dead);
-        self.unload_agents();
+        self.agents().post(JvmtiEvent::VMDeath);
+        self.agents().enter_vm_phase(Phase::Dead);
+        self.agents().unload_agents();
         let shutdown = &self.vm.shutdown;
-        let is_natural_end =
-            [&shutdown.destroyer, &shutdown.hook_runner].map(Cell::get).contains(&Some(self.control.id));
+        let is_natural_end = [&shutdown.destroyer, &shutdown.hook_runner].map(Cell::get).contains(&Some(self.id));
         let status = if is_natural_end { shutdown.status.get() } else { status };
-        if status != 0 && !self.vm.findings.borrow().is_empty() {
+        if status != 0 && !self.vm.journal.findings.borrow().is_empty() {
             self.record(|| EventKind::Exited { status });
         }
         self.halt(Ending::Exit(status))
     }
 
     pub(super) fn post_thread_end(self) {
-        self.post_class_loads();
-        self.post(JvmtiEvent::ThreadEnd);
+        self.agents().post_class_loads();
+        self.agents().post(JvmtiEvent::ThreadEnd);
     }
 
     /// The last thing that a Java thread does.
     pub(super) fn leave_vm(self) {
         let (vm, shutdown) = (self.vm, &self.vm.shutdown);
-        if self.control.id == ThreadId(0) && vm.jvmti.has_agents() {
-            let destroyer = self.start_system_thread("DestroyJavaVM", false, |thread| thread.destroy_vm());
+        if self.id == ThreadId(0) && vm.jvmti.has_agents() {
+            let destroyer = self.start_system_thread("DestroyJavaVM", false, |thread| Thread::of(thread).destroy_vm());
             shutdown.destroyer.set(Some(destroyer));
             self.wake(vm.threads.get(destroyer));
         }
@@ -77,7 +77,7 @@ impl Thread<'_> {
         match shutdown.destroyer.get() {
             Some(destroyer) => self.wake(vm.threads.get(destroyer)),
             None if vm.jvmti.has_agents() => {}
-            None => self.enter_vm_phase(Phase::Dead),
+            None => self.agents().enter_vm_phase(Phase::Dead),
         }
     }
 
@@ -85,15 +85,15 @@ impl Thread<'_> {
     fn let_others_run_first(self) {
         let has_steps_left = |id| {
             let thread = self.vm.threads.get(id);
-            id != self.control.id && thread.kind != ThreadKind::System && thread.state.get() != ThreadState::Terminated
+            id != self.id && thread.kind != ThreadKind::System && thread.state.get() != ThreadState::Terminated
         };
         if self.vm.threads.find_live(has_steps_left).is_some() {
-            self.steered_switch_point();
+            self.choice_point();
         }
     }
 
     fn destroy_vm(self) {
-        self.post(JvmtiEvent::ThreadStart);
+        self.agents().post(JvmtiEvent::ThreadStart);
         while !self.vm.shutdown.is_due.get() {
             self.park(ParkReason::Idle, Blocker::Vm, None);
         }

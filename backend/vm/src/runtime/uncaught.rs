@@ -3,7 +3,9 @@
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::record::{Finding, FindingKind};
 
-use super::{Outgoing, Thread, Thrown};
+use super::Thread;
+use crate::recorder::Outgoing;
+use crate::threads::Thrown;
 
 impl Thread<'_> {
     /// Gives the exception to the thread's `UncaughtExceptionHandler`.
@@ -12,13 +14,13 @@ impl Thread<'_> {
         let throwable = self.metaspace().library_klass("java/lang/Throwable");
         let detail =
             self.memory().oop_at(exception.get().field(self.metaspace().library_field(throwable, "detailMessage")));
-        self.control.uncaught.set(Some(format!(
+        self.vm.uncaught.of(self.id).set(Some(format!(
             "thread \"{}\" ended with an uncaught {}{}",
-            self.control.name.borrow(),
+            self.name.borrow(),
             self.metaspace().klass_of(exception.get()).java_name(),
             detail.map(|detail| format!(": {}", self.vm.string_text(detail))).unwrap_or_default()
         )));
-        self.record_stack(false);
+        self.record_own_stack(false);
         let (name, descriptor) = ("dispatchUncaughtException", "(Ljava/lang/Throwable;)V");
         if let Err(thrown) =
             self.call_virtual(self.object(), "java/lang/Thread", name, descriptor, &[exception.get().bits()])
@@ -27,24 +29,24 @@ impl Thread<'_> {
             self.take_exception(thrown);
             self.report_uncaught();
         }
-        if self.note_uncaught() && self.control.id == ThreadId(0) {
+        if self.note_uncaught() && self.id == ThreadId(0) {
             self.vm.shutdown.status.set(1);
         }
     }
 
     /// No handler has dealt with the exception that is ending the thread, if one is.
     pub fn report_uncaught(self) {
-        if let Some(message) = self.control.uncaught.take() {
+        if let Some(message) = self.vm.uncaught.of(self.id).take() {
             let finding = Finding { kind: FindingKind::UncaughtException, message, cycle: Vec::new() };
-            self.vm.report(self.control.id, finding);
+            self.vm.recorder().report(self.id, finding);
         }
     }
 
     /// The program's handler has dealt with the exception. Says whether there was one.
     pub(super) fn note_uncaught(self) -> bool {
-        let Some(message) = self.control.uncaught.take() else { return false };
+        let Some(message) = self.vm.uncaught.of(self.id).take() else { return false };
         let note = format!("the program's own handler dealt with this: {message}");
-        self.vm.outbox.borrow_mut().push(Outgoing::Note(note));
+        self.vm.recorder().send(Outgoing::Note(note));
         true
     }
 }

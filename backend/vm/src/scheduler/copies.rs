@@ -7,8 +7,8 @@ use std::ops::Range;
 use hotglass_search::Gap;
 use hotglass_trace::ids::ThreadId;
 
+use super::current::Current;
 use crate::oops::Oop;
-use crate::runtime::Thread;
 
 /// The bytes of one object that a step reads or writes.
 #[derive(Clone)]
@@ -28,13 +28,15 @@ struct PendingSpan {
     span: Span,
 }
 
-impl Thread<'_> {
+impl Current<'_> {
     /// Runs `switch_points` with the copy of `spans` pending.
-    pub fn before_copy(self, spans: &[Span], switch_points: impl FnOnce()) {
-        let Some(steering) = self.steering().filter(|steering| steering.is_active()) else { return switch_points() };
+    pub fn before_copy(&self, spans: &[Span], switch_points: impl FnOnce()) {
+        let Some(steering) = self.controlled_run().filter(|steering| steering.is_active()) else {
+            return switch_points();
+        };
         let Some((span, others)) = spans.split_first() else { return switch_points() };
-        let (object, thread) = (self.handle(span.object), self.control.id);
-        let handle = self.control.handles.borrow().len() - 1;
+        let (object, thread) = (self.handle(span.object), self.id);
+        let handle = self.stack.handles.borrow().len() - 1;
         steering.pending_copies.0.borrow_mut().push(PendingSpan { thread, handle, span: span.clone() });
         self.before_copy(others, switch_points);
         steering.pending_copies.0.borrow_mut().retain(|pending| pending.thread != thread);
@@ -43,13 +45,13 @@ impl Thread<'_> {
 
     /// The thread is using `span` now.
     #[inline]
-    pub fn meet_pending_copies(self, span: Span) {
-        let Some(steering) = self.steering() else { return };
+    pub fn meet_pending_copies(&self, span: Span) {
+        let Some(steering) = self.controlled_run() else { return };
         let conflicts = |pending: &PendingSpan| {
             let (theirs, ours) = (&pending.span.offsets, &span.offsets);
             (span.is_write || pending.span.is_write)
                 && theirs.start.max(ours.start) < theirs.end.min(ours.end)
-                && self.vm.threads.get(pending.thread).handles.borrow()[pending.handle] == span.object
+                && self.universe.threads.get(pending.thread).stack.handles.borrow()[pending.handle] == span.object
         };
         if steering.pending_copies.0.borrow().iter().any(conflicts) {
             steering.leave_gap(Gap::RacedCopy);

@@ -3,10 +3,9 @@
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::record::{Finding, FindingKind, WaitEdge};
 
-use super::Blocker;
+use super::{Blocker, Scheduler};
 use crate::oops::Oop;
-use crate::runtime::thread::ThreadKind;
-use crate::runtime::{ThreadControl, Vm};
+use crate::threads::{JavaThread, ThreadKind};
 
 /// Once there is a cycle, the other threads may run on for this long: they may be about to break it with an
 /// interrupt, or to print something about it.
@@ -23,19 +22,26 @@ pub struct DeadlockWatch {
     skipped: u64,
 }
 
+/// What a parked thread waits for.
+#[derive(Default)]
+pub struct Obstacle<'a> {
+    pub lock: Option<Oop>,
+    /// The one thread that could let it go on.
+    pub holder: Option<&'a JavaThread>,
+}
+
 /// What keeps a thread parked, with no timeout that would end it.
 struct Wait<'a> {
-    waiter: &'a ThreadControl,
+    waiter: &'a JavaThread,
     lock: Option<Oop>,
-    /// The one thread that could let it go on.
-    holder: Option<&'a ThreadControl>,
+    holder: Option<&'a JavaThread>,
     blocker: Blocker,
 }
 
 impl DeadlockWatch {
-    pub fn thread_parked(&mut self, vm: &Vm, thread: &ThreadControl) {
-        if self.since.is_none() && vm.cycle_through(thread).is_some() {
-            *self = Self { since: Some(vm.now()), skipped: 0 };
+    pub fn thread_parked(&mut self, scheduler: &Scheduler, thread: &JavaThread) {
+        if self.since.is_none() && scheduler.cycle_through(thread).is_some() {
+            *self = Self { since: Some(scheduler.universe.now()), skipped: 0 };
         }
     }
 
@@ -43,40 +49,43 @@ impl DeadlockWatch {
         self.skipped += nanos;
     }
 
-    pub fn has_waited_enough(&mut self, vm: &Vm) -> bool {
-        let Some(elapsed) = self.since.map(|since| vm.now() - since) else { return false };
+    pub fn has_waited_enough(&mut self, scheduler: &Scheduler) -> bool {
+        let Some(elapsed) = self.since.map(|since| scheduler.universe.now() - since) else { return false };
         // In the middle of a collection, the locks could not be named.
-        if elapsed < GRACE_NANOS && elapsed - self.skipped < GRACE_BUSY_NANOS || vm.is_safepoint_pending() {
+        if elapsed < GRACE_NANOS && elapsed - self.skipped < GRACE_BUSY_NANOS || scheduler.is_safepoint_pending() {
             return false;
         }
-        self.since = self.since.filter(|_| !vm.cycles().is_empty());
+        self.since = self.since.filter(|_| !scheduler.cycles().is_empty());
         self.since.is_some()
     }
 
-    pub fn report(&self, vm: &Vm) {
+    pub fn report(&self, scheduler: &Scheduler) {
         if self.since.is_some() {
-            vm.report_cycles(&vm.cycles(), &[]);
+            scheduler.report_cycles(&scheduler.cycles(), &[]);
         }
     }
 }
 
-impl Vm {
+impl<'a> Scheduler<'a> {
     /// With no thread ready: whether no timeout will change that, other than to have a thread look and park again.
     pub(super) fn is_stuck(&self) -> bool {
-        let will_go_on = |&(_, thread): &(u64, ThreadId)| match self.threads.get(thread).scheduling.blocker() {
-            Some(Blocker::Entering(monitor)) => monitor.owning_thread(self).is_none(),
-            blocker => blocker != Some(Blocker::Vm),
-        };
-        !self.scheduler.timers.borrow().iter().any(will_go_on)
+        let will_go_on =
+            |&(_, thread): &(u64, ThreadId)| match self.scheduling(self.universe.threads.get(thread)).blocker() {
+                Some(blocker @ Blocker::Entering(_)) => {
+                    self.runtime.obstacle(self.universe.threads.get(thread), blocker).holder.is_none()
+                }
+                blocker => blocker != Some(Blocker::Vm),
+            };
+        !self.state.timers.borrow().iter().any(will_go_on)
     }
 
     pub(super) fn report_stuck(&self, last: ThreadId) {
-        let java_threads = self.threads.live().into_iter().filter(|thread| thread.kind != ThreadKind::System);
+        let java_threads = self.universe.threads.live().into_iter().filter(|thread| thread.kind != ThreadKind::System);
         let waits: Vec<Wait> = java_threads.filter_map(|thread| self.wait_of(thread)).collect();
         let cycles = self.cycles();
         if cycles.is_empty() {
             let message = format!("deadlock: no thread can ever run again{}", self.describe(waits.iter()));
-            self.report(last, Finding { kind: FindingKind::Deadlock, message, cycle: Vec::new() });
+            self.recorder.report(last, Finding { kind: FindingKind::Deadlock, message, cycle: Vec::new() });
         }
         self.report_cycles(&cycles, &waits);
     }
@@ -94,10 +103,10 @@ impl Vm {
                 message += &format!("\n  and outside the cycle:{bystanders}");
             }
             let edge = |wait: &Wait| {
-                let object = wait.lock.and_then(|lock| self.object_id(lock));
+                let object = wait.lock.and_then(|lock| self.recorder.object_id(lock));
                 Some(WaitEdge { waiter: wait.waiter.id, object, holder: wait.holder?.id })
             };
-            self.report(
+            self.recorder.report(
                 cycle[0].waiter.id,
                 Finding { kind: FindingKind::Deadlock, message, cycle: cycle.iter().filter_map(edge).collect() },
             );
@@ -106,14 +115,14 @@ impl Vm {
 
     /// Each once, starting at its oldest thread.
     fn cycles(&self) -> Vec<Vec<Wait<'_>>> {
-        let cycles = self.threads.live().into_iter().filter_map(|thread| self.cycle_through(thread));
+        let cycles = self.universe.threads.live().into_iter().filter_map(|thread| self.cycle_through(thread));
         cycles.filter(|cycle| cycle.iter().all(|wait| wait.waiter.id >= cycle[0].waiter.id)).collect()
     }
 
-    fn cycle_through<'a>(&'a self, start: &'a ThreadControl) -> Option<Vec<Wait<'a>>> {
+    fn cycle_through(&self, start: &'a JavaThread) -> Option<Vec<Wait<'a>>> {
         let mut cycle = Vec::new();
         let mut thread = start;
-        while cycle.len() < self.threads.live_count() {
+        while cycle.len() < self.universe.threads.live_count() {
             let wait = self.wait_of(thread)?;
             thread = wait.holder?;
             cycle.push(wait);
@@ -124,57 +133,33 @@ impl Vm {
         None
     }
 
-    fn wait_of<'a>(&'a self, waiter: &'a ThreadControl) -> Option<Wait<'a>> {
-        let parked = waiter.scheduling.parked.get()?;
-        let (lock, holder) = match parked.blocker {
-            // The timeout of a thread entering a monitor only makes it try again.
-            Blocker::Entering(monitor) => (Some(monitor.object(&self.memory)), monitor.owning_thread(self)),
-            _ if parked.deadline.is_some() => return None,
-            Blocker::Notification(monitor) => {
-                let object = monitor.object(&self.memory);
-                (Some(object), self.live_thread_of(object))
-            }
-            Blocker::Synchronizer => {
-                let blocker = self.memory.oop_at(waiter.object.get()?.field(self.well_known.thread_park_blocker));
-                (blocker, blocker.and_then(|blocker| self.exclusive_owner(blocker)))
-            }
-            Blocker::ClassInitialization(klass) => {
-                (None, self.initializers.borrow().get(&klass).map(|&id| self.threads.get(id)))
-            }
-            Blocker::Time | Blocker::Vm => (None, None),
-        };
+    fn wait_of(&self, waiter: &'a JavaThread) -> Option<Wait<'a>> {
+        let parked = self.scheduling(waiter).parked.get()?;
+        // The timeout of a thread entering a monitor only makes it try again.
+        if parked.deadline.is_some() && !matches!(parked.blocker, Blocker::Entering(_)) {
+            return None;
+        }
+        let Obstacle { lock, holder } = self.runtime.obstacle(waiter, parked.blocker);
         Some(Wait { waiter, lock, holder, blocker: parked.blocker })
     }
 
-    /// Waiting on a live thread's own object is how `join` waits for its end.
-    fn live_thread_of(&self, object: Oop) -> Option<&ThreadControl> {
-        let is_thread = self.metaspace.is_instance(object, self.metaspace.klass(self.well_known.thread));
-        is_thread.then(|| self.thread_of(object)).flatten().filter(|thread| thread.object.get().is_some())
-    }
-
-    fn exclusive_owner(&self, synchronizer: Oop) -> Option<&ThreadControl> {
-        let ownable = self.metaspace.library_klass("java/util/concurrent/locks/AbstractOwnableSynchronizer");
-        let field = synchronizer.field(self.metaspace.library_field(ownable, "exclusiveOwnerThread"));
-        self.thread_of(self.metaspace.is_instance(synchronizer, ownable).then(|| self.memory.oop_at(field))??)
-    }
-
-    fn is_idle_worker(&self, thread: &ThreadControl) -> bool {
-        let mut classes = self.frames(thread).map(|frame| &self.metaspace.klass(frame.method.holder).name);
-        self.program_location(thread).is_none()
+    fn is_idle_worker(&self, thread: &JavaThread) -> bool {
+        let mut classes = self.universe.frames(thread).map(|frame| &self.metaspace().klass(frame.method.holder).name);
+        self.universe.program_location(thread).is_none()
             && classes.any(|name| name.starts_with("java/util/concurrent/ThreadPoolExecutor"))
     }
 
-    fn describe<'a>(&self, waits: impl Iterator<Item = &'a Wait<'a>>) -> String {
+    fn describe<'w>(&self, waits: impl Iterator<Item = &'w Wait<'w>>) -> String {
         let line = |wait: &Wait| {
-            let lock = wait.lock.map(|lock| self.describe_object(lock)).unwrap_or_default();
+            let lock = wait.lock.map(|lock| self.recorder.describe_object(lock)).unwrap_or_default();
             let holder = wait.holder.map(|holder| format!("\"{}\"", holder.name.borrow()));
             let what = match (wait.blocker, holder) {
                 (Blocker::Notification(_), Some(holder)) => format!("waits for {holder} to end"),
                 (Blocker::Notification(_), None) => format!("waits for a notify on {lock}"),
                 (Blocker::ClassInitialization(klass), Some(holder)) => {
-                    format!("waits for {holder} to initialise the class {}", self.metaspace.klass(klass).java_name())
+                    format!("waits for {holder} to initialise the class {}", self.metaspace().klass(klass).java_name())
                 }
-                (_, Some(holder)) if wait.holder.is_some_and(|holder| !self.threads.is_live(holder.id)) => {
+                (_, Some(holder)) if wait.holder.is_some_and(|holder| !self.universe.threads.is_live(holder.id)) => {
                     format!("waits to lock {lock}, which {holder} still held when it ended")
                 }
                 (_, Some(holder)) => format!("waits to lock {lock}, which {holder} holds"),
@@ -188,7 +173,7 @@ impl Vm {
                 (Blocker::Synchronizer, None) => "is parked".to_owned(),
                 (_, None) => "sleeps for ever".to_owned(),
             };
-            let location = self.program_location(wait.waiter).map(|location| format!(", at {location}"));
+            let location = self.universe.program_location(wait.waiter).map(|location| format!(", at {location}"));
             format!("\n    \"{}\" {what}{}", wait.waiter.name.borrow(), location.unwrap_or_default())
         };
         waits.map(line).collect()

@@ -7,11 +7,13 @@ use hotglass_trace::event::ParkReason;
 use hotglass_trace::ids::ThreadId;
 
 use super::Blocker;
-use crate::runtime::Thread;
+use super::current::Current;
+use super::service::Rest;
 
 /// Is given the thread that runs it, and that thread's number in the gang.
-type Task = Rc<dyn Fn(Thread<'_>, usize)>;
+type Task = Rc<dyn Fn(&Current, usize)>;
 
+#[derive(Clone)]
 pub struct Gang {
     threads: Vec<ThreadId>,
     assignment: Rc<Assignment>,
@@ -25,13 +27,14 @@ struct Assignment {
 }
 
 impl Gang {
-    pub fn start(parent: Thread, names: impl IntoIterator<Item = String>) -> Self {
+    pub fn start(parent: &Current, names: impl IntoIterator<Item = String>) -> Self {
         let assignment = Rc::<Assignment>::default();
         let start = |(number, name): (usize, String)| {
             let assignment = Rc::clone(&assignment);
-            let thread = parent.start_system_thread(&name, true, move |thread| assignment.serve(thread, number));
-            parent.vm.threads.get(thread).scheduling.works_at_safepoints.set(true);
-            thread
+            let thread = parent.create_system_thread(&name);
+            parent.start_service(thread, move |thread| assignment.work(thread, number));
+            parent.scheduler.state.per_thread.of(thread.id).works_at_safepoints.set(true);
+            thread.id
         };
         Self { threads: names.into_iter().enumerate().map(start).collect(), assignment }
     }
@@ -41,27 +44,24 @@ impl Gang {
     }
 
     /// Has every thread of the gang run `task`, and waits until all have finished.
-    pub fn run(&self, client: Thread, task: impl Fn(Thread<'_>, usize) + 'static) {
+    pub fn run(&self, client: &Current, task: impl Fn(&Current, usize) + 'static) {
         self.assignment.task.replace(Some(Rc::new(task)));
-        self.assignment.client.set(client.control.id);
+        self.assignment.client.set(client.id);
         self.assignment.unfinished.set(self.threads.len());
-        self.threads.iter().for_each(|&thread| client.wake(client.vm.threads.get(thread)));
+        self.threads.iter().for_each(|&thread| client.wake(client.universe.threads.get(thread)));
         client.park(ParkReason::Safepoint, Blocker::Vm, None);
     }
 }
 
 impl Assignment {
-    fn serve(&self, thread: Thread, number: usize) {
-        loop {
-            let task = self.task.borrow().clone().expect("a gang is woken with a task");
-            task(thread, number);
-            drop(task);
-            self.unfinished.set(self.unfinished.get() - 1);
-            if self.unfinished.get() == 0 {
-                self.task.take();
-                thread.wake(thread.vm.threads.get(self.client.get()));
-            }
-            thread.park(ParkReason::Idle, Blocker::Vm, None);
+    fn work(&self, thread: &Current, number: usize) -> Rest {
+        let task = self.task.borrow().clone().expect("a gang is woken with a task");
+        task(thread, number);
+        self.unfinished.set(self.unfinished.get() - 1);
+        if self.unfinished.get() == 0 {
+            self.task.take();
+            thread.wake(thread.universe.threads.get(self.client.get()));
         }
+        Rest::UNTIL_WOKEN
     }
 }

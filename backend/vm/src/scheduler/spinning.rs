@@ -9,7 +9,7 @@ use std::cell::{Cell, RefCell};
 use hotglass_trace::event::SwitchReason;
 
 use super::NANOS_PER_YIELD;
-use crate::runtime::Thread;
+use super::current::Current;
 
 /// After so many polls without a write, a fair schedule makes the thread give way, idle or not.
 const POLLS_IN_A_SPIN: u32 = 12;
@@ -39,10 +39,10 @@ impl Spin {
     }
 
     /// Says whether the poll shows the thread to be idle.
-    fn count_poll(&self, thread: Thread) -> bool {
+    fn count_poll(&self, thread: &Current) -> bool {
         self.polls.update(|polls| polls.saturating_add(1));
         let (polls, mut saved) = (self.polls.get(), self.saved_frames.borrow_mut());
-        let words = || thread.vm.frames(thread.control).flat_map(|frame| frame.words(thread.memory()));
+        let words = || thread.universe.frames(thread).flat_map(|frame| frame.words(thread.memory()));
         if !saved.is_empty() && words().eq(saved.iter().copied()) {
             return true;
         } else if polls >= FIRST_SAVED_POLL && polls.is_power_of_two() {
@@ -53,39 +53,39 @@ impl Spin {
     }
 }
 
-impl Thread<'_> {
+impl Current<'_> {
     /// The thread does what a loop does that waits for another thread. A safepoint.
     #[inline]
-    pub fn note_polling(self) {
-        let Some(steering) = self.steering().filter(|steering| steering.is_active()) else { return };
+    pub fn note_polling(&self) {
+        let Some(steering) = self.controlled_run().filter(|steering| steering.is_active()) else { return };
         let is_idle = steering.spin.count_poll(self);
         if !is_idle && !steering.spin.polls.get().is_multiple_of(POLLS_IN_A_SPIN) {
             return;
         }
         if is_idle || !steering.is_unfair {
             self.give_way(NANOS_PER_SPIN, !is_idle);
-        } else if self.vm.find_runnable(|_| true).is_none() {
-            self.vm.scheduler.slice_end.update(|end| end + NANOS_PER_SPIN);
+        } else if self.scheduler.find_runnable(|_| true).is_none() {
+            self.universe.clock.slice_end.update(|end| end + NANOS_PER_SPIN);
             self.preempt();
         }
     }
 
     /// `Thread.yield`, which promises nothing; a safepoint.
-    pub fn yield_now(self) {
-        match self.steering().filter(|steering| steering.is_unfair && steering.is_active()) {
+    pub fn yield_now(&self) {
+        match self.controlled_run().filter(|steering| steering.is_unfair && steering.is_active()) {
             Some(steering) if steering.spin.count_poll(self) => self.give_way(NANOS_PER_SPIN, false),
             Some(_) => {
-                self.vm.scheduler.slice_end.update(|end| end + NANOS_PER_YIELD);
-                self.steered_switch_point();
+                self.universe.clock.slice_end.update(|end| end + NANOS_PER_YIELD);
+                self.choice_point();
             }
             None => self.give_way(NANOS_PER_YIELD, true),
         }
     }
 
-    fn give_way(self, nanos: u64, could_go_on: bool) {
-        self.vm.scheduler.slice_end.update(|end| end + nanos);
-        self.control.scheduling.yields_by_choice.set(could_go_on);
+    fn give_way(&self, nanos: u64, could_go_on: bool) {
+        self.universe.clock.slice_end.update(|end| end + nanos);
+        self.scheduling.yields_by_choice.set(could_go_on);
         self.switch(SwitchReason::Yielded, false);
-        self.control.scheduling.yields_by_choice.set(false);
+        self.scheduling.yields_by_choice.set(false);
     }
 }

@@ -12,8 +12,8 @@ use sha2::{Digest, Sha256};
 
 use super::directory::Directory;
 use crate::AOT_CACHE_MAGIC as MAGIC;
+use crate::code::CompiledCode;
 use crate::flags::Flags;
-use crate::jit::nmethod::CompiledCode;
 
 /// Ids and addresses in it are those of the training run.
 #[derive(Default, BorshSerialize, BorshDeserialize)]

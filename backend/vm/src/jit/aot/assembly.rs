@@ -7,22 +7,22 @@ use hotglass_trace::record::{AotEntry, Definition, TrainedMethod};
 use super::archive::{Archive, SavedProfile, StoredCode};
 use super::directory::Directory;
 use super::{Aot, full_name, name_hash};
-use crate::jit::broker::Task;
+use crate::code::Task;
+use crate::jit::CompileEnv;
 use crate::jit::compilation::{Compilation, Purpose};
-use crate::jit::nmethod::Level;
-use crate::oops::Method;
 use crate::oops::klass::InitState;
-use crate::runtime::Vm;
+use crate::oops::{Level, Method};
+use crate::recorder::Recorder;
 
-impl Vm {
+impl CompileEnv<'_> {
     /// The cache's file, if this was a training run. The program must have ended.
-    pub fn assemble(&self, thread: ThreadId) -> Option<Vec<u8>> {
-        let Aot::Training(identity) = &self.aot else { return None };
+    pub fn assemble(self, recorder: Recorder, thread: ThreadId) -> Option<Vec<u8>> {
+        let Aot::Training(identity) = &*self.compilers.aot else { return None };
         let methods = self.metaspace.klasses().flat_map(|klass| &klass.methods).map(|&id| self.metaspace.method(id));
         // A static initialiser has run for the last time before anything could ask for its code.
         let methods: Vec<&Method> = methods.filter(|method| method.name != "<clinit>").collect();
         let mut archive = Archive::default();
-        let saved = |method: &&Method| Some((full_name(&self.metaspace, method), self.save_profile(method)?));
+        let saved = |method: &&Method| Some((full_name(self.metaspace, method), self.save_profile(method)?));
         archive.profiles = methods.iter().filter_map(saved).collect();
 
         let was_compiled = |method: &&Method| method.tiering.highest_level.get() > Level::Interpreted;
@@ -31,18 +31,18 @@ impl Vm {
         for purpose in [Purpose::Preload, Purpose::Stored] {
             (0..).zip(&trained).for_each(|(number, method)| _ = self.store(&mut archive, number, method, purpose));
         }
-        archive.directory = Directory::of(&self.metaspace);
+        archive.directory = Directory::of(self.metaspace);
 
-        self.define(|| Definition::AotCache(archive.info.clone()));
+        recorder.define(|| Definition::AotCache(archive.info.clone()));
         for (entry, stored) in (0..).zip(&archive.code) {
-            self.emit(thread, self.is_internal(self.metaspace.method(stored.method)), || EventKind::AotStored {
-                entry,
+            recorder.emit(thread, self.metaspace.is_internal(self.metaspace.method(stored.method)), || {
+                EventKind::AotStored { entry }
             });
         }
         Some(archive.write(identity))
     }
 
-    fn save_profile(&self, method: &Method) -> Option<SavedProfile> {
+    fn save_profile(self, method: &Method) -> Option<SavedProfile> {
         let cells = self.live_profile(method).map(|profile| profile.cells(method)).unwrap_or_default();
         let mut traps: Vec<_> =
             method.tiering.traps.borrow().iter().map(|(&(index, reason), &count)| (index, reason, count)).collect();
@@ -55,11 +55,11 @@ impl Vm {
         })
     }
 
-    fn describe_training(&self, method: &Method) -> TrainedMethod {
+    fn describe_training(self, method: &Method) -> TrainedMethod {
         let [interpreted, profiled] = [Level::Interpreted, Level::Profiling].map(|level| self.counts(method, level));
         TrainedMethod {
-            name: full_name(&self.metaspace, method),
-            library: self.is_internal(method),
+            name: full_name(self.metaspace, method),
+            library: self.metaspace.is_internal(method),
             level: method.tiering.highest_level.get() as u8,
             invocations: u64::from(interpreted.0) + u64::from(profiled.0),
             back_edges: u64::from(interpreted.1) + u64::from(profiled.1),
@@ -68,7 +68,7 @@ impl Vm {
     }
 
     /// `None` if the method gets no such entry.
-    fn store(&self, archive: &mut Archive, number: u32, method: &Method, purpose: Purpose) -> Option<()> {
+    fn store(self, archive: &mut Archive, number: u32, method: &Method, purpose: Purpose) -> Option<()> {
         let preload = purpose == Purpose::Preload;
         let level = match method.tiering.highest_level.get() {
             Level::Optimized => Level::Optimized,
@@ -83,12 +83,12 @@ impl Vm {
 
         let mut needed = compilation.initialized.take();
         let holder = self.metaspace.klass(method.holder);
-        if !preload && self.has_init_state(holder, InitState::Initialized) && !needed.contains(&holder.id) {
+        if !preload && self.metaspace.has_init_state(holder, InitState::Initialized) && !needed.contains(&holder.id) {
             needed.push(holder.id);
         }
         archive.info.entries.push(AotEntry {
             method: number,
-            id: name_hash(&full_name(&self.metaspace, method)),
+            id: name_hash(&full_name(self.metaspace, method)),
             level: level as u8,
             preload,
             decompile_count: method.tiering.decompile_count.get(),

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use borsh::{BorshDeserialize, BorshSerialize};
 use hotglass_trace::ids::MethodId;
 
-use crate::jit::nmethod::{CompiledCode, Relocation};
+use crate::code::{CompiledCode, Relocation};
 use crate::memory::{Address, map};
 use crate::oops::klass::dispatch_cache_offset;
 use crate::oops::method::METHOD_SIZE;

@@ -6,9 +6,9 @@ use hotglass_trace::record::{Finding, FindingKind};
 
 use super::production::Production;
 use super::{full_name, name_hash};
-use crate::jit::broker::Task;
-use crate::jit::nmethod::Level;
-use crate::runtime::Thread;
+use crate::code::Task;
+use crate::jit::Jit;
+use crate::oops::Level;
 
 struct Key {
     name: String,
@@ -16,20 +16,23 @@ struct Key {
     decompile_count: Option<u32>,
 }
 
-impl Thread<'_> {
+impl Jit<'_> {
     /// Whether the cache had the code, which is then installed.
     pub fn load_from_aot_cache(self, task: Task) -> bool {
-        let (vm, method) = (self.vm, self.metaspace().method(task.method));
-        let Some(production) = vm.aot.production().filter(|_| task.osr_index.is_none()) else { return false };
+        let method = self.metaspace().method(task.method);
+        let Some(production) = self.compilers.aot.production().filter(|_| task.osr_index.is_none()) else {
+            return false;
+        };
         // The count is zero until the method has a profile, which preloaded code never gives it.
-        let has_count = vm.settings.defect == Some(Defect::AotDecompileCount) && task.level != Level::Counting;
+        let has_count =
+            self.universe.settings.defect == Some(Defect::AotDecompileCount) && task.level != Level::Counting;
         let decompile_count = has_count.then(|| method.tiering.decompile_count.get());
-        let key = Key { name: full_name(&vm.metaspace, method), level: task.level, decompile_count };
+        let key = Key { name: full_name(self.metaspace(), method), level: task.level, decompile_count };
 
         let candidates = production.candidates(&key);
         let hit = candidates.iter().find(|candidate| candidate.mismatch.is_none()).map(|found| found.entry);
         let (id, level) = (name_hash(&key.name), task.level as u8);
-        self.record_as(vm.is_internal(method), || EventKind::AotLookup {
+        self.thread.record_as(self.metaspace().is_internal(method), || EventKind::AotLookup {
             method: method.id,
             id,
             level,
@@ -38,7 +41,7 @@ impl Thread<'_> {
         });
         let is_loaded = hit.and_then(|entry| self.load_entry(production, entry, task)).is_some();
         if !is_loaded && let Some(finding) = production.check_miss(&key) {
-            vm.report(self.control.id, finding);
+            self.thread.recorder.report(self.thread.id, finding);
         }
         is_loaded
     }

@@ -9,11 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::archive::Archive;
 use super::{Aot, full_name};
-use crate::jit::broker::Task;
+use crate::code::{NMethod, Task};
 use crate::jit::method_data::MethodData;
-use crate::jit::nmethod::{Level, NMethod};
-use crate::oops::{Klass, Method};
-use crate::runtime::{Thread, Vm};
+use crate::jit::{CompileEnv, Jit};
+use crate::oops::{Klass, Level, Method};
 
 pub struct Production {
     pub(super) archive: Archive,
@@ -60,15 +59,15 @@ impl Production {
     }
 }
 
-impl<'a> Thread<'a> {
+impl Jit<'_> {
     /// Comes before any class is initialised.
     pub fn open_aot_cache(self) {
-        if let Aot::Refused(reason) = &self.vm.aot {
-            self.record(|| EventKind::AotCacheRefused { reason: reason.clone() });
+        if let Aot::Refused(reason) = &*self.compilers.aot {
+            self.thread.record(|| EventKind::AotCacheRefused { reason: reason.clone() });
         }
-        let Some(production) = self.vm.aot.production() else { return };
-        self.vm.define(|| Definition::AotCache(production.archive.info.clone()));
-        self.record(|| EventKind::AotCacheOpened {});
+        let Some(production) = self.compilers.aot.production() else { return };
+        self.thread.recorder.define(|| Definition::AotCache(production.archive.info.clone()));
+        self.thread.record(|| EventKind::AotCacheOpened {});
         for (number, entry) in (0..).zip(&production.archive.info.entries) {
             if entry.preload {
                 self.task_for(production, number).and_then(|task| self.load_entry(production, number, task));
@@ -80,7 +79,7 @@ impl<'a> Thread<'a> {
 
     /// Requests the trained methods that were waiting only for `klass` to be initialised.
     pub fn replay_training(self, klass: &Klass) {
-        let Some(production) = self.vm.aot.production() else { return };
+        let Some(production) = self.compilers.aot.production() else { return };
         let dependents = production.dependents.get(&klass.java_name()).map_or(&[][..], Vec::as_slice);
         let outstanding = |number: u32| &production.entry(number).1.outstanding;
         dependents.iter().for_each(|&number| outstanding(number).update(|count| count - 1));
@@ -91,28 +90,32 @@ impl<'a> Thread<'a> {
 
     fn replay(self, production: &Production, number: u32) {
         let Some(task) = self.task_for(production, number) else { return };
-        let (vm, method) = (self.vm, self.metaspace().method(task.method));
+        let method = self.metaspace().method(task.method);
         let is_preloaded = |code: &NMethod| code.aot_entry.get().is_some_and(|it| production.entry(it).0.preload);
-        let is_served = vm.installed(method, None).is_some_and(|code| code.level >= task.level && !is_preloaded(code));
+        let is_served =
+            self.env().installed(method, None).is_some_and(|code| code.level >= task.level && !is_preloaded(code));
         if !is_served && !method.tiering.is_queued.get() {
-            vm.define_method(method.id);
+            self.thread.recorder.define_method(method.id);
             let level = task.level as u8;
-            self.record_as(vm.is_internal(method), || EventKind::AotReplayed { method: method.id, level });
+            self.thread.record_as(self.metaspace().is_internal(method), || EventKind::AotReplayed {
+                method: method.id,
+                level,
+            });
             self.request(task, CompileReason::Replay);
         }
     }
 
     /// What the entry is code for, unless this run's settings rule its level out.
     fn task_for(self, production: &Production, number: u32) -> Option<Task> {
-        let (vm, archive) = (self.vm, &production.archive);
+        let archive = &production.archive;
         let level = Level::from_repr(production.entry(number).0.level)?;
-        let method = archive.directory.method(&vm.metaspace, archive.code[number as usize].method)?;
-        vm.metaspace.verified(method).ok()?;
+        let method = archive.directory.method(self.metaspace(), archive.code[number as usize].method)?;
+        self.metaspace().verified(method).ok()?;
         let is_allowed = matches!(
-            (vm.settings.tier, level),
+            (self.universe.settings.tier, level),
             (None, _) | (Some(Tier::Baseline), Level::Simple) | (Some(Tier::Optimized), Level::Optimized)
         );
-        (is_allowed && vm.feasible(method, None, level) == level).then_some(Task {
+        (is_allowed && self.env().feasible(method, None, level) == level).then_some(Task {
             method: method.id,
             level,
             osr_index: None,
@@ -121,11 +124,12 @@ impl<'a> Thread<'a> {
 
     /// Relocates and installs an entry. It is invalidated instead if a class of this run breaks what it assumes.
     pub(super) fn load_entry(self, production: &Production, number: u32, task: Task) -> Option<()> {
-        let (vm, archive) = (self.vm, &production.archive);
+        let archive = &production.archive;
         let stored = &archive.code[number as usize];
-        let code = if vm.wants_probes() { &stored.probed } else { &stored.plain };
-        let is_broken = |&dependency: &_| vm.metaspace.klasses().any(|klass| vm.is_broken_by(dependency, klass));
-        let relocated = archive.directory.relocate(&vm.metaspace, code.clone());
+        let code = if self.wants_probes() { &stored.probed } else { &stored.plain };
+        let is_broken =
+            |&dependency: &_| self.metaspace().klasses().any(|klass| self.env().is_broken_by(dependency, klass));
+        let relocated = archive.directory.relocate(self.metaspace(), code.clone());
         let relocations = code.relocations.len() as u32;
         let installed = relocated.filter(|code| !code.dependencies.iter().any(is_broken)).and_then(|code| {
             self.install(task, code, |code| EventKind::AotLoaded { entry: number, code, relocations })
@@ -138,20 +142,20 @@ impl<'a> Thread<'a> {
     }
 }
 
-impl Vm {
+impl<'a> CompileEnv<'a> {
     /// Keeps code whose assumption has failed from being loaded again.
-    pub fn invalidate_aot_entry(&self, code: &NMethod) {
-        if let Some((production, number)) = self.aot.production().zip(code.aot_entry.get()) {
+    pub fn invalidate_aot_entry(self, code: &NMethod) {
+        if let Some((production, number)) = self.compilers.aot.production().zip(code.aot_entry.get()) {
             production.invalidate(number);
         }
     }
 
     /// Gives the method the profile and the history that training saved, if it saved any.
-    pub fn attach_saved_profile(&self, method: &Method) -> Option<MethodData<'_>> {
-        let archive = &self.aot.production()?.archive;
-        let saved = archive.profiles.get(&full_name(&self.metaspace, method))?;
+    pub fn attach_saved_profile(self, method: &Method) -> Option<MethodData<'a>> {
+        let archive = &self.compilers.aot.production()?.archive;
+        let saved = archive.profiles.get(&full_name(self.metaspace, method))?;
         let profile = self.new_profile(method)?;
-        profile.restore(method, &saved.cells, |stored| Some(archive.directory.klass(&self.metaspace, stored)?.id));
+        profile.restore(method, &saved.cells, |stored| Some(archive.directory.klass(self.metaspace, stored)?.id));
         let traps = saved.traps.iter().map(|&(index, reason, count)| ((index, reason), count));
         method.tiering.traps.borrow_mut().extend(traps);
         method.tiering.decompile_count.set(saved.decompile_count);

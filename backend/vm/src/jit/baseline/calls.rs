@@ -4,11 +4,11 @@ use hotglass_classfile::{InvokeKind, Kind};
 use hotglass_trace::event::Register::{Rax, Rbp, Rbx, Rsi};
 
 use super::{Compiler, WORD};
-use crate::jit::RuntimeEntry;
+use crate::code::RuntimeEntry;
 use crate::jit::masm::{Label, Mem};
-use crate::locks::LockRecord;
 use crate::oops::method::ENTRY_OFFSET;
 use crate::oops::{Klass, LinkError};
+use crate::threads::LockRecord;
 
 impl Compiler<'_> {
     /// Returns where it jumps if the frame does not fit.
@@ -45,7 +45,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn invoke(&mut self, index: u32, kind: InvokeKind, symbol: u32) -> Result<(), LinkError> {
-        let metaspace = &self.vm.metaspace;
+        let metaspace = self.env.metaspace;
         let callee = metaspace.linked_method(self.method, symbol, kind)?;
         let address = self.masm.method_address(metaspace, callee);
         if kind.has_receiver() {

@@ -4,7 +4,7 @@ use hotglass_classfile::{BasicType, Kind};
 use hotglass_trace::event::Register::{R8, Rax, Rcx, Rdi, Rdx, Rsi};
 
 use super::{Compiler, WORD, operand};
-use crate::jit::RuntimeEntry;
+use crate::code::RuntimeEntry;
 use crate::jit::masm::{Flag, Label, Mem, NOT_ZERO, ZERO};
 use crate::memory::Address;
 use crate::oops::klass::{COMPONENT_OFFSET, SUPER_CACHE_OFFSET, SUPER_CHECK_OFFSET};
@@ -12,7 +12,7 @@ use crate::oops::{Field, Klass, LinkError};
 
 impl Compiler<'_> {
     pub(super) fn get_field(&mut self, symbol: u32, is_static: bool) -> Result<(), LinkError> {
-        let field = self.vm.metaspace.linked_field(self.method, symbol, is_static)?;
+        let field = self.env.metaspace.linked_field(self.method, symbol, is_static)?;
         let place = self.field(field, 0);
         self.masm.load(field.basic_type, Rax, place);
         self.drop_slots((!is_static).into());
@@ -21,13 +21,13 @@ impl Compiler<'_> {
     }
 
     pub(super) fn put_field(&mut self, symbol: u32, is_static: bool) -> Result<(), LinkError> {
-        let field = self.vm.metaspace.linked_field(self.method, symbol, is_static)?;
+        let field = self.env.metaspace.linked_field(self.method, symbol, is_static)?;
         let place = self.field(field, field.basic_type.kind().slots());
         self.pop(field.basic_type.kind(), Rax);
         self.drop_slots((!is_static).into());
         self.masm.store(field.basic_type, place, Rax);
         if field.basic_type == BasicType::Reference && !is_static {
-            self.masm.card_mark(self.compilation, place);
+            self.masm.post_barrier(self.compilation, place);
         }
         Ok(())
     }
@@ -35,7 +35,7 @@ impl Compiler<'_> {
     /// For an instance field, the object has `above` slots on top of it.
     fn field(&mut self, field: &Field, above: u16) -> Mem {
         if field.is_static {
-            let holder = self.vm.metaspace.klass(field.holder);
+            let holder = self.env.metaspace.klass(field.holder);
             self.initialization_barrier(holder);
             return Mem::Absolute(
                 self.masm.name(Address(field.offset), || format!("{}.{}", holder.display_name(), field.name)),
@@ -64,7 +64,7 @@ impl Compiler<'_> {
         self.drop_slots(slots + 2);
         self.masm.store(element, place, Rax);
         if element == BasicType::Reference {
-            self.masm.card_mark(self.compilation, place);
+            self.masm.post_barrier(self.compilation, place);
         }
     }
 
@@ -108,7 +108,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn new_instance(&mut self, symbol: u32) -> Result<(), LinkError> {
-        let klass = self.vm.metaspace.linked_klass(self.method, symbol)?;
+        let klass = self.env.metaspace.linked_klass(self.method, symbol)?;
         if !klass.is_instantiable() {
             self.masm.call_runtime(RuntimeEntry::Execute);
             return Ok(());
@@ -121,7 +121,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn new_array(&mut self, symbol: u32) -> Result<(), LinkError> {
-        let klass = self.vm.metaspace.linked_klass(self.method, symbol)?;
+        let klass = self.env.metaspace.linked_klass(self.method, symbol)?;
         let slow = self.interpreter_path();
         self.masm.load(BasicType::Int, Rdx, operand(0));
         self.masm.test(Kind::Int, Rdx);
@@ -133,14 +133,14 @@ impl Compiler<'_> {
     }
 
     pub(super) fn check_cast(&mut self, symbol: u32) -> Result<(), LinkError> {
-        let klass = self.vm.metaspace.linked_klass(self.method, symbol)?;
+        let klass = self.env.metaspace.linked_klass(self.method, symbol)?;
         let slow = self.interpreter_path();
         self.subtype_check(klass, self.next_op(), slow);
         Ok(())
     }
 
     pub(super) fn instance_of(&mut self, symbol: u32) -> Result<(), LinkError> {
-        let klass = self.vm.metaspace.linked_klass(self.method, symbol)?;
+        let klass = self.env.metaspace.linked_klass(self.method, symbol)?;
         let answered = self.masm.label();
         // A miss in the display is a definite no; a miss in the cache is not.
         let miss = if klass.super_check_offset() == SUPER_CACHE_OFFSET { self.interpreter_path() } else { answered };

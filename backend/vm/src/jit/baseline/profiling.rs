@@ -5,14 +5,14 @@ use hotglass_trace::event::Register::{Rax, Rsi};
 use hotglass_trace::record::Annotation;
 
 use super::{Compiler, SlowPath};
-use crate::jit::RuntimeEntry;
+use crate::code::RuntimeEntry;
 use crate::jit::masm::{Label, Mem, ZERO};
 use crate::memory::Address;
 
 impl Compiler<'_> {
     pub(super) fn count_invocation(&mut self) {
         if let Some(counters) = self.counters {
-            let frequency_log = self.vm.flags.notify_frequency_logs(self.compilation.level).0;
+            let frequency_log = self.env.notify_frequency_logs(self.compilation.level).0;
             self.count(counters.invocations(), frequency_log, "calls");
             self.call_runtime_from(RuntimeEntry::InvocationCounter, None, |masm, slow| masm.jump_if(ZERO, slow));
         }
@@ -32,7 +32,7 @@ impl Compiler<'_> {
     /// By now the frame is as the loop's header expects it, so the counting belongs to that op.
     pub(super) fn count_back_edges(&mut self) {
         let Some(counters) = self.counters else { return };
-        let frequency_log = self.vm.flags.notify_frequency_logs(self.compilation.level).1;
+        let frequency_log = self.env.notify_frequency_logs(self.compilation.level).1;
         for (edge, target) in std::mem::take(&mut self.back_edges) {
             let (start, resume, index) = (self.masm.label(), self.labels[target as usize], Some(target));
             self.slow_paths.push(SlowPath {

@@ -6,8 +6,9 @@ use hotglass_trace::mark_word::{MONITOR_TAG, MarkLayout, TAG_MASK, UNLOCKED_TAG}
 use hotglass_trace::record::Role::*;
 
 use crate::jit::masm::{Label, MacroAssembler, emit};
-use crate::locks::{LOCK_STACK_END, field_offset, queue_offset};
-use crate::runtime::thread::offsets::{LOCK_STACK_TOP, MONITOR_CACHE, OWNER_ID, UNLOCKED_MONITOR};
+use crate::locks::{field_offset, queue_offset};
+use crate::threads::LOCK_STACK_END;
+use crate::threads::offsets::{LOCK_STACK_TOP, MONITOR_CACHE, OWNER_ID, UNLOCKED_MONITOR};
 
 impl MacroAssembler {
     pub(super) fn lightweight_lock(&mut self, done: Label) {

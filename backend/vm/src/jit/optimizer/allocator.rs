@@ -7,7 +7,7 @@ use hotglass_trace::event::Register::{self, R8, R9, R10, R11, R12, R13, Rbx, Rdi
 use super::graph::{Graph, Node, Operator, Value};
 use super::liveness::Liveness;
 use super::loops::Loop;
-use crate::jit::LockCode;
+use crate::jit::fast_lock::LockCode;
 
 /// rax and rcx are left for the emitter, which needs two for operands that are in the frame.
 const REGISTERS: [Register; 10] = [R8, R9, R10, R11, R12, R13, Rdi, Rsi, Rbx, Rdx];

@@ -24,12 +24,10 @@ use super::allocator::Allocation;
 use super::graph::{BlockId, FrameState, Graph, Operator, Value};
 use super::liveness::Liveness;
 use super::loops::Loop;
-use crate::jit::RuntimeEntry;
+use crate::code::{CompiledCode, Location, Resume, RuntimeEntry, Scope, Site};
 use crate::jit::compilation::Compilation;
 use crate::jit::masm::{Label, MacroAssembler, Mem, Operand};
-use crate::jit::nmethod::CompiledCode;
-use crate::jit::site::{Location, Resume, Scope, Site};
-use crate::locks::LockRecord;
+use crate::threads::LockRecord;
 
 struct Emitter<'p> {
     compilation: &'p Compilation<'p>,
@@ -54,7 +52,7 @@ pub fn emit(
     allocation: &Allocation,
     loops: &[Loop],
 ) -> CompiledCode {
-    let mut masm = MacroAssembler::new(compilation.vm, compilation.probes);
+    let mut masm = MacroAssembler::new(compilation.env, compilation.probes);
     let labels = graph.blocks.iter().map(|_| masm.label()).collect();
     let (homes, out_of_line) = (vec![None; graph.nodes.len()], Vec::new());
     let mut emitter = Emitter { compilation, graph, liveness, allocation, homes, masm, labels, out_of_line };

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use hotglass_classfile::{BasicType, BinaryOp, Condition, Kind};
 use hotglass_trace::ids::MethodId;
 
-use crate::jit::site::{Resume, Trap};
+use crate::code::{Resume, Trap};
 use crate::memory::{Address, Memory};
 use crate::oops::{KlassId, Metaspace, Oop};
 

@@ -4,8 +4,8 @@ use hotglass_trace::event::{TrapAction, TrapReason};
 
 use super::graph::{BlockId, Graph, Operator, Value};
 use super::loops::{Dominators, Loop};
+use crate::code::Trap;
 use crate::jit::compilation::Compilation;
-use crate::jit::site::Trap;
 
 pub fn run(compilation: &Compilation, graph: &mut Graph, dominators: &Dominators, loops: &[Loop]) {
     loops.iter().for_each(|found| hoist_from(compilation, graph, dominators, found));
@@ -18,7 +18,7 @@ fn hoist_from(compilation: &Compilation, graph: &mut Graph, dominators: &Dominat
     // A guard that is moved can fail where the loop would never have reached it. After that happens, none is moved.
     let (method, index) = (graph[entry].method, graph[entry].index);
     let predicate = Trap { method, index, reason: TrapReason::Predicate, action: TrapAction::MakeNotEntrant };
-    let moves_guards = compilation.vm.metaspace.method(method).tiering.trap_count(index, predicate.reason) == 0;
+    let moves_guards = compilation.env.metaspace.method(method).tiering.trap_count(index, predicate.reason) == 0;
 
     let blocks: Vec<BlockId> = graph.order.iter().copied().filter(|block| found.blocks.contains(block.0)).collect();
     let operators: Vec<Operator> =

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{Check, Graph, Operator, Place, Value};
 use super::loops::Dominators;
-use crate::interpreter::arithmetic;
+use crate::arithmetic;
 use crate::jit::compilation::Compilation;
 use crate::oops::KlassId;
 
@@ -67,7 +67,7 @@ impl Numbering<'_> {
             Operator::Compare(kind, unordered) => arithmetic::compare(kind, bits(0)?, bits(1)?, unordered),
             Operator::InstanceOf(klass) => self.is_instance(node.inputs[0], klass)?.into(),
             Operator::ArrayLength => match graph[node.inputs[0]].operator {
-                Operator::Object(array) => self.compilation.vm.memory.array_length(array).into(),
+                Operator::Object(array) => self.compilation.env.memory.array_length(array).into(),
                 Operator::New(_) => return Some(graph[node.inputs[0]].inputs[0]),
                 _ => return None,
             },
@@ -84,7 +84,7 @@ impl Numbering<'_> {
                 condition.holds(arithmetic::signed(kind, left), arithmetic::signed(kind, right))
             }),
             Check::Below => bits(0).zip(bits(1)).is_some_and(|(index, length)| (index as u32) < length as u32),
-            Check::Exact(klass) => self.graph.exact_klass(&self.compilation.vm.memory, inputs[0]) == Some(klass),
+            Check::Exact(klass) => self.graph.exact_klass(self.compilation.env.memory, inputs[0]) == Some(klass),
             Check::Cast(klass) => bits(0).is_some() || self.is_instance(inputs[0], klass) == Some(true),
             Check::Storable => bits(0).is_some(),
             Check::Locked(_) | Check::Stress => false,
@@ -107,7 +107,7 @@ impl Numbering<'_> {
     }
 
     fn is_instance(&self, value: Value, of: KlassId) -> Option<bool> {
-        let (metaspace, memory) = (&self.compilation.vm.metaspace, &self.compilation.vm.memory);
+        let (metaspace, memory) = (self.compilation.env.metaspace, self.compilation.env.memory);
         Some(metaspace.is_subtype(metaspace.klass(self.graph.exact_klass(memory, value)?), metaspace.klass(of)))
     }
 

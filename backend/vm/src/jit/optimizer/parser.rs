@@ -10,10 +10,10 @@ use rustc_hash::FxHashMap;
 
 use super::flow::Flow;
 use super::graph::{BlockId, Check, FrameState, Graph, Operator, StateId, Value};
+use crate::code::{Resume, Trap};
 use crate::jit::compilation::Compilation;
-use crate::jit::site::{Resume, Trap};
+use crate::oops::frame_layout::METHOD_OFFSET;
 use crate::oops::{LinkError, Method};
-use crate::runtime::frame::METHOD_OFFSET;
 
 /// Past this size, register allocation would take too long.
 const MAX_NODES: usize = 20_000;
@@ -190,7 +190,9 @@ impl<'p, 'a> Parser<'p, 'a> {
             Op::GetStatic(symbol) => self.get_field(symbol, true)?,
             Op::PutField(symbol) => self.put_field(symbol, false)?,
             Op::PutStatic(symbol) => self.put_field(symbol, true)?,
-            Op::LoadString(symbol) => self.load_root(self.compilation.vm.metaspace.linked_string(self.method, symbol)?),
+            Op::LoadString(symbol) => {
+                self.load_root(self.compilation.env.metaspace.linked_string(self.method, symbol)?)
+            }
             Op::LoadClass(symbol) => self.load_root(self.klass(symbol)?.id.mirror_slot()),
             Op::New(symbol) => return Ok(self.new_instance(self.klass(symbol)?)),
             Op::NewArray(symbol, dimensions) => self.new_array(self.klass(symbol)?, dimensions),

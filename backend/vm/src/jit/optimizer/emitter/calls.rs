@@ -5,16 +5,15 @@ use hotglass_trace::event::Register::{Rax, Rbx, Rsi, Rsp};
 use hotglass_trace::ids::MethodId;
 
 use super::Emitter;
-use crate::jit::RuntimeEntry;
+use crate::code::{Location, RuntimeEntry};
 use crate::jit::masm::Mem;
 use crate::jit::optimizer::graph::Value;
-use crate::jit::site::Location;
 use crate::oops::KlassId;
 use crate::oops::method::ENTRY_OFFSET;
 
 impl Emitter<'_> {
     pub(super) fn call(&mut self, value: Value, method: MethodId, is_virtual: bool) {
-        let metaspace = &self.compilation.vm.metaspace;
+        let metaspace = self.compilation.env.metaspace;
         let address = self.masm.method_address(metaspace, metaspace.method(method));
         self.save_registers(value);
         self.pass_arguments(value);
@@ -44,7 +43,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn initialization_barrier(&mut self, value: Value, klass: KlassId) {
-        let (klass, initialized) = (self.compilation.vm.metaspace.klass(klass), self.masm.label());
+        let (klass, initialized) = (self.compilation.env.metaspace.klass(klass), self.masm.label());
         let slow = self.rarely(value, move |emitter| {
             emitter.save_registers(value);
             emitter.masm.load_address(Rbx, klass.id.address());

@@ -4,9 +4,9 @@ use hotglass_classfile::Kind;
 use hotglass_trace::event::Register::{Rax, Rcx};
 
 use super::Emitter;
+use crate::code::Location;
 use crate::jit::masm::Flag;
 use crate::jit::optimizer::graph::{BlockId, Operator, Value};
-use crate::jit::site::Location;
 
 struct Move {
     to: Location,

@@ -5,13 +5,13 @@ use hotglass_trace::event::Register::{Rax, Rbp, Rcx};
 use hotglass_trace::record::Annotation;
 
 use super::Emitter;
-use crate::jit::RuntimeEntry;
+use crate::code::RuntimeEntry;
 use crate::jit::masm::{Flag, Label, Mem, NOT_ZERO, Operand, ZERO};
 use crate::jit::optimizer::graph::{Check, Value};
-use crate::locks::LockRecord;
 use crate::memory::map;
 use crate::oops::KlassId;
 use crate::oops::klass::{COMPONENT_OFFSET, SUPER_CACHE_OFFSET, SUPER_CHECK_OFFSET};
+use crate::threads::LockRecord;
 
 impl Emitter<'_> {
     pub(super) fn guard(&mut self, value: Value, check: Check) {
@@ -31,7 +31,7 @@ impl Emitter<'_> {
             Check::Exact(klass) => {
                 let object = self.register(inputs[0], Rax);
                 self.masm.load_klass(Rax, object);
-                let address = self.masm.klass_address(self.compilation.vm.metaspace.klass(klass));
+                let address = self.masm.klass_address(self.compilation.env.metaspace.klass(klass));
                 self.masm.compare_with_address(Rax, address);
                 self.masm.jump_if(NOT_ZERO, trap);
             }
@@ -70,7 +70,7 @@ impl Emitter<'_> {
 
     /// Falls through if the node's input is a `klass`.
     fn subtype_check(&mut self, value: Value, klass: KlassId, null: Label, no: Label) {
-        let klass = self.compilation.vm.metaspace.klass(klass);
+        let klass = self.compilation.env.metaspace.klass(klass);
         let (address, yes) = (self.masm.klass_address(klass), self.masm.label());
         // A miss in the display is a definite no; a miss in the cache is not.
         let miss = match klass.super_check_offset() {

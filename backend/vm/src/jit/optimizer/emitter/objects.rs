@@ -5,7 +5,7 @@ use hotglass_trace::event::Register::{Rax, Rcx};
 use hotglass_trace::record::Annotation;
 
 use super::Emitter;
-use crate::jit::RuntimeEntry;
+use crate::code::RuntimeEntry;
 use crate::jit::masm::{Label, Mem, ZERO};
 use crate::jit::optimizer::graph::{Base, Place, Value};
 use crate::memory::Address;
@@ -15,7 +15,7 @@ impl Emitter<'_> {
     pub(super) fn load(&mut self, value: Value, place: Place) {
         let (address, target) = (self.address(value, place), self.target(value));
         if place.base != Base::Element {
-            let (metaspace, hoisted) = (&self.compilation.vm.metaspace, self.graph[value].hoisted);
+            let (metaspace, hoisted) = (self.compilation.env.metaspace, self.graph[value].hoisted);
             self.masm.annotate(|| Annotation::Load {
                 field: place.name(metaspace),
                 volatile: place.is_volatile,
@@ -39,7 +39,7 @@ impl Emitter<'_> {
         let stored = self.register(stored, Rcx);
         self.masm.store(place.basic_type, address, stored);
         if place.basic_type == BasicType::Reference && !matches!(place.base, Base::Static { .. }) {
-            self.masm.card_mark(self.compilation, address);
+            self.masm.post_barrier(self.compilation, address);
             if self.compilation.probes {
                 self.site(value, false);
             }
@@ -48,7 +48,7 @@ impl Emitter<'_> {
 
     /// May use rax for the object and rcx for the index.
     fn address(&mut self, value: Value, place: Place) -> Mem {
-        let (inputs, metaspace) = (&self.graph[value].inputs, &self.compilation.vm.metaspace);
+        let (inputs, metaspace) = (&self.graph[value].inputs, self.compilation.env.metaspace);
         match place.base {
             Base::Static { address, .. } => Mem::Absolute(self.masm.name(address, || place.name(metaspace))),
             Base::Field { offset, .. } => Mem::Based(self.register(inputs[0], Rax), offset as i32),
@@ -66,7 +66,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn embedded_object(&mut self, value: Value, object: Oop) {
-        let (target, klass) = (self.target(value), self.compilation.vm.metaspace.klass_of(object));
+        let (target, klass) = (self.target(value), self.compilation.env.metaspace.klass_of(object));
         self.masm.annotate(|| Annotation::EmbeddedObject { class: klass.display_name() });
         self.masm.embed_object(target, object);
         self.define(value, target);
@@ -82,7 +82,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn allocate(&mut self, value: Value, klass: KlassId) {
-        let (klass, (slow, made)) = (self.compilation.vm.metaspace.klass(klass), self.runtime_makes(value));
+        let (klass, (slow, made)) = (self.compilation.env.metaspace.klass(klass), self.runtime_makes(value));
         let length = self.graph[value].inputs.first().copied();
         let register = length.map(|length| self.register(length, Rcx));
         self.masm.allocate(klass, register, slow);

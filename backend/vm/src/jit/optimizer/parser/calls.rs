@@ -4,11 +4,11 @@ use hotglass_classfile::{BasicType, InvokeKind, Kind};
 use hotglass_trace::event::{TrapAction, TrapReason};
 
 use super::{Next, Parser};
+use crate::code::Resume;
 use crate::jit::optimizer::flow::Flow;
 use crate::jit::optimizer::graph::{Base, Check, Operator, Place, Value};
-use crate::jit::site::Resume;
+use crate::oops::frame_layout::{ARGUMENTS_OFFSET, FrameLayout};
 use crate::oops::{LinkError, Method};
-use crate::runtime::frame::{ARGUMENTS_OFFSET, FrameLayout};
 
 /// Calls at one site that make it hot (HotSpot's `InlineFrequencyCount`).
 const FREQUENT_CALL_COUNT: u64 = 100;
@@ -22,7 +22,7 @@ const INLINED_LOCKS_BYTES: i32 = 256;
 
 impl<'a> Parser<'_, 'a> {
     pub(super) fn invoke(&mut self, kind: InvokeKind, symbol: u32) -> Result<Next, LinkError> {
-        let metaspace = &self.compilation.vm.metaspace;
+        let metaspace = self.compilation.env.metaspace;
         let resolved = metaspace.linked_method(self.method, symbol, kind)?;
         let mut arguments: Vec<Value> = resolved.arguments.iter().rev().map(|&kind| self.pop(kind)).collect();
         arguments.reverse();
@@ -46,45 +46,45 @@ impl<'a> Parser<'_, 'a> {
     /// The one method that a virtual call will run: known from the receiver, from the class hierarchy, or else
     /// guessed from the profile and guarded.
     fn only_target(&mut self, resolved: &'a Method, receiver: &mut Value) -> Option<&'a Method> {
-        let vm = self.compilation.vm;
-        if let Some(klass) = self.graph.exact_klass(&vm.memory, *receiver) {
-            return vm.metaspace.dispatch(klass, resolved);
+        let env = self.compilation.env;
+        if let Some(klass) = self.graph.exact_klass(env.memory, *receiver) {
+            return env.metaspace.dispatch(klass, resolved);
         } else if let Some(target) = self.compilation.assume_only_target(resolved) {
             return Some(target);
         }
         let profile = self.compilation.profile(self.method).filter(|_| self.may_speculate(TrapReason::ClassCheck))?;
         let klass = profile.only_receiver(self.index)?;
-        let target = vm.metaspace.dispatch(klass, resolved)?;
+        let target = env.metaspace.dispatch(klass, resolved)?;
         let (reason, action) = (TrapReason::ClassCheck, TrapAction::MaybeRecompile);
         *receiver = self.guard_with(Check::Exact(klass), &[*receiver], reason, action);
         Some(target)
     }
 
     fn inlinable(&self, callee: &'a Method) -> Option<Flow> {
-        let vm = self.compilation.vm;
+        let env = self.compilation.env;
         let size_limit = match self.compilation.profile(self.method).map(|profile| profile.call_count(self.index)) {
             Some(0) => TRIVIAL_SIZE.into(),
-            Some(FREQUENT_CALL_COUNT..) => vm.flags.freq_inline_size,
-            _ => vm.flags.max_inline_size,
+            Some(FREQUENT_CALL_COUNT..) => env.flags.freq_inline_size,
+            _ => env.flags.max_inline_size,
         };
         let active = || self.graph.frames(self.caller).map(|frame| frame.method).chain([self.method.id]);
         // Its whole purpose is to be a call that uses its argument.
-        let is_fence = callee.name == "reachabilityFence" && vm.is_internal(callee);
-        let is_worthwhile = vm.flags.inline
+        let is_fence = callee.name == "reachabilityFence" && env.metaspace.is_internal(callee);
+        let is_worthwhile = env.flags.inline
             && !callee.code.ops.is_empty()
             && !is_fence
             && u64::from(callee.code.size()) <= size_limit
-            && active().count() as u64 <= vm.flags.max_inline_level
+            && active().count() as u64 <= env.flags.max_inline_level
             && active().filter(|&method| method == callee.id).count() <= 1
             && self.graph.nodes.len() < INLINING_BUDGET_NODES;
-        let body = is_worthwhile.then(|| vm.metaspace.verified(callee).ok())??;
+        let body = is_worthwhile.then(|| env.metaspace.verified(callee).ok())??;
         self.has_room_for(body.layout).then(|| Flow::of(callee, 0))?
     }
 
     /// Every call of the compiled method pays for the room, even one that never comes to the callee.
     fn has_room_for(&self, callee: FrameLayout) -> bool {
         let root = self.graph.frames(self.caller).last().map_or(self.method.id, |frame| frame.method);
-        let root = self.compilation.vm.metaspace.method(root).body().layout;
+        let root = self.compilation.env.metaspace.method(root).body().layout;
         let beyond_root = |offset: i32| root.bottom() - (self.callee_fp_offset() + offset);
         beyond_root(callee.bottom()) <= INLINED_FRAMES_BYTES
             && (callee.lock_records == 0 || beyond_root(callee.stack_top(0)) <= INLINED_LOCKS_BYTES)

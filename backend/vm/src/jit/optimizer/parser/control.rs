@@ -4,9 +4,9 @@ use hotglass_classfile::{Condition, Kind, SwitchTable};
 use hotglass_trace::event::{TrapAction, TrapReason};
 
 use super::{Next, Parser, Slots};
-use crate::interpreter::arithmetic;
+use crate::arithmetic;
+use crate::code::Resume;
 use crate::jit::optimizer::graph::{BlockId, Check, Operator, Value};
-use crate::jit::site::Resume;
 
 /// How often a branch must have run before the side that it never took is left out.
 const MATURE_BRANCH_COUNT: u64 = 40;

@@ -4,19 +4,19 @@ use hotglass_classfile::{BasicType, Condition, Kind, Op};
 use hotglass_trace::event::{TrapAction, TrapReason};
 
 use super::{Next, Parser};
+use crate::code::Resume;
 use crate::jit::optimizer::graph::{Base, Check, Operator, Place, Value};
-use crate::jit::site::Resume;
 use crate::memory::Address;
 use crate::oops::klass::InitState;
 use crate::oops::{Field, Klass, LinkError, Oop};
 
 impl<'a> Parser<'_, 'a> {
     pub(super) fn klass(&self, symbol: u32) -> Result<&'a Klass, LinkError> {
-        self.compilation.vm.metaspace.linked_klass(self.method, symbol)
+        self.compilation.env.metaspace.linked_klass(self.method, symbol)
     }
 
     pub(super) fn get_field(&mut self, symbol: u32, is_static: bool) -> Result<(), LinkError> {
-        let field = self.compilation.vm.metaspace.linked_field(self.method, symbol, is_static)?;
+        let field = self.compilation.env.metaspace.linked_field(self.method, symbol, is_static)?;
         let (place, object) = self.field(field);
         let (kind, now) = (field.basic_type.kind(), self.present_value(field));
         let value = match now {
@@ -37,11 +37,11 @@ impl<'a> Parser<'_, 'a> {
 
     /// What a static field holds now, if the code will run in this VM.
     fn present_value(&self, field: &Field) -> Option<u64> {
-        let vm = self.compilation.vm;
+        let env = self.compilation.env;
         let is_known = field.is_static
             && !self.compilation.is_ahead_of_time()
-            && vm.has_init_state(vm.metaspace.klass(field.holder), InitState::Initialized);
-        is_known.then(|| vm.memory.load(field.basic_type, Address(field.offset)))
+            && env.metaspace.has_init_state(env.metaspace.klass(field.holder), InitState::Initialized);
+        is_known.then(|| env.memory.load(field.basic_type, Address(field.offset)))
     }
 
     /// Ours, not HotSpot's: no class is ever unloaded here, so this guess is the one way to embed an object that can
@@ -64,7 +64,7 @@ impl<'a> Parser<'_, 'a> {
     }
 
     pub(super) fn put_field(&mut self, symbol: u32, is_static: bool) -> Result<(), LinkError> {
-        let field = self.compilation.vm.metaspace.linked_field(self.method, symbol, is_static)?;
+        let field = self.compilation.env.metaspace.linked_field(self.method, symbol, is_static)?;
         let value = self.pop(field.basic_type.kind());
         let (place, object) = self.field(field);
         self.add_with_state(Operator::Store(place), None, &[object.as_slice(), &[value]].concat(), Resume::Never);
@@ -75,7 +75,7 @@ impl<'a> Parser<'_, 'a> {
     fn field(&mut self, field: &Field) -> (Place, Option<Value>) {
         let holder = field.holder;
         let (base, object) = if field.is_static {
-            self.initialization_barrier(self.compilation.vm.metaspace.klass(holder));
+            self.initialization_barrier(self.compilation.env.metaspace.klass(holder));
             (Base::Static { holder, address: Address(field.offset) }, None)
         } else {
             (Base::Field { holder, offset: field.offset }, Some(self.pop_non_null()))
@@ -86,7 +86,7 @@ impl<'a> Parser<'_, 'a> {
     /// Whether `op` stores into an object that this code allocated, as a constructor does. That needs no poll.
     pub(super) fn initializes_fresh_object(&self, op: Op) -> bool {
         let Op::PutField(symbol) = op else { return false };
-        let field = self.compilation.vm.metaspace.linked_field(self.method, symbol, false);
+        let field = self.compilation.env.metaspace.linked_field(self.method, symbol, false);
         let object =
             field.ok().and_then(|field| self.slots[self.top - 1 - usize::from(field.basic_type.kind().slots())]);
         self.method.name == "<init>"
@@ -116,7 +116,7 @@ impl<'a> Parser<'_, 'a> {
 
     /// Pushes a string constant or a class mirror.
     pub(super) fn load_root(&mut self, root: Address) {
-        let value = match self.compilation.vm.memory.oop_at(root).filter(|_| !self.compilation.is_ahead_of_time()) {
+        let value = match self.compilation.env.memory.oop_at(root).filter(|_| !self.compilation.is_ahead_of_time()) {
             Some(object) => self.embed(Kind::Reference, object.bits()),
             None => self.add_with_state(Operator::Root(root), Some(Kind::Reference), &[], Resume::Op),
         };

@@ -1,0 +1,276 @@
+//! A heap in the style of ParNew and CMS. See `docs/heap.md`.
+//!
+//! - `space` and `old` are the memory; `header` is what the collector writes in an object's place.
+//! - `allocation` hands out objects, and asks `collection` for room.
+//! - `young` copies; `marking` finds what is alive for `sweep` and `compact`.
+//! - `verify` checks the result.
+//!
+//! Between collections, every reference from the old generation into the young one is on a dirty card, and to-space is
+//! empty unless a promotion has failed.
+
+mod allocation;
+mod collection;
+mod compact;
+mod header;
+mod image;
+mod marking;
+mod old;
+mod promotion_info;
+mod recording;
+mod references;
+mod space;
+mod sweep;
+mod verify;
+mod young;
+
+use std::any::Any;
+use std::cell::{Cell, OnceCell};
+
+use hotglass_trace::event::CardCause;
+use hotglass_trace::heap::{HeapLayout, HeapUsage, Region};
+
+use self::allocation::Allocator;
+use self::collection::Collector;
+use self::image::GenerationalImage;
+use self::old::OldSpace;
+use self::space::Space;
+use super::cards::Card;
+use super::recording::HeapRecorder;
+use super::references::PendingReferences;
+use super::roots::RootScanner;
+use super::{BarrierSet, CollectedHeap, HeapImage, HeapRuntime, MemoryUsage};
+use crate::flags::Flags;
+use crate::heap::cards;
+use crate::memory::{Address, Memory, map};
+use crate::oops::{Klass, Metaspace, Oop};
+use crate::scheduler::{Current, Gang};
+use crate::universe::Universe;
+
+/// In address order: eden, the two survivor spaces, the old generation.
+#[derive(Clone)]
+pub struct GenerationalHeap {
+    runtime: &'static dyn HeapRuntime,
+    memory: Memory,
+    eden: Space,
+    survivors: [Space; 2],
+    /// Which of the survivor spaces is from-space.
+    from: Cell<usize>,
+    pub old: OldSpace,
+    pub tenuring_threshold: Cell<u8>,
+    allocator: Allocator,
+    pending: PendingReferences,
+    /// Made by the first collection, which most short runs never reach.
+    collector: OnceCell<Collector>,
+    /// How many objects in variables the trace of a large heap has taken up.
+    samples: Cell<u32>,
+}
+
+/// The running thread, as it works on the heap: to allocate, in a barrier, or as one of the collector's.
+#[derive(Clone, Copy)]
+struct Gc<'a> {
+    universe: &'a Universe,
+    thread: &'a Current<'a>,
+    heap: &'a GenerationalHeap,
+}
+
+impl CollectedHeap for GenerationalHeap {
+    fn announce(&self, thread: &Current) {
+        Gc::new(thread, self).record_heap_layout();
+    }
+
+    fn allocate_slowly(&self, thread: &Current, klass: &Klass, size: u64) -> Option<Oop> {
+        Gc::new(thread, self).allocate_slowly(klass, size)
+    }
+
+    fn barrier_set(&self) -> BarrierSet {
+        BarrierSet::CardTable
+    }
+
+    fn store_reference(&self, thread: &Current, slot: Address, reference: u64) {
+        Gc::new(thread, self).store_reference(slot, reference);
+    }
+
+    fn copy_references(&self, thread: &Current, from: Address, to: Address, bytes: u64) {
+        Gc::new(thread, self).copy_references(from, to, bytes);
+    }
+
+    fn record_compiled_barrier(&self, thread: &Current, slot: Address) {
+        Gc::new(thread, self).record_card_mark(slot, CardCause::CompiledStore);
+    }
+
+    fn collect_explicitly(&self, thread: &Current) {
+        Gc::new(thread, self).collect_explicitly();
+    }
+
+    fn pending_references(&self) -> &PendingReferences {
+        &self.pending
+    }
+
+    fn memory_usage(&self, flags: &Flags) -> MemoryUsage {
+        MemoryUsage { max: self.max_memory(), total: self.total_memory(flags), used: self.used() }
+    }
+
+    fn collections(&self) -> u32 {
+        self.collection_count()
+    }
+
+    fn save(&self) -> HeapImage {
+        let state = GenerationalImage { heap: self.clone(), eden_top: self.eden.top(&self.memory) };
+        HeapImage { memory: self.memory_in_use(), state: Box::new(state) }
+    }
+
+    fn restore(&mut self, image: &HeapImage) {
+        let saved: &GenerationalImage = image.state.downcast_ref().expect("a VM keeps its kind of heap");
+        self.return_to(&saved.heap, saved.eden_top);
+    }
+}
+
+impl GenerationalHeap {
+    pub fn new(runtime: &'static dyn HeapRuntime, memory: &Memory, flags: &Flags) -> Self {
+        let sizes = flags.heap_sizes();
+        memory.write(map::EDEN_END, 0u64);
+        let eden = Space::new(memory, map::HEAP.start, sizes.eden, map::EDEN_TOP);
+        let first = Space::new(memory, eden.end, sizes.survivor, map::SURVIVOR_TOPS);
+        let second = Space::new(memory, first.end, sizes.survivor, map::SURVIVOR_TOPS + 8);
+        Self {
+            runtime,
+            memory: memory.clone(),
+            eden,
+            survivors: [first, second],
+            from: Cell::new(0),
+            old: OldSpace::new(memory, second.end..second.end + sizes.old),
+            tenuring_threshold: Cell::new(flags.max_tenuring_threshold as u8),
+            allocator: Allocator::new(eden.start, 0),
+            pending: PendingReferences::default(),
+            collector: OnceCell::new(),
+            samples: Cell::new(0),
+        }
+    }
+
+    /// False for null too.
+    #[inline(always)]
+    pub fn is_young(&self, address: Address) -> bool {
+        address.0.wrapping_sub(map::HEAP.start.0) < self.young_size()
+    }
+
+    #[inline(always)]
+    pub fn young_size(&self) -> u64 {
+        self.old.start - map::HEAP.start
+    }
+
+    fn occupied_survivor(&self) -> Space {
+        self.survivors[self.from.get()]
+    }
+
+    fn empty_survivor(&self) -> Space {
+        self.survivors[1 - self.from.get()]
+    }
+
+    /// Eden, from-space and to-space.
+    fn young_spaces(&self) -> [Space; 3] {
+        [self.eden, self.occupied_survivor(), self.empty_survivor()]
+    }
+
+    /// `Runtime.maxMemory`. As in HotSpot it leaves out to-space, which the program cannot fill.
+    pub fn max_memory(&self) -> u64 {
+        self.old.end - map::HEAP.start - self.empty_survivor().capacity()
+    }
+
+    /// `Runtime.totalMemory`: the initial size, until the old generation has grown past it.
+    pub fn total_memory(&self, flags: &Flags) -> u64 {
+        (self.old.frontier() - map::HEAP.start).max(flags.initial_heap_size).min(self.old.end - map::HEAP.start)
+            - self.empty_survivor().capacity()
+    }
+
+    pub fn used(&self) -> u64 {
+        self.young_spaces().iter().map(|space| space.used(&self.memory)).sum::<u64>() + self.old.used()
+    }
+
+    pub fn layout(&self) -> HeapLayout {
+        let region = |start: Address, end: Address| Region { start: start.into(), size: end - start };
+        HeapLayout {
+            eden: region(self.eden.start, self.eden.end),
+            survivors: self.survivors.map(|space| region(space.start, space.end)),
+            old: region(self.old.start, self.old.end),
+        }
+    }
+
+    pub fn usage(&self) -> HeapUsage {
+        HeapUsage {
+            eden: self.eden.used(&self.memory),
+            survivors: self.survivors.map(|space| space.used(&self.memory)),
+            from: self.from.get() as u8,
+            old: self.old.used(),
+            old_extent: self.old.frontier() - self.old.start,
+            old_slices: self.old.occupancy(),
+            dirty_cards: self.dirty_cards().len() as u32,
+        }
+    }
+
+    /// Those of the old generation, in address order. The young generation's are dirtied too, and never read.
+    pub fn dirty_cards(&self) -> Vec<Card> {
+        cards::dirty_in(&self.memory, self.old.start..self.old.frontier())
+    }
+}
+
+impl<'a> Gc<'a> {
+    #[inline(always)]
+    fn new(thread: &'a Current<'a>, heap: &'a GenerationalHeap) -> Self {
+        Self { universe: thread.universe, thread, heap }
+    }
+
+    /// Has every thread of the gang run `task`, which is given its number in the gang, and waits for them all.
+    fn run_in(self, gang: &Gang, task: impl Fn(Gc, usize) + 'static) {
+        let runtime = self.heap.runtime;
+        gang.run(self.thread, move |thread, number| {
+            let heap: &dyn Any = runtime.heap(thread);
+            task(Gc::new(thread, heap.downcast_ref().expect("a VM keeps its kind of heap")), number);
+        });
+    }
+
+    #[inline(always)]
+    fn recorder(self) -> HeapRecorder<'a> {
+        HeapRecorder { thread: self.thread }
+    }
+
+    #[inline(always)]
+    fn roots(self) -> RootScanner<'a> {
+        RootScanner {
+            universe: self.universe,
+            thread: self.thread,
+            runtime: self.heap.runtime,
+            pending: &self.heap.pending,
+        }
+    }
+
+    #[inline(always)]
+    fn memory(self) -> &'a Memory {
+        &self.universe.memory
+    }
+
+    #[inline(always)]
+    fn metaspace(self) -> &'a Metaspace {
+        &self.universe.metaspace
+    }
+
+    /// Stores into a field or an element.
+    #[inline]
+    pub fn store_reference(self, slot: Address, reference: u64) {
+        self.memory().write(slot, reference);
+        self.dirty_card(slot, CardCause::Store);
+    }
+
+    /// Copies a part of an object that may hold references.
+    pub fn copy_references(self, from: Address, to: Address, bytes: u64) {
+        self.memory().copy(from, to, bytes);
+        if !self.heap.is_young(to) {
+            Card::covering(to..to + bytes).for_each(|card| self.dirty_card(card.start().max(to), CardCause::Copy));
+        }
+    }
+
+    #[inline]
+    fn dirty_card(self, slot: Address, cause: CardCause) {
+        self.record_card_mark(slot, cause);
+        Card::of(slot).dirty(self.memory());
+    }
+}

@@ -1,0 +1,107 @@
+//! Finding everything that is alive in both generations. Marks go in a bitmap, so headers are left alone.
+
+use std::ops::Range;
+
+use hotglass_trace::event::CollectionPhase;
+
+use super::GenerationalHeap;
+use crate::heap::cards::Card;
+use crate::heap::generational::Gc;
+use crate::heap::roots::WeakRoots;
+use crate::memory::{Address, map};
+use crate::oops::Oop;
+
+/// A bit for each word of each live object, which makes one `u64` for each card.
+pub struct LiveMap(Vec<u64>);
+
+impl LiveMap {
+    pub fn new(heap: &GenerationalHeap) -> Self {
+        Self(vec![0; Card::of(heap.old.frontier()).0 as usize + 1])
+    }
+
+    #[inline]
+    pub fn contains(&self, object: Oop) -> bool {
+        let word = word_number(object.address());
+        self.0[word / 64] >> (word % 64) & 1 != 0
+    }
+
+    #[inline]
+    pub fn insert(&mut self, object: Oop, size: u64) {
+        let (mut word, end) = (word_number(object.address()), word_number(object.address() + size));
+        while word < end {
+            let count = (end - word).min(64 - word % 64);
+            self.0[word / 64] |= u64::MAX >> (64 - count) << (word % 64);
+            word += count;
+        }
+    }
+
+    /// How many bytes of live objects the card has.
+    pub fn bytes_on(&self, card: Card) -> u64 {
+        8 * u64::from(self.0[card.0 as usize].count_ones())
+    }
+
+    /// How many bytes of live objects come before `address` on its card.
+    #[inline]
+    pub fn bytes_before(&self, address: Address) -> u64 {
+        let word = word_number(address);
+        8 * u64::from((self.0[word / 64] & ((1 << (word % 64)) - 1)).count_ones())
+    }
+
+    /// In address order, with their sizes. The caller may move each object down as it gets it.
+    pub fn objects(&self, gc: Gc, range: Range<Address>) -> impl Iterator<Item = (Oop, u64)> {
+        let (mut word, end) = (word_number(range.start), word_number(range.end));
+        std::iter::from_fn(move || {
+            while word < end && self.0[word / 64] >> (word % 64) == 0 {
+                word += 64 - word % 64;
+            }
+            word += self.0.get(word / 64).map_or(0, |bits| (bits >> (word % 64)).trailing_zeros() as usize);
+            let object = (word < end).then(|| Oop::at(map::HEAP.start + 8 * word as u64))?;
+            let size = gc.universe.size_of(object);
+            word += (size / 8) as usize;
+            Some((object, size))
+        })
+    }
+}
+
+#[inline]
+fn word_number(address: Address) -> usize {
+    ((address - map::HEAP.start) / 8) as usize
+}
+
+impl Gc<'_> {
+    /// Also lets go of every weak reference to what is dead. Soft references count as weak only with `clear_soft`.
+    pub(super) fn mark_live_objects(self, clear_soft: bool) -> LiveMap {
+        let classes = &self.collector().references;
+        self.enter_phase(CollectionPhase::Marking);
+        let (mut live, mut stack, mut discovered) = (LiveMap::new(self.heap), Vec::new(), Vec::new());
+        let mut reach = |object: Option<Oop>, stack: &mut Vec<Oop>| {
+            if let Some(object) = object.filter(|&object| !live.contains(object)) {
+                live.insert(object, self.universe.size_of(object));
+                stack.push(object);
+            }
+        };
+        for root in self.roots().root_sets(WeakRoots::Omit).into_iter().flat_map(|set| set.roots) {
+            reach(self.roots().read_root(root), &mut stack);
+        }
+        while let Some(object) = stack.pop() {
+            let klass = self.metaspace().klass_of(object);
+            let weak = classes.weak_slot(object, klass).filter(|_| clear_soft || !classes.is_soft(klass));
+            discovered.extend(weak.map(|_| object));
+            self.universe.each_slot(object, klass, |slot| {
+                reach(self.memory().oop_at(slot).filter(|_| Some(slot) != weak), &mut stack)
+            });
+            self.thread.switch_point();
+        }
+
+        self.enter_phase(CollectionPhase::SerialReferenceProcessing);
+        for reference in discovered {
+            if self.referent(reference).is_some_and(|referent| !live.contains(referent)) {
+                self.clear_reference(reference);
+            }
+        }
+        self.roots().clear_weak_roots(|object| live.contains(object));
+        self.heap.runtime.update_monitors(self.thread, &|object| live.contains(object).then_some(object));
+        self.recorder().record_deaths(|object| !live.contains(object));
+        live
+    }
+}

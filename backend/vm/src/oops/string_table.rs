@@ -1,0 +1,52 @@
+//! The interned strings. The table does not keep a string alive through a collection of the old generation.
+
+use std::cell::RefCell;
+
+use hotglass_classfile::BasicType;
+use rustc_hash::FxHashMap;
+
+use crate::memory::Address;
+use crate::oops::{LinkError, Metaspace};
+
+#[derive(Clone, Default)]
+pub struct StringTable {
+    /// The root that holds each string.
+    slots: RefCell<FxHashMap<Vec<u16>, Address>>,
+    spare_slots: RefCell<Vec<Address>>,
+}
+
+impl StringTable {
+    pub fn slot(&self, text: &[u16]) -> Option<Address> {
+        self.slots.borrow().get(text).copied()
+    }
+
+    /// The slot for a new string.
+    pub fn insert(&self, metaspace: &Metaspace, text: Vec<u16>) -> Result<Address, LinkError> {
+        // As a long, the slot stays out of the metaspace's strong roots.
+        let slot =
+            self.spare_slots.borrow_mut().pop().map_or_else(|| metaspace.allocate_static(BasicType::Long), Ok)?;
+        self.slots.borrow_mut().insert(text, slot);
+        Ok(slot)
+    }
+
+    /// In address order.
+    pub fn slots(&self) -> Vec<Address> {
+        let mut slots: Vec<Address> = self.slots.borrow().values().copied().collect();
+        slots.sort_unstable();
+        slots
+    }
+
+    /// Has the strings of `saved` again, and keeps every other slot as a spare.
+    pub fn restore(&self, saved: &Self) {
+        self.remove_if(|_| true);
+        let kept = saved.slots();
+        self.spare_slots.borrow_mut().retain(|slot| kept.binary_search(slot).is_err());
+        self.slots.borrow_mut().clone_from(&saved.slots.borrow());
+    }
+
+    pub fn remove_if(&self, is_dead: impl Fn(Address) -> bool) {
+        let mut spare = self.spare_slots.borrow_mut();
+        spare.extend(self.slots.borrow_mut().extract_if(|_, slot| is_dead(*slot)).map(|(_, slot)| slot));
+        spare.sort_unstable();
+    }
+}

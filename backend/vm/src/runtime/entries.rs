@@ -1,0 +1,96 @@
+//! What the runtime does for compiled code.
+
+use hotglass_trace::event::{DeoptCause, Register};
+
+use crate::code::{RuntimeEntry, resume_generated_code};
+use crate::crash::{crash, fault};
+use crate::interpreter::Transfer;
+use crate::jit::PATCH_SIZE;
+use crate::memory::Address;
+use crate::oops::{KlassId, Method, Oop};
+use crate::runtime::Thread;
+use crate::threads::{JavaResult, LockRecord};
+use crate::universe::Activation;
+
+impl<'a> Thread<'a> {
+    /// Runs generated code, serving its calls to the runtime, until it leaves for another tier or throws.
+    pub fn run_compiled(self) -> Transfer<'a> {
+        let (metaspace, registers) = (self.metaspace(), self.registers());
+        loop {
+            let entry = resume_generated_code(self.memory(), self.carrier);
+            let argument = Address(registers.get(Register::Rbx));
+            let served = match entry {
+                RuntimeEntry::ReturnToInterpreter | RuntimeEntry::ReturnToRuntime => return Transfer::Return,
+                RuntimeEntry::Interpret => return Transfer::Call(metaspace.method(Method::id_at(argument))),
+                RuntimeEntry::StackOverflow => Err(self.throw_stack_overflow()),
+                RuntimeEntry::Execute => self.execute_for_compiled_code(),
+                RuntimeEntry::InitializeClass => self.initialize(metaspace.klass(KlassId::at(argument))),
+                RuntimeEntry::ResolveCall => {
+                    let receiver = Oop::at(Address(registers.get(Register::Rsi)));
+                    let selected = self.select(receiver, metaspace.method(Method::id_at(argument)));
+                    selected.map(|selected| registers.set(Register::Rbx, selected.address().0))
+                }
+                RuntimeEntry::Preempt => {
+                    self.preempt();
+                    continue;
+                }
+                RuntimeEntry::MonitorEnter => {
+                    self.lock_probe().follow_slow_call(|| self.locker().complete_locking(LockRecord(argument)));
+                    continue;
+                }
+                RuntimeEntry::MonitorExit => {
+                    self.lock_probe().follow_slow_call(|| self.locker().complete_unlocking(LockRecord(argument)));
+                    continue;
+                }
+                RuntimeEntry::Access => {
+                    self.access_point();
+                    continue;
+                }
+                RuntimeEntry::CardProbe => {
+                    self.vm.heap.record_compiled_barrier(self.current, Address(registers.get(Register::Rax)));
+                    continue;
+                }
+                RuntimeEntry::Probe => {
+                    self.lock_probe().probe();
+                    continue;
+                }
+                RuntimeEntry::IsSubtype => {
+                    let klass_in = |register| metaspace.klass(KlassId::at(Address(registers.get(register))));
+                    registers.set(
+                        Register::Rax,
+                        metaspace.check_subtype(klass_in(Register::Rcx), klass_in(Register::Rax)).into(),
+                    );
+                    continue;
+                }
+                RuntimeEntry::InvocationCounter | RuntimeEntry::BackEdgeCounter => {
+                    self.jit().counter_overflowed(entry == RuntimeEntry::BackEdgeCounter);
+                    continue;
+                }
+                RuntimeEntry::Fault => crash(self.current, fault(self.current)),
+                RuntimeEntry::UncommonTrap => return Transfer::Interpret(self.jit().uncommon_trap()),
+                RuntimeEntry::Deoptimize => {
+                    registers.set_frame(registers.fp(), registers.sp(), registers.pc() - PATCH_SIZE);
+                    return Transfer::Interpret(self.jit().deoptimize(DeoptCause::Dependency, true));
+                }
+            };
+            if served.is_err() {
+                return Transfer::Throw;
+            }
+        }
+    }
+
+    fn execute_for_compiled_code(self) -> JavaResult<()> {
+        let (registers, frame) = (self.registers(), self.top_frame());
+        let mut activation = Activation::at(self.memory(), frame.method, frame.fp, frame.index);
+        if frame.site().is_none() {
+            self.interpreter().execute(&mut activation)?;
+            registers.set(Register::Rsp, activation.sp.0);
+        } else {
+            // Optimized code has no operand stack. It passes the operands as arguments, and wants the result in rax.
+            activation.sp = registers.sp();
+            self.interpreter().execute(&mut activation)?;
+            registers.set(Register::Rax, self.memory().read(activation.sp));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,152 @@
+//! The running thread. Only its own coroutine has a [`Current`], and only through that can the thread be made to wait.
+
+use std::any::Any;
+use std::ops::Deref;
+
+use corosensei::Yielder;
+use hotglass_trace::event::{EventKind, ThreadState};
+use hotglass_trace::ids::ThreadId;
+
+use super::sharing::Access;
+use super::{Scheduler, SchedulerRuntime, Scheduling, Suspension};
+use crate::memory::{Address, Memory};
+use crate::oops::frame_layout::{ARGUMENTS_OFFSET, RETURN_ADDRESS_OFFSET};
+use crate::oops::{LinkError, Metaspace, Oop};
+use crate::recorder::{Ending, Recorder};
+use crate::threads::{Handle, JavaThread, Registers, Thrown, offsets};
+use crate::universe::{Frame, Universe};
+
+pub struct Current<'a> {
+    pub universe: &'a Universe,
+    pub recorder: Recorder<'a>,
+    pub scheduler: Scheduler<'a>,
+    pub java_thread: &'a JavaThread,
+    pub(super) scheduling: &'a Scheduling,
+    registers: Registers<'a>,
+    pub(super) yielder: &'a Yielder<(), Suspension>,
+}
+
+impl Deref for Current<'_> {
+    type Target = JavaThread;
+
+    #[inline(always)]
+    fn deref(&self) -> &JavaThread {
+        self.java_thread
+    }
+}
+
+impl<'a> Current<'a> {
+    pub(super) fn new(scheduler: Scheduler<'a>, id: ThreadId, yielder: &'a Yielder<(), Suspension>) -> Self {
+        let Scheduler { universe, recorder, .. } = scheduler;
+        let java_thread = universe.threads.get(id);
+        let (scheduling, registers) =
+            (scheduler.scheduling(java_thread), java_thread.carrier.registers(&universe.memory));
+        Self { universe, recorder, scheduler, java_thread, scheduling, registers, yielder }
+    }
+
+    /// What the scheduler was started with. Only the code that started it knows the type.
+    pub fn runtime<R: SchedulerRuntime>(&self) -> &'a R {
+        let runtime: &dyn Any = self.scheduler.runtime;
+        runtime.downcast_ref().expect("a thread runs in the runtime that spawned it")
+    }
+
+    #[inline(always)]
+    pub fn memory(&self) -> &'a Memory {
+        &self.universe.memory
+    }
+
+    #[inline(always)]
+    pub fn metaspace(&self) -> &'a Metaspace {
+        &self.universe.metaspace
+    }
+
+    #[inline(always)]
+    pub fn registers(&self) -> Registers<'a> {
+        self.registers
+    }
+
+    pub fn handle(&self, object: Oop) -> Handle<'a> {
+        self.java_thread.stack.handle(object)
+    }
+
+    #[inline]
+    pub fn top_frame(&self) -> Frame<'a> {
+        let registers = self.registers();
+        self.universe.frame_at(registers, registers.fp(), registers.pc())
+    }
+
+    /// The top frame, and those that it is inlined in.
+    pub fn top_frames(&self) -> impl Iterator<Item = Frame<'a>> {
+        std::iter::successors(Some(self.top_frame()), |frame| self.universe.inlined_into(frame))
+    }
+
+    #[inline]
+    pub fn has_stack_down_to(&self, bottom: Address) -> bool {
+        bottom >= self.memory().address_at(self.carrier.address.offset(offsets::STACK_LIMIT))
+    }
+
+    #[inline]
+    pub fn pop_frame(&self, fp: Address) {
+        let return_address = self.memory().address_at(fp.offset(RETURN_ADDRESS_OFFSET));
+        self.registers().set_frame(self.memory().address_at(fp), fp.offset(ARGUMENTS_OFFSET), return_address);
+    }
+
+    /// `on` is the lock that `subject` is now blocked or waiting on.
+    pub fn set_state(&self, subject: &JavaThread, state: ThreadState, on: Option<Oop>) {
+        if subject.state.replace(state) != state {
+            self.record(|| EventKind::ThreadStateChanged {
+                subject: subject.id,
+                state,
+                object: on.and_then(|on| self.recorder.object_id(on)),
+            });
+        }
+    }
+
+    /// Tests and clears the interrupt flag.
+    pub fn take_interrupt(&self) -> bool {
+        let interrupted = self.is_interrupted();
+        if let Some(object) = self.object.get().filter(|_| interrupted) {
+            self.note_thread_field(object, self.universe.well_known.thread_interrupted, true);
+            self.memory().write(object.field(self.universe.well_known.thread_interrupted), 0u8);
+        }
+        interrupted
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        let well_known = &self.universe.well_known;
+        self.object.get().is_some_and(|object| {
+            self.note_thread_field(object, well_known.thread_interrupted, false);
+            self.memory().read::<u8>(object.field(well_known.thread_interrupted)) != 0
+        })
+    }
+
+    /// The VM itself accesses a field of a `java.lang.Thread`.
+    pub fn note_thread_field(&self, object: Oop, offset: u64, is_write: bool) {
+        self.note_access(Access::to_field(self.universe.well_known.thread, object, offset, is_write));
+    }
+
+    /// Ends the whole run.
+    pub fn halt(&self, ending: Ending) -> ! {
+        self.recorder.end(ending);
+        loop {
+            self.yielder.suspend(Suspension::Flush);
+        }
+    }
+
+    /// A program that cannot be linked is bad input rather than a Java error, so no handler can hide the cause.
+    #[inline(always)]
+    pub fn linked<T>(&self, result: Result<T, LinkError>) -> T {
+        result.unwrap_or_else(|error| self.reject(&error))
+    }
+
+    #[cold]
+    pub fn reject(&self, error: &LinkError) -> ! {
+        let location = self.universe.program_location(self.java_thread).map(|location| format!("\n    at {location}"));
+        self.halt(Ending::Rejected(format!("{error}{}", location.unwrap_or_default())))
+    }
+
+    pub fn throw_object(&self, exception: Oop) -> Thrown {
+        self.stack.pending_exception.set(Some(exception));
+        Thrown
+    }
+}

@@ -1,0 +1,86 @@
+//! Threads of the VM's own that do one step of work each time they are woken.
+//!
+//! Between two steps such a thread keeps nothing on its native stack. So a checkpoint can hold it without a coroutine,
+//! and start it again.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use hotglass_trace::event::ParkReason;
+use hotglass_trace::ids::ThreadId;
+
+use super::current::Current;
+use super::parking::Blocker;
+use super::{Scheduler, SchedulerState};
+use crate::threads::JavaThread;
+
+pub(super) type Service = Rc<dyn Fn(&Current) -> Rest>;
+
+/// How a service waits for its next step.
+pub struct Rest {
+    pub reason: ParkReason,
+    pub timeout_nanos: Option<u64>,
+}
+
+impl Rest {
+    pub const UNTIL_WOKEN: Self = Self { reason: ParkReason::Idle, timeout_nanos: None };
+}
+
+impl Current<'_> {
+    /// Starts `thread`, which is parked until it is woken. A schedule has no say over it.
+    pub fn start_service(&self, thread: &JavaThread, step: impl Fn(&Current) -> Rest + 'static) {
+        let service: Service = Rc::new(step);
+        self.scheduler.run_in_background(thread);
+        self.scheduler.state.services.borrow_mut().push((thread.id, Rc::clone(&service)));
+        self.scheduler.spawn(thread, self.id, move |thread| thread.serve(&service));
+    }
+
+    fn serve(&self, step: &Service) {
+        loop {
+            self.scheduling.is_in_step.set(true);
+            let Rest { reason, timeout_nanos } = step(self);
+            self.scheduling.is_in_step.set(false);
+            self.park(reason, Blocker::Vm, timeout_nanos);
+        }
+    }
+}
+
+impl Scheduler<'_> {
+    /// A copy of the scheduler's state from which the run can go on, if the running thread is given its work again.
+    /// `None` unless all the other threads are services between two steps.
+    pub fn save(&self) -> Option<SchedulerState> {
+        let (state, services) = (self.state, self.state.services.borrow());
+        let is_resting = |&(thread, _): &(ThreadId, Service)| !state.per_thread.of(thread).is_in_step.get();
+        let can_be_saved = services.len() + 1 == self.universe.threads.count() && services.iter().all(is_resting);
+        (can_be_saved && !self.is_safepoint_pending()).then(|| state.without_threads_work())
+    }
+}
+
+impl SchedulerState {
+    /// The state that was saved, with `running` about to go on in `body`.
+    pub fn resumed(&self, running: ThreadId, body: impl FnOnce(&Current) + 'static) -> Self {
+        let mut state = self.without_threads_work();
+        for (thread, service) in self.services.borrow().iter().cloned() {
+            state.unstarted.get_mut().push((thread, Box::new(move |thread| thread.serve(&service))));
+        }
+        state.unstarted.get_mut().push((running, Box::new(body)));
+        state.ready.get_mut().push(running);
+        state
+    }
+
+    fn without_threads_work(&self) -> Self {
+        Self {
+            random: self.random.clone(),
+            slice_exponents: self.slice_exponents.clone(),
+            ready: self.ready.clone(),
+            timers: self.timers.clone(),
+            safepoint: Cell::default(),
+            unstarted: RefCell::default(),
+            services: self.services.clone(),
+            vm_thread: self.vm_thread.clone(),
+            steering: None,
+            per_thread: self.per_thread.clone(),
+            work: Cell::default(),
+        }
+    }
+}
