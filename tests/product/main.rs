@@ -2,11 +2,13 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers should fail it by panicking")]
 
+mod accesses;
 mod aot;
 mod api;
 mod bad_input;
 mod bucket;
 mod bucket_faults;
+mod checkpoints;
 mod cli;
 mod comparison;
 mod compilers;

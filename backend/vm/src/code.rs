@@ -23,7 +23,7 @@ use hotglass_trace::event::Register;
 pub use self::cache::CodeCache;
 pub use self::nmethod::{CompiledCode, Death, Dependency, NMethod, ProbeSite, Relocation, Task};
 pub use self::signals::catch_faults;
-pub use self::site::{Location, Resume, Scope, Site, Trap};
+pub use self::site::{AccessSite, Location, Resume, Scope, Site, Trap};
 pub use self::stubs::{READ_METHOD_ID, RuntimeEntry, STUBS_END, install_stubs, stub_at};
 pub use self::transition::resume_generated_code;
 

@@ -77,8 +77,11 @@ impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
             if frame.method.code.polls_at(frame.index) {
                 self.thread().poll();
             }
-            if has_schedule && frame.method.code.ops[frame.index as usize].accesses_variable() {
-                self.thread().access_point();
+            if has_schedule
+                && frame.method.code.ops[frame.index as usize].accesses_variable()
+                && self.thread().report_op_access(|klass| self.runtime.initialize(klass)).is_err()
+            {
+                return Transfer::Throw;
             }
             match self.step(&mut frame) {
                 Ok(Flow::Next) => frame.index += 1,

@@ -67,6 +67,8 @@ pub struct Compilers {
     sweeper: Cell<Option<ThreadId>>,
     /// How many times the sweeper has gone over the stacks.
     traversal: Cell<u32>,
+    /// How many sweeps in a row have found all the retired code still in use.
+    idle_sweeps: Cell<u32>,
     pub has_had_requests: Cell<bool>,
     pub has_retired_code: Cell<bool>,
     /// Some code or some method's history has changed since a [`CodeImage`] was saved or restored.
@@ -110,6 +112,7 @@ impl Compilers {
             stress_traps: Cell::default(),
             sweeper: Cell::default(),
             traversal: Cell::default(),
+            idle_sweeps: Cell::default(),
             has_had_requests: Cell::default(),
             has_retired_code: Cell::default(),
             has_changed: Cell::default(),

@@ -60,8 +60,8 @@ impl<'a> Thread<'a> {
     pub fn call_native(self, method: &'a Method, fp: Address) -> JavaResult<u64> {
         let bound = self.vm.natives.bound.borrow().get(&method.id).copied();
         let native = bound.unwrap_or_else(|| self.bind_native(method));
-        if let Some(steering) = self.scheduler.controlled_run().filter(|_| !threads::only_looks(&method.name)) {
-            steering.spin.forget_frames();
+        if let Some(run) = self.scheduler.controlled_run().filter(|_| !threads::only_looks(&method.name)) {
+            run.spin.forget_frames();
         }
         native(self, Arguments { thread: self, method, fp })
     }

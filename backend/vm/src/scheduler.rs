@@ -2,12 +2,12 @@
 //!
 //! Time is virtual. Running code spends ticks from a budget in r14, at its polls and at each shared access inside the
 //! VM's protocols, and is preempted when the budget is gone. The seed decides the budgets and who runs next.
-//! A run with a schedule leaves that to `steering` instead, and `turns` overrule both.
+//! A run with a schedule leaves that to `controlled` instead, and `turns` overrule both.
 
-mod accesses;
+mod access;
 mod alternatives;
 mod controlled;
-mod copies;
+
 mod current;
 mod deadlock;
 mod driver;
@@ -16,7 +16,7 @@ mod gang;
 mod parking;
 mod safepoint;
 mod service;
-mod sharing;
+
 mod spinning;
 mod ticks;
 mod turns;
@@ -30,8 +30,8 @@ use hotglass_trace::event::{EventKind, SwitchReason};
 use hotglass_trace::ids::ThreadId;
 use oorandom::Rand32;
 
+pub use self::access::{Access, AccessKind, MemoryOrder, Place};
 pub use self::controlled::ControlledRun;
-pub use self::copies::Span;
 pub use self::current::Current;
 pub use self::deadlock::Obstacle;
 pub use self::driver::{NativeStacks, run};
@@ -39,7 +39,6 @@ pub use self::gang::Gang;
 pub use self::parking::{Blocker, Permit};
 pub use self::service::Rest;
 use self::service::Service;
-pub use self::sharing::Access;
 use crate::flags::Flags;
 use crate::memory::Memory;
 use crate::oops::Metaspace;
@@ -66,7 +65,7 @@ pub struct SchedulerState {
     unstarted: RefCell<Vec<(ThreadId, ThreadBody)>>,
     services: RefCell<Vec<(ThreadId, Service)>>,
     vm_thread: OnceCell<Gang>,
-    steering: Option<ControlledRun>,
+    controlled: Option<ControlledRun>,
     per_thread: PerThread<Scheduling>,
     /// The ticks spent in slices that have ended, and the steered switch points passed.
     pub work: Cell<u64>,
@@ -127,7 +126,7 @@ pub enum Suspension {
 }
 
 impl SchedulerState {
-    pub fn new(seed: u64, flags: &Flags, steering: Option<ControlledRun>) -> Self {
+    pub fn new(seed: u64, flags: &Flags, controlled: Option<ControlledRun>) -> Self {
         Self {
             random: RefCell::new(Rand32::new(seed)),
             slice_exponents: if flags.stress_thread_switches { 0..4 } else { 5..15 },
@@ -137,7 +136,7 @@ impl SchedulerState {
             unstarted: RefCell::default(),
             services: RefCell::default(),
             vm_thread: OnceCell::new(),
-            steering,
+            controlled,
             per_thread: PerThread::default(),
             work: Cell::default(),
         }
@@ -145,11 +144,11 @@ impl SchedulerState {
 
     /// From here on, `execution` chooses between threads in place of the seed.
     pub fn control_with(&mut self, execution: Execution) {
-        self.steering = Some(ControlledRun::new(execution));
+        self.controlled = Some(ControlledRun::new(execution));
     }
 
     pub fn take_execution(&mut self) -> Option<Execution> {
-        self.steering.take().map(|steering| steering.execution.into_inner())
+        self.controlled.take().map(|run| run.execution.into_inner())
     }
 
     fn draw(&self, range: std::ops::Range<u32>) -> u32 {
@@ -188,7 +187,7 @@ impl Scheduler<'_> {
     /// `None` unless the run has a schedule.
     #[inline(always)]
     pub fn controlled_run(&self) -> Option<&ControlledRun> {
-        self.state.steering.as_ref()
+        self.state.controlled.as_ref()
     }
 
     pub fn create_thread(&self, name: String, kind: ThreadKind) -> Option<&JavaThread> {
@@ -201,10 +200,11 @@ impl Scheduler<'_> {
     pub fn spawn(&self, thread: &JavaThread, parent: ThreadId, body: impl FnOnce(&Current) + 'static) {
         self.state.unstarted.borrow_mut().push((thread.id, Box::new(body)));
         self.scheduling(thread).parent.set(parent);
-        if let Some(steering) =
-            self.controlled_run().filter(|_| thread.id != parent && !self.scheduling(thread).is_background.get())
-        {
-            steering.activate(self);
+        // A service only tidies up after the program, so choices begin with the first thread that could race with it.
+        let is_service = self.state.services.borrow().last().is_some_and(|&(last, _)| last == thread.id);
+        let is_rival = thread.id != parent && !is_service && !self.scheduling(thread).is_background.get();
+        if let Some(run) = self.controlled_run().filter(|_| is_rival) {
+            run.activate(self);
         }
         let system = thread.kind == ThreadKind::System;
         self.recorder.emit(parent, system, || EventKind::ThreadStarted { started: thread.id });
@@ -216,7 +216,7 @@ impl Scheduler<'_> {
     }
 
     fn contested_slice(&self, thread: &JavaThread) -> u64 {
-        if (self.state.steering.is_some() || self.turns().have_begun())
+        if (self.state.controlled.is_some() || self.turns().have_begun())
             && !self.scheduling(thread).works_at_safepoints.get()
         {
             return LONGEST_SLICE;

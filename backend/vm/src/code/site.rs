@@ -15,6 +15,16 @@ pub struct Site {
     pub references: Vec<Location>,
     pub resume: Resume,
     pub trap: Option<Trap>,
+    pub access: Option<AccessSite>,
+}
+
+/// The load or store that follows a site. A hoisted load is made elsewhere than at its op.
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub struct AccessSite {
+    pub method: MethodId,
+    pub index: u32,
+    /// The object or the array and the index, if there are any, and last the value to store.
+    pub operands: Vec<Location>,
 }
 
 /// One frame, as the interpreter would have it.

@@ -54,7 +54,7 @@ pub enum RuntimeEntry {
     UncommonTrap,
     /// Called by the patches in invalid code.
     Deoptimize,
-    /// The switch point before an op that reads or writes the heap.
+    /// Reports the load or store that follows, in a run with a schedule.
     Access,
     /// Where the signal handler sends a thread that has faulted.
     Fault,

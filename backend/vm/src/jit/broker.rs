@@ -77,6 +77,7 @@ impl<'a> Jit<'a> {
             let name = if level == Level::Optimized { "C2 CompilerThread0" } else { "C1 CompilerThread0" };
             let compiler = self.thread.scheduler.create_thread(name.to_owned(), ThreadKind::System)?;
             thread.set(Some(compiler.id));
+            self.thread.scheduler.run_in_background(compiler);
             self.thread.start_service(compiler, self.on_another_thread(move |jit| jit.serve(level)));
         }
         thread.get()

@@ -9,7 +9,7 @@ use super::Jit;
 use crate::code::{Death, NMethod, RuntimeEntry};
 use crate::oops::Level;
 use crate::oops::method::ENTRY_OFFSET;
-use crate::scheduler::Blocker;
+use crate::scheduler::Rest;
 use crate::threads::ThreadKind;
 
 /// HotSpot sweeps when enough of the cache has changed. We sweep this often while there is anything to sweep.
@@ -103,26 +103,26 @@ impl Jit<'_> {
             && let Some(thread) = self.thread.scheduler.create_thread("Sweeper thread".to_owned(), ThreadKind::System)
         {
             sweeper.set(Some(thread.id));
-            self.thread.scheduler.spawn(thread, self.thread.id, self.on_another_thread(|jit| jit.run_sweeper()));
+            self.thread.start_service(thread, self.on_another_thread(|jit| jit.sweep_and_rest()));
         }
         if let Some(sweeper) = sweeper.get() {
             self.thread.set_alarm_of(sweeper, Some((self.universe.now() + 1).next_multiple_of(SWEEP_INTERVAL_NANOS)));
         }
     }
 
-    fn run_sweeper(self) {
-        let mut pause = SWEEP_INTERVAL_NANOS;
-        loop {
-            let is_waiting_for_frames = self.thread.at_safepoint(|| self.sweep());
-            // A frame can stay in retired code for ever, so while that is all there is, the sweeps grow rarer.
-            pause = if is_waiting_for_frames { pause.saturating_mul(2) } else { SWEEP_INTERVAL_NANOS };
-            let has_work = !self.universe.code_cache.resident().iter().all(|code| code.is_in_use());
-            self.thread.park(ParkReason::Idle, Blocker::Vm, has_work.then_some(pause));
-        }
+    fn sweep_and_rest(self) -> Rest {
+        let (is_waiting_for_frames, idle_sweeps) =
+            (self.thread.at_safepoint(|| self.sweep()), &self.compilers.idle_sweeps);
+        // A frame can stay in retired code for ever, so while that is all there is, the sweeps grow rarer.
+        idle_sweeps.update(|count| if is_waiting_for_frames { count + 1 } else { 0 });
+        let pause = SWEEP_INTERVAL_NANOS.saturating_mul(2u64.saturating_pow(idle_sweeps.get()));
+        let has_work = !self.universe.code_cache.resident().iter().all(|code| code.is_in_use());
+        Rest { reason: ParkReason::Idle, timeout_nanos: has_work.then_some(pause) }
     }
 
     /// Says whether all the retired code was on a stack or locked.
     fn sweep(self) -> bool {
+        self.compilers.note_change();
         self.compilers.traversal.update(|traversal| traversal + 1);
         let (traversal, on_stack) =
             (self.compilers.traversal.get(), self.universe.code_on_stacks(self.jvmti.deferred_roots()));

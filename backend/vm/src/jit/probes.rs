@@ -17,12 +17,13 @@ use hotglass_trace::word::Word;
 
 use super::fast_lock::{LockCode, SequenceStep};
 use crate::code::{NMethod, ProbeSite};
-use crate::locks::{Locker, Monitor};
+use crate::locks::{Locker, Monitor, field_offset, queue_offset};
 use crate::memory::Address;
 use crate::oops::Oop;
-use crate::scheduler::Current;
+use crate::scheduler::{Access, AccessKind, Current, MemoryOrder, Place};
 use crate::threads::LockRecord;
 use crate::universe::Universe;
+use hotglass_trace::event::Queue;
 
 const ZERO_FLAG: u64 = 1 << 6;
 /// CF, PF, ZF, SF and OF. AF is left out: logical instructions leave it undefined, and processors differ.
@@ -32,6 +33,8 @@ const STATUS_FLAGS: u64 = 0x8c5;
 #[derive(Default)]
 pub struct LockSequence {
     running: Cell<Option<Step>>,
+    /// What the instruction that has been let run accesses, in a run with a schedule.
+    access: Cell<Option<Access>>,
     is_unlock: Cell<bool>,
     /// Known once an instruction or the runtime has succeeded by a way other than through a monitor.
     path: Cell<Option<LockPath>>,
@@ -69,10 +72,11 @@ impl LockProbe<'_> {
             _ if self.thread.scheduler.switches_at_every_probe() => self.thread.switch_point(),
             _ if self.thread.scheduler.controlled_run().is_none() => {}
             Some(SequenceStep::BeginsLock) => {
-                self.thread.registers().set(Rsi, self.thread.locking_switch_point(self.probed_object()).bits())
+                self.thread.registers().set(Rsi, self.thread.before_locking(self.probed_object()).bits())
             }
-            Some(SequenceStep::TouchesHeader) => self.thread.header_switch_point(self.probed_object()),
-            Some(SequenceStep::TouchesMonitor) => self.thread.switch_point(),
+            Some(SequenceStep::TouchesHeader | SequenceStep::TouchesMonitor) => {
+                self.sequence.access.set(Some(self.thread.before_access(self.access_of(role))));
+            }
             _ => {}
         }
         match step {
@@ -108,6 +112,10 @@ impl LockProbe<'_> {
     /// `reached` is the probe at which execution has arrived.
     fn finish_step(self, reached: Option<usize>) {
         let sequence = self.sequence;
+        if let Some(access) = sequence.access.take() {
+            let memory = self.thread.memory();
+            self.thread.accessed(access, Some(memory.read(access.place.bytes(memory).start)));
+        }
         let Some(step) = sequence.running.take() else { return };
         let taken = reached.is_some_and(|reached| reached != step.probe + 1);
         let zero_flag = self.thread.registers().flags() & ZERO_FLAG != 0;
@@ -182,6 +190,25 @@ impl LockProbe<'_> {
             self.locker.end_locking(self.probed_record(), path);
         }
         self.thread.recorder.set_stack_frozen(self.thread.id, false);
+    }
+
+    /// For an instruction that touches the header or the monitor.
+    fn access_of(self, role: Role) -> Access {
+        let header = Place::Header(self.probed_object());
+        let word = |offset: i32| Place::MonitorWord(self.probed_monitor().0.offset(offset));
+        let owner = word(field_offset(MonitorField::Owner));
+        match role {
+            LockLoadMark | UnlockLoadMark => Access::plain(header, AccessKind::Read),
+            LockTestOwner | UnlockTestOwnerSelf => Access::plain(owner, AccessKind::Read),
+            UnlockLoadCxq => Access::plain(word(queue_offset(Queue::Cxq)), AccessKind::Read),
+            UnlockTestQueues | UnlockTestEntryList => {
+                Access::plain(word(queue_offset(Queue::EntryList)), AccessKind::Read)
+            }
+            UnlockTestSuccessor => Access::plain(word(field_offset(MonitorField::Successor)), AccessKind::Read),
+            UnlockClearOwner => Access { place: owner, kind: AccessKind::Write, ordering: MemoryOrder::Release },
+            LockCasOwner | UnlockRetake => Access::volatile(owner, AccessKind::ReadModifyWrite),
+            _ => Access::volatile(header, AccessKind::ReadModifyWrite),
+        }
     }
 
     fn probed_record(self) -> LockRecord {

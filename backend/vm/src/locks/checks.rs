@@ -32,15 +32,15 @@ impl HeldLocks {
 impl Locker<'_> {
     #[inline]
     pub fn begin_locking(self, object: Oop, record: LockRecord, site: Site) {
-        if let Some(steering) = self.thread.scheduler.controlled_run() {
-            steering.leftover.inspect(|leftover| self.memory().write(record.0, leftover.0));
+        if let Some(run) = self.thread.scheduler.controlled_run() {
+            run.leftover.inspect(|leftover| self.memory().write(record.0, leftover.0));
         }
         self.record_lock_request(object, record, site);
     }
 
     #[inline]
     pub fn end_locking(self, record: LockRecord, path: LockPath) {
-        self.thread.leave_locking_switch_point();
+        self.thread.after_locking();
         self.record_lock_acquired(record, path);
         if self.locks.is_checked {
             self.own().held.records.borrow_mut().push(record);

@@ -15,7 +15,7 @@ impl Locker<'_> {
     /// The interpreter's `monitorenter`, with the stack pointer `sp`. Unlike compiled code, it leaves monitors to
     /// the runtime. A safepoint.
     pub fn lock(self, object: Oop, record: LockRecord, sp: Address, site: Site) {
-        let object = self.thread.locking_switch_point(object);
+        let object = self.thread.before_locking(object);
         self.begin_locking(object, record, site);
         self.memory().write(record.object_slot(), object.bits());
         let path = match self.try_bias(object, site) {

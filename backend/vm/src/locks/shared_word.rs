@@ -1,5 +1,5 @@
-//! The only way that the lock protocols touch a word which other threads can see. Each access is a point where the
-//! scheduler may switch, and each write is recorded with the values that were in memory.
+//! The only way that the lock protocols touch a word which other threads can see. Each access goes down the access
+//! path, where the scheduler may switch, and each write is recorded with the values that were in memory.
 
 use hotglass_trace::event::{EventKind, MarkCause, MonitorCause, MonitorField, Site};
 use hotglass_trace::word::Word;
@@ -7,6 +7,7 @@ use hotglass_trace::word::Word;
 use super::{Locker, Monitor, field_offset};
 use crate::memory::Address;
 use crate::oops::Oop;
+use crate::scheduler::{Access, AccessKind, MemoryOrder, Place};
 
 #[derive(Clone, Copy)]
 pub struct SharedWord<'a, S> {
@@ -19,10 +20,7 @@ pub struct SharedWord<'a, S> {
 pub trait Subject: Copy {
     type Cause: Copy;
 
-    fn address(self) -> Address;
-    fn switch_point(self, locker: Locker) {
-        locker.thread.switch_point();
-    }
+    fn place(self) -> Place;
     fn record_write(self, locker: Locker, before: Word, after: Word, cause: Self::Cause, site: Site);
     fn record_failure(self, _locker: Locker, _expected: Word, _found: Word, _cause: Self::Cause, _site: Site) {}
 }
@@ -47,47 +45,48 @@ impl<S: Subject> SharedWord<'_, S> {
 
     #[inline]
     pub fn load(self) -> Word {
-        self.subject.switch_point(self.locker);
-        self.peek()
+        let (access, value) = self.begin(AccessKind::Read, MemoryOrder::Volatile);
+        self.locker.thread.accessed(access, Some(value.0));
+        value
     }
 
     /// Reads without letting another thread in, for a word that only this thread can be writing.
     #[inline]
     pub fn peek(self) -> Word {
-        self.locker.memory().word_at(self.subject.address())
+        self.locker.memory().word_at(self.address())
     }
 
     #[inline]
     pub fn store(self, value: Word, cause: S::Cause) {
-        let before = self.load();
-        self.write(before, value, cause);
+        let (access, before) = self.begin(AccessKind::Write, MemoryOrder::Release);
+        self.finish(access, before, value, cause);
     }
 
     /// On failure, gives what it found.
     #[inline]
     pub fn compare_and_swap(self, expected: Word, value: Word, cause: S::Cause) -> Result<(), Word> {
-        let found = self.load();
+        let (access, found) = self.begin(AccessKind::ReadModifyWrite, MemoryOrder::Volatile);
         if found != expected {
+            self.locker.thread.accessed(Access { kind: AccessKind::Read, ..access }, Some(found.0));
             self.subject.record_failure(self.locker, expected, found, cause, self.site);
             return Err(found);
         }
-        self.write(found, value, cause);
+        self.finish(access, found, value, cause);
         Ok(())
     }
 
     /// Adds atomically, and gives the sum.
     pub fn add(self, amount: i64, cause: S::Cause) -> i64 {
-        let before = self.load();
+        let (access, before) = self.begin(AccessKind::ReadModifyWrite, MemoryOrder::Volatile);
         let sum = before.0 as i64 + amount;
-        self.write(before, Word(sum as u64), cause);
+        self.finish(access, before, Word(sum as u64), cause);
         sum
     }
 
     /// Writes in the same step as the read that gave `before`.
     #[inline]
     pub fn write(self, before: Word, after: Word, cause: S::Cause) {
-        self.locker.memory().write(self.subject.address(), after.0);
-        self.written(before, cause);
+        self.finish(Access::plain(self.subject.place(), AccessKind::Write), before, after, cause);
     }
 
     /// Records a write that has just been made, here or by generated code.
@@ -103,19 +102,32 @@ impl<S: Subject> SharedWord<'_, S> {
     pub fn not_swapped(self, expected: Word, cause: S::Cause) {
         self.subject.record_failure(self.locker, expected, self.peek(), cause, self.site);
     }
+
+    /// Lets another thread go first, and gives what the word then holds.
+    #[inline(always)]
+    fn begin(self, kind: AccessKind, ordering: MemoryOrder) -> (Access, Word) {
+        (self.locker.thread.before_access(Access { place: self.subject.place(), kind, ordering }), self.peek())
+    }
+
+    #[inline(always)]
+    fn finish(self, access: Access, before: Word, after: Word, cause: S::Cause) {
+        self.locker.memory().write(self.address(), after.0);
+        self.locker.thread.accessed(access, Some(after.0));
+        self.written(before, cause);
+    }
+
+    #[inline(always)]
+    fn address(self) -> Address {
+        self.subject.place().bytes(self.locker.memory()).start
+    }
 }
 
 impl Subject for Oop {
     type Cause = MarkCause;
 
     #[inline]
-    fn address(self) -> Address {
-        Oop::address(self)
-    }
-
-    #[inline]
-    fn switch_point(self, locker: Locker) {
-        locker.thread.header_switch_point(self);
+    fn place(self) -> Place {
+        Place::Header(self)
     }
 
     #[inline]
@@ -132,8 +144,8 @@ impl Subject for (Monitor, MonitorField) {
     type Cause = MonitorCause;
 
     #[inline]
-    fn address(self) -> Address {
-        self.0.0.offset(field_offset(self.1))
+    fn place(self) -> Place {
+        Place::MonitorWord(self.0.0.offset(field_offset(self.1)))
     }
 
     fn record_write(self, locker: Locker, before: Word, after: Word, cause: MonitorCause, site: Site) {

@@ -5,7 +5,7 @@ use hotglass_classfile::BasicType;
 use super::{Arguments, Native};
 use crate::oops::{Klass, Oop, Shape};
 use crate::runtime::Thread;
-use crate::scheduler::{Access, Span};
+use crate::scheduler::{Access, AccessKind, Place};
 use crate::threads::{JavaResult, Thrown};
 
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
@@ -46,9 +46,7 @@ fn clone(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
         thread.memory().write(copy.get().field(header_size), thread.memory().array_length(arguments.object(0)?));
     }
     if thread.scheduler.controlled_run().is_some() {
-        let original = arguments.object(0)?;
-        let whole = Span { object: original, offsets: header_size..size, is_write: false };
-        thread.before_copy(&[whole], || clone_switch_point(thread, klass, original));
+        thread.report_copy(reads_of_all(thread, arguments.object(0)?));
     }
     let (from, to) = (arguments.object(0)?.field(header_size), copy.get().field(header_size));
     thread.vm.heap.copy_references(thread.current, from, to, size - header_size);
@@ -56,48 +54,32 @@ fn clone(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     Ok(copy.get().bits())
 }
 
-fn clone_switch_point(thread: Thread, klass: &Klass, original: Oop) {
+fn reads_of_all(thread: Thread, object: Oop) -> Vec<Access> {
+    let klass = thread.metaspace().klass_of(object);
     if matches!(klass.shape, Shape::Array { .. }) {
-        return thread.access_switch_point(thread.elements_access(original, false));
+        return elements(thread, object, 0, thread.memory().array_length(object), AccessKind::Read)
+            .into_iter()
+            .collect();
     }
     let fields = klass.lineage.iter().flat_map(|&id| &thread.metaspace().klass(id).fields);
-    for field in fields.filter(|field| !field.is_static) {
-        thread.note_access(Access::to_field(field.holder, original, field.offset, false));
-    }
-    thread.choice_point();
+    let read = |field| Access::plain(Place::of_field(object, field), AccessKind::Read);
+    fields.filter(|field| !field.is_static).map(read).collect()
 }
 
-/// The whole copy is one step, to which another thread can matter at either end.
-fn array_copy_switch_points(thread: Thread, arguments: Arguments) -> JavaResult<()> {
-    let source = thread.handle(arguments.object(0)?);
-    let target = thread.handle(arguments.object(2)?);
-    let length = arguments.int(4).max(0) as u64;
-    let span = |array: Oop, start: i32, is_write: bool| {
-        let element = match thread.metaspace().klass_of(array).shape {
-            Shape::Array { element, .. } => element,
-            _ => BasicType::Byte,
-        };
-        let first = thread.memory().objects.elements_offset(element) as u64 + start.max(0) as u64 * element.size();
-        Span { object: array, offsets: first..first + length * element.size(), is_write }
-    };
-    let spans = || [span(source.get(), arguments.int(1), false), span(target.get(), arguments.int(3), true)];
-    let switch_points = || {
-        thread.access_switch_point(thread.elements_access(source.get(), false));
-        thread.access_switch_point(thread.elements_access(target.get(), true));
-    };
-    if length > 1 {
-        thread.before_copy(&spans(), switch_points);
-    } else {
-        switch_points();
-        spans().into_iter().for_each(|span| thread.meet_pending_copies(span));
-    }
-    thread.note_write();
-    Ok(())
+/// `None` unless `array` is an array with those elements. The copy then throws, and accesses nothing.
+fn elements(thread: Thread, array: Oop, first: u32, count: u32, kind: AccessKind) -> Option<Access> {
+    let Shape::Array { element: basic_type, .. } = thread.metaspace().klass_of(array).shape else { return None };
+    let access = Access::plain(Place::Elements { array, basic_type, first, count }, kind);
+    (first + count <= thread.memory().array_length(array)).then_some(access)
 }
 
 fn array_copy(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     if thread.scheduler.controlled_run().is_some() {
-        array_copy_switch_points(thread, arguments)?;
+        let count = arguments.int(4).max(0) as u32;
+        let end = |slot: u16, kind: AccessKind| {
+            Ok(elements(thread, arguments.object(slot)?, arguments.int(slot + 1).max(0) as u32, count, kind))
+        };
+        thread.report_copy([end(0, AccessKind::Read)?, end(2, AccessKind::Write)?].into_iter().flatten().collect());
     }
     let (metaspace, memory) = (thread.metaspace(), thread.memory());
     let (source, target) = (arguments.object(0)?, arguments.object(2)?);

@@ -62,8 +62,8 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
                 super::threads::before_looking_at_thread(arguments)?;
             }
             let Some(subject) = arguments.live_thread()? else { return Ok(0) };
-            if let Some(steering) = thread.scheduler.controlled_run().filter(|_| subject.id != thread.id) {
-                steering.leave_gap(Gap::RunningStack);
+            if let Some(run) = thread.scheduler.controlled_run().filter(|_| subject.id != thread.id) {
+                run.leave_gap(Gap::RunningStack);
             }
             let own_frames = usize::from(subject.id == thread.id);
             backtrace(thread, thread.vm.visible_frames(subject).skip(own_frames))

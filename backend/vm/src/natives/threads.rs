@@ -5,9 +5,9 @@ use hotglass_trace::event::{EventKind, ParkReason, ThreadState};
 
 use super::{Arguments, Native};
 use crate::locks::WaitError;
-use crate::oops::Shape;
+use crate::oops::{Oop, Shape};
 use crate::runtime::Thread;
-use crate::scheduler::{Access, Blocker, Permit, Span};
+use crate::scheduler::{Access, AccessKind, Blocker, Permit, Place};
 use crate::threads::{JavaResult, JavaThread};
 
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
@@ -96,11 +96,15 @@ impl<'a> Arguments<'a> {
 }
 
 /// A thread ends under the lock of its own object, so to look at it conflicts with the taking of that lock.
+fn look_at_thread(thread: Thread, object: Oop) {
+    thread.accessed_within_step(Access::volatile(Place::Header(object), AccessKind::Read), None);
+}
+
 pub(super) fn before_looking_at_thread(arguments: Arguments) -> JavaResult<()> {
     let thread = arguments.thread;
     thread.note_polling();
     thread.choice_point();
-    thread.note_access(thread.header_access(arguments.object(0)?));
+    look_at_thread(thread, arguments.object(0)?);
     Ok(())
 }
 
@@ -111,7 +115,7 @@ fn live_threads(thread: Thread, _: Arguments) -> JavaResult<u64> {
     let array = thread.new_array(thread.metaspace().library_klass("[Ljava/lang/Thread;"), length)?;
     let live = thread.vm.threads.live().into_iter().filter(|live| live.state.get() != ThreadState::Terminated);
     for (index, object) in (0..length as u32).zip(live.filter_map(|live| live.object.get())) {
-        thread.note_access(thread.header_access(object));
+        look_at_thread(thread, object);
         thread.store_reference(thread.memory().element(array, BasicType::Reference, index), object.bits());
     }
     Ok(array.bits())
@@ -168,27 +172,35 @@ fn park_in_state(thread: Thread, reason: ParkReason, blocker: Blocker, timeout_n
 /// Atomic, because threads switch only before it.
 fn compare_and_set(thread: Thread, arguments: Arguments, basic_type: BasicType) -> JavaResult<u64> {
     thread.poll();
-    if thread.scheduler.controlled_run().is_some() {
-        let (object, offset) = (arguments.object(0)?, arguments.bits(1));
-        thread.access_switch_point(match thread.metaspace().klass_of(object).shape {
-            Shape::Array { .. } => thread.elements_access(object, true),
-            _ => Access::to_field(thread.metaspace().field_holder(object, offset), object, offset, true),
-        });
-        let offsets = offset..offset + basic_type.size();
-        thread.meet_pending_copies(Span { object: arguments.object(0)?, offsets, is_write: true });
-    }
+    let is_reported = thread.scheduler.controlled_run().is_some();
+    let place =
+        is_reported.then_some(arguments.object(0)?).map(|it| place_at(thread, it, arguments.bits(1), basic_type));
+    let access = place.map(|place| thread.before_access(Access::volatile(place, AccessKind::ReadModifyWrite)));
     let address = arguments.object(0)?.field(arguments.bits(1));
     let (expected, value) = (arguments.bits(3), arguments.bits(3 + basic_type.kind().slots()));
-    let matches = (thread.memory().load(basic_type, address) ^ expected) << (64 - 8 * basic_type.size()) == 0;
+    let found = thread.memory().load(basic_type, address);
+    let matches = (found ^ expected) << (64 - 8 * basic_type.size()) == 0;
     match basic_type {
         _ if !matches => {}
         BasicType::Reference => thread.store_reference(address, value),
         _ => thread.memory().store(basic_type, address, value),
     }
-    if matches {
-        thread.note_write()
-    } else {
-        thread.note_polling()
+    match access {
+        Some(access) if matches => thread.accessed(access, Some(value)),
+        Some(access) => {
+            thread.accessed(Access { kind: AccessKind::Read, ..access }, Some(found));
+            thread.note_polling();
+        }
+        None => {}
     }
     Ok(matches.into())
+}
+
+/// What `Unsafe` means by an object and an offset.
+fn place_at(thread: Thread, object: Oop, offset: u64, basic_type: BasicType) -> Place {
+    if matches!(thread.metaspace().klass_of(object).shape, Shape::Array { .. }) {
+        let first = (offset - thread.memory().objects.elements_offset(basic_type) as u64) / basic_type.size();
+        return Place::Elements { array: object, basic_type, first: first as u32, count: 1 };
+    }
+    Place::Field { object, holder: thread.metaspace().field_holder(object, offset), offset, basic_type }
 }

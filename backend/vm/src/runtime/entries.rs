@@ -42,10 +42,7 @@ impl<'a> Thread<'a> {
                     self.lock_probe().follow_slow_call(|| self.locker().complete_unlocking(LockRecord(argument)));
                     continue;
                 }
-                RuntimeEntry::Access => {
-                    self.access_point();
-                    continue;
-                }
+                RuntimeEntry::Access => self.report_op_access(|klass| self.initialize(klass)),
                 RuntimeEntry::CardProbe => {
                     self.vm.heap.record_compiled_barrier(self.current, Address(registers.get(Register::Rax)));
                     continue;

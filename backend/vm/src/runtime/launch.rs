@@ -101,9 +101,7 @@ impl Thread<'_> {
 
     /// `is_new` is false for a thread that carries on for one that agents have heard of.
     pub(super) fn start_thread(self, object: Oop, is_new: bool) -> JavaResult<()> {
-        self.note_thread_field(object, self.vm.well_known.thread_daemon, false);
-        self.note_thread_field(object, self.vm.well_known.thread_vm_thread, true);
-        let daemon = self.memory().read::<u8>(object.field(self.vm.well_known.thread_daemon)) != 0;
+        let daemon = self.load_thread_field(object, self.vm.well_known.thread_daemon, BasicType::Boolean) != 0;
         let kind = if daemon { ThreadKind::Daemon } else { ThreadKind::User };
         let Some(started) = self.scheduler.create_thread(self.vm.thread_name(object), kind) else {
             return Err(self.throw("java/lang/OutOfMemoryError", "unable to create native thread: too many are alive"));

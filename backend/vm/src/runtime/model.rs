@@ -64,7 +64,7 @@ impl Model for VmModel<'_> {
         scheduler::run(vm.clone(), &mut SearchHost { watchdog, vm: &vm }, &mut self.stacks);
 
         let idle = Rc::get_mut(&mut vm).expect("the run's threads are gone");
-        let has_had_choice = idle.scheduler().controlled_run().is_some_and(|steering| steering.is_active());
+        let has_had_choice = idle.scheduler().controlled_run().is_some_and(|run| run.is_active());
         let mut execution = idle.scheduler_state.take_execution().expect("the run has a schedule");
         if has_had_choice {
             execution.assumptions.insert(Assumption::SequentialConsistency);

@@ -2,6 +2,8 @@
 
 use std::ops::Deref;
 
+use hotglass_classfile::BasicType;
+
 use super::vm::Vm;
 use crate::interpreter::Interpreter;
 use crate::jit::{Jit, LockProbe};
@@ -73,6 +75,11 @@ impl<'a> Thread<'a> {
     /// Makes `object` the `java.lang.Thread` of `thread`.
     pub fn bind(self, thread: &JavaThread, object: Oop) {
         thread.object.set(Some(object));
-        self.memory().write(object.field(self.vm.well_known.thread_vm_thread), thread.id.0 + 1);
+        self.store_thread_field(
+            object,
+            self.vm.well_known.thread_vm_thread,
+            BasicType::Int,
+            u64::from(thread.id.0) + 1,
+        );
     }
 }

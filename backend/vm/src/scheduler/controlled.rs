@@ -8,14 +8,12 @@ use hotglass_trace::event::SwitchReason;
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::word::Word;
 
-use super::accesses::RecentReads;
+use super::access::AccessHistory;
 use super::alternatives::SHORT_STALL_NANOS;
-use super::copies::PendingCopies;
 use super::current::Current;
-use super::sharing::Access;
 use super::spinning::Spin;
 use super::{LONGEST_SLICE, Scheduler};
-use crate::oops::Oop;
+use crate::memory::Address;
 use crate::threads::JavaThread;
 use crate::universe::NANOS_PER_TICK;
 
@@ -34,10 +32,17 @@ pub struct ControlledRun {
     chosen: Cell<Option<ThreadId>>,
     quantum_end: Cell<u64>,
     pub spin: Spin,
-    pub(super) recent_reads: RecentReads,
-    pub(super) pending_copies: PendingCopies,
+    pub(super) history: AccessHistory,
     /// In an unfair schedule, a thread has kept a ready one out for a whole quantum.
     has_overstayed: Cell<bool>,
+}
+
+/// What the next step will touch.
+#[derive(Clone, Copy)]
+pub struct Footprint {
+    pub variable: Variable,
+    pub location: Address,
+    pub is_write: bool,
 }
 
 impl ControlledRun {
@@ -51,24 +56,22 @@ impl ControlledRun {
             chosen: Cell::new(None),
             quantum_end: Cell::new(u64::MAX),
             spin: Spin::default(),
-            recent_reads: RecentReads::default(),
-            pending_copies: PendingCopies::default(),
+            history: AccessHistory::default(),
             has_overstayed: Cell::new(false),
         }
     }
 
     /// Says whether the variable was known to be contended.
     #[inline]
-    fn note(&self, scheduler: &Scheduler, thread: &JavaThread, Access { variable, place, is_write }: Access) -> bool {
-        let (parent, thread_count) =
-            (scheduler.scheduling(thread).parent.get(), scheduler.universe.threads.count() as u32);
-        let touch = Touch { variable, location: place.0, is_write, thread: thread.id, parent, thread_count };
+    pub(super) fn note(&self, current: &Current, Footprint { variable, location, is_write }: Footprint) -> bool {
+        let (parent, thread_count) = (current.scheduling.parent.get(), current.universe.threads.count() as u32);
+        let touch = Touch { variable, location: location.0, is_write, thread: current.id, parent, thread_count };
         self.execution.borrow_mut().contention.note(touch)
     }
 
     /// A collection is about to move objects.
     pub fn forget_addresses(&self) {
-        self.recent_reads.clear();
+        self.history.forget_addresses();
         self.execution.borrow_mut().contention.objects_moved();
     }
 
@@ -176,85 +179,28 @@ impl<'a> Current<'a> {
     /// A switch point that only a run with a schedule has. A safepoint.
     #[inline]
     pub fn choice_point(&self) {
-        if let Some(steering) = self.controlled_run() {
-            self.reach(steering, None, false);
+        if let Some(run) = self.controlled_run() {
+            self.reach(run, None, false);
         }
-    }
-
-    /// In a run with a schedule, the switch point before a lock, which gives the object anew.
-    ///
-    /// It is a safepoint, unlike those inside the protocol. Otherwise a thread that was preempted here would have to
-    /// take the lock before another could revoke a bias or collect.
-    #[inline]
-    pub fn locking_switch_point(&self, object: Oop) -> Oop {
-        let Some(steering) =
-            self.controlled_run().filter(|it| it.is_active() && !self.scheduler.switches_at_every_probe())
-        else {
-            return object;
-        };
-        let object = self.handle(object);
-        self.note_polling();
-        self.reach(steering, Some(self.header_access(object.get())), false);
-        self.scheduling.has_had_header_point.set(true);
-        object.get()
-    }
-
-    /// The lock is taken, perhaps without an access to the header.
-    #[inline]
-    pub fn leave_locking_switch_point(&self) {
-        self.scheduling.has_had_header_point.set(false);
     }
 
     /// In a run with a schedule, the switch point before the clock is read. Two readings show who came first.
     pub fn clock_switch_point(&self) {
-        if let Some(steering) = self.controlled_run() {
+        if let Some(run) = self.controlled_run() {
             self.assume(Assumption::VirtualClock);
-            self.reach(steering, Some(Access::to_clock(self.universe.well_known.thread)), false);
-            steering.time_noticed();
+            // The clock is in no object, so it borrows a class, and an offset that no field of it has.
+            let variable = Variable { class: self.universe.well_known.thread.0, offset: 1 };
+            let clock = Footprint { variable, location: Address::NULL, is_write: true };
+            self.reach(run, Some(clock), false);
+            run.time_noticed();
         }
     }
 
     /// The run depends on something that no schedule varies.
     #[inline]
     pub fn assume(&self, assumption: Assumption) {
-        if let Some(steering) = self.scheduler.controlled_run() {
-            steering.execution.borrow_mut().assumptions.insert(assumption);
-        }
-    }
-
-    pub fn header_access(&self, object: Oop) -> Access {
-        Access::to_header(self.memory().klass_id(object), object)
-    }
-
-    /// Like `switch_point`, before the thread reads or writes `object`'s header.
-    #[inline]
-    pub fn header_switch_point(&self, object: Oop) {
-        match self.controlled_run() {
-            Some(_) if self.scheduling.has_had_header_point.take() => {}
-            Some(steering) => self.reach(steering, Some(self.header_access(object)), true),
-            None => self.switch_point(),
-        }
-    }
-
-    /// In a run with a schedule, the switch point before an access by Java code. A safepoint.
-    #[inline]
-    pub fn access_switch_point(&self, access: Access) {
-        if let Some(steering) = self.controlled_run() {
-            self.reach(steering, Some(access), false);
-        }
-    }
-
-    /// Java code has changed a variable, so it is not spinning.
-    #[inline]
-    pub fn note_write(&self) {
-        self.controlled_run().inspect(|steering| steering.spin.end());
-    }
-
-    /// For an access that is part of a larger step, whose switch point has been.
-    #[inline]
-    pub fn note_access(&self, access: Access) {
-        if let Some(steering) = self.controlled_run().filter(|steering| steering.is_active()) {
-            steering.note(&self.scheduler, self.java_thread, access);
+        if let Some(run) = self.scheduler.controlled_run() {
+            run.execution.borrow_mut().assumptions.insert(assumption);
         }
     }
 
@@ -270,22 +216,22 @@ impl<'a> Current<'a> {
     }
 
     #[inline(never)]
-    pub(super) fn reach(&self, steering: &ControlledRun, access: Option<Access>, between_safepoints: bool) {
+    pub(super) fn reach(&self, run: &ControlledRun, footprint: Option<Footprint>, between_safepoints: bool) {
         if self.scheduler.turns().is_due() {
             return self.switch(SwitchReason::Preempted, between_safepoints);
-        } else if !steering.is_active() {
+        } else if !run.is_active() {
             return;
         }
-        let is_contended = access.is_none_or(|access| steering.note(&self.scheduler, self.java_thread, access));
+        let is_contended = footprint.is_none_or(|footprint| run.note(self, footprint));
         self.scheduler.state.work.update(|work| work + 1);
         if !between_safepoints && self.scheduler.state.safepoint.get().is_some_and(|it| it != self.id) {
             // It was let run only to get here, and who goes first after the safepoint is a choice of its own.
             return self.switch(SwitchReason::Preempted, false);
         }
-        let touched = (access.map(|access| access.variable), is_contended);
-        let next = steering.decide(&self.scheduler, self.java_thread, SwitchCause::Step, self.id, touched);
+        let touched = (footprint.map(|footprint| footprint.variable), is_contended);
+        let next = run.decide(&self.scheduler, self.java_thread, SwitchCause::Step, self.id, touched);
         if next != self.id {
-            steering.chosen.set(Some(next));
+            run.chosen.set(Some(next));
             self.switch(SwitchReason::Preempted, between_safepoints);
         }
     }

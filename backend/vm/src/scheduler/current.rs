@@ -4,10 +4,11 @@ use std::any::Any;
 use std::ops::Deref;
 
 use corosensei::Yielder;
+use hotglass_classfile::BasicType;
 use hotglass_trace::event::{EventKind, ThreadState};
 use hotglass_trace::ids::ThreadId;
 
-use super::sharing::Access;
+use super::access::{Access, AccessKind, Place};
 use super::{Scheduler, SchedulerRuntime, Scheduling, Suspension};
 use crate::memory::{Address, Memory};
 use crate::oops::frame_layout::{ARGUMENTS_OFFSET, RETURN_ADDRESS_OFFSET};
@@ -106,8 +107,7 @@ impl<'a> Current<'a> {
     pub fn take_interrupt(&self) -> bool {
         let interrupted = self.is_interrupted();
         if let Some(object) = self.object.get().filter(|_| interrupted) {
-            self.note_thread_field(object, self.universe.well_known.thread_interrupted, true);
-            self.memory().write(object.field(self.universe.well_known.thread_interrupted), 0u8);
+            self.store_thread_field(object, self.universe.well_known.thread_interrupted, BasicType::Boolean, 0);
         }
         interrupted
     }
@@ -115,14 +115,22 @@ impl<'a> Current<'a> {
     pub fn is_interrupted(&self) -> bool {
         let well_known = &self.universe.well_known;
         self.object.get().is_some_and(|object| {
-            self.note_thread_field(object, well_known.thread_interrupted, false);
-            self.memory().read::<u8>(object.field(well_known.thread_interrupted)) != 0
+            self.load_thread_field(object, well_known.thread_interrupted, BasicType::Boolean) != 0
         })
     }
 
-    /// The VM itself accesses a field of a `java.lang.Thread`.
-    pub fn note_thread_field(&self, object: Oop, offset: u64, is_write: bool) {
-        self.note_access(Access::to_field(self.universe.well_known.thread, object, offset, is_write));
+    /// The VM itself reads a field of a `java.lang.Thread`, as part of a larger step.
+    pub fn load_thread_field(&self, object: Oop, offset: u64, basic_type: BasicType) -> u64 {
+        let place = Place::Field { object, holder: self.universe.well_known.thread, offset, basic_type };
+        let value = self.memory().load(basic_type, object.field(offset));
+        self.accessed_within_step(Access::volatile(place, AccessKind::Read), Some(value));
+        value
+    }
+
+    pub fn store_thread_field(&self, object: Oop, offset: u64, basic_type: BasicType, value: u64) {
+        let place = Place::Field { object, holder: self.universe.well_known.thread, offset, basic_type };
+        self.memory().store(basic_type, object.field(offset), value);
+        self.accessed_within_step(Access::volatile(place, AccessKind::Write), Some(value));
     }
 
     /// Ends the whole run.

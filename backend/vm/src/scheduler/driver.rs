@@ -81,13 +81,13 @@ impl<'a> Driver<'a> {
         let scheduler = self.scheduler;
         self.end_due_parks();
         let thread = match (scheduler.take_turn(), scheduler.controlled_run()) {
-            (Some(thread), steering) => {
-                steering.inspect(|steering| steering.overrule(scheduler));
+            (Some(thread), run) => {
+                run.inspect(|run| run.overrule(scheduler));
                 thread
             }
-            (None, Some(steering)) => self
+            (None, Some(run)) => self
                 .draw(|thread| scheduler.scheduling(thread).is_background.get())
-                .or_else(|| steering.next_thread(scheduler))?,
+                .or_else(|| run.next_thread(scheduler))?,
             (None, None) => self.thread_in_its_turn().or_else(|| self.draw(|_| true))?,
         };
         scheduler.wake_early(thread);
@@ -154,9 +154,8 @@ impl<'a> Driver<'a> {
         clock.running.set(None);
 
         self.previous = (thread.id, reason);
-        if let Some(steering) = scheduler.controlled_run().filter(|_| !scheduler.scheduling(thread).is_background.get())
-        {
-            steering.thread_stopped(thread.id, reason);
+        if let Some(run) = scheduler.controlled_run().filter(|_| !scheduler.scheduling(thread).is_background.get()) {
+            run.thread_stopped(thread.id, reason);
         }
         match reason {
             SwitchReason::Preempted | SwitchReason::Yielded => state.ready.borrow_mut().push(thread.id),

@@ -32,6 +32,7 @@ impl Gang {
         let start = |(number, name): (usize, String)| {
             let assignment = Rc::clone(&assignment);
             let thread = parent.create_system_thread(&name);
+            parent.scheduler.run_in_background(thread);
             parent.start_service(thread, move |thread| assignment.work(thread, number));
             parent.scheduler.state.per_thread.of(thread.id).works_at_safepoints.set(true);
             thread.id

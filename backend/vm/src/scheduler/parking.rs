@@ -97,7 +97,7 @@ impl Current<'_> {
         if !matches!(blocker, Blocker::Vm | Blocker::Entering(_))
             && deadline.is_some_and(|it| it <= self.universe.now())
         {
-            self.controlled_run().inspect(|steering| steering.time_noticed());
+            self.controlled_run().inspect(|run| run.time_noticed());
         }
     }
 
@@ -183,7 +183,7 @@ impl Scheduler<'_> {
         } else {
             let skipped = deadline.saturating_sub(self.universe.now());
             self.universe.clock.slice_end.update(|now| now.max(deadline));
-            self.controlled_run().inspect(|steering| steering.clock_skipped(self, skipped));
+            self.controlled_run().inspect(|run| run.clock_skipped(self, skipped));
         }
         self.end_park(thread);
     }

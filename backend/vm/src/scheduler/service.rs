@@ -27,10 +27,10 @@ impl Rest {
 }
 
 impl Current<'_> {
-    /// Starts `thread`, which is parked until it is woken. A schedule has no say over it.
+    /// Starts `thread`, which is parked until it is woken.
     pub fn start_service(&self, thread: &JavaThread, step: impl Fn(&Current) -> Rest + 'static) {
         let service: Service = Rc::new(step);
-        self.scheduler.run_in_background(thread);
+
         self.scheduler.state.services.borrow_mut().push((thread.id, Rc::clone(&service)));
         self.scheduler.spawn(thread, self.id, move |thread| thread.serve(&service));
     }
@@ -78,7 +78,7 @@ impl SchedulerState {
             unstarted: RefCell::default(),
             services: self.services.clone(),
             vm_thread: self.vm_thread.clone(),
-            steering: None,
+            controlled: None,
             per_thread: self.per_thread.clone(),
             work: Cell::default(),
         }

@@ -57,12 +57,12 @@ impl Current<'_> {
     /// The thread does what a loop does that waits for another thread. A safepoint.
     #[inline]
     pub fn note_polling(&self) {
-        let Some(steering) = self.controlled_run().filter(|steering| steering.is_active()) else { return };
-        let is_idle = steering.spin.count_poll(self);
-        if !is_idle && !steering.spin.polls.get().is_multiple_of(POLLS_IN_A_SPIN) {
+        let Some(run) = self.controlled_run().filter(|run| run.is_active()) else { return };
+        let is_idle = run.spin.count_poll(self);
+        if !is_idle && !run.spin.polls.get().is_multiple_of(POLLS_IN_A_SPIN) {
             return;
         }
-        if is_idle || !steering.is_unfair {
+        if is_idle || !run.is_unfair {
             self.give_way(NANOS_PER_SPIN, !is_idle);
         } else if self.scheduler.find_runnable(|_| true).is_none() {
             self.universe.clock.slice_end.update(|end| end + NANOS_PER_SPIN);
@@ -72,8 +72,8 @@ impl Current<'_> {
 
     /// `Thread.yield`, which promises nothing; a safepoint.
     pub fn yield_now(&self) {
-        match self.controlled_run().filter(|steering| steering.is_unfair && steering.is_active()) {
-            Some(steering) if steering.spin.count_poll(self) => self.give_way(NANOS_PER_SPIN, false),
+        match self.controlled_run().filter(|run| run.is_unfair && run.is_active()) {
+            Some(run) if run.spin.count_poll(self) => self.give_way(NANOS_PER_SPIN, false),
             Some(_) => {
                 self.universe.clock.slice_end.update(|end| end + NANOS_PER_YIELD);
                 self.choice_point();

@@ -25,8 +25,8 @@ impl Current<'_> {
     /// A point inside one of the VM's protocols where the thread can be preempted. No object moves meanwhile.
     #[inline]
     pub fn switch_point(&self) {
-        if let Some(steering) = self.controlled_run() {
-            self.reach(steering, None, true);
+        if let Some(run) = self.controlled_run() {
+            self.reach(run, None, true);
         } else if self.spend_tick() {
             self.switch(SwitchReason::Preempted, true);
         }
@@ -35,7 +35,7 @@ impl Current<'_> {
     /// A point in the VM's own work where the thread can be preempted, and objects may move.
     pub fn safepoint_poll(&self) {
         match self.controlled_run() {
-            Some(steering) => self.reach(steering, None, false),
+            Some(run) => self.reach(run, None, false),
             None => self.poll(),
         }
     }

@@ -188,11 +188,16 @@ impl<'a> Frame<'a> {
         in_site.filter_map(move |&location| self.address_of(location)).chain(in_slots.map(|(_, address)| address))
     }
 
-    fn value_in(self, memory: &Memory, slot: Option<(Kind, Location)>) -> u64 {
-        match slot {
-            Some((_, Location::Constant(bits))) => bits,
-            slot => slot.and_then(|(_, location)| self.address_of(location)).map_or(0, |address| memory.read(address)),
+    /// For an optimized frame.
+    pub fn value_at(self, memory: &Memory, location: Location) -> u64 {
+        match location {
+            Location::Constant(bits) => bits,
+            _ => self.address_of(location).map_or(0, |address| memory.read(address)),
         }
+    }
+
+    fn value_in(self, memory: &Memory, slot: Option<(Kind, Location)>) -> u64 {
+        slot.map_or(0, |(_, location)| self.value_at(memory, location))
     }
 
     fn address_of(self, location: Location) -> Option<Address> {

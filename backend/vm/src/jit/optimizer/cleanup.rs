@@ -35,7 +35,7 @@ pub fn remove_dead_values(graph: &mut Graph) {
     let mut needed = FixedBitSet::with_capacity(graph.nodes.len());
     while let Some(value) = pending.pop() {
         if !needed.put(value.0) {
-            pending.extend(graph.uses(value));
+            pending.extend(graph.uses(value).chain(graph.report_of(value)));
         }
     }
     graph.blocks.iter_mut().for_each(|block| block.nodes.retain(|value| needed.contains(value.0)));
@@ -45,7 +45,8 @@ fn has_effect(operator: Operator) -> bool {
     match operator {
         Operator::Guard(_) => true,
         Operator::Load(place) => place.is_volatile,
-        Operator::Phi | Operator::Parameter(_) => false,
+        // A report stays only with its access.
+        Operator::Phi | Operator::Parameter(_) | Operator::Access { .. } => false,
         _ => !operator.is_pure(),
     }
 }

@@ -24,7 +24,7 @@ use super::allocator::Allocation;
 use super::graph::{BlockId, FrameState, Graph, Operator, Value};
 use super::liveness::Liveness;
 use super::loops::Loop;
-use crate::code::{CompiledCode, Location, Resume, RuntimeEntry, Scope, Site};
+use crate::code::{AccessSite, CompiledCode, Location, Resume, RuntimeEntry, Scope, Site};
 use crate::jit::compilation::Compilation;
 use crate::jit::masm::{Label, MacroAssembler, Mem, Operand};
 use crate::threads::LockRecord;
@@ -112,7 +112,7 @@ impl<'p> Emitter<'p> {
             Operator::Trap => self.trap(value),
             Operator::InitBarrier(klass) => self.initialization_barrier(value, klass),
             Operator::Poll => self.poll(value),
-            Operator::Access => {
+            Operator::Access { .. } => {
                 self.masm.call_runtime(RuntimeEntry::Access);
                 self.site(value, false);
             }
@@ -159,12 +159,19 @@ impl<'p> Emitter<'p> {
             Scope { method: frame.method, index: frame.index, fp_offset: frame.fp_offset, slots }
         };
         let references = self.needed_at(value).filter(|&value| self.kind(value) == Kind::Reference);
+        let access = match graph[value].operator {
+            Operator::Access { method, index, .. } => {
+                Some(AccessSite { method, index, operands: graph[value].inputs.iter().copied().map(locate).collect() })
+            }
+            _ => None,
+        };
         let site = Site {
             offset: self.masm.offset(),
             scopes: graph.frames(graph[value].state).map(scope).collect(),
             references: references.map(locate).collect(),
             resume,
             trap: graph[value].trap,
+            access,
         };
         self.masm.add_site(site);
     }

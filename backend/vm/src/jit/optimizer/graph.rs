@@ -87,8 +87,13 @@ pub enum Operator {
     Guard(Check),
     InitBarrier(KlassId),
     Poll,
-    /// In a run with a schedule, the switch point before the op reads or writes the heap.
-    Access,
+    /// In a run with a schedule, reports the load or store `of`, which comes next and has the same inputs. It goes
+    /// wherever that node goes. `method` and `index` name the op.
+    Access {
+        of: Value,
+        method: MethodId,
+        index: u32,
+    },
     Call {
         method: MethodId,
         is_virtual: bool,
@@ -221,6 +226,12 @@ impl Graph {
             Operator::Guard(_) => self.exact_klass(memory, self[value].inputs[0]),
             _ => None,
         }
+    }
+
+    /// The node that reports a load or a store, if one does. The parser makes it just before.
+    pub fn report_of(&self, access: Value) -> Option<Value> {
+        let report = Value(access.0.checked_sub(1)?);
+        matches!(self[report].operator, Operator::Access { of, .. } if of == access).then_some(report)
     }
 
     pub fn phis(&self, block: BlockId) -> impl Iterator<Item = Value> {

@@ -45,8 +45,14 @@ fn hoist_from(compilation: &Compilation, graph: &mut Graph, dominators: &Dominat
             if node.trap.is_some() {
                 (node.state, node.trap) = (Some(entry), Some(predicate));
             }
+            let report = graph.report_of(value);
+            if let Some(report) = report {
+                graph[block].nodes.retain(|&other| other != report);
+                (graph[report].block, graph[report].state) = (Some(before), Some(entry));
+            }
             let nodes = &mut graph[before].nodes;
-            nodes.insert(nodes.len() - 1, value);
+            let end = nodes.len() - 1;
+            nodes.splice(end..end, report.into_iter().chain([value]));
         }
     }
 }

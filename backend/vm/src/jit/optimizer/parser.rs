@@ -120,9 +120,7 @@ impl<'p, 'a> Parser<'p, 'a> {
             if self.method.code.polls_at(index) && !self.initializes_fresh_object(op) {
                 self.add_with_state(Operator::Poll, None, &[], Resume::Op);
             }
-            if self.compilation.reports_access(op) {
-                self.add_with_state(Operator::Access, None, &[], Resume::Op);
-            }
+
             if self.compilation.deoptimizes_a_lot() && (op.can_throw() || self.top == self.locals()) {
                 self.guard(Check::Stress, &[], TrapReason::Stress);
             }

@@ -21,7 +21,7 @@ impl<'a> Parser<'_, 'a> {
         let (kind, now) = (field.basic_type.kind(), self.present_value(field));
         let value = match now {
             Some(bits) if field.is_final => self.embed(kind, bits),
-            _ => self.add(Operator::Load(place), Some(kind), object.as_slice()),
+            _ => self.load(place, object.as_slice()),
         };
         let value = match now {
             Some(bits @ 1..) if self.guesses_unchanged(field) => {
@@ -33,6 +33,23 @@ impl<'a> Parser<'_, 'a> {
         };
         self.push(value);
         Ok(())
+    }
+
+    fn load(&mut self, place: Place, inputs: &[Value]) -> Value {
+        self.report_next_access(inputs);
+        self.add(Operator::Load(place), Some(place.basic_type.kind()), inputs)
+    }
+
+    fn store(&mut self, place: Place, inputs: &[Value]) {
+        self.report_next_access(inputs);
+        self.add_with_state(Operator::Store(place), None, inputs, Resume::Never);
+    }
+
+    fn report_next_access(&mut self, inputs: &[Value]) {
+        if self.compilation.reports_access(self.method.code.ops[self.index as usize]) {
+            let (of, method, index) = (Value(self.graph.nodes.len() + 1), self.method.id, self.index);
+            self.add_with_state(Operator::Access { of, method, index }, None, inputs, Resume::Op);
+        }
     }
 
     /// What a static field holds now, if the code will run in this VM.
@@ -67,7 +84,7 @@ impl<'a> Parser<'_, 'a> {
         let field = self.compilation.env.metaspace.linked_field(self.method, symbol, is_static)?;
         let value = self.pop(field.basic_type.kind());
         let (place, object) = self.field(field);
-        self.add_with_state(Operator::Store(place), None, &[object.as_slice(), &[value]].concat(), Resume::Never);
+        self.store(place, &[object.as_slice(), &[value]].concat());
         Ok(())
     }
 
@@ -95,7 +112,8 @@ impl<'a> Parser<'_, 'a> {
 
     pub(super) fn load_element(&mut self, element: BasicType) {
         let (place, [array, index]) = self.pop_element(element);
-        self.push_node(Operator::Load(place), element.kind(), &[array, index]);
+        let value = self.load(place, &[array, index]);
+        self.push(value);
     }
 
     pub(super) fn store_element(&mut self, element: BasicType) {
@@ -104,7 +122,7 @@ impl<'a> Parser<'_, 'a> {
         if element == BasicType::Reference {
             self.guard(Check::Storable, &[value, array], TrapReason::ArrayCheck);
         }
-        self.add_with_state(Operator::Store(place), None, &[array, index, value], Resume::Never);
+        self.store(place, &[array, index, value]);
     }
 
     fn pop_element(&mut self, basic_type: BasicType) -> (Place, [Value; 2]) {
