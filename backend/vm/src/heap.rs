@@ -13,6 +13,8 @@ mod generational;
 mod recording;
 mod references;
 mod roots;
+#[cfg(test)]
+mod tests;
 
 use std::any::Any;
 use std::ops::Range;

@@ -16,7 +16,6 @@ mod exit;
 mod hash;
 mod inflation;
 mod lightweight;
-
 mod lock_stack;
 mod marker;
 mod monitor;
@@ -27,6 +26,8 @@ mod revocation;
 mod shared_word;
 mod stack_lock;
 mod table;
+#[cfg(test)]
+mod tests;
 mod wait;
 
 use std::cell::{Cell, RefCell};

@@ -3,11 +3,13 @@
 //! Time is virtual. Running code spends ticks from a budget in r14, at its polls and at each shared access inside the
 //! VM's protocols, and is preempted when the budget is gone. The seed decides the budgets and who runs next.
 //! A run with a schedule leaves that to `controlled` instead, and `turns` overrule both.
+//!
+//! One thread runs at a time, and only a method of [`Current`] switches to another. While the world is stopped, no
+//! thread runs but the one that stopped it and the VM's own workers.
 
 mod access;
 mod alternatives;
 mod controlled;
-
 mod current;
 mod deadlock;
 mod driver;
@@ -16,8 +18,9 @@ mod gang;
 mod parking;
 mod safepoint;
 mod service;
-
 mod spinning;
+#[cfg(test)]
+pub mod test_vm;
 mod ticks;
 mod turns;
 
@@ -67,7 +70,7 @@ pub struct SchedulerState {
     vm_thread: OnceCell<Gang>,
     controlled: Option<ControlledRun>,
     per_thread: PerThread<Scheduling>,
-    /// The ticks spent in slices that have ended, and the steered switch points passed.
+    /// The ticks spent in slices that have ended, and the switch points at which a schedule had a choice.
     pub work: Cell<u64>,
 }
 
@@ -181,9 +184,7 @@ impl<'a> Scheduler<'a> {
     fn metaspace(&self) -> &'a Metaspace {
         &self.universe.metaspace
     }
-}
 
-impl Scheduler<'_> {
     /// `None` unless the run has a schedule.
     #[inline(always)]
     pub fn controlled_run(&self) -> Option<&ControlledRun> {

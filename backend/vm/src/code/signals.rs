@@ -49,3 +49,50 @@ extern "C" fn on_fault(signal: c_int, info: *mut libc::siginfo_t, context: *mut 
     }
     registers[libc::REG_RIP as usize] = RuntimeEntry::Fault.stub().0 as i64;
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::memory::{Memory, ObjectLayout, Snapshot};
+
+    const PAGE_SIZE: u64 = 4096;
+
+    fn memory() -> Memory {
+        catch_faults();
+        Memory::map(ObjectLayout { klass_offset: 8 }).unwrap()
+    }
+
+    #[test]
+    fn a_snapshot_puts_back_whatever_is_written_and_logs_only_those_pages() {
+        let (memory, mut random) = (memory(), fastrand::Rng::with_seed(1));
+        let ranges =
+            [map::HEAP.start + 24..map::HEAP.start + (1 << 20) + 40, map::STATICS.start..map::STATICS.start + 64];
+        let place = |random: &mut fastrand::Rng| {
+            let range = &ranges[random.usize(..2)];
+            range.start + [0, range.end - range.start - 1, random.u64(..range.end - range.start)][random.usize(..3)]
+        };
+        (0..1000).for_each(|_| memory.write(place(&mut random), random.u8(..)));
+        let contents = || ranges.clone().map(|range| memory.read_bytes(range));
+        let (saved, snapshot) = (contents(), Snapshot::take(&memory, ranges.clone()));
+
+        memory.write(map::HEAP.start + 5 * PAGE_SIZE - 4, u64::MAX);
+        assert_eq!(memory.read::<u64>(map::WRITTEN_PAGES), 2);
+        // The log is emptied after every 256 restores.
+        for _ in 0..2 * 256 + 9 {
+            (0..3).for_each(|_| memory.write(place(&mut random), random.u8(..)));
+            snapshot.restore();
+            assert!(contents() == saved);
+        }
+        assert!(memory.read::<u64>(map::WRITTEN_PAGES) <= 27);
+    }
+
+    #[test]
+    fn more_pages_than_the_log_holds_are_put_back_too() {
+        let memory = memory();
+        let pages = || (0..20_000).map(|number| map::HEAP.start + number * PAGE_SIZE);
+        let snapshot = Snapshot::take(&memory, [map::HEAP.start..pages().next_back().unwrap() + PAGE_SIZE]);
+        pages().for_each(|page| memory.write(page, 7u8));
+        snapshot.restore();
+        assert!(pages().all(|page| memory.read::<u8>(page) == 0));
+    }
+}

@@ -22,6 +22,8 @@ mod liveness;
 mod loops;
 mod numbering;
 mod parser;
+#[cfg(test)]
+mod tests;
 
 use super::compilation::Compilation;
 use crate::code::CompiledCode;

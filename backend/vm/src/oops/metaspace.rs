@@ -150,7 +150,7 @@ impl Metaspace {
         Ok(self.register(Klass { superclass: Some(object), lineage: vec![object, klass.id], interfaces, ..klass }))
     }
 
-    pub(super) fn define(&self, class: ClassFile, origin: KlassOrigin) -> Result<&Klass, LinkError> {
+    pub fn define(&self, class: ClassFile, origin: KlassOrigin) -> Result<&Klass, LinkError> {
         let invalid = |problem: &str| Err(LinkError::Invalid(format!("{} {problem}", classfile::dotted(&class.name))));
         let superclass = class.superclass.as_deref().map(|name| self.load(name)).transpose()?;
         match superclass {
