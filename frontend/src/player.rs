@@ -6,6 +6,8 @@ mod index;
 mod jvmti;
 mod methods;
 mod step;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 use std::rc::Rc;
