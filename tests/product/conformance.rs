@@ -159,7 +159,7 @@ fn allowance(class: &str, options: &str) -> &'static str {
         // It compares whole headers, whose age a collection in between would raise, on any JVM.
         "LockUnlock" => "-XX:MaxTenuringThreshold=0",
         // It allocates three million objects, and the verifier walks the 150,000 that stay alive each time.
-        "LinkedSurvivors" => "-XX:ScavengeALotInterval=29989",
+        "LinkedSurvivors" => "-XX:ScavengeALotInterval=9973",
         _ => "",
     }
 }

@@ -5,6 +5,7 @@
 mod bench;
 mod dist;
 mod generate;
+mod lint;
 mod same_traces;
 mod setup;
 mod tools;
@@ -17,8 +18,6 @@ use std::thread;
 use anyhow::Result;
 use clap::Parser;
 
-use crate::wasm_toolchain::Toolchain;
-
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
@@ -26,7 +25,7 @@ enum Task {
     Generate(generate::Options),
     /// Install what the tests need, then run them all, the browser's included
     Test,
-    /// Check formatting and lints, for the host and for the browser
+    /// Check formatting, the direction of imports, and lints for the host and for the browser
     Lint,
     /// Time a release build beside the installed HotSpot
     Bench(bench::Options),
@@ -49,27 +48,18 @@ fn run(task: Task) -> Result<()> {
         Task::Generate(options) => generate::run(&options),
         Task::Test => test(),
         Task::Dist => dist::run(),
-        Task::Lint => lint(),
+        Task::Lint => lint::run(),
         Task::Bench(options) => bench::run(&options),
     }
 }
 
 fn test() -> Result<()> {
     let installing = thread::spawn(setup::install_missing);
-    let built = tools::run(tools::cargo_on_host("test").arg("--no-run"));
+    let built = tools::run(tools::cargo_test().arg("--no-run"));
     let path = installing.join().expect("installing does not panic")?;
     built?;
-    tools::run(tools::cargo_on_host("test").env("PATH", path).arg("--no-fail-fast"))
-}
-
-/// clippy is `cargo check` with more lints.
-fn lint() -> Result<()> {
-    const STRICTLY: [&str; 4] = ["--all-targets", "--", "--deny", "warnings"];
-    tools::run(tools::cargo().args(["fmt", "--all", "--check"]))?;
-    tools::run(tools::cargo_on_host("clippy").args(STRICTLY))?;
-    let mut cargo = Toolchain::find_or_install()?.cargo();
-    cargo.args(["clippy", "--locked", "--target", wasm_toolchain::TARGET]);
-    tools::run(cargo.args(wasm_toolchain::PACKAGES.map(|name| format!("--package={name}"))).args(STRICTLY))
+    tools::run(tools::cargo_test().env("PATH", path).arg("--no-fail-fast"))?;
+    same_traces::check(&tools::build_release()?)
 }
 
 /// The root of the checkout.

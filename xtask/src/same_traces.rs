@@ -27,7 +27,7 @@ const SETTINGS: [&[&str]; 4] = [
 ];
 
 pub fn check(release: &Path) -> Result<()> {
-    tools::run(tools::cargo_on_host("test").args(["--no-run", "--test", "product"]))?;
+    tools::run(tools::cargo_test().args(["--no-run", "--test", "product"]))?;
     let debug = tools::target_folder().join("debug/hotglass");
     let listing = tools::read(Command::new(release).arg("walkthrough"))?;
     let ids = listing.lines().filter_map(|line| line.split_whitespace().next());

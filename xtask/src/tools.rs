@@ -6,8 +6,6 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::wasm_toolchain::PACKAGES;
-
 /// Runs `command` with the terminal as its output, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     let name = command.get_program().display().to_string();
@@ -31,10 +29,10 @@ pub fn cargo() -> Command {
     command
 }
 
-/// A cargo command on all packages but the browser's.
-pub fn cargo_on_host(command: &str) -> Command {
+/// Always of the whole workspace: a part of it would have other features, and so be built again.
+pub fn cargo_test() -> Command {
     let mut cargo = cargo();
-    cargo.args([command, "--workspace", "--locked"]).args(PACKAGES.map(|name| format!("--exclude={name}")));
+    cargo.args(["test", "--workspace", "--locked"]);
     cargo
 }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use crate::{root, tools};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
-/// They are built for no other target.
+/// The packages that run in the browser.
 pub const PACKAGES: [&str; 2] = ["hotglass-frontend", "hotglass-importer"];
 
 /// conda-forge has no wasm library for the Rust that the native crates use, so this is a whole toolchain.
