@@ -1,5 +1,8 @@
 //! The interpreter. Its frames are on the Java stack, in the layout that compiled code uses too, so it also serves as
 //! compiled code's slow path: it can execute any one op in a compiled frame.
+//!
+//! While an op runs, its frame holds that op's index. A collection looks the frame's references up by it, so an op
+//! reads an operand anew after anything that is a safepoint.
 
 mod objects;
 

@@ -1,11 +1,10 @@
 //! A small JVM that records what it does.
 //!
-//! - `classfile` reads classes; `oops` loads, links and verifies them, and lays out objects.
-//! - `interpreter` and `jit` execute methods in the same frames; `runtime` passes control between them.
-//! - `locks`, `heap` and `natives` are the services that running code calls on, and `jvmti` tells agents of it.
-//! - `scheduler` decides which thread runs, and `search` tries one schedule after another.
-//! - `recorder` turns what happens into events.
-//! - `memory`, `jit::transition` and `jit::signals` hold all the `unsafe` code.
+//! A module uses only those below it, and `cargo xtask lint` holds it to that. `docs/architecture.md` has the layers.
+//! A part that needs something from above names it in one trait, which `runtime::binding` implements.
+//!
+//! The same program and settings give the same events, byte for byte: nothing here depends on the host's clock, its
+//! addresses or its files.
 
 #![cfg_attr(not(all(target_os = "linux", target_arch = "x86_64")), allow(unused))]
 

@@ -1,4 +1,6 @@
 //! The VM's address space. Everything that Java code or a trace can point to lives here, at fixed addresses.
+//!
+//! A process maps it for one VM at a time, and no Rust reference ever points into it.
 
 #![allow(unsafe_code)]
 

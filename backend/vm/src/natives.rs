@@ -1,4 +1,7 @@
-//! The class library's native methods.
+//! The class library's native methods, with a file for each area. Each file's `find` is its table.
+//!
+//! A native runs in a frame of its own, and reads its arguments from there, so they are right after a collection.
+//! It reports what it reads or writes of a shared object, as bytecode does. Only the library's classes have natives.
 
 mod arrays;
 mod classes;

@@ -1,4 +1,7 @@
 //! Objects, and the classes and methods that describe them. ("Oop" is HotSpot's word for a pointer to an object.)
+//!
+//! Loading and linking a class runs no Java code, so it never switches threads or moves an object. A class or method,
+//! once made, keeps its id and its address. An [`Oop`] is good only until the next safepoint.
 
 mod escape;
 pub mod frame_layout;

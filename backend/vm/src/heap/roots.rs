@@ -92,9 +92,7 @@ impl RootScanner<'_> {
             Root::PendingReference(index) => self.pending.references.borrow_mut()[index] = object,
         }
     }
-}
 
-impl RootScanner<'_> {
     /// Lets go of the dead objects that interned strings and compiled code refer to.
     pub(super) fn clear_weak_roots(self, is_alive: impl Fn(Oop) -> bool) {
         let holds_dead = |slot| self.universe.memory.oop_at(slot).is_some_and(|object| !is_alive(object));

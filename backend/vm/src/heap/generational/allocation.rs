@@ -79,9 +79,7 @@ impl Gc<'_> {
                 .or_else(|| attempt(Collection::Full, CollectionCause::LastDitch))
         })
     }
-}
 
-impl Gc<'_> {
     fn forced_collection(self) -> Option<Collection> {
         let (flags, allocations) = (&self.universe.flags, &self.heap.allocator.allocations);
         if !flags.forces_collections() {

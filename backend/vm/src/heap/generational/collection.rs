@@ -39,9 +39,7 @@ impl<'a> Gc<'a> {
     pub(super) fn collector(self) -> &'a Collector {
         self.heap.collector.get().expect("a collection has begun")
     }
-}
 
-impl Gc<'_> {
     /// `System.gc`.
     pub fn collect_explicitly(self) {
         let flags = &self.universe.flags;
@@ -195,9 +193,7 @@ impl Gc<'_> {
             self.thread.halt(Ending::Exit(1));
         }
     }
-}
 
-impl Gc<'_> {
     fn can_scavenge(self) -> bool {
         self.heap.empty_survivor().used(self.memory()) == 0
             && self.heap.old.available() >= self.collector().expected_promotion.get()
