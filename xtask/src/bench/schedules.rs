@@ -6,22 +6,24 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::{Contenders, best, peak_memory};
+use crate::generate::files_under;
 use crate::{root, tools};
 
-const PROGRAM: &str = "tests/bench/schedules/LockTwice.java";
+const FOLDER: &str = "tests/bench/schedules";
 const PEER: &str = "lock-twice-in-shuttle";
 const SCHEDULES: u32 = 100_000;
 
 pub fn run(contenders: &Contenders) -> Result<()> {
     tools::run(tools::cargo().args(["build", "--release", "--locked", "--package", "hotglass-vm", "--example", PEER]))?;
     let classes = tempfile::tempdir()?;
-    tools::run(Command::new(&contenders.javac).arg("-d").arg(classes.path()).arg(root().join(PROGRAM)))?;
-    let explore = |schedules: u32, options: &[&str]| {
+    let sources = files_under(&root().join(FOLDER), &["java"])?;
+    tools::run(Command::new(&contenders.javac).arg("-d").arg(classes.path()).args(sources))?;
+    let explore = |main: &str, schedules: u32, options: &[&str]| {
         let mut command = Command::new(&contenders.hotglass);
         command
             .arg("explore")
             .arg(classes.path())
-            .args(["--json", "--schedules", &schedules.to_string()])
+            .args(["--main", main, "--json", "--schedules", &schedules.to_string()])
             .args(options);
         command.stderr(Stdio::null());
         command
@@ -37,15 +39,25 @@ pub fn run(contenders: &Contenders) -> Result<()> {
     let row = |name: &str, rate: f64| println!("{name:32} {rate:12.0} {:22.2}", rate / fastest_peer);
     peers.iter().for_each(|(name, rate)| row(name, *rate));
     for options in [&["--tier", "interpreter"][..], &["--tier", "optimized"], &[]] {
-        let rate = best(|| {
-            let report: Value = serde_json::from_slice(&explore(SCHEDULES, options).output()?.stdout)?;
-            let [schedules, seconds] = ["schedules", "seconds"].map(|field| report[field].as_f64());
-            schedules.zip(seconds).map(|(schedules, seconds)| schedules / seconds).context("the report has no figures")
-        })?;
-        row(&format!("explore {}", options.join(" ")), rate);
+        row(&format!("explore {}", options.join(" ")), rate(|| explore("LockTwice", SCHEDULES, options))?);
     }
+    let beside = |megabytes: &str| rate(|| explore("LockTwiceBesideData", SCHEDULES, &["--", megabytes]));
+    let (bare, laden) = (beside("0")?, beside("10")?);
+    println!("a schedule takes {:.1} µs, and {:.2} times that beside 10 MB of live objects", 1e6 / bare, bare / laden);
     for schedules in [SCHEDULES / 10, SCHEDULES * 5] {
-        println!("peak memory after {schedules} schedules: {}", peak_memory(&mut explore(schedules, &[]))?);
+        println!(
+            "peak memory after {schedules} schedules: {}",
+            peak_memory(&mut explore("LockTwice", schedules, &[]))?
+        );
     }
     Ok(())
+}
+
+/// Schedules a second, by the search's own report.
+fn rate(explore: impl Fn() -> Command) -> Result<f64> {
+    best(|| {
+        let report: Value = serde_json::from_slice(&explore().output()?.stdout)?;
+        let [schedules, seconds] = ["schedules", "seconds"].map(|field| report[field].as_f64());
+        schedules.zip(seconds).map(|(schedules, seconds)| schedules / seconds).context("the report has no figures")
+    })
 }
