@@ -67,11 +67,16 @@ impl Contention {
     }
 
     /// Says whether the variable was already known to be contended.
-    #[inline]
-    pub fn note(&mut self, Touch { variable, location, is_write, thread, parent, thread_count }: Touch) -> bool {
-        if self.is_contended(variable) {
-            return true;
+    #[inline(always)]
+    pub fn note(&mut self, touch: Touch) -> bool {
+        let is_known = self.is_contended(touch.variable);
+        if !is_known {
+            self.learn_from(touch);
         }
+        is_known
+    }
+
+    fn learn_from(&mut self, Touch { variable, location, is_write, thread, parent, thread_count }: Touch) {
         let fresh = || History { variable, last_write: None, last_read: None, has_several_readers: false };
         let history = self.histories.entry(location).or_insert_with(fresh);
         // What a thread did before it started this one is over and done with.
@@ -88,6 +93,5 @@ impl Contention {
             history.has_several_readers |= after_read;
             history.last_read = visit;
         }
-        false
     }
 }

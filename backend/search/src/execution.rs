@@ -50,9 +50,13 @@ impl Execution {
     }
 
     /// The thread that is to run.
-    #[inline]
+    #[inline(always)]
     pub fn choose(&mut self, point: &ChoicePoint) -> ThreadId {
         let wanted = self.chooser.borrow_mut().choose(point).filter(|&wanted| wanted != point.default);
+        if wanted.is_none() && point.cause != SwitchCause::Expiry { point.default } else { self.switch(point, wanted) }
+    }
+
+    fn switch(&mut self, point: &ChoicePoint, wanted: Option<ThreadId>) -> ThreadId {
         // A schedule that was made for another run can name a thread that is not to be had.
         let chosen = wanted.and_then(|wanted| point.find_alternative(|other| other.thread == wanted));
         if let Some(chosen) = chosen {

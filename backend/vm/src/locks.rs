@@ -131,7 +131,7 @@ impl<'a> Locker<'a> {
     }
 
     /// Turns `work` into something that the scheduler can give to one of the VM's own threads.
-    fn on_another_thread<F: Fn(Locker)>(self, work: F) -> impl Fn(&Current) + use<F> {
+    fn on_another_thread<T, F: Fn(Locker) -> T>(self, work: F) -> impl Fn(&Current) -> T + use<T, F> {
         let runtime = self.locks.runtime;
         move |thread| work(Locker::new(thread, runtime.locks(thread)))
     }

@@ -70,6 +70,8 @@ pub struct SchedulerState {
     vm_thread: OnceCell<Gang>,
     controlled: Option<ControlledRun>,
     per_thread: PerThread<Scheduling>,
+    /// The run has ended, and its threads are being disposed of.
+    is_over: Cell<bool>,
     /// The ticks spent in slices that have ended, and the switch points at which a schedule had a choice.
     pub work: Cell<u64>,
 }
@@ -108,8 +110,8 @@ pub struct Scheduling {
     works_at_safepoints: Cell<bool>,
     /// A schedule has no say over it: it runs as soon as it can, as if on a processor of its own.
     is_background: Cell<bool>,
-    /// It is a service, and in the middle of its work.
-    is_in_step: Cell<bool>,
+    /// It serves, and is between two steps.
+    is_resting: Cell<bool>,
     /// The thread that started it.
     parent: Cell<ThreadId>,
     /// It has yielded, though it might get further if it ran on.
@@ -141,6 +143,7 @@ impl SchedulerState {
             vm_thread: OnceCell::new(),
             controlled,
             per_thread: PerThread::default(),
+            is_over: Cell::new(false),
             work: Cell::default(),
         }
     }

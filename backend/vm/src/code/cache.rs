@@ -1,6 +1,7 @@
 //! Where compiled methods are kept.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use elsa::FrozenVec;
 use hotglass_trace::event::CodeState;
@@ -38,7 +39,7 @@ impl CodeCache {
             level: task.level,
             osr_index: task.osr_index,
             start,
-            code,
+            code: Rc::new(code),
             state: Cell::new(CodeState::InUse),
             is_invalid: Cell::default(),
             stamp: Cell::default(),

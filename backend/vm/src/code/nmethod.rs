@@ -1,6 +1,7 @@
 //! One compiled version of a method.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 use hotglass_trace::event::CodeState;
@@ -34,7 +35,8 @@ pub struct NMethod {
     /// The loop header, if the code is for on-stack replacement only.
     pub osr_index: Option<u32>,
     pub start: Address,
-    pub code: CompiledCode,
+    /// Shared with the copies that a checkpoint makes.
+    pub code: Rc<CompiledCode>,
     pub state: Cell<CodeState>,
     /// An assumption has failed, and the code has been patched so that no frame goes on in it.
     pub is_invalid: Cell<bool>,

@@ -41,6 +41,7 @@ impl<'a> CompileEnv<'a> {
         let end =
             Some(start + CELL_SIZE * (method.code.ops.len() as u64 + 1)).filter(|&end| end <= map::METHOD_DATA.end)?;
         self.compilers.profile_bytes.set(end - map::METHOD_DATA.start);
+        self.compilers.note_change();
         method.tiering.profile.set(Some(start));
         self.live_profile(method)
     }

@@ -6,7 +6,7 @@ use hotglass_trace::word::Word;
 
 use super::{Locker, Monitor, Monitors};
 use crate::oops::Oop;
-use crate::scheduler::Blocker;
+use crate::scheduler::Rest;
 use crate::threads::ThreadKind;
 use crate::universe::NANOS_PER_MILLI;
 
@@ -23,11 +23,9 @@ impl Locker<'_> {
             && let Some(deflater) = self.thread.scheduler.create_thread(name.to_owned(), ThreadKind::System)
         {
             locks.deflater.set(Some(deflater.id));
-            self.thread.scheduler.spawn(
-                deflater,
-                self.thread.id,
-                self.on_another_thread(|locker| locker.run_deflater()),
-            );
+            // It races with the program's threads, so its start is where a schedule's choices begin. A service's is not.
+            let step = self.on_another_thread(|locker| locker.deflate_and_rest());
+            self.thread.scheduler.spawn(deflater, self.thread.id, move |thread| thread.serve(&step));
         }
         if let Some(deflater) = locks.deflater.get() {
             self.thread.set_alarm_of(deflater, self.monitors().next_deflation());
@@ -53,21 +51,15 @@ impl Locker<'_> {
         }
     }
 
-    fn run_deflater(self) {
-        let locks = self.locks;
-        loop {
-            if self.universe.rules.concurrent_deflation {
-                self.deflate_concurrently()
-            } else {
-                self.thread.at_safepoint(|| ())
-            }
-            locks.last_deflation.set(self.universe.now());
-            self.thread.park(
-                ParkReason::Idle,
-                Blocker::Vm,
-                self.monitors().next_deflation().map(|due| due - self.universe.now()),
-            );
+    fn deflate_and_rest(self) -> Rest {
+        if self.universe.rules.concurrent_deflation {
+            self.deflate_concurrently()
+        } else {
+            self.thread.at_safepoint(|| ())
         }
+        let now = self.universe.now();
+        self.locks.last_deflation.set(now);
+        Rest { reason: ParkReason::Idle, timeout_nanos: self.monitors().next_deflation().map(|due| due - now) }
     }
 
     fn deflate_concurrently(self) {

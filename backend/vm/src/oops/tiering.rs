@@ -28,7 +28,7 @@ pub enum Level {
 }
 
 /// The compilers' part of a method.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tiering {
     /// The code that calls enter.
     pub code: Cell<Option<CodeId>>,

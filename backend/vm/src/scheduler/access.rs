@@ -90,6 +90,7 @@ impl Access {
         Self { place, kind, ordering: MemoryOrder::Volatile }
     }
 
+    #[inline(always)]
     fn is_write(self) -> bool {
         self.kind != AccessKind::Read
     }
@@ -100,6 +101,7 @@ impl Place {
         Self::Field { object, holder: field.holder, offset: field.offset, basic_type: field.basic_type }
     }
 
+    #[inline(always)]
     pub fn bytes(self, memory: &Memory) -> Range<Address> {
         let (start, size) = match self {
             Self::Field { object, offset, basic_type, .. } => (object.field(offset), basic_type.size()),
@@ -113,6 +115,7 @@ impl Place {
         start..start + size
     }
 
+    #[inline(always)]
     fn object(&mut self) -> Option<&mut Oop> {
         match self {
             Self::Field { object, .. } | Self::Elements { array: object, .. } | Self::Header(object) => Some(object),
@@ -181,6 +184,7 @@ impl Current<'_> {
         self.scheduling.has_had_header_point.set(false);
     }
 
+    #[inline(always)]
     fn before_safepoint_access(&self, run: &ControlledRun, mut access: Access) -> Access {
         let handle = access.place.object().map(|object| self.handle(*object));
         let follow = |access: &mut Access| {
@@ -212,7 +216,7 @@ impl Current<'_> {
     }
 
     /// What the search knows the access by. It takes a monitor's words to be always contended.
-    #[inline]
+    #[inline(always)]
     fn footprint(&self, access: Access) -> Option<Footprint> {
         // No field is at these two offsets. All the elements of an array count as one variable.
         const HEADER: u64 = 0;

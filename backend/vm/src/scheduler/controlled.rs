@@ -62,7 +62,7 @@ impl ControlledRun {
     }
 
     /// Says whether the variable was known to be contended.
-    #[inline]
+    #[inline(always)]
     pub(super) fn note(&self, current: &Current, Footprint { variable, location, is_write }: Footprint) -> bool {
         let (parent, thread_count) = (current.scheduling.parent.get(), current.universe.threads.count() as u32);
         let touch = Touch { variable, location: location.0, is_write, thread: current.id, parent, thread_count };

@@ -70,7 +70,7 @@ impl<'a> Current<'a> {
         self.java_thread.stack.handle(object)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn top_frame(&self) -> Frame<'a> {
         let registers = self.registers();
         self.universe.frame_at(registers, registers.fp(), registers.pc())

@@ -52,9 +52,14 @@ pub fn run(runtime: Rc<dyn SchedulerRuntime>, host: &mut dyn Host, stacks: &mut 
     };
     driver.run_to_end();
     driver.flush();
-    for (_, mut coroutine) in driver.coroutines {
+    let state = driver.scheduler.state;
+    state.is_over.set(true);
+    for (id, mut coroutine) in driver.coroutines {
+        if state.per_thread.of(id).is_resting.get() && !coroutine.done() {
+            coroutine.resume(());
+        }
         coroutine.force_unwind();
-        stacks.0.push(coroutine.into_stack());
+        driver.spare_stacks.push(coroutine.into_stack());
     }
 }
 

@@ -30,16 +30,17 @@ impl Current<'_> {
     /// Starts `thread`, which is parked until it is woken.
     pub fn start_service(&self, thread: &JavaThread, step: impl Fn(&Current) -> Rest + 'static) {
         let service: Service = Rc::new(step);
-
+        self.scheduler.scheduling(thread).is_resting.set(true);
         self.scheduler.state.services.borrow_mut().push((thread.id, Rc::clone(&service)));
-        self.scheduler.spawn(thread, self.id, move |thread| thread.serve(&service));
+        self.scheduler.spawn(thread, self.id, move |thread| thread.serve(&*service));
     }
 
-    fn serve(&self, step: &Service) {
-        loop {
-            self.scheduling.is_in_step.set(true);
+    /// Does `step` each time the thread is woken. It returns once the run is over, which costs less than to be unwound.
+    pub fn serve(&self, step: &dyn Fn(&Current) -> Rest) {
+        while !self.scheduler.state.is_over.get() {
+            self.scheduling.is_resting.set(false);
             let Rest { reason, timeout_nanos } = step(self);
-            self.scheduling.is_in_step.set(false);
+            self.scheduling.is_resting.set(true);
             self.park(reason, Blocker::Vm, timeout_nanos);
         }
     }
@@ -50,7 +51,7 @@ impl Scheduler<'_> {
     /// `None` unless all the other threads are services between two steps.
     pub fn save(&self) -> Option<SchedulerState> {
         let (state, services) = (self.state, self.state.services.borrow());
-        let is_resting = |&(thread, _): &(ThreadId, Service)| !state.per_thread.of(thread).is_in_step.get();
+        let is_resting = |&(thread, _): &(ThreadId, Service)| state.per_thread.of(thread).is_resting.get();
         let can_be_saved = services.len() + 1 == self.universe.threads.count() && services.iter().all(is_resting);
         (can_be_saved && !self.is_safepoint_pending()).then(|| state.without_threads_work())
     }
@@ -61,7 +62,7 @@ impl SchedulerState {
     pub fn resumed(&self, running: ThreadId, body: impl FnOnce(&Current) + 'static) -> Self {
         let mut state = self.without_threads_work();
         for (thread, service) in self.services.borrow().iter().cloned() {
-            state.unstarted.get_mut().push((thread, Box::new(move |thread| thread.serve(&service))));
+            state.unstarted.get_mut().push((thread, Box::new(move |thread| thread.serve(&*service))));
         }
         state.unstarted.get_mut().push((running, Box::new(body)));
         state.ready.get_mut().push(running);
@@ -80,6 +81,7 @@ impl SchedulerState {
             vm_thread: self.vm_thread.clone(),
             controlled: None,
             per_thread: self.per_thread.clone(),
+            is_over: Cell::new(false),
             work: Cell::default(),
         }
     }

@@ -52,8 +52,8 @@ impl<'a> Current<'a> {
 
 impl AccessingOp<'_> {
     /// `None` for a final field that no thread can see change, and if the op is going to throw.
-    #[inline]
-    fn decode(self, Universe { memory, metaspace, .. }: &Universe) -> Option<(Access, BasicType)> {
+    #[inline(always)]
+    fn decode(&self, Universe { memory, metaspace, .. }: &Universe) -> Option<(Access, BasicType)> {
         let op = self.method.code.ops[self.index as usize];
         let is_write = matches!(op, Op::PutField(_) | Op::PutStatic(_) | Op::ArrayStore(_));
         let kind = if is_write { AccessKind::Write } else { AccessKind::Read };
@@ -84,8 +84,8 @@ impl AccessingOp<'_> {
     }
 
     /// The operand that has so many values above it, which take so many slots of an operand stack.
-    #[inline]
-    fn operand(self, memory: &Memory, values_above: u16, slots_above: u16) -> u64 {
+    #[inline(always)]
+    fn operand(&self, memory: &Memory, values_above: u16, slots_above: u16) -> u64 {
         match self.site {
             Some(site) => {
                 self.frame.value_at(memory, site.operands[site.operands.len() - 1 - usize::from(values_above)])
