@@ -15,6 +15,8 @@ pub fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
     after(text, start)?.split(end).next()
 }
 
+/// Inlined, the constant `starts` are compared in place.
+#[inline(always)]
 pub fn starts_with_any(text: &str, starts: &[&str]) -> bool {
     starts.iter().any(|start| text.starts_with(start))
 }
