@@ -41,7 +41,6 @@ pub struct LockSequence {
 }
 
 /// The running thread, at a probe in a lock sequence.
-#[derive(Clone, Copy)]
 pub struct LockProbe<'a> {
     pub universe: &'a Universe,
     pub thread: &'a Current<'a>,
@@ -60,10 +59,8 @@ struct Step {
 }
 
 impl LockProbe<'_> {
-    pub fn probe(self) {
-        let pc = self.thread.registers().pc();
-        let code = self.universe.code_cache.containing(pc).expect("a probe is in an nmethod");
-        let probe = code.probe_at(pc);
+    pub fn probe(&self) {
+        let (code, probe) = self.locate(self.thread.registers().pc());
         self.finish_step(Some(probe));
         let ProbeSite { role, .. } = code.code.probes[probe];
         let Some(role) = role else { return self.finish_sequence() };
@@ -96,12 +93,26 @@ impl LockProbe<'_> {
 
     /// The slow call has arrived in the runtime, where `complete` does the rest.
     #[inline]
-    pub fn follow_slow_call(self, complete: impl FnOnce() -> LockPath) {
+    pub fn follow_slow_call(&self, complete: impl FnOnce() -> LockPath) {
         self.finish_step(None);
         self.sequence.path.set(Some(complete()));
     }
 
-    fn begin_step(self, code: &NMethod, probe: usize, role: Role) {
+    /// The probe that returns to `pc`. Most follow the one before, which saves two searches.
+    #[inline(always)]
+    fn locate(&self, pc: Address) -> (&NMethod, usize) {
+        let cache = &self.universe.code_cache;
+        if let Some(Step { code, probe, .. }) = self.sequence.running.get()
+            && let code = cache.get(code)
+            && code.code.probes.get(probe + 1).is_some_and(|next| code.start + u64::from(next.offset) == pc)
+        {
+            return (code, probe + 1);
+        }
+        let code = cache.containing(pc).expect("a probe is in an nmethod");
+        (code, code.probe_at(pc))
+    }
+
+    fn begin_step(&self, code: &NMethod, probe: usize, role: Role) {
         let before = match monitor_write(role) {
             Some((field, _)) => self.probed_monitor().inspect(self.thread.memory(), field),
             None => Word(self.thread.registers().get(Rax)),
@@ -110,7 +121,8 @@ impl LockProbe<'_> {
     }
 
     /// `reached` is the probe at which execution has arrived.
-    fn finish_step(self, reached: Option<usize>) {
+    #[inline(always)]
+    fn finish_step(&self, reached: Option<usize>) {
         let sequence = self.sequence;
         if let Some(access) = sequence.access.take() {
             let memory = self.thread.memory();
@@ -127,7 +139,7 @@ impl LockProbe<'_> {
         self.record_effect(object, step, zero_flag);
     }
 
-    fn record_instruction(self, object: Oop, Step { code, probe, .. }: Step, taken: bool) {
+    fn record_instruction(&self, object: Oop, Step { code, probe, .. }: Step, taken: bool) {
         if self.universe.settings.detail != Detail::Instructions {
             return;
         }
@@ -143,7 +155,7 @@ impl LockProbe<'_> {
         self.thread.recorder.set_stack_frozen(self.thread.id, true);
     }
 
-    fn record_effect(self, object: Oop, Step { role, before, .. }: Step, zero_flag: bool) {
+    fn record_effect(&self, object: Oop, Step { role, before, .. }: Step, zero_flag: bool) {
         match role {
             LockSaveMark | LockSaveRecursion | LockSaveUnusedMark | CacheClearRecord | CacheInRecord => {
                 self.locker.record_lock_record_write(self.probed_record(), Site::Compiled)
@@ -166,7 +178,7 @@ impl LockProbe<'_> {
     }
 
     /// Why an instruction that swaps the header for one like `expected` does so.
-    fn mark_swap(self, role: Role, expected: Word) -> Option<MarkCause> {
+    fn mark_swap(&self, role: Role, expected: Word) -> Option<MarkCause> {
         Some(match role {
             LockCasMark => MarkCause::StackLock,
             UnlockCasMark => MarkCause::StackUnlock,
@@ -181,7 +193,7 @@ impl LockProbe<'_> {
         })
     }
 
-    fn finish_sequence(self) {
+    fn finish_sequence(&self) {
         let sequence = self.sequence;
         let path = sequence.path.take().unwrap_or(LockPath::Monitor);
         if sequence.is_unlock.take() {
@@ -193,7 +205,7 @@ impl LockProbe<'_> {
     }
 
     /// For an instruction that touches the header or the monitor.
-    fn access_of(self, role: Role) -> Access {
+    fn access_of(&self, role: Role) -> Access {
         let header = Place::Header(self.probed_object());
         let word = |offset: i32| Place::MonitorWord(self.probed_monitor().0.offset(offset));
         let owner = word(field_offset(MonitorField::Owner));
@@ -211,15 +223,15 @@ impl LockProbe<'_> {
         }
     }
 
-    fn probed_record(self) -> LockRecord {
+    fn probed_record(&self) -> LockRecord {
         LockRecord(Address(self.thread.registers().get(Rbx)))
     }
 
-    fn probed_object(self) -> Oop {
+    fn probed_object(&self) -> Oop {
         Oop::at(Address(self.thread.registers().get(Rsi)))
     }
 
-    fn probed_monitor(self) -> Monitor {
+    fn probed_monitor(&self) -> Monitor {
         Monitor::at(Word(self.thread.registers().get(Rcx)))
     }
 }
