@@ -18,6 +18,8 @@ pub struct Execution {
     pub contention: Contention,
     pub assumptions: BTreeSet<Assumption>,
     pub gaps: BTreeSet<Gap>,
+    /// The work that the run did before it had two threads to choose between.
+    pub setup_work: u64,
     /// The ready threads have been held up until a long sleep or timeout was over.
     pub has_stalled: bool,
     /// A long wait, join or park has been made to time out.
@@ -34,6 +36,7 @@ impl Execution {
             contention,
             assumptions: BTreeSet::new(),
             gaps: BTreeSet::new(),
+            setup_work: 0,
             has_stalled: false,
             has_cut_timeout_short: false,
         }

@@ -46,6 +46,9 @@ pub use self::watchdog::{Progress, Watchdog};
 /// To change the tier means compiling again, so the tiers take turns of this much work, and each turn is half as long
 /// again as the last.
 const FIRST_TURN_WORK: u64 = 100_000;
+/// The first run of a turn also repeats all that the program does before its first choice. A later turn is at least this
+/// many times as long as that.
+const SETUPS_PER_TURN: u64 = 10;
 /// What the reset and the threads of a schedule cost.
 const WORK_PER_SCHEDULE: u64 = 200;
 /// A lost update is reported only if nothing that it causes is found within this much more work.
@@ -123,7 +126,7 @@ impl Search<'_> {
                     }
                 }
             }
-            turn_end += turn_end / 2;
+            turn_end += (turn_end / 2).max(SETUPS_PER_TURN * self.runner.setup_work);
         }
         Err(Halt::Finished)
     }

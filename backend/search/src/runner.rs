@@ -23,6 +23,8 @@ pub struct Runner<'a> {
     pub watchdog: Watchdog<'a>,
     /// What the runs so far have shown.
     pub contention: Contention,
+    /// The most that a run has done before its first choice.
+    pub setup_work: u64,
     work_limit: Option<u64>,
     distrusts_sleeps: bool,
     assumptions: BTreeSet<Assumption>,
@@ -57,6 +59,7 @@ impl<'a> Runner<'a> {
             settings,
             watchdog: Watchdog::new(limits.duration(), progress),
             contention: Contention::default(),
+            setup_work: 0,
             work_limit: None,
             distrusts_sleeps: limits.distrust_sleeps,
             assumptions: BTreeSet::new(),
@@ -99,7 +102,8 @@ impl<'a> Runner<'a> {
             self.model.run(start, execution, &mut self.watchdog).map_err(Halt::Refused)?;
 
         let finding = self.choose_finding(findings, &execution);
-        let Execution { schedule, preemptions, contention, assumptions, gaps, .. } = execution;
+        let Execution { schedule, preemptions, contention, assumptions, gaps, setup_work, .. } = execution;
+        self.setup_work = self.setup_work.max(setup_work);
         self.contention = contention;
         if is_finished {
             self.work_limit = self.work_limit.or(Some((10 * work).max(LEAST_WORK_LIMIT)));

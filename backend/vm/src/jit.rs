@@ -71,8 +71,19 @@ pub struct Compilers {
     idle_sweeps: Cell<u32>,
     pub has_had_requests: Cell<bool>,
     pub has_retired_code: Cell<bool>,
-    /// Some code or some method's history has changed since a [`CodeImage`] was saved or restored.
-    has_changed: Cell<bool>,
+    /// Since a [`CodeImage`] was saved or restored.
+    changes: Cell<Changes>,
+}
+
+/// Each includes those before it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Changes {
+    #[default]
+    None,
+    /// The states of nmethods that no method leads to any more.
+    RetiredCode,
+    /// Some method's code, profile or history.
+    Methods,
 }
 
 /// What a compiler may know of the VM (HotSpot's ciEnv).
@@ -115,12 +126,12 @@ impl Compilers {
             idle_sweeps: Cell::default(),
             has_had_requests: Cell::default(),
             has_retired_code: Cell::default(),
-            has_changed: Cell::default(),
+            changes: Cell::default(),
         }
     }
 
-    fn note_change(&self) {
-        self.has_changed.set(true);
+    fn note(&self, change: Changes) {
+        self.changes.update(|before| before.max(change));
     }
 }
 

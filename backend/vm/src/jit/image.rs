@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Compilers;
 use super::aot::Aot;
+use super::{Changes, Compilers};
 use crate::code::{CodeCache, STUBS_END};
 use crate::memory::{Address, map};
 use crate::oops::Tiering;
@@ -24,16 +24,18 @@ impl Compilers {
     }
 
     pub fn save(&self, universe: &Universe) -> CodeImage {
-        self.has_changed.set(false);
+        self.changes.take();
         let tierings = universe.metaspace.methods().map(|method| method.tiering.clone()).collect();
         CodeImage { compilers: self.clone(), code_cache: universe.code_cache.clone(), tierings }
     }
 
     /// Costs nothing unless the run has compiled, trapped or retired something.
     pub fn restore(&mut self, universe: &mut Universe, image: &CodeImage) {
-        if self.has_changed.get() {
-            universe.memory.fill(image.compilers.profiles().end..self.profiles().end, 0);
+        if self.changes.get() >= Changes::RetiredCode {
             universe.code_cache.clone_from(&image.code_cache);
+        }
+        if self.changes.get() == Changes::Methods {
+            universe.memory.fill(image.compilers.profiles().end..self.profiles().end, 0);
             universe.metaspace.restore_tierings(&image.tierings);
         }
         self.clone_from(&image.compilers);

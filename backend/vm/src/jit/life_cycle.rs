@@ -5,7 +5,7 @@
 
 use hotglass_trace::event::{CodeCause, CodeState, EventKind, ParkReason};
 
-use super::Jit;
+use super::{Changes, Jit};
 use crate::code::{Death, NMethod, RuntimeEntry};
 use crate::oops::Level;
 use crate::oops::method::ENTRY_OFFSET;
@@ -63,6 +63,7 @@ impl Jit<'_> {
     }
 
     fn change_state(self, code: &NMethod, state: CodeState, cause: CodeCause) {
+        self.compilers.note(if code.is_in_use() { Changes::Methods } else { Changes::RetiredCode });
         let method = self.metaspace().method(code.method);
         if method.tiering.code.get() == Some(code.id) {
             method.tiering.code.set(None);
@@ -74,7 +75,6 @@ impl Jit<'_> {
         if !code.is_alive() && code.death.get().is_none() {
             self.bury(code);
         }
-        self.compilers.note_change();
         self.compilers.has_retired_code.set(true);
         if state == CodeState::Freed {
             self.universe.code_cache.free(code);
@@ -122,7 +122,7 @@ impl Jit<'_> {
 
     /// Says whether all the retired code was on a stack or locked.
     fn sweep(self) -> bool {
-        self.compilers.note_change();
+        self.compilers.note(Changes::RetiredCode);
         self.compilers.traversal.update(|traversal| traversal + 1);
         let (traversal, on_stack) =
             (self.compilers.traversal.get(), self.universe.code_on_stacks(self.jvmti.deferred_roots()));

@@ -2,7 +2,7 @@
 
 use hotglass_trace::event::{CodeCause, DeoptCause, EventKind, TrapAction, TrapReason};
 
-use super::{CompileEnv, Jit};
+use super::{Changes, CompileEnv, Jit};
 use crate::code::{NMethod, Trap};
 use crate::memory::map;
 use crate::oops::{Level, Method};
@@ -11,7 +11,7 @@ use crate::universe::Activation;
 impl<'a> Jit<'a> {
     /// Gives the interpreter frame in which the thread goes on.
     pub fn uncommon_trap(self) -> Activation<'a> {
-        self.compilers.note_change();
+        self.compilers.note(Changes::Methods);
         let pc = self.thread.registers().pc();
         let code = self.universe.code_cache.containing(pc).expect("a trap is in an nmethod");
         let Trap { method, index, reason, action } =

@@ -68,7 +68,6 @@ impl Model for VmModel<'_> {
         let mut execution = idle.scheduler_state.take_execution().expect("the run has a schedule");
         if has_had_choice {
             execution.assumptions.insert(Assumption::SequentialConsistency);
-
             execution.assumptions.extend(vm.has_tiered_up().then_some(Assumption::CompilationTiming));
         }
         let is_finished = match vm.journal.ending.take() {

@@ -86,6 +86,7 @@ impl ControlledRun {
 
     pub(super) fn activate(&self, scheduler: &Scheduler) {
         if !self.is_active.replace(true) {
+            self.execution.borrow_mut().setup_work = scheduler.state.work.get();
             self.begin_quantum(scheduler);
         }
     }
