@@ -129,6 +129,7 @@ impl Source {
         self.items.iter().any(|item| match item {
             Item::Struct(item) => item.ident == name,
             Item::Enum(item) => item.ident == name,
+            Item::Macro(item) => item.mac.tokens.to_string().contains(&format!("struct {name} ")),
             _ => false,
         })
     }
@@ -184,6 +185,7 @@ mod tests {
         assert_eq!(count(&[current, ("scheduler/ticks.rs", "impl Current<'_> {}")]), 0);
         assert_eq!(count(&[current, ("locks.rs", "impl Locking for Current<'_> {}")]), 0);
         assert_eq!(count(&[current, ("locks.rs", "impl Current<'_> {}")]), 1);
+        assert_eq!(count(&[("flags.rs", "macro_rules! flags { () => { struct Flags {} } } impl Flags {}")]), 0);
     }
 
     #[test]
