@@ -56,7 +56,7 @@ pub enum Arrival {
     AtStart,
     AtFinding,
     /// At this event, with the reader still choosing threads.
-    AtTurn(u64),
+    ChoosingTurns(u64),
 }
 
 /// The player that records go to, for as long as its component lives.

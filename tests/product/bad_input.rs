@@ -117,8 +117,7 @@ fn no_damage_to_a_class_file_crashes_the_vm() {
 fn run_briefly(class: Vec<u8>, tier: Tier) -> Option<Outcome> {
     let mut program = Program::default();
     program.add_class("Race.class", class).ok()?;
-    let mut settings = Settings::default();
-    settings.tier = Some(tier);
+    let settings = Settings { tier: Some(tier), ..Settings::default() };
     hotglass_vm::run(&program, &settings, &mut Impatient { polls_left: 200 }).ok().map(|report| report.outcome)
 }
 

@@ -76,10 +76,8 @@ fn between_and_during_collections() {
 
 /// The seed picks the profile too.
 fn settings(seed: u64, tier: Option<Tier>, detail: Detail) -> Settings {
-    let mut settings = Settings::default();
-    settings.profile = PROFILES[seed as usize % PROFILES.len()].parse().unwrap();
-    (settings.seed, settings.tier, settings.detail) = (seed, tier, detail);
-    settings
+    let profile = PROFILES[seed as usize % PROFILES.len()].parse().unwrap();
+    Settings { profile, seed, tier, detail, ..Settings::default() }
 }
 
 /// Runs the program to its end, or for about `events` events.

@@ -188,7 +188,8 @@ impl Systematic {
         if pass.contended != contended {
             return;
         }
-        if !pass.has_gaps && !(pass.has_forced_switches && pass.met_bound) {
+        let has_left_out = pass.has_gaps || pass.has_forced_switches && pass.met_bound;
+        if !has_left_out {
             self.bound = Some(self.allowed);
         }
         if !pass.met_bound && !pass.has_gaps {

@@ -76,7 +76,7 @@ impl Player {
                 let first = self.index.borrow().first_of_note(&self.recording.borrow());
                 self.pause_at(first);
             }
-            Action::Arrive(Arrival::AtTurn(seq)) => {
+            Action::Arrive(Arrival::ChoosingTurns(seq)) => {
                 self.shows_turns = true;
                 self.pause_at(Some(seq));
             }

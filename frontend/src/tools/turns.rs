@@ -75,5 +75,5 @@ fn with_turns(player: &Player, request: &RunRequest, turns: Vec<Turn>, seq: u64)
     });
     let mut request = Box::new(request.clone());
     request.settings.get_or_insert_default().turns = turns;
-    Source::Variation { request, arrival: Arrival::AtTurn(seq), origin: origin.unwrap_or_default() }
+    Source::Variation { request, arrival: Arrival::ChoosingTurns(seq), origin: origin.unwrap_or_default() }
 }

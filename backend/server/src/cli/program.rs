@@ -57,17 +57,19 @@ pub struct ProgramOptions {
 impl ProgramOptions {
     /// Compiles the program, if it is source code.
     pub fn job(&self, jvm_flags: Vec<String>, schedule: Option<Schedule>) -> Result<Job> {
-        let mut settings = Settings::default();
-        settings.profile = self.profile;
-        settings.seed = self.seed;
-        settings.tier = self.tier;
-        settings.detail = self.detail;
-        settings.defect = self.defect;
-        settings.agents.clone_from(&self.agents);
-        settings.remedy = self.remedy;
-        settings.flags = jvm_flags;
-        settings.arguments.clone_from(&self.arguments);
-        settings.schedule = schedule;
+        let settings = Settings {
+            profile: self.profile,
+            seed: self.seed,
+            tier: self.tier,
+            detail: self.detail,
+            defect: self.defect,
+            agents: self.agents.clone(),
+            remedy: self.remedy,
+            flags: jvm_flags,
+            arguments: self.arguments.clone(),
+            schedule,
+            ..Settings::default()
+        };
         // A mistyped flag should not have to wait for javac.
         hotglass_vm::check_settings(&settings)?;
 

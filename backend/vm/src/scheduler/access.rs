@@ -90,6 +90,15 @@ impl Access {
         Self { place, kind, ordering: MemoryOrder::Volatile }
     }
 
+    /// Its object may have moved, and is now at `now`.
+    #[inline(always)]
+    fn following(mut self, now: Oop) -> Self {
+        if let Some(object) = self.place.object() {
+            *object = now;
+        }
+        self
+    }
+
     #[inline(always)]
     fn is_write(self) -> bool {
         self.kind != AccessKind::Read
@@ -187,16 +196,13 @@ impl Current<'_> {
     #[inline(always)]
     fn before_safepoint_access(&self, run: &ControlledRun, mut access: Access) -> Access {
         let handle = access.place.object().map(|object| self.handle(*object));
-        let follow = |access: &mut Access| {
-            access.place.object().zip(handle.as_ref()).map(|(object, handle)| *object = handle.get());
-        };
+        let follow = |access: Access| handle.as_ref().map_or(access, |handle| access.following(handle.get()));
         if access.kind == AccessKind::Read && access.ordering == MemoryOrder::Volatile {
             self.note_polling();
-            follow(&mut access);
+            access = follow(access);
         }
         self.reach(run, self.footprint(access), false);
-        follow(&mut access);
-        access
+        follow(access)
     }
 
     #[inline(always)]

@@ -39,8 +39,7 @@ impl Draft {
             return LocalStorage::get(copy_key(&copy)).map_err(missing);
         }
         let Some(id) = address::name("from") else {
-            let mut settings = Settings::default();
-            settings.tier = Some(Tier::Baseline);
+            let settings = Settings { tier: Some(Tier::Baseline), ..Settings::default() };
             return Ok(Self::new(STARTER, "Main.java", settings, STARTER_NAME));
         };
         let whole = rest::walkthrough(&id).await?;

@@ -38,10 +38,7 @@ impl Current<'_> {
         if is_of_fields {
             self.choice_point();
         }
-        let follow = |number: usize, mut access: Access| {
-            access.place.object().map(|object| *object = handles[number].get());
-            access
-        };
+        let follow = |number: usize, access: Access| access.following(handles[number].get());
         for (number, &access) in accesses.iter().enumerate().filter(|_| !is_of_fields) {
             self.before_access(follow(number, access));
         }
@@ -53,9 +50,9 @@ impl Current<'_> {
 
     #[inline]
     pub(super) fn meet_pending_copies(&self, run: &ControlledRun, access: Access) {
-        let conflicts = |&PendingCopy { thread, handle, access: mut copy }: &PendingCopy| {
+        let conflicts = |&PendingCopy { thread, handle, access: copy }: &PendingCopy| {
             let handles = self.universe.threads.get(thread).stack.handles.borrow();
-            copy.place.object().map(|object| *object = handles[handle]);
+            let copy = copy.following(handles[handle]);
             let [theirs, ours] = [copy, access].map(|access| access.place.bytes(self.memory()));
             (access.is_write() || copy.is_write()) && theirs.start.max(ours.start) < theirs.end.min(ours.end)
         };
