@@ -1,4 +1,4 @@
-//! `import`, `record` and `decode`, and their routes. `shared/tests/import` tests what is read.
+//! `import`, `record` and `decode`, and their routes. `shared/evidence/tests/import` tests what is read.
 
 use std::fs;
 

@@ -25,7 +25,7 @@ const SOURCES: [&str; 11] = [
     "evidence/line.rs",
     "heap.rs",
     "jvmti.rs",
-    "trace/outcome.rs",
+    "record/outcome.rs",
 ];
 
 #[test]
@@ -57,7 +57,7 @@ fn the_listed_encoding_is_the_declared_one() {
 
 /// Each public struct or enum with its members, as rustfmt lays them out.
 fn declarations_in(file: &str) -> Vec<(String, Vec<String>)> {
-    let source = fs::read_to_string(data(&format!("../shared/src/{file}"))).unwrap();
+    let source = fs::read_to_string(data(&format!("../shared/trace/src/{file}"))).unwrap();
     let lines = source.lines().map(str::trim).filter(|line| !line.starts_with("//") && !line.starts_with("#["));
     let text = lines.collect::<Vec<_>>().join(" ").replace("pub enum ", "pub struct ");
     let declaration = |rest: &str| {
