@@ -26,6 +26,11 @@ pub fn read(command: &mut Command) -> Result<String> {
 pub fn cargo() -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.current_dir(crate::root());
+    // These describe xtask itself. Some build scripts watch them, and would run again after each plain `cargo`.
+    let is_of_xtask = |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+    for (name, _) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_of_xtask)) {
+        command.env_remove(name);
+    }
     command
 }
 
