@@ -1,6 +1,5 @@
 //! What running changes in classes and methods, saved and put back. Classes that were loaded later stay loaded.
 
-use std::iter;
 use std::ops::Range;
 
 use hotglass_trace::ids::MethodId;
@@ -60,11 +59,8 @@ impl Metaspace {
 
     /// `saved` is by method. The methods beyond it are as if they had never been compiled.
     pub fn restore_tierings(&mut self, saved: &[Tiering]) {
-        let fresh = Tiering::default();
-        for (method, saved) in self.methods.as_mut().iter_mut().zip(saved.iter().chain(iter::repeat(&fresh))) {
-            if method.tiering != *saved {
-                method.tiering = saved.clone();
-            }
+        for (number, method) in self.methods.as_mut().iter_mut().enumerate() {
+            method.tiering = saved.get(number).cloned().unwrap_or_default();
         }
     }
 

@@ -28,7 +28,7 @@ pub enum Level {
 }
 
 /// The compilers' part of a method.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Tiering {
     /// The code that calls enter.
     pub code: Cell<Option<CodeId>>,
