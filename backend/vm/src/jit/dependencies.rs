@@ -6,7 +6,7 @@
 use hotglass_trace::event::{CodeCause, EventKind};
 
 use super::masm::MacroAssembler;
-use super::{CompileEnv, Jit};
+use super::{Changes, CompileEnv, Jit};
 use crate::code::{Dependency, NMethod, Resume, RuntimeEntry};
 use crate::oops::klass::InitState;
 use crate::oops::{Klass, Method};
@@ -63,6 +63,8 @@ impl Jit<'_> {
         if codes.is_empty() {
             return;
         }
+        // Code that is already retired changes no state here, but a reset must undo its invalidation too.
+        self.compilers.note(Changes::RetiredCode);
         codes.iter().for_each(|code| code.lock_count.update(|count| count + 1));
         self.thread.at_safepoint(|| {
             for code in codes.iter().filter(|code| code.is_alive()) {
