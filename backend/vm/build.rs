@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    for root in ["src", "library/library.jar", "../classfile/src", "../../shared/trace/src"] {
+    for root in ["src", "library/minimal.jar", "library/support.jar", "../classfile/src", "../../shared/trace/src"] {
         println!("cargo::rerun-if-changed={root}");
         for entry in WalkDir::new(root).sort_by_file_name() {
             let path = entry?.into_path();

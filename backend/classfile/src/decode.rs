@@ -54,8 +54,17 @@ impl<'a> Decoder<'a, '_> {
             Constant::Class(name) => Op::LoadClass(self.class(name)),
             Constant::Number(kind, bits) => Op::Constant(kind, bits),
             Constant::String(text) => Op::LoadString(self.code.add_symbol(Symbol::String(text))),
-            _ => self.unsupported("method handles and dynamic constants"),
+            Constant::MethodType(_) => self.compute(constant, "()Ljava/lang/invoke/MethodType;".to_owned()),
+            Constant::MethodHandle(..) => self.compute(constant, "()Ljava/lang/invoke/MethodHandle;".to_owned()),
+            Constant::Dynamic(_, ref site) => {
+                let descriptor = format!("(){}", site.descriptor);
+                self.compute(constant, descriptor)
+            }
         }
+    }
+
+    fn compute(&mut self, constant: Constant, descriptor: String) -> Op {
+        Op::Invoke(InvokeKind::Dynamic, self.code.add_symbol(Symbol::Computed(constant, descriptor)))
     }
 
     fn switch(&mut self, bci: usize, cases: impl Iterator<Item = (i32, i32)>, default: i32) -> Parsed<Op> {

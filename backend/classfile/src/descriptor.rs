@@ -11,7 +11,7 @@ pub enum Kind {
 }
 
 /// What a value is in a field or an array.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, borsh::BorshSerialize, borsh::BorshDeserialize)]
 pub enum BasicType {
     Boolean,
     Byte,

@@ -3,24 +3,31 @@
 //! Everything here is owned and symbolic. No type holds an address or knows of a thread, and no input, however
 //! malformed, makes a function panic.
 
-#![forbid(unsafe_code)]
-
 mod bytecode;
 mod decode;
 mod descriptor;
+mod file_tree;
+mod jar;
+mod jdk;
 mod listing;
+mod null_message;
 mod parse;
 mod pool;
 mod program;
+pub mod reflection;
 pub mod verifier;
 
 pub use noak::reader::cpool::MethodKind as ReferenceKind;
 pub use noak::{AccessFlags as ClassAccessFlags, AccessFlags as FieldAccessFlags, AccessFlags as MethodAccessFlags};
 
 pub use self::bytecode::{BinaryOp, Condition, InvokeKind, Op, Shuffle, SwitchTable};
-pub use self::descriptor::{BasicType, Kind, Signature, array_of, class_of, source_name};
-pub use self::parse::parse;
-pub use self::program::{Program, ProgramError};
+pub use self::descriptor::{BasicType, Kind, Signature, array_of, class_of, innermost_class, source_name};
+pub use self::file_tree::{FileKind, FileTree};
+pub use self::jar::{Jar, Manifest};
+pub use self::jdk::{Jdk, JdkError};
+pub use self::null_message::describe_null;
+pub use self::parse::{NEWEST_JAVA, parse, release_of};
+pub use self::program::{ClassSource, Program, ProgramError};
 
 #[derive(Clone, Debug)]
 pub struct ClassFile {
@@ -49,6 +56,17 @@ pub struct MethodDefinition {
     pub descriptor: String,
     pub flags: MethodAccessFlags,
     pub code: Option<Code>,
+    pub marks: Marks,
+}
+
+/// The JDK's annotations that are addressed to the VM.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Marks {
+    /// Stack traces leave its frames out.
+    pub is_hidden: bool,
+    /// It is an adapter of a method handle, and so never counts as a caller.
+    pub is_lambda_form: bool,
+    pub is_caller_sensitive: bool,
 }
 
 /// A method body. Branch targets and ranges are indexes into `ops`, not bytecode offsets.
@@ -97,6 +115,8 @@ pub enum Symbol {
     Method(Member),
     String(Vec<u16>),
     CallSite(CallSite),
+    /// A constant that only the library can make. It is loaded by a call, which has this descriptor.
+    Computed(Constant, String),
     /// A feature that javac never emits, named for the message.
     Unsupported(&'static str),
 }
@@ -111,7 +131,9 @@ pub struct Member {
 #[derive(Clone, Debug)]
 pub struct CallSite {
     pub name: String,
+    /// A field's descriptor if this is a dynamic constant.
     pub descriptor: String,
+    pub bootstrap_kind: ReferenceKind,
     pub bootstrap: Member,
     pub arguments: Vec<Constant>,
 }
@@ -124,13 +146,38 @@ pub enum Constant {
     Class(String),
     MethodType(String),
     MethodHandle(ReferenceKind, Member),
-    /// An enum constant as the label of a pattern switch.
-    Enum {
-        class: String,
-        name: String,
-    },
-    /// Any other dynamic constant. The VM computes none.
-    Dynamic,
+    /// With its index in the constant pool, since it is computed only once.
+    Dynamic(u16, Box<CallSite>),
+}
+
+impl Symbol {
+    /// That of a member, or of a call.
+    pub fn descriptor(&self) -> Option<&str> {
+        match self {
+            Self::Field(Member { descriptor, .. })
+            | Self::Method(Member { descriptor, .. })
+            | Self::CallSite(CallSite { descriptor, .. })
+            | Self::Computed(_, descriptor) => Some(descriptor),
+            Self::Class(_) | Self::String(_) | Self::Unsupported(_) => None,
+        }
+    }
+}
+
+impl Constant {
+    /// The class and the name of a qualified enum constant in a pattern switch, which javac spells
+    /// `EnumDesc.of(ClassDesc.of(class), name)`.
+    pub fn as_enum_label(&self) -> Option<(String, String)> {
+        let [class, Self::String(name)] = self.factory_arguments("java/lang/Enum$EnumDesc")? else { return None };
+        let [Self::String(class)] = class.factory_arguments("java/lang/constant/ClassDesc")? else { return None };
+        Some((String::from_utf16(class).ok()?.replace('.', "/"), String::from_utf16(name).ok()?))
+    }
+
+    /// The arguments of a dynamic constant that calls the `of` method of `class`.
+    fn factory_arguments(&self, class: &str) -> Option<&[Self]> {
+        let Self::Dynamic(_, site) = self else { return None };
+        let [Self::MethodHandle(_, factory), arguments @ ..] = site.arguments.as_slice() else { return None };
+        (factory.class == class && factory.name == "of").then_some(arguments)
+    }
 }
 
 impl ClassFile {
@@ -159,13 +206,13 @@ impl ClassFile {
                             Signature::parse(&site.descriptor).and_then(|signature| signature.result).map(class_of),
                         );
                         names.extend(site.arguments.iter().filter_map(|argument| match argument {
-                            Constant::Class(name)
-                            | Constant::Enum { class: name, .. }
-                            | Constant::MethodHandle(_, Member { class: name, .. }) => Some(name.as_str()),
+                            Constant::Class(name) | Constant::MethodHandle(_, Member { class: name, .. }) => {
+                                Some(name.as_str())
+                            }
                             _ => None,
                         }));
                     }
-                    Symbol::String(_) | Symbol::Unsupported(_) => {}
+                    Symbol::String(_) | Symbol::Computed(..) | Symbol::Unsupported(_) => {}
                 }
             }
         }

@@ -60,6 +60,7 @@ impl Code {
                 Symbol::Method(method) => format!("{}.{}", short_name(&method.class), method.name),
                 Symbol::String(text) => format!("{:?}", String::from_utf16_lossy(text)),
                 Symbol::CallSite(site) => site.name.clone(),
+                Symbol::Computed(_, descriptor) => source_name(descriptor.trim_start_matches("()")),
                 Symbol::Unsupported(_) => return None,
             },
             _ => return None,

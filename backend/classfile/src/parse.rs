@@ -1,14 +1,14 @@
 //! From the bytes of a class file to a [`ClassFile`].
 
-use noak::reader::attributes::{BootstrapMethods, ConstantValue, InnerClasses, SourceFile};
-use noak::reader::{Class, Field, Method};
+use noak::reader::attributes::{BootstrapMethods, ConstantValue, InnerClasses, RuntimeVisibleAnnotations, SourceFile};
+use noak::reader::{Attribute, Class, Field, Method};
 
 use super::decode::decode;
 use super::pool::{Parsed, Pool};
-use super::{ClassFile, FieldDefinition, MethodAccessFlags, MethodDefinition};
+use super::{ClassFile, FieldDefinition, Marks, MethodAccessFlags, MethodDefinition};
 
 const MAGIC: [u8; 4] = [0xca, 0xfe, 0xba, 0xbe];
-const NEWEST_JAVA: u16 = 25;
+pub const NEWEST_JAVA: u16 = 25;
 /// A class file's major version is its Java release plus this.
 const VERSION_BASE: u16 = 44;
 
@@ -17,22 +17,27 @@ pub fn parse(bytes: &[u8]) -> Result<ClassFile, String> {
     parse_class(bytes).map_err(|reason| reason.to_string())
 }
 
+/// The Java release that a class file is for.
+pub fn release_of(bytes: &[u8]) -> Option<u16> {
+    let &[_, _, high, low] = bytes.strip_prefix(&MAGIC)?.first_chunk()?;
+    Some(u16::from_be_bytes([high, low]).saturating_sub(VERSION_BASE))
+}
+
 fn parse_class(bytes: &[u8]) -> Parsed<ClassFile> {
     if !bytes.starts_with(&MAGIC) {
         return Err("it does not start with 0xCAFEBABE".into());
+    } else if let Some(release) = release_of(bytes).filter(|&release| release > NEWEST_JAVA) {
+        return Err(format!("it is for Java {release}, and the newest that Hotglass runs is {NEWEST_JAVA}").into());
     }
     let class = Class::new(bytes)?;
-    let release = class.version().major.saturating_sub(VERSION_BASE);
-    if release > NEWEST_JAVA {
-        return Err(format!("it is for Java {release}, and the newest that Hotglass runs is {NEWEST_JAVA}").into());
-    } else if class.buffer_size() < bytes.len() {
+    if class.buffer_size() < bytes.len() {
         return Err("there are bytes after its end".into());
     }
 
     let (items, attributes) = (class.pool(), class.attributes());
     let bootstraps = attributes.find_attribute::<BootstrapMethods>(items)?;
     let bootstraps = bootstraps.iter().flat_map(BootstrapMethods::methods).collect::<Result<_, _>>()?;
-    let pool = Pool { items, bootstraps };
+    let pool = Pool::new(items, bootstraps);
 
     let name = pool.instance_class(class.this_class())?;
     let mut simple_name = name.rsplit('/').next().unwrap_or_default().to_owned();
@@ -67,15 +72,35 @@ fn parse_field<'a>(field: &Field<'a>, pool: &Pool<'a>) -> Parsed<FieldDefinition
 
 fn parse_method<'a>(method: &Method<'a>, pool: &Pool<'a>) -> Parsed<MethodDefinition> {
     let (name, flags) = (pool.name(method.name())?, method.access_flags());
-    let mut code = None;
+    let (mut code, mut marks) = (None, Marks::default());
     for attribute in method.attributes() {
         let attribute = attribute?;
-        if pool.name(attribute.name())? == "Code" {
-            code = Some(decode(&attribute, pool).map_err(|reason| format!("in the method {name}, {reason}"))?);
+        match pool.items.retrieve(attribute.name())?.as_bytes() {
+            b"Code" => {
+                code = Some(decode(&attribute, pool).map_err(|reason| format!("in the method {name}, {reason}"))?);
+            }
+            // A malformed annotation is an error only when reflection asks for it.
+            b"RuntimeVisibleAnnotations" => marks = read_marks(&attribute, pool).unwrap_or_default(),
+            _ => {}
         }
     }
     if code.is_some() == flags.intersects(MethodAccessFlags::NATIVE | MethodAccessFlags::ABSTRACT) {
         return Err(format!("the method {name} must have code exactly if it is neither native nor abstract").into());
     }
-    Ok(MethodDefinition { name, descriptor: pool.method_descriptor(method.descriptor())?, flags, code })
+    Ok(MethodDefinition { name, descriptor: pool.method_descriptor(method.descriptor())?, flags, code, marks })
+}
+
+fn read_marks<'a>(attribute: &Attribute<'a>, pool: &Pool<'a>) -> Parsed<Marks> {
+    let mut marks = Marks::default();
+    for annotation in RuntimeVisibleAnnotations::try_from(attribute.read_content(pool.items)?)?.annotations() {
+        match pool.items.retrieve(annotation?.type_())?.as_bytes() {
+            b"Ljdk/internal/vm/annotation/Hidden;" | b"Ljava/lang/invoke/LambdaForm$Hidden;" => marks.is_hidden = true,
+            b"Ljava/lang/invoke/LambdaForm$Compiled;" => marks.is_lambda_form = true,
+            b"Ljdk/internal/reflect/CallerSensitive;" | b"Lsun/reflect/CallerSensitive;" => {
+                marks.is_caller_sensitive = true;
+            }
+            _ => {}
+        }
+    }
+    Ok(marks)
 }

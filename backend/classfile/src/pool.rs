@@ -1,5 +1,6 @@
 //! Reads the constant pool into owned values, checking the form of each name and descriptor.
 
+use std::cell::Cell;
 use std::error::Error;
 
 use noak::MStr;
@@ -9,15 +10,23 @@ use noak::reader::cpool::{self, ConstantPool, Index, Item};
 
 use super::{CallSite, Constant, Kind, Member, ReferenceKind};
 
+/// Among the arguments of one constant or call site. They can name each other in a circle.
+const MAX_DYNAMIC_CONSTANTS: u32 = 1000;
+
 /// The error is the reason, as the end of a sentence.
 pub type Parsed<T> = Result<T, Box<dyn Error>>;
 
 pub struct Pool<'a> {
     pub items: &'a ConstantPool<'a>,
-    pub bootstraps: Vec<BootstrapMethod<'a>>,
+    bootstraps: Vec<BootstrapMethod<'a>>,
+    dynamic_allowance: Cell<u32>,
 }
 
 impl<'a> Pool<'a> {
+    pub fn new(items: &'a ConstantPool<'a>, bootstraps: Vec<BootstrapMethod<'a>>) -> Self {
+        Self { items, bootstraps, dynamic_allowance: Cell::default() }
+    }
+
     pub fn name(&self, index: Index<cpool::Utf8<'a>>) -> Parsed<String> {
         text(self.items.retrieve(index)?)
     }
@@ -73,16 +82,16 @@ impl<'a> Pool<'a> {
     pub fn call_site(&self, index: Index<cpool::InvokeDynamic<'a>>) -> Parsed<CallSite> {
         let site = self.items.get(index)?;
         let named = self.items.get(site.name_and_type)?;
-        let bootstrap = self.bootstrap(site.bootstrap_method_attr)?;
-        Ok(CallSite {
-            name: self.name(named.name)?,
-            descriptor: self.method_descriptor(named.descriptor)?,
-            bootstrap: self.handle_member(self.items.get(bootstrap.method_ref())?)?,
-            arguments: bootstrap.arguments().iter().map(|argument| self.constant(argument?)).collect::<Parsed<_>>()?,
-        })
+        self.dynamic_allowance.set(MAX_DYNAMIC_CONSTANTS);
+        self.site(named, self.method_descriptor(named.descriptor)?, site.bootstrap_method_attr)
     }
 
     pub fn constant(&self, index: Index<Item<'a>>) -> Parsed<Constant> {
+        self.dynamic_allowance.set(MAX_DYNAMIC_CONSTANTS);
+        self.nested_constant(index)
+    }
+
+    fn nested_constant(&self, index: Index<Item<'a>>) -> Parsed<Constant> {
         Ok(match self.items.get(index)? {
             Item::Integer(number) => Constant::Number(Kind::Int, u64::from(number.value as u32)),
             Item::Long(number) => Constant::Number(Kind::Long, number.value as u64),
@@ -92,29 +101,29 @@ impl<'a> Pool<'a> {
             Item::Class(_) => Constant::Class(self.class(Index::new(index.as_u16())?)?),
             Item::MethodType(method) => Constant::MethodType(self.method_descriptor(method.descriptor)?),
             Item::MethodHandle(handle) => Constant::MethodHandle(handle.kind, self.handle_member(handle)?),
-            Item::Dynamic(_) => self.enum_label(index).unwrap_or(Constant::Dynamic),
+            Item::Dynamic(constant) => Constant::Dynamic(index.as_u16(), Box::new(self.dynamic_constant(constant)?)),
             _ => return Err(format!("constant {} is not a value", index.as_u16()).into()),
         })
     }
 
-    /// javac spells a qualified enum constant in a pattern switch as `EnumDesc.of(ClassDesc.of(class), name)`.
-    fn enum_label(&self, index: Index<Item<'a>>) -> Option<Constant> {
-        let string = |index| match self.items.get(index).ok()? {
-            Item::String(string) => self.name(string.string).ok(),
-            _ => None,
-        };
-        let [class, name] = self.factory_arguments(index, "java/lang/Enum$EnumDesc")?[..] else { return None };
-        let [class] = self.factory_arguments(class, "java/lang/constant/ClassDesc")?[..] else { return None };
-        Some(Constant::Enum { class: string(class)?.replace('.', "/"), name: string(name)? })
+    fn dynamic_constant(&self, constant: &cpool::Dynamic<'a>) -> Parsed<CallSite> {
+        let left = self.dynamic_allowance.get().checked_sub(1).ok_or("its dynamic constants nest too deeply")?;
+        self.dynamic_allowance.set(left);
+        let named = self.items.get(constant.name_and_type)?;
+        self.site(named, self.field_descriptor(named.descriptor)?, constant.bootstrap_method_attr)
     }
 
-    /// The arguments of a dynamic constant that calls the `of` method of `class`.
-    fn factory_arguments(&self, index: Index<Item<'a>>, class: &str) -> Option<Vec<Index<Item<'a>>>> {
-        let Item::Dynamic(constant) = self.items.get(index).ok()? else { return None };
-        let mut arguments = self.bootstrap(constant.bootstrap_method_attr).ok()?.arguments().into_iter();
-        let Item::MethodHandle(factory) = self.items.get(arguments.next()?.ok()?).ok()? else { return None };
-        self.handle_member(factory).ok().filter(|factory| factory.class == class && factory.name == "of")?;
-        arguments.map(Result::ok).collect()
+    fn site(&self, named: &cpool::NameAndType<'a>, descriptor: String, bootstrap: u16) -> Parsed<CallSite> {
+        let bootstrap = self.bootstrap(bootstrap)?;
+        let handle = self.items.get(bootstrap.method_ref())?;
+        let arguments = bootstrap.arguments().iter().map(|argument| self.nested_constant(argument?));
+        Ok(CallSite {
+            name: self.name(named.name)?,
+            descriptor,
+            bootstrap_kind: handle.kind,
+            bootstrap: self.handle_member(handle)?,
+            arguments: arguments.collect::<Parsed<_>>()?,
+        })
     }
 
     fn bootstrap(&self, number: u16) -> Parsed<&BootstrapMethod<'a>> {
@@ -131,11 +140,14 @@ impl<'a> Pool<'a> {
 }
 
 fn text(name: &MStr) -> Parsed<String> {
+    if let Some(plain) = name.to_str() {
+        return Ok(plain.to_owned());
+    }
     Ok(String::from_utf16(&utf16_units(name)).map_err(|_| "a name is not valid Unicode")?)
 }
 
 /// Modified UTF-8 has one sequence for each UTF-16 unit, so it can hold an unpaired surrogate.
-fn utf16_units(text: &MStr) -> Vec<u16> {
+pub fn utf16_units(text: &MStr) -> Vec<u16> {
     let sequences = text.as_bytes().chunk_by(|_, next| next & 0xc0 == 0x80);
     let unit = |sequence: &[u8]| {
         let lead = u16::from(sequence[0]) & (0x7f >> sequence[0].leading_ones().min(7));

@@ -2,11 +2,19 @@
 
 use std::ops::ControlFlow;
 
+use bytes::Bytes;
 use hotglass_classfile::ProgramError;
 use hotglass_trace::event::Stream;
 use hotglass_trace::ids::{MonitorId, ObjectId, ThreadId};
 use hotglass_trace::record::{Outcome, Record};
 use hotglass_trace::word::Word;
+
+/// A program's standard input. It keeps what it has given, since a search runs the program again and again.
+pub trait StandardInput: Send + Sync {
+    /// What comes at `position`: nothing at the end, or `None` if that is not known after a short wait. How much it
+    /// gives must depend only on the input's bytes.
+    fn read_at(&self, position: u64) -> Option<Bytes>;
+}
 
 /// The world outside the VM, which itself does no I/O.
 pub trait Host {
@@ -17,7 +25,7 @@ pub trait Host {
     fn record(&mut self, record: Record);
 
     /// What the program prints, whether or not the run is recorded.
-    fn output(&mut self, stream: Stream, text: &str);
+    fn output(&mut self, stream: Stream, bytes: &[u8]);
 
     /// Something that went wrong and is no finding, such as an exception that the program's own handler dealt with.
     fn note(&mut self, _note: &str) {}
@@ -101,6 +109,8 @@ pub enum LaunchError {
     /// From a search. A run gives [`Outcome::Rejected`].
     #[error("{0}")]
     Rejected(String),
+    #[error("the class library of {} does not boot: {reason}", .home.display())]
+    Boot { home: std::path::PathBuf, reason: String },
     #[error("the Hotglass VM runs only on x86-64 Linux; traces can still be viewed here")]
     UnsupportedPlatform,
     #[error("the VM could not map its memory: {0}")]

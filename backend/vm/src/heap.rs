@@ -2,7 +2,7 @@
 //!
 //! - [`CollectedHeap`] is all that the rest of the VM knows of a collector, and [`HeapRuntime`] all that a collector
 //!   knows of the rest. `generational` is the one collector so far.
-//! - `roots`, `code_roots`, `references`, `cards` and `recording` serve any collector.
+//! - `roots`, `code_roots`, `references`, `permanent`, `cards` and `recording` serve any collector.
 //!
 //! Objects move only while every other Java thread is at a safepoint. Every store of a reference into an object goes
 //! through the heap's barrier, even the first one into a new object.
@@ -10,6 +10,7 @@
 pub mod cards;
 mod code_roots;
 mod generational;
+pub mod permanent;
 mod recording;
 mod references;
 mod roots;
@@ -79,6 +80,8 @@ pub trait HeapRuntime {
     fn update_monitors(&self, thread: &Current, survivor: &dyn Fn(Oop) -> Option<Oop>);
     /// The object that is named by the monitor which `object`, with the header `mark`, leads to.
     fn owner_of_monitor(&self, thread: &Current, object: Oop, mark: Word) -> Option<Oop>;
+    /// A collection has left references pending, so the library's threads that serve them are needed.
+    fn references_are_pending(&self, thread: &Current);
     /// The nmethods that count as running although no frame is in them.
     fn pinned_code(&self, thread: &Current) -> Vec<CodeId>;
     /// An object that `code` embeds has died.
@@ -114,6 +117,11 @@ pub fn create(runtime: &'static dyn HeapRuntime, universe: &Universe) -> Box<dyn
 /// An object with its header set and all else zero, or `None` if the heap is full. A safepoint.
 #[inline]
 pub fn allocate(heap: &dyn CollectedHeap, thread: &Current, klass: &Klass, size: u64) -> Option<Oop> {
+    if thread.allocates_permanently.get()
+        && let Some(object) = permanent::allocate(thread.universe, klass, size)
+    {
+        return Some(object);
+    }
     let memory = thread.memory();
     let start = memory.address_at(map::EDEN_TOP);
     if start + size > memory.address_at(map::EDEN_END) {

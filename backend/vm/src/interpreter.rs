@@ -18,7 +18,7 @@ use crate::oops::frame_layout::{INDEX_OFFSET, METHOD_OFFSET};
 use crate::oops::{Klass, LinkError, Metaspace, Method, Oop};
 use crate::scheduler::Current;
 use crate::threads::{JavaResult, Thrown};
-use crate::universe::Activation;
+use crate::universe::{Activation, Frame};
 
 /// What the interpreter needs from the runtime. Whatever can throw can also run Java code, and so is a safepoint.
 pub trait InterpreterRuntime<'a>: Copy {
@@ -28,6 +28,9 @@ pub trait InterpreterRuntime<'a>: Copy {
     fn store_reference(self, slot: Address, reference: u64);
     /// Throws a new exception of a library class. An empty message is none.
     fn throw(self, class: &str, message: &str) -> Thrown;
+    fn throw_cast_failure(self, actual: &Klass, wanted: &Klass) -> Thrown;
+    /// Does what lets the link be tried again, or else throws.
+    fn resolve(self, error: LinkError) -> JavaResult<()>;
     fn initialize(self, klass: &'a Klass) -> JavaResult<()>;
     /// The method that a virtual call to `resolved` runs on `receiver`.
     fn select(self, receiver: Oop, resolved: &'a Method) -> JavaResult<&'a Method>;
@@ -35,7 +38,18 @@ pub trait InterpreterRuntime<'a>: Copy {
     fn new_array(self, klass: &Klass, length: i32) -> JavaResult<Oop>;
     fn new_nested_array(self, klass: &Klass, lengths: &[i32]) -> JavaResult<Oop>;
     fn mirror(self, klass: &Klass) -> JavaResult<Oop>;
-    fn intern(self, text: &[u16]) -> JavaResult<Oop>;
+    /// What a string constant in the code of `klass` stands for.
+    fn string_constant(self, klass: &Klass, text: &[u16]) -> JavaResult<Oop>;
+
+    #[inline(always)]
+    fn link<T>(self, attempt: impl Fn() -> Result<T, LinkError>) -> JavaResult<T> {
+        loop {
+            match attempt() {
+                Ok(linked) => return Ok(linked),
+                Err(error) => self.resolve(error)?,
+            }
+        }
+    }
 
     #[inline(always)]
     fn non_null(self, reference: u64) -> JavaResult<Oop> {
@@ -82,7 +96,7 @@ impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
             }
             if has_schedule
                 && frame.method.code.ops[frame.index as usize].accesses_variable()
-                && self.thread().report_op_access(|klass| self.runtime.initialize(klass)).is_err()
+                && self.report_access().is_err()
             {
                 return Transfer::Throw;
             }
@@ -106,6 +120,12 @@ impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
                 Err(_) => return Transfer::Throw,
             }
         }
+    }
+
+    /// For the op that the top frame, of any tier, will execute next.
+    #[inline(always)]
+    pub fn report_access(self) -> JavaResult<()> {
+        self.thread().report_op_access(|error| self.runtime.resolve(error), |klass| self.runtime.initialize(klass))
     }
 
     /// Executes an op for compiled code. It is one that goes on to the next op, or one that is about to throw.
@@ -152,8 +172,7 @@ impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
 
     /// Takes the result of the call that the top frame made.
     #[inline]
-    pub fn resume_after_call(self) -> Transfer<'a> {
-        let caller = self.thread().top_frame();
+    pub fn resume_after_call(self, caller: Frame<'a>) -> Transfer<'a> {
         let Op::Invoke(kind, symbol) = caller.method.code.ops[caller.index as usize] else {
             unreachable!("the frame made a call")
         };
@@ -263,16 +282,14 @@ impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
             Op::PutStatic(symbol) => self.put_field(frame, symbol, true)?,
             Op::LoadString(symbol) => frame.push(Kind::Reference, self.string_constant(frame.method, symbol)?.bits()),
             Op::LoadClass(symbol) => {
-                frame.push(Kind::Reference, self.runtime.mirror(self.named_klass(frame, symbol))?.bits())
+                frame.push(Kind::Reference, self.runtime.mirror(self.named_klass(frame, symbol)?)?.bits())
             }
-            Op::New(symbol) => frame.push(Kind::Reference, self.instantiate(self.named_klass(frame, symbol))?.bits()),
+            Op::New(symbol) => frame.push(Kind::Reference, self.instantiate(self.named_klass(frame, symbol)?)?.bits()),
             Op::NewArray(symbol, dimensions) => self.make_array(frame, symbol, dimensions)?,
             Op::CheckCast(symbol) => self.check_cast(frame, symbol)?,
             Op::InstanceOf(symbol) => {
-                let object = Oop::from_bits(frame.pop(Kind::Reference));
-                let is_instance =
-                    object.is_some_and(|object| self.metaspace().is_instance(object, self.named_klass(frame, symbol)));
-                frame.push(Kind::Int, is_instance.into());
+                let is_instance = self.top_is_instance(frame, symbol)? == Some(true);
+                memory.write(frame.operand(0), u64::from(is_instance));
             }
             Op::Unsupported(symbol) => {
                 let Symbol::Unsupported(feature) = frame.method.code.symbols[symbol as usize] else {
@@ -284,9 +301,10 @@ impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
         Ok(Flow::Next)
     }
 
+    /// The method that the frame's call goes to.
     #[inline]
-    fn callee(self, frame: &Activation<'a>, kind: InvokeKind, symbol: u32) -> JavaResult<&'a Method> {
-        let resolved = self.thread().linked(self.metaspace().linked_method(frame.method, symbol, kind));
+    pub fn callee(self, frame: &Activation<'a>, kind: InvokeKind, symbol: u32) -> JavaResult<&'a Method> {
+        let resolved = self.runtime.link(|| self.metaspace().linked_method(frame.method, symbol, kind))?;
         let receiver = if kind.has_receiver() {
             Some(self.runtime.non_null(self.memory().read(frame.operand(resolved.argument_slots - 1)))?)
         } else {

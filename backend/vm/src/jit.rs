@@ -29,10 +29,11 @@ mod rebuilt_frames;
 mod sequences;
 mod traps;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use hotglass_trace::ids::ThreadId;
+use hotglass_trace::ids::{MethodId, ThreadId};
 
 pub use self::aot::Aot;
 use self::broker::Queue;
@@ -73,6 +74,8 @@ pub struct Compilers {
     pub has_retired_code: Cell<bool>,
     /// Since a [`CodeImage`] was saved or restored.
     changes: Cell<Changes>,
+    /// Every method whose tiering any run has changed.
+    tiered: Rc<RefCell<BTreeSet<MethodId>>>,
 }
 
 /// Each includes those before it.
@@ -127,7 +130,13 @@ impl Compilers {
             has_had_requests: Cell::default(),
             has_retired_code: Cell::default(),
             changes: Cell::default(),
+            tiered: Rc::default(),
         }
+    }
+
+    fn note_tiering_of(&self, method: MethodId) {
+        self.note(Changes::Methods);
+        self.tiered.borrow_mut().insert(method);
     }
 
     fn note(&self, change: Changes) {

@@ -18,7 +18,7 @@ use hotglass_trace::terminal::printable;
 
 use self::deferred::DeferredEvents;
 use crate::memory::Memory;
-use crate::oops::{Klass, KlassOrigin, Metaspace, Shape};
+use crate::oops::{Klass, KlassId, KlassOrigin, Metaspace, Shape};
 use crate::recorder::Outgoing;
 use crate::scheduler::Current;
 use crate::universe::Universe;
@@ -143,7 +143,7 @@ impl<'a> Agents<'a> {
         if !jvmti.has_agents() {
             return;
         }
-        for klass in self.metaspace().klasses().skip(jvmti.posted_classes.get()) {
+        while let Some(klass) = self.metaspace().loaded_klass(KlassId(jvmti.posted_classes.get() as u32)) {
             jvmti.posted_classes.update(|count| count + 1);
             self.post_about_class(JvmtiEvent::ClassFileLoadHook, klass);
             self.post_about_class(JvmtiEvent::ClassLoad, klass);
@@ -158,6 +158,6 @@ impl<'a> Agents<'a> {
 
     fn print_for(self, agent: &AgentInfo, line: std::fmt::Arguments) {
         let text = printable(&format!("[{}] {line}\n", agent.name)).into_owned();
-        self.thread.recorder.send(Outgoing::Output(Stream::Stderr, text));
+        self.thread.recorder.send(Outgoing::Output(Stream::Stderr, text.into_bytes()));
     }
 }

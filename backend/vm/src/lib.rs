@@ -49,12 +49,42 @@ mod threads;
 mod universe;
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-pub use api::{AOT_CACHE_MAGIC, AotMode, Host, LaunchError, MemorySnapshot, MonitorSnapshot, Report};
-pub use hotglass_classfile::Program;
+pub use api::{AOT_CACHE_MAGIC, AotMode, Host, LaunchError, MemorySnapshot, MonitorSnapshot, Report, StandardInput};
+pub use hotglass_classfile::{Jar, Jdk, JdkError, Manifest, Program};
 use hotglass_trace::exploration::{SearchLimits, SearchReport};
 use hotglass_trace::settings::Settings;
-pub use library::{missing_classes, probe_class};
+pub use library::{Library, beyond_minimal_library, probe_class};
+
+/// The class that starts in place of a `main` when the settings name a test.
+const TEST_RUNNER: &str = "hotglass/TestRunner";
+
+/// What a VM runs.
+#[derive(Clone, Default)]
+pub struct Application {
+    pub program: Program,
+    pub library: Library,
+    /// It counts only if the settings have none.
+    pub input: Option<Arc<dyn StandardInput>>,
+}
+
+/// Boots a JDK's library, and gives the file for [`Library::from_image`]. Only the settings' header layout, and the
+/// properties that the library reads as it boots, make a difference.
+pub fn boot(jdk: &Arc<Jdk>, settings: &Settings) -> Result<Vec<u8>, LaunchError> {
+    cfg_select! {
+        all(target_os = "linux", target_arch = "x86_64") => { runtime::boot_jdk(jdk, settings) }
+        _ => Err(LaunchError::UnsupportedPlatform),
+    }
+}
+
+/// A library that was booted without the settings' properties is booted again, if they could matter to it.
+fn booted_for(application: &Application, settings: &Settings) -> Result<Application, LaunchError> {
+    let has_boot_property = library::properties(settings).any(|(name, _)| library::is_boot_property(name));
+    let Some(jdk) = application.library.jdk().filter(|_| has_boot_property) else { return Ok(application.clone()) };
+    let library = Library::from_image(jdk.clone(), settings, boot(jdk, settings)?.into());
+    Ok(Application { library: library.expect("an image fits the settings that it was made for"), ..application.clone() })
+}
 
 /// Refuses settings, or a limit on address space, with which [`run`] would fail, without running anything.
 pub fn check_settings(settings: &Settings) -> Result<(), LaunchError> {
@@ -63,30 +93,31 @@ pub fn check_settings(settings: &Settings) -> Result<(), LaunchError> {
     flags::Flags::of(settings).map(drop)
 }
 
-/// Runs `program` to its end. The VM lives at fixed addresses, so runs in one process take turns.
-pub fn run(program: &Program, settings: &Settings, host: &mut dyn Host) -> Result<Report, LaunchError> {
+/// Runs the program to its end. The VM lives at fixed addresses, so runs in one process take turns.
+pub fn run(application: &Application, settings: &Settings, host: &mut dyn Host) -> Result<Report, LaunchError> {
+    let application = &booted_for(application, settings)?;
     cfg_select! {
         all(target_os = "linux", target_arch = "x86_64") => {
             if settings.aot_trained {
-                rehearsal::train_then(host, |host| runtime::launch(program, settings, host))
+                rehearsal::train_then(host, |host| runtime::launch(application, settings, host))
             } else {
-                runtime::launch(program, settings, host)
+                runtime::launch(application, settings, host)
             }
         }
         _ => Err(LaunchError::UnsupportedPlatform),
     }
 }
 
-/// Searches the schedules of `program` for one that fails. `progress` is called about ten times a second, and can end
+/// Searches the schedules of the program for one that fails. `progress` is called about ten times a second, and can end
 /// the search. Any schedule, turns or AOT cache in `settings` play no part.
 pub fn explore(
-    program: &Program,
+    application: &Application,
     settings: &Settings,
     limits: SearchLimits,
     progress: &mut dyn FnMut(&SearchReport) -> ControlFlow<()>,
 ) -> Result<SearchReport, LaunchError> {
     cfg_select! {
-        all(target_os = "linux", target_arch = "x86_64") => { runtime::explore(program, settings, limits, progress) }
+        all(target_os = "linux", target_arch = "x86_64") => { runtime::explore(&booted_for(application, settings)?, settings, limits, progress) }
         _ => Err(LaunchError::UnsupportedPlatform),
     }
 }

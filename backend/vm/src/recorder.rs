@@ -29,6 +29,8 @@ pub struct Journal {
     /// `None` unless the run is recorded.
     trace: Option<TraceState>,
     outbox: RefCell<Vec<Outgoing>>,
+    /// For standard output and standard error.
+    unfinished_characters: [RefCell<Vec<u8>>; 2],
     pub findings: RefCell<Vec<Finding>>,
     pub ending: RefCell<Option<Ending>>,
     pub turns: Turns,

@@ -33,9 +33,9 @@ impl Host for Rehearsal<'_> {
         self.host.record(record);
     }
 
-    fn output(&mut self, stream: Stream, text: &str) {
+    fn output(&mut self, stream: Stream, bytes: &[u8]) {
         if !self.is_training {
-            self.host.output(stream, text);
+            self.host.output(stream, bytes);
         }
     }
 

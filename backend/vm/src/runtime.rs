@@ -5,11 +5,16 @@
 
 mod binding;
 mod boot;
+mod boot_image;
 mod calls;
 mod class_init;
 mod entries;
 mod exceptions;
 mod launch;
+mod library_threads;
+mod linking;
+mod locals;
+mod mirrors;
 mod model;
 mod objects;
 mod obstacles;
@@ -19,7 +24,9 @@ mod thread;
 mod uncaught;
 mod vm;
 
+pub use self::boot_image::boot_jdk;
 pub use self::launch::launch;
+pub use self::locals::{Local, slots_for};
 pub use self::model::explore;
 pub use self::thread::Thread;
 pub use self::vm::Vm;

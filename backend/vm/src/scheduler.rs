@@ -35,7 +35,7 @@ use oorandom::Rand32;
 
 pub use self::access::{Access, AccessKind, MemoryOrder, Place};
 pub use self::controlled::ControlledRun;
-pub use self::current::Current;
+pub use self::current::{Current, jvmti_state};
 pub use self::deadlock::Obstacle;
 pub use self::driver::{NativeStacks, run};
 pub use self::gang::Gang;

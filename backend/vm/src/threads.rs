@@ -40,6 +40,12 @@ pub struct JavaThread {
     pub state: Cell<ThreadState>,
     /// Its `java.lang.Thread`, until it ends.
     pub object: Cell<Option<Oop>>,
+    /// How many *indivisible* stretches of the library's own work it is in. A schedule cannot switch threads there.
+    pub indivisible_depth: Cell<u32>,
+    /// What it allocates is the library's lasting state, and goes outside the heap.
+    pub allocates_permanently: Cell<bool>,
+    /// One of the threads that the JDK starts for itself, to serve references.
+    pub is_housekeeper: Cell<bool>,
     pub stack: JavaStack,
     pub carrier: Carrier,
 }
@@ -122,6 +128,9 @@ impl Threads {
             name: RefCell::new(name),
             state: Cell::new(ThreadState::Runnable),
             object: Cell::default(),
+            indivisible_depth: Cell::default(),
+            allocates_permanently: Cell::default(),
+            is_housekeeper: Cell::default(),
             stack: JavaStack::new(stack_low..stack_low + STACK_SIZE),
             carrier: Carrier { address: map::THREADS + slot * RECORD_SIZE },
         }));

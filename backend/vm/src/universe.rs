@@ -11,7 +11,6 @@ mod stacks;
 
 use std::cell::Cell;
 
-use hotglass_classfile::Program;
 use hotglass_trace::mark_word::MarkLayout;
 use hotglass_trace::profile::Rules;
 use hotglass_trace::settings::Settings;
@@ -19,11 +18,12 @@ use hotglass_trace::settings::Settings;
 pub use self::activation::Activation;
 pub use self::clock::{Clock, NANOS_PER_MILLI, NANOS_PER_TICK};
 pub use self::frames::Frame;
-use crate::LaunchError;
+pub use self::objects::LATIN1;
+use crate::{Application, LaunchError};
 use crate::code::{CodeCache, NMethod, catch_faults};
 use crate::flags::Flags;
 use crate::memory::{Memory, ObjectLayout};
-use crate::oops::{Metaspace, Oop, StringTable, WellKnown};
+use crate::oops::{ArchivedMetaspace, ArchivedStrings, Metaspace, Oop, StringTable, WellKnown};
 use crate::threads::Threads;
 
 pub struct Universe {
@@ -45,13 +45,16 @@ pub struct Universe {
 
 impl Universe {
     /// Maps the VM's memory, and so waits until no other universe exists in the process.
-    pub fn new(program: &Program, settings: &Settings) -> Result<Self, LaunchError> {
+    pub fn new(application: &Application, settings: &Settings, archived: Option<(ArchivedMetaspace, ArchivedStrings)>) -> Result<Self, LaunchError> {
         let (flags, rules) = (Flags::of(settings)?, settings.profile.rules());
         let memory = Memory::map(ObjectLayout::of(rules.mark_layout)).map_err(LaunchError::Memory)?;
         catch_faults();
         let uses_bias = flags.uses_bias(settings.profile);
         let is_biasable = uses_bias && flags.biased_locking_startup_delay == 0;
-        let metaspace = Metaspace::new(memory.clone(), program.clone(), is_biasable);
+        let Application { program, library, .. } = application.clone();
+        let mut metaspace = Metaspace::new(memory.clone(), program, library, is_biasable);
+        let (classes, strings) = archived.unzip();
+        classes.into_iter().for_each(|classes| metaspace.adopt(classes));
         Ok(Self {
             settings: settings.clone(),
             flags,
@@ -61,12 +64,18 @@ impl Universe {
             memory,
             well_known: WellKnown::load(&metaspace),
             metaspace,
-            interned: StringTable::default(),
+            interned: StringTable::of(strings.unwrap_or_default()),
             out_of_memory_error: Cell::default(),
             code_cache: CodeCache::default(),
             threads: Threads::default(),
             clock: Clock::default(),
         })
+    }
+
+    /// The release of the JDK whose library runs. `None` on the minimal library.
+    #[inline]
+    pub fn jdk_release(&self) -> Option<u16> {
+        self.metaspace.library.jdk().map(|jdk| jdk.release)
     }
 
     /// Such as `nmethod 4 (Cache.size, level 4)`.

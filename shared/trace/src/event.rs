@@ -612,6 +612,11 @@ pub enum EventKind {
     Exited {
         status: i32,
     },
+
+    /// The VM tells the user of something that is no finding, such as files that were not kept.
+    Noted {
+        text: String,
+    },
 }
 
 impl EventKind {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::aot::{AotCacheInfo, AotEntry, TrainedMethod};
 pub use self::definition::{Annotation, Bytecode, CodeInfo, Definition, MethodInfo, ObjectInfo, ThreadInfo};
-pub use self::header::{Header, Origin, ProgramInfo, SourceFile};
+pub use self::header::{Header, JdkInfo, Origin, ProgramInfo, SourceFile};
 pub use self::outcome::{Finding, FindingKind, Outcome, WaitEdge};
 pub use self::role::Role;
 use crate::event::Event;

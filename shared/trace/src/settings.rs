@@ -22,7 +22,7 @@ pub struct Settings {
     pub defect: Option<Defect>,
     /// Trains an AOT cache in an unrecorded run of the program, and then runs from that cache.
     pub aot_trained: bool,
-    /// JVM options as `java` takes them: `-ea`, `-Xmx64m`, `-XX:Tier3InvocationThreshold=10`.
+    /// JVM options as `java` takes them: `-ea`, `-Dname=value`, `-Xmx64m`, `-XX:Tier3InvocationThreshold=10`.
     pub flags: Vec<String>,
     /// The arguments of `main`.
     pub arguments: Vec<String>,
@@ -39,6 +39,33 @@ pub struct Settings {
     pub agents: Vec<Agent>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remedy: Option<Remedy>,
+    /// Without it, the JDK's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub library: Option<Library>,
+    /// The JUnit tests to run in place of a `main`: `CLASS` or `CLASS#METHOD`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<String>,
+    /// The program's standard input.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stdin: Option<String>,
+    /// One of the JDKs that the server was started with. Like the next, it names files, and so is in no trace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub jdk: Option<String>,
+    /// Jars among those that the server was started with, separated by colons.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class_path: Option<String>,
+}
+
+/// Which class library runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Library {
+    /// The installed JDK's own.
+    Jdk,
+    /// Hotglass's, which has only what the walkthroughs need.
+    Minimal,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]

@@ -80,11 +80,7 @@ impl Verifier<'_> {
     }
 
     fn invoke(&self, state: &mut State, kind: InvokeKind, symbol: u32) -> Result<(), String> {
-        let descriptor = match &self.method.code.symbols[symbol as usize] {
-            Symbol::CallSite(site) => &site.descriptor,
-            _ => &self.member(symbol).descriptor,
-        };
-        let signature = signature(descriptor)?;
+        let signature = signature(self.method.code.symbols[symbol as usize].descriptor().unwrap_or_default())?;
         for parameter in signature.parameters.iter().rev() {
             self.pop_as(state, self.types.described(parameter))?;
         }

@@ -36,7 +36,7 @@ pub enum RuntimeEntry {
     Execute,
     /// Initialises the class in rbx.
     InitializeClass,
-    /// Turns the method in rbx into the one to run for the receiver in rsi.
+    /// Turns the method in rbx into the one to run for the receiver in rsi. Null in rbx stands for an unlinked call.
     ResolveCall,
     Preempt,
     /// The slow paths, for the lock record in rbx.

@@ -7,9 +7,15 @@ use hotglass_trace::heap::{CARD_SHIFT, CARD_SIZE};
 use crate::memory::{Address, Memory, map};
 
 pub const DIRTY: u8 = 0;
-const CLEAN: u8 = 0xff;
+pub const CLEAN: u8 = 0xff;
 /// Where the card of address 0 would be, so that finding a card takes one shift.
 pub const CARD_BASE: Address = Address(map::CARD_TABLE.0 - (map::HEAP.start.0 >> CARD_SHIFT));
+
+/// The byte for any address in the heap or among the permanent objects.
+#[inline(always)]
+pub fn entry_for(address: Address) -> Address {
+    CARD_BASE + (address.0 >> CARD_SHIFT)
+}
 
 /// Numbered from the start of the heap.
 #[derive(Clone, Copy, PartialEq, Eq)]

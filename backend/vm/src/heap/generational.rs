@@ -27,7 +27,7 @@ use std::any::Any;
 use std::cell::{Cell, OnceCell};
 
 use hotglass_trace::event::CardCause;
-use hotglass_trace::heap::{HeapLayout, HeapUsage, Region};
+use hotglass_trace::heap::{CARD_SIZE, HeapLayout, HeapUsage, Region};
 
 use self::allocation::Allocator;
 use self::collection::Collector;
@@ -263,14 +263,15 @@ impl<'a> Gc<'a> {
     /// Copies a part of an object that may hold references.
     pub fn copy_references(self, from: Address, to: Address, bytes: u64) {
         self.memory().copy(from, to, bytes);
-        if !self.heap.is_young(to) {
-            Card::covering(to..to + bytes).for_each(|card| self.dirty_card(card.start().max(to), CardCause::Copy));
+        if !self.heap.is_young(to) && bytes > 0 {
+            let later_cards = ((to.0 + 1).next_multiple_of(CARD_SIZE)..to.0 + bytes).step_by(CARD_SIZE as usize);
+            [to].into_iter().chain(later_cards.map(Address)).for_each(|slot| self.dirty_card(slot, CardCause::Copy));
         }
     }
 
     #[inline]
     fn dirty_card(self, slot: Address, cause: CardCause) {
         self.record_card_mark(slot, cause);
-        Card::of(slot).dirty(self.memory());
+        self.memory().write(cards::entry_for(slot), cards::DIRTY);
     }
 }

@@ -3,7 +3,7 @@
 use hotglass_trace::event::Reach;
 use hotglass_trace::ids::ThreadId;
 
-use super::HeapRuntime;
+use super::{HeapRuntime, permanent};
 use super::references::PendingReferences;
 use crate::memory::Address;
 use crate::oops::Oop;
@@ -47,9 +47,10 @@ impl RootScanner<'_> {
     /// Each root once. Every thread must be at a safepoint.
     pub(super) fn root_sets(self, weak: WeakRoots) -> Vec<RootSet> {
         let slots = |reach, slots: Vec<Address>| RootSet { reach, roots: slots.into_iter().map(Root::Slot).collect() };
-        let mirrors = self.universe.metaspace.klasses().map(|klass| Root::Slot(klass.id.mirror_slot()));
+        let mirrors = self.universe.metaspace.klass_ids().map(|id| Root::Slot(id.mirror_slot()));
+        let statics = [self.universe.metaspace.reference_slots.borrow().clone(), permanent::roots(&self.universe.memory)];
         let mut sets = vec![
-            slots(Reach::Static, self.universe.metaspace.reference_slots.borrow().clone()),
+            slots(Reach::Static, statics.concat()),
             RootSet { reach: Reach::Vm, roots: mirrors.chain([Root::OutOfMemoryError]).collect() },
         ];
         for thread in self.universe.threads.live() {

@@ -59,6 +59,8 @@ impl HeapRuntime for Double {
         None
     }
 
+    fn references_are_pending(&self, _: &Current) {}
+
     fn pinned_code(&self, _: &Current) -> Vec<CodeId> {
         Vec::new()
     }

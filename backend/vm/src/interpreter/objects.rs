@@ -4,7 +4,7 @@ use hotglass_classfile::{BasicType, Kind, Symbol};
 
 use super::{Interpreter, InterpreterRuntime};
 use crate::memory::Address;
-use crate::oops::{Field, Klass, KlassOrigin, Method, Oop};
+use crate::oops::{Field, Klass, Method, Oop};
 use crate::threads::JavaResult;
 use crate::universe::Activation;
 
@@ -30,7 +30,7 @@ impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
 
     #[inline(always)]
     fn named_field(self, frame: &Activation<'a>, symbol: u32, is_static: bool) -> JavaResult<&'a Field> {
-        let field = self.thread().linked(self.metaspace().linked_field(frame.method, symbol, is_static));
+        let field = self.runtime.link(|| self.metaspace().linked_field(frame.method, symbol, is_static))?;
         if is_static {
             self.runtime.initialize(self.metaspace().klass(field.holder))?;
         }
@@ -83,8 +83,8 @@ impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
     }
 
     #[inline]
-    pub(super) fn named_klass(self, frame: &Activation<'a>, symbol: u32) -> &'a Klass {
-        self.thread().linked(self.metaspace().linked_klass(frame.method, symbol))
+    pub(super) fn named_klass(self, frame: &Activation<'a>, symbol: u32) -> JavaResult<&'a Klass> {
+        self.runtime.link(|| self.metaspace().linked_klass(frame.method, symbol))
     }
 
     pub(super) fn string_constant(self, method: &Method, symbol: u32) -> JavaResult<Oop> {
@@ -93,7 +93,7 @@ impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
             return Ok(string);
         }
         let Symbol::String(text) = &method.code.symbols[symbol as usize] else { unreachable!("the op names a string") };
-        let string = self.runtime.intern(text)?;
+        let string = self.runtime.string_constant(self.metaspace().klass(method.holder), text)?;
         self.memory().write(root, string.bits());
         Ok(string)
     }
@@ -107,7 +107,7 @@ impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
     }
 
     pub(super) fn make_array(self, frame: &mut Activation<'a>, symbol: u32, dimensions: u8) -> JavaResult<()> {
-        let klass = self.named_klass(frame, symbol);
+        let klass = self.named_klass(frame, symbol)?;
         let array = if dimensions == 1 {
             self.runtime.new_array(klass, frame.pop(Kind::Int) as i32)?
         } else {
@@ -119,29 +119,19 @@ impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
         Ok(())
     }
 
+    /// `None` for null, for which the class is not even loaded.
+    #[inline]
+    pub(super) fn top_is_instance(self, frame: &Activation<'a>, symbol: u32) -> JavaResult<Option<bool>> {
+        let top = || self.memory().oop_at(frame.operand(0));
+        let klass = top().map(|_| self.named_klass(frame, symbol)).transpose()?;
+        Ok(top().zip(klass).map(|(object, klass)| self.metaspace().is_instance(object, klass)))
+    }
+
     pub(super) fn check_cast(self, frame: &Activation<'a>, symbol: u32) -> JavaResult<()> {
-        let Some(object) = self.memory().oop_at(frame.operand(0)) else { return Ok(()) };
-        let wanted = self.named_klass(frame, symbol);
-        if self.metaspace().is_instance(object, wanted) {
+        if self.top_is_instance(frame, symbol)? != Some(false) {
             return Ok(());
         }
-        Err(self
-            .runtime
-            .throw("java/lang/ClassCastException", &cast_failure(self.metaspace().klass_of(object), wanted)))
+        let actual = self.metaspace().klass_of(Oop::at(self.memory().address_at(frame.operand(0))));
+        Err(self.runtime.throw_cast_failure(actual, self.named_klass(frame, symbol)?))
     }
-}
-
-/// Programs print this message, so it has the JDK's wording.
-fn cast_failure(actual: &Klass, wanted: &Klass) -> String {
-    let home = |klass: &Klass| match klass.origin {
-        KlassOrigin::Library => "module java.base of loader 'bootstrap'",
-        _ => "unnamed module of loader 'app'",
-    };
-    let (from, to) = (actual.java_name(), wanted.java_name());
-    let homes = if home(actual) == home(wanted) {
-        format!("{from} and {to} are in {}", home(actual))
-    } else {
-        format!("{from} is in {}; {to} is in {}", home(actual), home(wanted))
-    };
-    format!("class {from} cannot be cast to class {to} ({homes})")
 }

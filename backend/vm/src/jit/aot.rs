@@ -10,31 +10,39 @@ mod directory;
 mod lookup;
 mod production;
 
-use hotglass_classfile::Program;
-use hotglass_trace::profile::Profile;
+use rustc_hash::FxHashSet;
 
 use self::archive::{Archive, Identity};
 use self::production::Production;
 use crate::AotMode;
-use crate::flags::Flags;
-use crate::oops::{Metaspace, Method};
+use crate::oops::klass::InitState;
+use crate::oops::{KlassId, Metaspace, Method};
+use crate::universe::Universe;
 
 pub enum Aot {
     Off,
-    Training(Identity),
+    Training {
+        identity: Identity,
+        initialized_at_boot: FxHashSet<KlassId>,
+    },
     Production(Box<Production>),
     /// The program runs without its cache, for this reason.
     Refused(String),
 }
 
 impl Aot {
-    pub fn new(mode: AotMode, program: &Program, profile: Profile, flags: &Flags) -> Self {
-        let identity = Identity::of(program, profile, flags);
+    /// Comes before anything runs.
+    pub fn new(mode: AotMode, universe: &Universe) -> Self {
+        let (metaspace, identity) = (&universe.metaspace, || Identity::of(universe));
         match mode {
             AotMode::Off => Self::Off,
-            AotMode::Record => Self::Training(identity),
-            AotMode::Use(file) => match file.and_then(|bytes| Archive::read(&bytes, &identity)) {
-                Ok(archive) => Self::Production(Box::new(Production::new(archive))),
+            AotMode::Record => {
+                let initialized = metaspace.klass_ids().filter(|&id| metaspace.init_state_is(id, InitState::Initialized));
+                Self::Training { identity: identity(), initialized_at_boot: initialized.collect() }
+            }
+            AotMode::Use(file) => match file.and_then(|bytes| Archive::read(&bytes, &identity())) {
+                Ok(archive) if archive.directory.fits(metaspace) => Self::Production(Box::new(Production::new(archive))),
+                Ok(_) => Self::Refused(archive::ANOTHER_PROGRAM.to_owned()),
                 Err(reason) => Self::Refused(reason),
             },
         }
@@ -42,7 +50,7 @@ impl Aot {
 
     #[inline]
     pub fn is_training(&self) -> bool {
-        matches!(self, Self::Training(_))
+        matches!(self, Self::Training { .. })
     }
 
     fn production(&self) -> Option<&Production> {

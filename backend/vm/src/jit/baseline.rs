@@ -89,7 +89,7 @@ pub fn compile(compilation: &Compilation) -> Option<CompiledCode> {
                 compiler.masm.call_runtime(RuntimeEntry::Access);
             }
             if compiler.op(index, op).is_err() {
-                // The program is refused only if it gets here.
+                // The interpreter links it, or throws.
                 compiler.masm.call_runtime(RuntimeEntry::Execute);
             }
         }
@@ -161,7 +161,7 @@ impl Compiler<'_> {
                 self.masm.search(&table.cases, table.default, &self.labels);
             }
             Op::Return(kind) => self.epilogue(kind),
-            Op::Invoke(kind, symbol) => self.invoke(index, kind, symbol)?,
+            Op::Invoke(kind, symbol) => self.invoke(index, kind, symbol),
             Op::ArrayLoad(element) => self.load_element(element),
             Op::ArrayStore(element) => self.store_element(element),
             Op::ArrayLength => self.array_length(),

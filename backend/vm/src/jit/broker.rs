@@ -7,7 +7,7 @@ use hotglass_trace::event::{CodeCause, CompileReason, CompileTask, EventKind, Pa
 use hotglass_trace::ids::{CodeId, ThreadId};
 
 use super::compilation::{Compilation, Purpose};
-use super::{Changes, Compilers, Jit};
+use super::{Compilers, Jit};
 use crate::code::{CompiledCode, NMethod, Task};
 use crate::oops::Level;
 use crate::oops::method::ENTRY_OFFSET;
@@ -49,7 +49,7 @@ impl<'a> Jit<'a> {
     pub fn request(self, task: Task, reason: CompileReason) {
         let method = self.metaspace().method(task.method);
         self.thread.recorder.define_method(method.id);
-        self.compilers.note(Changes::Methods);
+        self.compilers.note_tiering_of(method.id);
         self.compilers.has_had_requests.set(true);
         if self.load_from_aot_cache(task) {
             return;
@@ -101,7 +101,7 @@ impl<'a> Jit<'a> {
 
     fn compile(self, Request { task, reason, counts: (invocations, back_edges) }: Request) {
         let method = self.metaspace().method(task.method);
-        self.compilers.note(Changes::Methods);
+        self.compilers.note_tiering_of(method.id);
         let purpose = if self.thread.scheduler.controlled_run().is_some() && !self.jvmti.has_agents() {
             Purpose::AnySchedule
         } else {

@@ -21,11 +21,16 @@ impl<'a> CompileEnv<'a> {
         if self.metaspace.klass(resolved.holder).is_interface() {
             return None;
         }
-        let mut targets = self.metaspace.klasses().filter_map(|klass| self.target_in(klass, resolved));
+        let mut targets = self.metaspace.subclasses(self.metaspace.klass(resolved.holder)).filter_map(|klass| self.target_in(klass, resolved));
         targets.next().filter(|first| targets.all(|other| other.id == first.id))
     }
 
-    pub fn is_broken_by(self, dependency: Dependency, klass: &Klass) -> bool {
+    pub fn is_broken(self, dependency: Dependency) -> bool {
+        let holder = self.metaspace.klass(self.metaspace.method(dependency.resolved).holder);
+        self.metaspace.subclasses(holder).any(|klass| self.is_broken_by(dependency, klass))
+    }
+
+    fn is_broken_by(self, dependency: Dependency, klass: &Klass) -> bool {
         self.target_in(klass, self.metaspace.method(dependency.resolved))
             .is_some_and(|target| target.id != dependency.target)
     }

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use hotglass_trace::ids::MethodId;
+use rustc_hash::FxHashMap;
+
 use super::aot::Aot;
 use super::{Changes, Compilers};
 use crate::code::{CodeCache, STUBS_END};
@@ -13,8 +16,7 @@ use crate::universe::Universe;
 pub struct CodeImage {
     compilers: Compilers,
     code_cache: CodeCache,
-    /// By method.
-    tierings: Vec<Tiering>,
+    tierings: FxHashMap<MethodId, Tiering>,
 }
 
 impl Compilers {
@@ -25,7 +27,7 @@ impl Compilers {
 
     pub fn save(&self, universe: &Universe) -> CodeImage {
         self.changes.take();
-        let tierings = universe.metaspace.methods().map(|method| method.tiering.clone()).collect();
+        let tierings = self.tiered.borrow().iter().map(|&id| (id, universe.metaspace.method(id).tiering.clone())).collect();
         CodeImage { compilers: self.clone(), code_cache: universe.code_cache.clone(), tierings }
     }
 
@@ -36,7 +38,7 @@ impl Compilers {
         }
         if self.changes.get() == Changes::Methods {
             universe.memory.fill(image.compilers.profiles().end..self.profiles().end, 0);
-            universe.metaspace.restore_tierings(&image.tierings);
+            self.restore_tierings(universe, &image.tierings);
         }
         self.clone_from(&image.compilers);
     }
@@ -45,9 +47,16 @@ impl Compilers {
     pub fn drop_all_code(&mut self, universe: &mut Universe) {
         universe.memory.fill(self.profiles(), 0);
         universe.code_cache = CodeCache::default();
-        universe.metaspace.restore_tierings(&[]);
+        self.restore_tierings(universe, &FxHashMap::default());
         universe.metaspace.reset_methods_from(0);
         *self = Self::new(self.bind, self.barrier_set, Aot::Off);
+    }
+
+    /// The methods that `saved` lacks are as if they had never been compiled.
+    fn restore_tierings(&self, universe: &mut Universe, saved: &FxHashMap<MethodId, Tiering>) {
+        for &id in self.tiered.borrow().iter() {
+            universe.metaspace.set_tiering(id, saved.get(&id).cloned().unwrap_or_default());
+        }
     }
 
     fn profiles(&self) -> Range<Address> {

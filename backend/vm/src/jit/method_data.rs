@@ -8,7 +8,7 @@
 
 use hotglass_classfile::Op;
 
-use super::{Changes, CompileEnv};
+use super::CompileEnv;
 use crate::memory::{Address, Memory, map};
 use crate::oops::{Counters, KlassId, Method, Oop};
 
@@ -41,7 +41,7 @@ impl<'a> CompileEnv<'a> {
         let end =
             Some(start + CELL_SIZE * (method.code.ops.len() as u64 + 1)).filter(|&end| end <= map::METHOD_DATA.end)?;
         self.compilers.profile_bytes.set(end - map::METHOD_DATA.start);
-        self.compilers.note(Changes::Methods);
+        self.compilers.note_tiering_of(method.id);
         method.tiering.profile.set(Some(start));
         self.live_profile(method)
     }

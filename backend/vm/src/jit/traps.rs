@@ -2,7 +2,7 @@
 
 use hotglass_trace::event::{CodeCause, DeoptCause, EventKind, TrapAction, TrapReason};
 
-use super::{Changes, CompileEnv, Jit};
+use super::{CompileEnv, Jit};
 use crate::code::{NMethod, Trap};
 use crate::memory::map;
 use crate::oops::{Level, Method};
@@ -11,11 +11,11 @@ use crate::universe::Activation;
 impl<'a> Jit<'a> {
     /// Gives the interpreter frame in which the thread goes on.
     pub fn uncommon_trap(self) -> Activation<'a> {
-        self.compilers.note(Changes::Methods);
         let pc = self.thread.registers().pc();
         let code = self.universe.code_cache.containing(pc).expect("a trap is in an nmethod");
         let Trap { method, index, reason, action } =
             code.site_at(pc).and_then(|site| site.trap).expect("the site traps");
+        self.compilers.note_tiering_of(method);
         let method = self.metaspace().method(method);
         // In production this attaches the training's history, which the trap is to add to.
         self.env().profile(method);

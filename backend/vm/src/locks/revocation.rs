@@ -72,6 +72,7 @@ impl<'a> Locker<'a> {
         let (memory, flags, klass) = (self.memory(), &self.universe.flags, self.metaspace().klass_of(object));
         let (rebias_at, revoke_at) =
             (flags.biased_locking_bulk_rebias_threshold, flags.biased_locking_bulk_revoke_threshold);
+        self.metaspace().note_changed(klass.id);
         let counter = klass.id.address().offset(REVOCATIONS_OFFSET);
         let (so_far, last_bulk): (u64, u64) =
             (memory.read(counter), memory.read(klass.id.address().offset(LAST_BULK_OFFSET)));
@@ -165,6 +166,7 @@ impl<'a> Locker<'a> {
 
     fn set_prototype(self, object: Oop, after: Word) {
         let (klass, before) = (self.metaspace().klass_of(object), self.universe.prototype_of(object));
+        self.metaspace().note_changed(klass.id);
         self.memory().write(klass.id.address().offset(PROTOTYPE_OFFSET), after.0);
         self.memory().write(klass.id.address().offset(LAST_BULK_OFFSET), self.universe.now());
         self.thread.record_about(object, |object| EventKind::PrototypeChanged {

@@ -35,12 +35,20 @@ pub const STATICS: Range<Address> = region(0x2400_0000, 0x2800_0000);
 pub const KLASSES: Range<Address> = region(0x2800_0000, 0x3000_0000);
 pub const THREADS: Address = Address(0x3000_0000);
 pub const METHOD_DATA: Range<Address> = region(0x3100_0000, 0x4000_0000);
+/// The heap's cards. Those of the permanent objects lie below them.
 pub const CARD_TABLE: Address = Address(0x4380_0000);
 /// Four bytes for each card.
 pub const BLOCK_OFFSETS: Address = Address(0x4400_0000);
 
 pub const HIGH_DATA: Range<Address> = region(0x5_0000_0000, 0x8_0000_0000);
 pub const MONITORS: Range<Address> = region(0x5_0000_0000, 0x5_4000_0000);
+/// The objects that are never collected: those of the boot image, and what the library makes as it initialises.
+/// Its first word is the address of its first free byte.
+pub const PERMANENT: Range<Address> = region(0x5_4000_0000, 0x5_4400_0000);
+/// A bit for each word of those objects, set if it is a field or an element that holds a reference.
+pub const PERMANENT_SLOTS: Address = Address(0x5_5000_0000);
+/// What `Unsafe.allocateMemory` hands out.
+pub const NATIVE_MEMORY: Range<Address> = region(0x5_8000_0000, 0x6_0000_0000);
 pub const STACKS: Range<Address> = region(0x6_0000_0000, 0x7_0000_0000);
 pub const HEAP: Range<Address> = region(0x7_0000_0000, 0x8_0000_0000);
 

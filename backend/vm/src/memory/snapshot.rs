@@ -28,6 +28,8 @@ pub struct Snapshot {
     memory: Memory,
     parts: Vec<Part>,
     restores: Cell<u32>,
+    /// Another snapshot has been watching since this one did.
+    is_set_aside: Cell<bool>,
 }
 
 struct Part {
@@ -46,12 +48,24 @@ impl Snapshot {
             Part { start: range.start, watched, bytes: memory.read_bytes(range) }
         };
         let parts = ranges.into_iter().filter(|range| !range.is_empty()).map(part).collect();
-        let snapshot = Self { memory: memory.clone(), parts, restores: Cell::new(0) };
+        let snapshot = Self { memory: memory.clone(), parts, restores: Cell::new(0), is_set_aside: Cell::new(false) };
         snapshot.watch();
         snapshot
     }
 
+    /// Lets another snapshot watch, which must be dropped before this one is restored.
+    pub fn set_aside(&self) {
+        if self.is_watching() {
+            stop_watching();
+        }
+        self.is_set_aside.set(true);
+    }
+
     pub fn restore(&self) {
+        if self.is_set_aside.take() {
+            self.parts.iter().for_each(|part| self.memory.write_bytes(part.start, &part.bytes));
+            return self.watch();
+        }
         let logged = if self.is_watching() { self.memory.read(map::WRITTEN_PAGES) } else { 0 };
         for part in &self.parts {
             let end = part.start + part.bytes.len() as u64;
@@ -73,7 +87,7 @@ impl Snapshot {
     }
 
     fn is_watching(&self) -> bool {
-        self.parts.iter().any(|part| !part.watched.is_empty())
+        !self.is_set_aside.get() && self.parts.iter().any(|part| !part.watched.is_empty())
     }
 
     fn watch(&self) {

@@ -62,7 +62,8 @@ impl Metaspace {
     /// Does not link the call, since to load a class is something that a run can show.
     fn called_constructor(&self, caller: &Method, symbol: u32) -> Option<&Method> {
         let callee = member(caller, symbol).filter(|callee| callee.name == CONSTRUCTOR)?;
-        self.declared_method(self.loaded(&callee.class)?, CONSTRUCTOR, &callee.descriptor)
+        let mut lineage = self.klass(caller.holder).lineage.iter().rev().map(|&id| self.klass(id));
+        self.declared_method(lineage.find(|klass| klass.name == callee.class)?, CONSTRUCTOR, &callee.descriptor)
     }
 }
 
@@ -86,10 +87,7 @@ fn runs_forward(method: &Method) -> bool {
 
 /// How many slots the op takes off the operand stack, if a reference to an instance can be among them.
 fn taken(method: &Method, index: usize) -> u16 {
-    let descriptor = |symbol: u32| match &method.code.symbols[symbol as usize] {
-        Symbol::CallSite(site) => Some(site.descriptor.as_str()),
-        _ => member(method, symbol).map(|member| member.descriptor.as_str()),
-    };
+    let descriptor = |symbol: u32| method.code.symbols[symbol as usize].descriptor();
     let value = |symbol: u32| descriptor(symbol).map_or(u16::MAX, |descriptor| Kind::of(descriptor).slots());
     match method.code.ops[index] {
         Op::PutField(symbol) => value(symbol).saturating_add(1),

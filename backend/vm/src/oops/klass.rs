@@ -1,8 +1,17 @@
 //! A loaded class. What generated code needs of it is also laid out in the VM's memory, at the offsets below.
 
-use hotglass_classfile::{BasicType, ClassAccessFlags, Constant, dotted, source_name};
+use std::cell::OnceCell;
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use borsh::{BorshDeserialize, BorshSerialize};
+use bytes::Bytes;
+use hotglass_classfile::reflection::Reflection;
+use hotglass_classfile::{BasicType, ClassAccessFlags, Constant, FieldAccessFlags, dotted, source_name};
+use rustc_hash::FxBuildHasher;
 use hotglass_trace::ids::MethodId;
 
+use super::LoaderId;
 use crate::memory::{ALIGNMENT, Address, map};
 
 /// As in HotSpot with compact headers, where the address must fit in 22 bits.
@@ -10,7 +19,7 @@ pub const KLASS_SIZE: u64 = 1024;
 /// An [`InitState`], in the first of four bytes.
 pub const INIT_STATE_OFFSET: i32 = 0;
 /// The `java.lang.Class` object, or null before its first use.
-const MIRROR_OFFSET: i32 = 8;
+pub const MIRROR_OFFSET: i32 = 8;
 /// For an array of references, the class of its elements.
 pub const COMPONENT_OFFSET: i32 = 16;
 /// The offset at which a subtype holds this class's address: in its display, or in its cache.
@@ -32,7 +41,7 @@ pub const CHANGING_WORDS: [i32; 5] =
 const DISPATCH_CACHE_OFFSET: i32 = 512;
 const DISPATCH_CACHE_LENGTH: u32 = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub struct KlassId(pub u32);
 
 #[derive(Debug)]
@@ -43,26 +52,65 @@ pub struct Klass {
     pub simple_name: String,
     pub origin: KlassOrigin,
     pub shape: Shape,
+    pub recipe: Recipe,
+    pub loader: LoaderId,
+    /// It exists only because of what has run, so it is gone after a reset.
+    pub is_dynamic: bool,
     pub flags: ClassAccessFlags,
     pub superclass: Option<KlassId>,
     /// From `Object` down to this class.
     pub lineage: Vec<KlassId>,
     /// Direct and inherited, each after its own superinterfaces.
     pub interfaces: Vec<KlassId>,
+    pub direct_interfaces: Vec<KlassId>,
     pub fields: Vec<Field>,
     pub methods: Vec<MethodId>,
     /// Where a subclass's fields start.
     pub fields_end: u64,
     /// The offsets of an instance's references, inherited ones included.
     pub reference_offsets: Vec<u64>,
+    pub has_finalizer: bool,
     pub source_file: Option<String>,
+    pub file: Option<Bytes>,
+    pub(super) reflection: OnceCell<Reflection>,
+}
+
+/// What a class is made from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
+pub enum Recipe {
+    /// A file in this module.
+    Jdk(String),
+    /// A file of the minimal library, or of the classes that Hotglass runs beside the JDK's.
+    Ours,
+    /// A file at this place on the class path.
+    ClassPath(u32),
+    Defined(Rc<Defined>),
+    Array(KlassId),
+    /// `None` is `void`.
+    Primitive(Option<BasicType>),
+    /// A symbol of a method.
+    CallSite(MethodId, u32),
+    /// The name and the descriptor of one of the primitives of method handles.
+    Intrinsic(String, String),
+}
+
+/// A class file that running code handed to the VM.
+#[derive(Debug, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
+pub struct Defined {
+    pub bytes: Vec<u8>,
+    /// No loader knows it by its name.
+    pub is_hidden: bool,
+    /// The class whose nest it has joined.
+    pub host: Option<KlassId>,
+    /// Up to JDK 16: the constants that stand for the objects in its class data, which has the same indexes.
+    pub patches: Vec<u16>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KlassOrigin {
     Program,
     Library,
-    /// Made for an `invokedynamic` site. Like HotSpot's hidden classes, it stays out of stack traces.
+    /// No loader knows it by its name, and it stays out of stack traces.
     Hidden,
 }
 
@@ -70,7 +118,8 @@ pub enum KlassOrigin {
 pub enum Shape {
     Instance,
     Array { element: BasicType, component: KlassId },
-    Primitive(BasicType),
+    /// `None` is `void`.
+    Primitive(Option<BasicType>),
 }
 
 #[derive(Debug)]
@@ -78,11 +127,12 @@ pub struct Field {
     pub holder: KlassId,
     pub name: String,
     pub descriptor: String,
+    pub flags: FieldAccessFlags,
     pub basic_type: BasicType,
     pub is_static: bool,
     pub is_final: bool,
     /// For a final field: its object may have reached another thread by the time that it is set.
-    pub(super) is_set_late: std::cell::OnceCell<bool>,
+    pub(super) is_set_late: OnceCell<bool>,
     pub is_volatile: bool,
     /// From the start of the object; for a static field, from address 0.
     pub offset: u64,
@@ -114,7 +164,39 @@ impl KlassId {
     }
 }
 
+impl Recipe {
+    /// Whether a loader knows the class by its name.
+    pub fn is_named(&self) -> bool {
+        match self {
+            Self::Defined(defined) => !defined.is_hidden,
+            _ => matches!(self, Self::Jdk(_) | Self::Ours | Self::ClassPath(_)),
+        }
+    }
+}
+
 impl Klass {
+    pub fn is_primitive(&self) -> bool {
+        matches!(self.shape, Shape::Primitive(_))
+    }
+
+    /// Empty for a class with no file.
+    pub fn reflection(&self) -> &Reflection {
+        self.reflection.get_or_init(|| self.file.as_deref().and_then(Reflection::read).unwrap_or_default())
+    }
+
+    pub fn descriptor(&self) -> String {
+        match self.shape {
+            Shape::Primitive(primitive) => primitive.map_or("V", BasicType::descriptor).to_owned(),
+            Shape::Array { .. } => self.name.clone(),
+            Shape::Instance => format!("L{};", self.name),
+        }
+    }
+
+    /// The run-time package, which the loader is part of.
+    pub fn shares_package_with(&self, other: &Self) -> bool {
+        self.loader == other.loader && self.package() == other.package()
+    }
+
     pub fn is_interface(&self) -> bool {
         self.flags.contains(ClassAccessFlags::INTERFACE)
     }
@@ -137,7 +219,13 @@ impl Klass {
 
     /// What `Class.getName` answers.
     pub fn java_name(&self) -> String {
-        dotted(&self.name)
+        match &self.recipe {
+            // HotSpot appends the class's address, which here would depend on the schedules that ran before.
+            Recipe::Defined(defined) if defined.is_hidden => {
+                format!("{}/{:#018x}", dotted(&self.name), FxBuildHasher.hash_one(&defined.bytes) as u32)
+            }
+            _ => dotted(&self.name),
+        }
     }
 
     /// A name for people: the simple name, or for an anonymous class its binary name without the package.

@@ -1,25 +1,12 @@
 //! Resolves the symbols in a method's code, and selects the method that a virtual call runs.
 
-use hotglass_classfile::{BasicType, InvokeKind, Member, MethodAccessFlags, Symbol, dotted};
+use hotglass_classfile::{BasicType, InvokeKind, Member, MethodAccessFlags, Symbol};
 use hotglass_trace::ids::MethodId;
 
 use super::klass::dispatch_cache_offset;
-use super::{Body, Field, Klass, KlassId, Metaspace, Method, Oop};
+use super::{Body, Field, Klass, KlassId, KlassOrigin, LinkError, Metaspace, Method, Oop, Violation};
 use crate::library;
 use crate::memory::Address;
-
-#[derive(Clone, Debug)]
-pub enum LinkError {
-    NoClass(String),
-    /// `in_library` if the member would have been the library's, by the class named or one above it.
-    NoMember {
-        member: Member,
-        in_library: bool,
-    },
-    Unsupported(String),
-    Invalid(String),
-    Full(&'static str),
-}
 
 /// A resolved symbol.
 #[derive(Clone, Copy, Debug)]
@@ -77,34 +64,63 @@ impl Metaspace {
 
     #[cold]
     fn resolve(&self, method: &Method, symbol: u32) -> Result<Link, LinkError> {
-        let link = match &method.code.symbols[symbol as usize] {
-            Symbol::Class(name) => Link::Klass(self.load(name)?.id),
-            Symbol::Field(member) => self.resolve_member(member, |klass| self.find_field(klass, member))?,
-            Symbol::Method(member) => self.resolve_member(member, |klass| {
-                self.find_method(klass, &member.name, &member.descriptor).map(|method| Link::Method(method.id))
-            })?,
-            Symbol::String(_) => Link::String(self.allocate_static(BasicType::Reference)?),
-            Symbol::CallSite(site) => Link::Method(self.link_call_site(method, symbol, site)?),
+        let accessor = self.klass(method.holder);
+        let (link, target) = match &method.code.symbols[symbol as usize] {
+            Symbol::Class(name) => {
+                let klass = self.load_for(accessor, name)?;
+                self.check_class_access(accessor, klass)?;
+                (Link::Klass(klass.id), klass)
+            }
+            Symbol::Field(member) => {
+                let (klass, field) = self.resolve_member(accessor, member, |klass| self.find_field(klass, member))?;
+                let holder = self.klass(field.holder);
+                self.check_member_access(accessor, holder, &field.name, field.flags)?;
+                (Link::Field(holder.id, holder.fields.element_offset(field).unwrap_or_default() as u32), klass)
+            }
+            Symbol::Method(member) if !self.is_signature_polymorphic(member) => {
+                let find = |klass| self.find_method(klass, &member.name, &member.descriptor);
+                let (klass, callee) = self.resolve_member(accessor, member, find)?;
+                // An array's `clone` is public, though it is `Object`'s.
+                if !member.class.starts_with('[') {
+                    self.check_member_access(accessor, self.klass(callee.holder), &callee.name, callee.flags)?;
+                }
+                (Link::Method(callee.id), klass)
+            }
+            Symbol::Method(_) | Symbol::CallSite(_) | Symbol::Computed(..) => {
+                let callee = self.link_call_site(method, symbol)?;
+                (Link::Method(callee.id), self.klass(callee.holder))
+            }
+            Symbol::String(_) => (Link::String(self.allocate_static(BasicType::Reference)?), accessor),
             Symbol::Unsupported(feature) => return Err(LinkError::Unsupported((*feature).to_owned())),
         };
+        if target.id != accessor.id && (target.is_dynamic || !accessor.loader.is_built_in()) {
+            self.loaders.borrow_mut().dynamic_links.push((method.id, symbol));
+        }
         method.links[symbol as usize].set(Some(link));
         Ok(link)
     }
 
-    fn resolve_member(&self, member: &Member, find: impl Fn(&Klass) -> Option<Link>) -> Result<Link, LinkError> {
+    /// Gives the class that is named, and the member that `find` finds in it.
+    pub fn resolve_member<'a, T>(
+        &'a self,
+        accessor: &'a Klass,
+        member: &Member,
+        find: impl Fn(&'a Klass) -> Option<T>,
+    ) -> Result<(&'a Klass, T), LinkError> {
         let missing = |in_library| LinkError::NoMember { member: member.clone(), in_library };
-        let klass = self.load(&member.class).map_err(|error| match error {
-            LinkError::NoClass(name) if name == member.class && library::would_hold(&name) => missing(true),
+        let klass = self.load_for(accessor, &member.class).map_err(|error| match error {
+            LinkError::NoClass(name) if name == member.class && self.library.jdk().is_none() && library::would_hold(&name) => missing(true),
             error => error,
         })?;
+        self.check_class_access(accessor, klass)?;
         let mut supertypes = klass.lineage.iter().skip(1).chain(&klass.interfaces).chain([&klass.id]);
-        find(klass).ok_or_else(|| missing(supertypes.any(|&id| self.klass(id).origin == super::KlassOrigin::Library)))
+        let found = find(klass).ok_or_else(|| missing(supertypes.any(|&id| self.klass(id).origin == KlassOrigin::Library)));
+        Ok((klass, found?))
     }
 
-    fn find_field(&self, klass: &Klass, member: &Member) -> Option<Link> {
+    pub fn find_field(&self, klass: &Klass, member: &Member) -> Option<&Field> {
         let declared = |id: &KlassId| {
-            let matches = |field: &Field| field.name == member.name && field.descriptor == member.descriptor;
-            self.klass(*id).fields.iter().position(matches).map(|index| Link::Field(*id, index as u32))
+            self.klass(*id).fields.iter().find(|field| field.name == member.name && field.descriptor == member.descriptor)
         };
         // A class's own interfaces come before its superclass; those it inherits come after that class's fields.
         klass.lineage.iter().rev().find_map(|id| {
@@ -126,8 +142,12 @@ impl Metaspace {
     }
 
     pub fn field_offset(&self, klass: &Klass, name: &str) -> Option<u64> {
-        let mut fields = klass.lineage.iter().rev().flat_map(|&id| &self.klass(id).fields);
-        fields.find(|field| field.name == name && !field.is_static).map(|field| field.offset)
+        self.field_named(klass, name).filter(|field| !field.is_static).map(|field| field.offset)
+    }
+
+    /// A superclass's comes first, so that no field of the program's can hide one that the VM relies on.
+    pub fn field_named(&self, klass: &Klass, name: &str) -> Option<&Field> {
+        klass.lineage.iter().flat_map(|&id| &self.klass(id).fields).find(|field| field.name == name)
     }
 
     /// The class that declares the field at `offset` of an instance.
@@ -172,7 +192,12 @@ impl Metaspace {
         if u64::from(self.memory.read::<u32>(entry)) == resolved.address().0 {
             return Some(self.method(Method::id_at(Address(self.memory.read::<u32>(entry + 4).into()))));
         }
-        let selected = self.select(self.klass(receiver), resolved)?;
+        let known = self.selections.borrow().get(&(receiver, resolved.id)).copied();
+        let selected = known.map(|id| self.method(id)).or_else(|| {
+            let selected = self.select(self.klass(receiver), resolved)?;
+            self.selections.borrow_mut().insert((receiver, resolved.id), selected.id);
+            Some(selected)
+        })?;
         self.memory.write(entry, resolved.address().0 as u32);
         self.memory.write(entry + 4, selected.address().0 as u32);
         Some(selected)
@@ -188,7 +213,7 @@ impl Metaspace {
         }
         let overrides = |method: &Method, overridden: &Method| {
             overridden.flags.intersects(MethodAccessFlags::PUBLIC | MethodAccessFlags::PROTECTED)
-                || self.klass(method.holder).package() == self.klass(overridden.holder).package()
+                || self.klass(method.holder).shares_package_with(self.klass(overridden.holder))
         };
         let subclasses =
             if holder.is_interface() { &receiver.lineage[..] } else { &receiver.lineage[holder.lineage.len()..] };
@@ -221,25 +246,6 @@ impl Method {
 
 #[cold]
 fn wrong_staticness(name: &str) -> LinkError {
-    LinkError::Invalid(format!("{name} is used as static where it is not, or the reverse; recompile the program"))
-}
-
-impl std::fmt::Display for LinkError {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::NoClass(name) if library::would_hold(name) => {
-                write!(formatter, "Hotglass's class library has no {}", dotted(name))
-            }
-            Self::NoClass(name) => write!(formatter, "the program has no class {}", dotted(name)),
-            Self::NoMember { member, in_library: true } => {
-                write!(formatter, "Hotglass's class library has no {member}")
-            }
-            Self::NoMember { member, .. } => {
-                write!(formatter, "the program has no {member}; recompile its classes together")
-            }
-            Self::Unsupported(feature) => write!(formatter, "Hotglass does not support {feature}"),
-            Self::Invalid(reason) => write!(formatter, "a class file is not valid: {reason}"),
-            Self::Full(what) => write!(formatter, "the program has more {what} than Hotglass has room for"),
-        }
-    }
+    let problem = format!("{name} is used as static where it is not, or the reverse; recompile the program");
+    LinkError::Invalid(Violation::IncompatibleClassChangeError, problem)
 }

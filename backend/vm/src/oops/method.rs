@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 
 use hotglass_classfile::verifier::FrameMap;
-use hotglass_classfile::{Code, Kind, MethodAccessFlags};
+use hotglass_classfile::{Code, Kind, Marks, MethodAccessFlags};
 use hotglass_trace::ids::MethodId;
 
 use super::KlassId;
@@ -26,6 +26,9 @@ pub struct Method {
     pub name: String,
     pub descriptor: String,
     pub flags: MethodAccessFlags,
+    /// As its class file has them, though the VM may have made it native.
+    pub declared_flags: MethodAccessFlags,
+    pub marks: Marks,
     /// The receiver, if there is one, then the parameters.
     pub arguments: Vec<Kind>,
     pub argument_slots: u16,

@@ -19,7 +19,8 @@ impl<'a> Recorder<'a> {
     pub fn describe_object(self, object: Oop) -> String {
         let klass = self.metaspace().klass_of(object);
         // A thread parks on the synchronizer inside a lock, latch or semaphore; the program knows only the outside.
-        let outer = klass.name.strip_suffix("$Sync").and_then(|outer| self.metaspace().loaded(outer));
+        let outer = klass.name.split_once('$').filter(|(_, inner)| inner.ends_with("Sync"));
+        let outer = outer.and_then(|(outer, _)| self.metaspace().loaded(outer));
         let class = outer.filter(|outer| outer.origin == KlassOrigin::Library).unwrap_or(klass).display_name();
         let name = self.infer_name(object).or_else(|| self.recorded_name(object));
         name.map_or_else(|| format!("an instance of {class}"), |name| format!("{name} ({class})"))
@@ -56,7 +57,7 @@ impl<'a> Recorder<'a> {
     fn static_variables(self) -> Vec<(&'a str, Oop)> {
         let fields = self
             .metaspace()
-            .klasses()
+            .later_klasses()
             .filter(|klass| klass.origin == KlassOrigin::Program)
             .flat_map(|klass| &klass.fields);
         let references = fields.filter(|field| field.is_static && field.basic_type == BasicType::Reference);

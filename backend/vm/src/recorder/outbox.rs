@@ -15,7 +15,7 @@ const BATCH: usize = 2048;
 /// What waits to be handed to the host, which only the scheduler's loop can reach.
 pub enum Outgoing {
     Record(Record),
-    Output(Stream, String),
+    Output(Stream, Vec<u8>),
     Note(String),
     /// A finding has been reported.
     Found,
@@ -33,7 +33,7 @@ impl Recorder<'_> {
             match outgoing {
                 Outgoing::Record(record) if host.records() => host.record(record),
                 Outgoing::Record(_) => {}
-                Outgoing::Output(stream, text) => host.output(stream, &text),
+                Outgoing::Output(stream, bytes) => host.output(stream, &bytes),
                 Outgoing::Note(note) => host.note(&note),
                 Outgoing::Found => host.found(),
             }
@@ -55,6 +55,24 @@ impl Recorder<'_> {
             self.journal.findings.borrow_mut().push(finding);
             self.send(Outgoing::Found);
         }
+    }
+
+    /// Tells the user of something that is no finding.
+    pub fn note(self, thread: ThreadId, text: String) {
+        self.emit(thread, false, || EventKind::Noted { text: text.clone() });
+        self.send(Outgoing::Note(text));
+    }
+
+    /// Has the host print what the program has written, and gives it as text for the trace. A character whose bytes
+    /// come in two writes is part of the second.
+    pub fn print(self, stream: Stream, bytes: Vec<u8>) -> String {
+        let mut unfinished = self.journal.unfinished_characters[usize::from(stream == Stream::Stderr)].borrow_mut();
+        let all = [unfinished.as_slice(), &bytes].concat();
+        let last = all.utf8_chunks().last().map_or(&[][..], |chunk| chunk.invalid());
+        let can_go_on = str::from_utf8(last).is_err_and(|error| error.error_len().is_none());
+        *unfinished = if can_go_on { last.to_vec() } else { Vec::new() };
+        self.send(Outgoing::Output(stream, bytes));
+        String::from_utf8_lossy(&all[..all.len() - unfinished.len()]).into_owned()
     }
 
     pub fn send(self, outgoing: Outgoing) {

@@ -8,6 +8,7 @@ use hotglass_trace::ids::ThreadId;
 use super::Recorder;
 use crate::threads::JavaThread;
 
+/// If they are all the library's, the program's innermost frame is recorded too.
 const MAX_FRAMES: usize = 32;
 
 #[derive(Default)]
@@ -36,7 +37,11 @@ impl Recorder<'_> {
             code: frame.code.map(|code| code.id),
         });
         let mut current: Vec<Frame> = walk.by_ref().take(MAX_FRAMES).collect();
-        let truncated = walk.next().is_some();
+        let is_internal = |frame: &Frame| self.metaspace().is_internal(self.metaspace().method(frame.method));
+        if current.iter().all(is_internal) {
+            current.extend(walk.find(|frame| !is_internal(frame)));
+        }
+        let truncated = current.len() > MAX_FRAMES || walk.next().is_some();
         current.reverse();
 
         let mut recorded = trace.stacks.of(thread.id).frames.borrow_mut();

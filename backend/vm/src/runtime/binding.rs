@@ -13,7 +13,7 @@ use crate::jit::Jit;
 use crate::jvmti::Agents;
 use crate::locks::{LockRuntime, Locker, Locks};
 use crate::memory::{Address, map};
-use crate::oops::{Klass, Method, Oop};
+use crate::oops::{Klass, LinkError, Method, Oop};
 use crate::scheduler::{Blocker, Current, Obstacle, Scheduler, SchedulerRuntime};
 use crate::threads::{JavaResult, JavaThread, Thrown};
 
@@ -89,6 +89,10 @@ impl HeapRuntime for Binding {
         map::MONITORS.contains(&monitor.0).then(|| thread.memory().oop_at(monitor.object_slot()))?
     }
 
+    fn references_are_pending(&self, thread: &Current) {
+        Thread::of(thread).wake_housekeepers();
+    }
+
     fn pinned_code(&self, thread: &Current) -> Vec<CodeId> {
         thread.runtime::<Vm>().jvmti.deferred_roots()
     }
@@ -128,6 +132,14 @@ impl<'a> InterpreterRuntime<'a> for Thread<'a> {
         Thread::throw(self, class, message)
     }
 
+    fn throw_cast_failure(self, actual: &Klass, wanted: &Klass) -> Thrown {
+        Thread::throw_cast_failure(self, actual, wanted)
+    }
+
+    fn resolve(self, error: LinkError) -> JavaResult<()> {
+        Thread::resolve(self, error)
+    }
+
     #[inline(always)]
     fn initialize(self, klass: &'a Klass) -> JavaResult<()> {
         Thread::initialize(self, klass)
@@ -159,7 +171,7 @@ impl<'a> InterpreterRuntime<'a> for Thread<'a> {
     }
 
     #[inline(always)]
-    fn intern(self, text: &[u16]) -> JavaResult<Oop> {
-        Thread::intern(self, text)
+    fn string_constant(self, klass: &Klass, text: &[u16]) -> JavaResult<Oop> {
+        Thread::string_constant(self, klass, text)
     }
 }

@@ -9,6 +9,8 @@ use hotglass_trace::profile::Moment;
 
 use super::Thread;
 use crate::code::install_stubs;
+use crate::library;
+use crate::oops::{LoaderId, Oop};
 use crate::scheduler::Blocker;
 use crate::threads::JavaResult;
 
@@ -73,6 +75,46 @@ impl Thread<'_> {
 
     fn initialize_java_lang(self) -> JavaResult<()> {
         self.begin_boot_step(BootStep::InitializeJavaLang);
+        if self.vm.jdk_release().is_some() {
+            self.scope(|| self.as_library_work(|| self.take_over_boot_image()))?;
+        } else {
+            self.initialize_minimal_library()?;
+        }
+        if self.vm.jvmti.has_agents() {
+            if !self.wake_housekeeper("Reference Handler") {
+                // Its static initialiser starts the Reference Handler.
+                self.initialize(self.metaspace().library_klass("java/lang/ref/ReferenceQueue"))?;
+            }
+            self.start_idle_thread("Finalizer", false);
+            self.work(REST_OF_JAVA_LANG_TICKS);
+        }
+        Ok(())
+    }
+
+    /// Adds what differs from run to run: the class path, and the properties that the boot did not read.
+    fn take_over_boot_image(self) -> JavaResult<()> {
+        let roots = self.vm.natives.roots.get().clone();
+        self.bind(self.java_thread, Oop::at(self.memory().address_at(roots.main_thread)));
+        self.vm.out_of_memory_error.set(self.memory().oop_at(roots.out_of_memory_error));
+
+        let class_path: Vec<&str> = self.metaspace().program.class_path().collect();
+        let loader = self.keep(self.loader_object(LoaderId::APP));
+        for entry in &class_path[1..] {
+            let class = &self.metaspace().klass_of(self.oop(loader)).name;
+            let arguments = [loader, self.local_string(entry)?];
+            self.upcall(class, "appendToClassPathForInstrumentation", "(Ljava/lang/String;)V", &arguments)?;
+        }
+        let class_path = class_path.join(":");
+        let properties = library::properties(&self.vm.settings).filter(|(name, _)| !library::is_boot_property(name));
+        for (name, value) in properties.chain([("java.class.path", class_path.as_str())]) {
+            let (arguments, descriptor) =
+                ([self.local_string(name)?, self.local_string(value)?], "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;");
+            self.upcall("java/lang/System", "setProperty", descriptor, &arguments)?;
+        }
+        Ok(())
+    }
+
+    fn initialize_minimal_library(self) -> JavaResult<()> {
         let metaspace = self.metaspace();
         let klass = metaspace.klass(self.vm.well_known.thread);
         let object = self.handle(self.new_instance(klass)?);
@@ -88,13 +130,6 @@ impl Thread<'_> {
         )?;
         let error = self.take_exception(self.throw("java/lang/OutOfMemoryError", "Java heap space"));
         self.vm.out_of_memory_error.set(Some(error));
-
-        if self.vm.jvmti.has_agents() {
-            // Its static initialiser starts the Reference Handler.
-            self.initialize(metaspace.library_klass("java/lang/ref/ReferenceQueue"))?;
-            self.start_idle_thread("Finalizer", false);
-            self.work(REST_OF_JAVA_LANG_TICKS);
-        }
         Ok(())
     }
 
@@ -111,8 +146,11 @@ impl Thread<'_> {
         }
     }
 
-    /// There are no finalizers, signals, cleaners or notifications here, so it only announces itself.
+    /// Unless the library has a thread of this name, it has nothing to do but announce itself.
     fn start_idle_thread(self, name: &str, background: bool) {
+        if self.wake_housekeeper(name) {
+            return;
+        }
         let thread = self.start_system_thread(name, background, |thread| {
             Thread::of(thread).agents().post(JvmtiEvent::ThreadStart);
             thread.park(ParkReason::Idle, Blocker::Vm, None);

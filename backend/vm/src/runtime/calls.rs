@@ -6,13 +6,14 @@ use hotglass_trace::event::Register;
 
 use super::Thread;
 use crate::code::RuntimeEntry;
-use crate::interpreter::Transfer;
+use crate::interpreter::{InterpreterRuntime, Transfer};
+use crate::memory::Address;
 use crate::oops::frame_layout::{ARGUMENTS_OFFSET, RETURN_ADDRESS_OFFSET};
 use crate::oops::{Method, Oop};
 use crate::threads::{JavaResult, Thrown};
 use crate::universe::Frame;
 
-/// Calls from the runtime into Java do deepen the Rust stack. Only static initialisers nest at all deeply.
+/// Calls from the runtime into Java do deepen the Rust stack. Only static initialisers and class loaders nest at all deeply.
 const MAX_NESTED_UPCALLS: usize = 200;
 
 impl<'a> Thread<'a> {
@@ -24,11 +25,7 @@ impl<'a> Thread<'a> {
         let registers = self.registers();
         let (fp, saved_sp, saved_pc) = (registers.fp(), registers.sp(), registers.pc());
         let caller = self.vm.frames(self.java_thread).next();
-        let mut sp = caller.map_or(self.stack.frameless_lock_record().0, Frame::bottom);
-        for &argument in arguments {
-            sp = sp - 8;
-            self.memory().write(sp, argument);
-        }
+        let sp = self.push_arguments(caller.map_or(self.stack.frameless_lock_record().0, Frame::bottom), arguments);
         self.stack.upcalls.borrow_mut().push(saved_pc);
         registers.set_frame(fp, sp, RuntimeEntry::ReturnToRuntime.stub());
         let result = self.run(Transfer::Call(method));
@@ -37,18 +34,14 @@ impl<'a> Thread<'a> {
         result
     }
 
-    /// Calls a library class's method on `receiver`, or the one that overrides it.
-    pub fn call_virtual(
-        self,
-        receiver: Oop,
-        class: &str,
-        name: &str,
-        descriptor: &str,
-        arguments: &[u64],
-    ) -> JavaResult<u64> {
-        let metaspace = self.metaspace();
-        let resolved = metaspace.library_method(metaspace.library_klass(class), name, descriptor);
-        self.call(self.select(receiver, resolved)?, &[&[receiver.bits()], arguments].concat())
+    /// Gives the new stack pointer.
+    #[inline]
+    pub fn push_arguments(self, mut sp: Address, arguments: &[u64]) -> Address {
+        for &argument in arguments {
+            sp = sp - 8;
+            self.memory().write(sp, argument);
+        }
+        sp
     }
 
     /// The method that a virtual call to `resolved` runs on `receiver`.
@@ -75,7 +68,10 @@ impl<'a> Thread<'a> {
                 Transfer::Compiled => self.run_compiled(),
                 Transfer::Return if in_runtime() => return Ok(registers.get(Register::Rax)),
                 Transfer::Return if registers.pc() == RuntimeEntry::ReturnToInterpreter.stub() => {
-                    self.interpreter().resume_after_call()
+                    match self.top_frame() {
+                        caller if caller.method.is_native() => self.resume_native(caller, Ok(registers.get(Register::Rax))),
+                        caller => self.interpreter().resume_after_call(caller),
+                    }
                 }
                 Transfer::Return => Transfer::Compiled,
                 Transfer::Throw if in_runtime() => return Err(Thrown),
@@ -89,7 +85,7 @@ impl<'a> Thread<'a> {
         if method.is_abstract() {
             return Err(self.throw("java/lang/AbstractMethodError", &self.metaspace().member(method).to_string()));
         }
-        let layout = self.linked(self.metaspace().verified(method)).layout;
+        let layout = self.link(|| self.metaspace().verified(method))?.layout;
         let (memory, registers) = (self.memory(), self.registers());
         let fp = registers.sp().offset(-ARGUMENTS_OFFSET);
         memory.write(fp.offset(RETURN_ADDRESS_OFFSET), registers.pc().0);
@@ -103,8 +99,7 @@ impl<'a> Thread<'a> {
         memory.write(fp, registers.fp().0);
         let activation = self.interpreter().push_interpreter_frame(method, fp);
         if method.is_native() {
-            let result = self.call_native(method, fp)?;
-            return Ok(self.interpreter().return_from(fp, result));
+            return Ok(self.call_native(method, fp));
         }
         self.interpreter().begin_method(&activation);
         Ok(Transfer::Interpret(activation))

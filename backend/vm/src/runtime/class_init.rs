@@ -6,7 +6,7 @@ use hotglass_trace::jvmti::JvmtiEvent;
 
 use super::Thread;
 use crate::memory::Address;
-use crate::oops::klass::{INIT_STATE_OFFSET, InitState};
+use crate::oops::klass::InitState;
 use crate::oops::{Klass, KlassOrigin};
 use crate::scheduler::Blocker;
 use crate::threads::JavaResult;
@@ -16,23 +16,22 @@ impl<'a> Thread<'a> {
     pub fn initialize(self, klass: &'a Klass) -> JavaResult<()> {
         if self.vm.metaspace.has_init_state(klass, InitState::Initialized) {
             Ok(())
+        } else if self.vm.initializers.borrow().get(&klass.id) == Some(&self.id) {
+            Ok(())
+        } else if klass.origin == KlassOrigin::Program {
+            self.as_program_work(|| self.initialize_slowly(klass))
         } else {
-            self.initialize_slowly(klass)
+            self.as_library_work(|| self.initialize_slowly(klass))
         }
     }
 
     #[cold]
     fn initialize_slowly(self, klass: &'a Klass) -> JavaResult<()> {
-        if klass.origin == KlassOrigin::Program && self.vm.initializers.borrow().get(&klass.id) != Some(&self.id) {
+        if klass.origin == KlassOrigin::Program {
             self.choice_point();
         }
-        loop {
-            let initializer = self.vm.initializers.borrow().get(&klass.id).copied();
-            match initializer {
-                Some(thread) if thread == self.id => return Ok(()),
-                Some(_) => self.park(ParkReason::ClassInitialization, Blocker::ClassInitialization(klass.id), None),
-                None => break,
-            }
+        while self.vm.initializers.borrow().contains_key(&klass.id) {
+            self.park(ParkReason::ClassInitialization, Blocker::ClassInitialization(klass.id), None);
         }
         if self.vm.metaspace.has_init_state(klass, InitState::Initialized) {
             return Ok(());
@@ -42,7 +41,7 @@ impl<'a> Thread<'a> {
         }
 
         self.vm.initializers.borrow_mut().insert(klass.id, self.id);
-        self.set_init_state(klass, InitState::BeingInitialized);
+        self.metaspace().set_init_state(klass, InitState::BeingInitialized);
         self.agents().post_class_loads();
         self.agents().post_about_class(JvmtiEvent::ClassPrepare, klass);
         self.jit().check_dependencies(klass);
@@ -51,7 +50,7 @@ impl<'a> Thread<'a> {
         {
             self.choice_point();
         }
-        self.set_init_state(klass, if result.is_ok() { InitState::Initialized } else { InitState::Failed });
+        self.metaspace().set_init_state(klass, if result.is_ok() { InitState::Initialized } else { InitState::Failed });
         self.vm.initializers.borrow_mut().remove(&klass.id);
         for thread in self.vm.threads.live() {
             if self.scheduler.blocker_of(thread) == Some(Blocker::ClassInitialization(klass.id)) {
@@ -110,9 +109,5 @@ impl<'a> Thread<'a> {
             "(Ljava/lang/Throwable;)V",
             Some(exception),
         ))
-    }
-
-    fn set_init_state(self, klass: &Klass, state: InitState) {
-        self.memory().write(klass.id.address().offset(INIT_STATE_OFFSET), state as u8);
     }
 }

@@ -1,5 +1,6 @@
 //! What the runtime does for compiled code.
 
+use hotglass_classfile::Op;
 use hotglass_trace::event::{DeoptCause, Register};
 
 use crate::code::{RuntimeEntry, resume_generated_code};
@@ -25,6 +26,7 @@ impl<'a> Thread<'a> {
                 RuntimeEntry::StackOverflow => Err(self.throw_stack_overflow()),
                 RuntimeEntry::Execute => self.execute_for_compiled_code(),
                 RuntimeEntry::InitializeClass => self.initialize(metaspace.klass(KlassId::at(argument))),
+                RuntimeEntry::ResolveCall if argument == Address::NULL => self.link_call(),
                 RuntimeEntry::ResolveCall => {
                     let receiver = Oop::at(Address(registers.get(Register::Rsi)));
                     let selected = self.select(receiver, metaspace.method(Method::id_at(argument)));
@@ -42,7 +44,7 @@ impl<'a> Thread<'a> {
                     self.lock_probe().follow_slow_call(|| self.locker().complete_unlocking(LockRecord(argument)));
                     continue;
                 }
-                RuntimeEntry::Access => self.report_op_access(|klass| self.initialize(klass)),
+                RuntimeEntry::Access => self.interpreter().report_access(),
                 RuntimeEntry::CardProbe => {
                     self.vm.heap.record_compiled_barrier(self.current, Address(registers.get(Register::Rax)));
                     continue;
@@ -74,6 +76,16 @@ impl<'a> Thread<'a> {
                 return Transfer::Throw;
             }
         }
+    }
+
+    /// Leaves in rbx the method that the call in a baseline frame goes to.
+    fn link_call(self) -> JavaResult<()> {
+        let frame = self.top_frame();
+        let Op::Invoke(kind, symbol) = frame.method.code.ops[frame.index as usize] else { unreachable!("the op is a call") };
+        let activation = Activation::at(self.memory(), frame.method, frame.fp, frame.index);
+        let callee = self.interpreter().callee(&activation, kind, symbol)?;
+        self.registers().set(Register::Rbx, callee.address().0);
+        Ok(())
     }
 
     fn execute_for_compiled_code(self) -> JavaResult<()> {

@@ -20,7 +20,7 @@ impl<'a> Thread<'a> {
         }
     }
 
-    pub(super) fn throw_constructed(self, class: &str, constructor: &str, argument: Option<Oop>) -> Thrown {
+    pub fn throw_constructed(self, class: &str, constructor: &str, argument: Option<Oop>) -> Thrown {
         let argument = argument.map(|argument| self.handle(argument));
         let construct = || {
             let klass = self.metaspace().library_klass(class);
@@ -31,6 +31,20 @@ impl<'a> Thread<'a> {
             Ok(exception.get())
         };
         construct().map_or_else(|thrown| thrown, |exception| self.throw_object(exception))
+    }
+
+    /// Whether the pending exception is of this library class.
+    pub fn is_pending(self, class: &str) -> bool {
+        let pending = self.stack.pending_exception.get();
+        pending.is_some_and(|exception| self.metaspace().extends(self.metaspace().klass_of(exception), class))
+    }
+
+    /// Its class and its message.
+    pub fn describe_exception(self, exception: Oop) -> String {
+        let message = self.get_object(exception, "detailMessage").map(|message| self.vm.string_text(message));
+        let message = message.or_else(|| crate::natives::null_message(self, exception));
+        let class = self.metaspace().klass_of(exception).java_name();
+        message.map_or_else(|| class.clone(), |message| format!("{class}: {message}"))
     }
 
     pub fn take_exception(self, _: Thrown) -> Oop {
@@ -55,7 +69,9 @@ impl<'a> Thread<'a> {
     /// Optimized code does neither of the first two, so there the frame is first handed to the interpreter.
     pub(super) fn unwind(self) -> Transfer<'a> {
         let frame = self.top_frame();
-        if let (Some(code), Some(_)) = (frame.code, frame.site()) {
+        if frame.method.is_native() {
+            return self.resume_native(frame, Err(Thrown));
+        } else if let (Some(code), Some(_)) = (frame.code, frame.site()) {
             let holds_lock = |frame: Frame| frame.lock_records().any(|record| record.object(self.memory()).is_some());
             if self.top_frames().any(|frame| holds_lock(frame) || self.handler_in(frame).is_some()) {
                 self.jit().deoptimize(DeoptCause::Exception, code.deoptimizations.admits_another());
@@ -84,9 +100,11 @@ impl<'a> Thread<'a> {
 
     fn handler_in(self, frame: Frame<'a>) -> Option<&'a Handler> {
         let exception = self.stack.pending_exception.get().expect("an exception is pending");
-        // Nothing can be an instance of a class that does not load.
-        let catches = |class: &String| {
-            self.metaspace().load(class).is_ok_and(|class| self.metaspace().is_instance(exception, class))
+        // The exception's superclasses are all loaded, so no loader need be asked.
+        let (metaspace, loader) = (self.metaspace(), self.metaspace().klass(frame.method.holder).loader);
+        let catches = |name: &String| {
+            let mut lineage = metaspace.klass_of(exception).lineage.iter().map(|&id| metaspace.klass(id));
+            lineage.any(|it| it.name == *name && metaspace.loaded_by(loader, name).is_none_or(|known| known.id == it.id))
         };
         frame.method.code.handlers_at(frame.index).find(|handler| handler.catches.as_ref().is_none_or(catches))
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hotglass_classfile::{BasicType, Member, Program};
+use hotglass_classfile::{BasicType, Member};
 use hotglass_trace::event::{Stream, ThreadState};
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::jvmti::JvmtiEvent;
@@ -10,24 +10,29 @@ use hotglass_trace::record::Outcome;
 use hotglass_trace::settings::Settings;
 
 use super::{Thread, Vm};
+use crate::interpreter::InterpreterRuntime;
 use crate::jit::Aot;
 use crate::oops::{LinkError, Oop};
 use crate::recorder::Ending;
-use crate::scheduler::{self, NativeStacks};
+use crate::scheduler::{self, Access, AccessKind, NativeStacks, Place};
 use crate::threads::{JavaResult, ThreadKind};
-use crate::{Host, LaunchError, Report};
+use crate::{Application, Host, LaunchError, Report};
 
 const THREAD: &str = "java/lang/Thread";
 
-pub fn launch(program: &Program, settings: &Settings, host: &mut dyn Host) -> Result<Report, LaunchError> {
-    let vm = Rc::new(Vm::new(program, settings, Some(host))?);
+pub fn launch(application: &Application, settings: &Settings, host: &mut dyn Host) -> Result<Report, LaunchError> {
+    let vm = Rc::new(Vm::new(application, settings, Some(host))?);
     if let Aot::Refused(reason) = &*vm.compilers.aot {
         host.aot_cache_refused(reason);
     }
     vm.start_main();
     scheduler::run(vm.clone(), host, &mut NativeStacks::default());
     if vm.flags.fast_lock_marker {
-        host.output(Stream::Stderr, &vm.locks.marker_counts.summary());
+        host.output(Stream::Stderr, vm.locks.marker_counts.summary().as_bytes());
+    }
+    if let Some(note) = vm.natives.closing_note() {
+        vm.recorder().note(ThreadId(0), note);
+        vm.recorder().empty_outbox(host);
     }
 
     let findings = vm.journal.findings.take();
@@ -54,7 +59,7 @@ impl Vm {
             scheduler.create_thread("main".to_owned(), ThreadKind::User).expect("there is room for the first thread");
         scheduler.spawn(thread, thread.id, |current| {
             let thread = Thread::of(current);
-            thread.finish(thread.run_main(&thread.vm.main));
+            thread.finish(thread.run_main(thread.vm.main.as_ref().expect("a VM that runs a program has its main")));
         });
     }
 }
@@ -63,7 +68,7 @@ impl Thread<'_> {
     fn run_main(self, main: &Member) -> JavaResult<()> {
         self.boot()?;
         let metaspace = self.metaspace();
-        let klass = self.linked(metaspace.load(&main.class));
+        let klass = self.link(|| metaspace.load(&main.class))?;
         let missing = |member: Member| LinkError::NoMember { member, in_library: false };
         let method = self
             .linked(metaspace.find_method(klass, &main.name, &main.descriptor).ok_or_else(|| missing(main.clone())));
@@ -84,7 +89,8 @@ impl Thread<'_> {
     }
 
     fn program_arguments(self) -> JavaResult<Oop> {
-        let arguments = &self.vm.settings.arguments;
+        let settings = &self.vm.settings;
+        let arguments = settings.test.as_ref().map_or(settings.arguments.as_slice(), std::slice::from_ref);
         let klass = self.metaspace().library_klass("[Ljava/lang/String;");
         let array = self.handle(self.new_array(klass, arguments.len() as i32)?);
         for (index, argument) in (0..).zip(arguments) {
@@ -96,26 +102,35 @@ impl Thread<'_> {
 
     /// `Thread.start`.
     pub fn start(self, object: Oop) -> JavaResult<()> {
-        self.start_thread(object, true)
+        if self.vm.is_booting() {
+            self.start_dormant(object);
+            return Ok(());
+        }
+        self.record_own_stack(false);
+        let failure = || self.throw("java/lang/OutOfMemoryError", "unable to create native thread: too many are alive");
+        self.spawn_thread(object, true, None).map(drop).ok_or_else(failure)
     }
 
-    /// `is_new` is false for a thread that carries on for one that agents have heard of.
-    pub(super) fn start_thread(self, object: Oop, is_new: bool) -> JavaResult<()> {
-        let daemon = self.load_thread_field(object, self.vm.well_known.thread_daemon, BasicType::Boolean) != 0;
+    /// `is_new` is false for a thread that carries on for one that agents have heard of. `housekeeping` is for one of
+    /// the library's own, and says whether it runs in the background. `None` if there are too many threads.
+    pub(super) fn spawn_thread(self, object: Oop, is_new: bool, housekeeping: Option<bool>) -> Option<ThreadId> {
+        let holder = self.vm.thread_holder(object).unwrap_or(object);
+        let daemon = self.load_thread_field(holder, self.vm.well_known.thread_daemon, BasicType::Boolean) != 0;
         let kind = if daemon { ThreadKind::Daemon } else { ThreadKind::User };
-        let Some(started) = self.scheduler.create_thread(self.vm.thread_name(object), kind) else {
-            return Err(self.throw("java/lang/OutOfMemoryError", "unable to create native thread: too many are alive"));
-        };
+        let started = self.scheduler.create_thread(self.vm.thread_name(object), kind)?;
         self.bind(started, object);
-        self.record_own_stack(false);
+        started.is_housekeeper.set(housekeeping.is_some());
+        if housekeeping == Some(true) {
+            self.scheduler.run_in_background(started);
+        }
         self.vm.scheduler().spawn(started, self.id, move |current| {
             let thread = Thread::of(current);
             if is_new {
                 thread.agents().post(JvmtiEvent::ThreadStart);
             }
-            thread.finish(thread.call_virtual(thread.object(), THREAD, "run", "()V", &[]).map(drop));
+            thread.finish(thread.scope(|| thread.upcall(THREAD, "run", "()V", &[thread.keep(thread.object())]).map(drop)));
         });
-        Ok(())
+        Some(started.id)
     }
 
     pub fn object(self) -> Oop {
@@ -126,12 +141,28 @@ impl Thread<'_> {
         if let Err(thrown) = result {
             self.dispatch_uncaught(thrown);
         }
+        if let Some(eetop) = self.vm.well_known.thread_eetop {
+            self.leave_thread_group();
+            let (object, holder) = (self.object(), self.vm.well_known.thread);
+            let place = Place::Field { object, holder, offset: eetop, basic_type: BasicType::Long };
+            self.before_access(Access::volatile(place, AccessKind::Write));
+        }
         self.post_thread_end();
         // `join` waits on the thread's own object.
         self.locker().synchronized(self.object(), |object| {
             self.set_state(self.java_thread, ThreadState::Terminated, None);
+            self.publish_life(object, false);
             self.locker().notify(object, true).expect("the thread holds its own lock");
         });
         self.leave_vm();
+    }
+
+    /// The JDK's `Thread.exit`. As in HotSpot, what it throws is dropped.
+    fn leave_thread_group(self) {
+        self.indivisible_depth.set(1);
+        if let Err(thrown) = self.scope(|| self.upcall(THREAD, "exit", "()V", &[self.keep(self.object())])) {
+            self.take_exception(thrown);
+        }
+        self.indivisible_depth.set(0);
     }
 }

@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use hotglass_classfile::Program;
 use hotglass_search::{Assumption, Execution, Model, Progress, Refusal, Run, Start, Watchdog};
 use hotglass_trace::event::Stream;
 use hotglass_trace::exploration::{SearchLimits, SearchReport};
@@ -14,10 +13,10 @@ use hotglass_trace::settings::Settings;
 use super::Vm;
 use crate::recorder::Ending;
 use crate::scheduler::{self, NativeStacks};
-use crate::{Host, LaunchError};
+use crate::{Application, Host, LaunchError};
 
 struct VmModel<'a> {
-    program: &'a Program,
+    application: &'a Application,
     settings: &'a Settings,
     /// Only one VM can exist at a time, so it is dropped before another is made.
     vm: Option<Rc<Vm>>,
@@ -31,15 +30,15 @@ struct SearchHost<'h, 'w> {
 }
 
 pub fn explore(
-    program: &Program,
+    application: &Application,
     settings: &Settings,
     limits: SearchLimits,
     progress: Progress,
 ) -> Result<SearchReport, LaunchError> {
     let settings =
         &Settings { schedule: Some(Schedule::default()), turns: Vec::new(), aot_trained: false, ..settings.clone() };
-    let vm = Some(Rc::new(Vm::new(program, settings, None)?));
-    let mut model = VmModel { program, settings, vm, stacks: NativeStacks::default() };
+    let vm = Some(Rc::new(Vm::new(application, settings, None)?));
+    let mut model = VmModel { application, settings, vm, stacks: NativeStacks::default() };
     hotglass_search::explore(&mut model, settings, limits, progress).map_err(|Refusal(why)| LaunchError::Rejected(why))
 }
 
@@ -51,7 +50,7 @@ impl VmModel<'_> {
             return Ok(vm);
         }
         let settings = Settings { tier: start.tier, ..self.settings.clone() };
-        let mut vm = Vm::new(self.program, &settings, None).map_err(|error| Refusal(error.to_string()))?;
+        let mut vm = Vm::new(self.application, &settings, None).map_err(|error| Refusal(error.to_string()))?;
         vm.scheduler_state.control_with(execution);
         vm.start_main();
         Ok(Rc::new(vm))
@@ -88,7 +87,7 @@ impl Host for SearchHost<'_, '_> {
 
     fn record(&mut self, _: Record) {}
 
-    fn output(&mut self, _: Stream, _: &str) {}
+    fn output(&mut self, _: Stream, _: &[u8]) {}
 
     fn note(&mut self, note: &str) {
         self.watchdog.note(note);

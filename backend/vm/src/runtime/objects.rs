@@ -1,10 +1,12 @@
-//! Making instances, arrays, strings and class mirrors. Each can reach a safepoint.
+//! Making instances, arrays and strings. Each can reach a safepoint.
 
 use hotglass_classfile::BasicType;
 
 use super::Thread;
-use crate::oops::{Klass, Oop, Shape};
+use crate::interpreter::InterpreterRuntime;
+use crate::oops::{Klass, KlassOrigin, Oop, Recipe, Shape};
 use crate::threads::JavaResult;
+use crate::universe::LATIN1;
 
 /// To make a row of a nested array takes as long as to copy this much.
 const BYTES_PER_ROW: u64 = 256;
@@ -12,7 +14,28 @@ const BYTES_PER_ROW: u64 = 256;
 impl<'a> Thread<'a> {
     #[inline]
     pub fn new_instance(self, klass: &Klass) -> JavaResult<Oop> {
-        self.allocate(klass, klass.instance_size())
+        let object = self.allocate(klass, klass.instance_size())?;
+        if klass.has_finalizer { self.register_finalizer(object) } else { Ok(object) }
+    }
+
+    /// As with HotSpot's `-XX:-RegisterFinalizersAtInit`, this comes before the constructor.
+    #[cold]
+    pub fn register_finalizer(self, object: Oop) -> JavaResult<Oop> {
+        if self.vm.jdk_release().is_none() {
+            self.reject(&"the minimal library has no finalizers; leave out `--library minimal`");
+        }
+        self.scope(|| {
+            let object = self.keep(object);
+            self.upcall("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", &[object])?;
+            Ok(self.oop(object))
+        })
+    }
+
+    pub fn new_primitive_array(self, element: BasicType, bytes: &[u8]) -> JavaResult<Oop> {
+        let klass = self.linked(self.metaspace().primitive(Some(element)).and_then(|it| self.metaspace().array_of(it)));
+        let array = self.new_array(klass, (bytes.len() as u64 / element.size()) as i32)?;
+        self.memory().write_bytes(self.memory().element(array, element, 0), bytes);
+        Ok(array)
     }
 
     pub fn new_array(self, klass: &Klass, length: i32) -> JavaResult<Oop> {
@@ -45,12 +68,16 @@ impl<'a> Thread<'a> {
 
     pub fn new_string(self, text: &[u16]) -> JavaResult<Oop> {
         let well_known = &self.vm.well_known;
-        let value = self.handle(self.new_array(self.metaspace().klass(well_known.char_array), text.len() as i32)?);
-        for (index, &unit) in (0..).zip(text) {
-            self.memory().write(self.memory().element(value.get(), BasicType::Char, index), unit);
-        }
+        let latin1: Option<Vec<u8>> = well_known.string_coder.and_then(|_| text.iter().map(|&unit| unit.try_into().ok()).collect());
+        let coder = if latin1.is_some() { LATIN1 } else { LATIN1 + 1 };
+        let bytes = latin1.unwrap_or_else(|| text.iter().flat_map(|unit| unit.to_le_bytes()).collect());
+        let element = if well_known.string_coder.is_some() { BasicType::Byte } else { BasicType::Char };
+        let length = (bytes.len() as u64 / element.size()) as i32;
+        let value = self.handle(self.new_array(self.metaspace().klass(well_known.string_array), length)?);
+        self.memory().write_bytes(self.memory().element(value.get(), element, 0), &bytes);
         let string = self.new_instance(self.metaspace().klass(well_known.string))?;
         self.store_reference(string.field(well_known.string_value), value.get().bits());
+        well_known.string_coder.inspect(|&offset| self.memory().write(string.field(offset), coder));
         Ok(string)
     }
 
@@ -73,16 +100,14 @@ impl<'a> Thread<'a> {
         })
     }
 
-    pub fn mirror(self, klass: &Klass) -> JavaResult<Oop> {
-        let root = klass.id.mirror_slot();
-        if self.memory().oop_at(root).is_none() {
-            let mirror = self.new_instance(self.metaspace().klass(self.vm.well_known.class))?;
-            // Another thread may have made one while this one waited for memory.
-            if self.memory().oop_at(root).is_none() {
-                self.memory().write(mirror.field(self.vm.well_known.class_klass), klass.id.0);
-                self.memory().write(root, mirror.bits());
-            }
+    /// What a string constant in the code of `klass` stands for. The library's do not count against the heap.
+    pub(super) fn string_constant(self, klass: &Klass, text: &[u16]) -> JavaResult<Oop> {
+        let patches = if let Recipe::Defined(defined) = &klass.recipe { defined.patches.as_slice() } else { &[] };
+        if let Some(&index) = patches.iter().find(|&&index| klass.reflection().units(index) == Some(text)) {
+            let objects = self.get_object(self.mirror(klass)?, "classData");
+            let patch = objects.and_then(|objects| self.vm.elements(objects).nth(index.into())?);
+            return self.non_null(patch.map_or(0, Oop::bits));
         }
-        Ok(Oop::at(self.memory().address_at(root)))
+        if klass.origin == KlassOrigin::Library { self.as_library_work(|| self.intern(text)) } else { self.intern(text) }
     }
 }

@@ -7,7 +7,7 @@ use crate::scheduler::{Blocker, Obstacle};
 use crate::threads::JavaThread;
 
 impl Vm {
-    pub(super) fn obstacle_of(&self, waiter: &JavaThread, blocker: Blocker) -> Obstacle<'_> {
+    pub fn obstacle_of(&self, waiter: &JavaThread, blocker: Blocker) -> Obstacle<'_> {
         match blocker {
             Blocker::Entering(monitor) => {
                 let monitor = Monitor(monitor);
@@ -35,8 +35,8 @@ impl Vm {
         is_thread.then(|| self.thread_of(object)).flatten().filter(|thread| thread.object.get().is_some())
     }
 
-    fn exclusive_owner(&self, synchronizer: Oop) -> Option<&JavaThread> {
-        let ownable = self.metaspace.library_klass("java/util/concurrent/locks/AbstractOwnableSynchronizer");
+    pub fn exclusive_owner(&self, synchronizer: Oop) -> Option<&JavaThread> {
+        let ownable = self.metaspace.loaded("java/util/concurrent/locks/AbstractOwnableSynchronizer")?;
         let field = synchronizer.field(self.metaspace.library_field(ownable, "exclusiveOwnerThread"));
         self.thread_of(self.metaspace.is_instance(synchronizer, ownable).then(|| self.memory.oop_at(field))??)
     }

@@ -1,6 +1,6 @@
 //! Puts a VM back so that it can run its program again, at a cost that depends on what the last run changed.
 //!
-//! Loaded classes stay, since loading runs no Java code, and so does code that was compiled for a forced tier. A
+//! Classes that the VM loaded by itself stay, since that runs no Java code, and so does code that was compiled for a forced tier. A
 //! [`Checkpoint`] saves the rest. A run from one must do exactly what a run from scratch does.
 
 use std::cell::{Cell, RefCell};
@@ -13,13 +13,12 @@ use hotglass_trace::settings::Tier;
 use super::binding::Binding;
 use super::thread::Thread;
 use super::vm::Vm;
-use crate::heap::HeapImage;
-use crate::interpreter::Transfer;
+use crate::heap::{HeapImage, permanent};
 use crate::jit::CodeImage;
 use crate::jvmti::Jvmti;
 use crate::locks::Locks;
 use crate::memory::{Address, Snapshot};
-use crate::natives::Entropy;
+use crate::natives::NativesImage;
 use crate::oops::{MetaspaceImage, Oop, StringTable};
 use crate::scheduler::{ControlledRun, SchedulerState};
 use crate::threads::{JavaResult, JavaThread, Threads, offsets};
@@ -41,7 +40,7 @@ pub struct Checkpoint {
     collections: u32,
     /// `None` if the code is kept from run to run.
     code: Option<CodeImage>,
-    entropy: Entropy,
+    natives: NativesImage,
 }
 
 /// What a search returns to.
@@ -68,6 +67,7 @@ impl Thread<'_> {
             && vm.journal.findings.borrow().is_empty()
             && let Some(scheduler) = self.scheduler.save()
         {
+            vm.checkpoints.pristine.as_ref().inspect(|pristine| pristine.memory.set_aside());
             let stack = self.registers().sp()..self.stack.range.end;
             vm.checkpoints.first_thread.replace(Some(vm.save(scheduler, stack, vm.settings.tier.is_none())));
         }
@@ -76,9 +76,7 @@ impl Thread<'_> {
     /// Makes the native call at which the checkpoint was taken, and runs `main` to its end.
     fn resume_main(self) -> JavaResult<()> {
         let frame = self.top_frame();
-        let called = self.call_native(frame.method, frame.fp);
-        let result =
-            self.run(called.map_or(Transfer::Throw, |result| self.interpreter().return_from(frame.fp, result)));
+        let result = self.run(self.call_native(frame.method, frame.fp));
         self.stack.upcalls.borrow_mut().clear();
         self.registers().set_frame(Address::NULL, Address::NULL, Address::NULL);
         result.map(drop)
@@ -94,9 +92,16 @@ impl Vm {
             let scheduler = SchedulerState::new(self.settings.seed, &self.flags, None);
             self.save(scheduler, Address::NULL..Address::NULL, false)
         });
-        let keeps_code = tier == self.settings.tier && !self.has_unusable_code();
+        let first_thread = first_thread.into_inner();
+        let has_stale_links = |checkpoint: &Checkpoint| {
+            tier.is_some_and(|tier| tier != Tier::Interpreter) && self.metaspace.has_dynamic_links_since(&checkpoint.metaspace)
+        };
+        let keeps_code = tier == self.settings.tier
+            && !self.has_unusable_code()
+            && !has_stale_links(first_thread.as_ref().unwrap_or(&pristine));
+        let is_leaving_checkpoint = first_thread.is_some() && !keeps_code;
         // The checkpoint's frames may be in the code that goes.
-        let first_thread = first_thread.into_inner().filter(|_| keeps_code);
+        let first_thread = first_thread.filter(|_| keeps_code);
         if !keeps_code || first_thread.is_none() && self.has_tiered_up() {
             self.compilers.drop_all_code(&mut self.universe);
         }
@@ -104,7 +109,7 @@ impl Vm {
 
         match &first_thread {
             Some(checkpoint) => {
-                self.restore(checkpoint);
+                self.restore(checkpoint, false);
                 self.scheduler_state = checkpoint.scheduler.resumed(ThreadId(0), |current| {
                     let thread = Thread::of(current);
                     thread.finish(thread.resume_main());
@@ -112,7 +117,7 @@ impl Vm {
                 self.scheduler_state.control_with(execution);
             }
             None => {
-                self.restore(&pristine);
+                self.restore(&pristine, is_leaving_checkpoint);
                 let controlled = Some(ControlledRun::new(execution));
                 self.scheduler_state = SchedulerState::new(self.settings.seed, &self.flags, controlled);
                 self.start_main();
@@ -135,18 +140,19 @@ impl Vm {
     }
 
     fn save(&self, scheduler: SchedulerState, stack: Range<Address>, saves_code: bool) -> Checkpoint {
-        let (heap, has_run) = (self.heap.save(), self.threads.count() > 0);
+        let heap = self.heap.save();
         let record = |thread: &JavaThread| thread.carrier.address..thread.carrier.address.offset(offsets::END);
         let mut ranges = vec![stack, self.locks.used_memory()];
         ranges.extend(self.threads.live().into_iter().map(record).chain(heap.memory.iter().cloned()));
-        ranges.extend(has_run.then(|| self.metaspace.statics()));
+        ranges.extend([self.metaspace.statics(), self.natives.used_memory()]);
+        ranges.extend(permanent::memory_in_use(&self.memory));
         if saves_code {
             ranges.push(self.metaspace.method_records());
             ranges.extend(self.compilers.used_memory(&self.code_cache));
         }
         Checkpoint {
             memory: Snapshot::take(&self.memory, ranges),
-            metaspace: if has_run { self.metaspace.image() } else { MetaspaceImage::default() },
+            metaspace: self.metaspace.image(saves_code),
             interned: self.interned.clone(),
             out_of_memory_error: self.out_of_memory_error.get(),
             threads: self.threads.clone(),
@@ -156,12 +162,12 @@ impl Vm {
             heap,
             collections: self.heap.collections(),
             code: saves_code.then(|| self.compilers.save(self)),
-            entropy: self.natives.entropy(),
+            natives: self.natives.save(),
         }
     }
 
-    /// All but the scheduler.
-    fn restore(&mut self, checkpoint: &Checkpoint) {
+    /// All but the scheduler. With `is_from_another`, the last run began at or took another checkpoint.
+    fn restore(&mut self, checkpoint: &Checkpoint, is_from_another: bool) {
         // Naming every field makes a new one a compile error here.
         let Self {
             universe,
@@ -174,12 +180,13 @@ impl Vm {
             lock_sequences,
             natives,
             main: _,
+            link_failures,
             initializers,
             uncaught,
             shutdown,
             checkpoints: _,
         } = self;
-        let has_collected = heap.collections() != checkpoint.collections;
+        let has_moved_far = is_from_another || heap.collections() != checkpoint.collections;
         heap.restore(&checkpoint.heap);
         if let Some(code) = &checkpoint.code {
             compilers.restore(universe, code);
@@ -188,8 +195,11 @@ impl Vm {
 
         let Universe { settings, flags, memory, metaspace, interned, .. } = &*universe;
         let is_biasable = universe.uses_bias && flags.biased_locking_startup_delay == 0;
-        metaspace.restore(&checkpoint.metaspace, is_biasable, settings.tier.is_some());
-        match has_collected {
+        metaspace.restore(&checkpoint.metaspace, is_biasable, settings.tier.is_some(), has_moved_far);
+        if has_moved_far {
+            permanent::forget_clean_cards(memory);
+        }
+        match has_moved_far {
             true => interned.restore(&checkpoint.interned),
             false => interned.remove_if(|slot| memory.oop_at(slot).is_none()),
         }
@@ -200,7 +210,8 @@ impl Vm {
         universe.threads.clone_from(&checkpoint.threads);
         universe.clock = Clock { running: Cell::new(None), slice_end: Cell::new(checkpoint.nanos) };
         locks.clone_from(&checkpoint.locks);
-        natives.restore(checkpoint.entropy);
+        natives.restore(&checkpoint.natives);
+        link_failures.get_mut().clear();
         (*journal, *lock_sequences, *initializers, *uncaught, *shutdown) = Default::default();
     }
 }

@@ -8,6 +8,7 @@ use hotglass_trace::jvmti::{JvmtiEvent, Phase};
 
 use super::Thread;
 use crate::memory::Address;
+use crate::oops::klass::InitState;
 use crate::recorder::Ending;
 use crate::scheduler::Blocker;
 use crate::threads::ThreadKind;
@@ -104,14 +105,31 @@ impl Thread<'_> {
     /// Says whether the program has hooks. The library's thread that runs them then exits in the destroyer's place.
     fn start_shutdown_hooks(self) -> bool {
         let Some(shutdown) = self.metaspace().loaded("java/lang/Shutdown") else { return false };
+        if self.vm.jdk_release().is_some() {
+            return self.metaspace().has_init_state(shutdown, InitState::Initialized) && self.start_jdk_shutdown();
+        }
         let field = shutdown.fields.iter().find(|field| field.name == "destroyer").expect("the library has the field");
         let slot = Address(field.offset);
         let Some(destroyer) = self.memory().oop_at(slot) else { return false };
         self.memory().write(slot, 0u64);
-        let has_started = self.start_thread(destroyer, false).map_err(|thrown| self.take_exception(thrown)).is_ok();
-        if has_started {
-            self.vm.shutdown.hook_runner.set(self.vm.thread_of(destroyer).map(|thread| thread.id));
-        }
-        has_started
+        self.vm.shutdown.hook_runner.set(self.spawn_thread(destroyer, false, None));
+        self.vm.shutdown.hook_runner.get().is_some()
+    }
+
+    fn start_jdk_shutdown(self) -> bool {
+        const NAME: &str = "DestroyJavaVM";
+        let Some(runner) = self.scheduler.create_thread(NAME.to_owned(), ThreadKind::User) else {
+            return false;
+        };
+        self.vm.shutdown.hook_runner.set(Some(runner.id));
+        self.scheduler.spawn(runner, self.id, |current| {
+            let thread = Thread::of(current);
+            let attached = thread.as_library_work(|| thread.attach(NAME));
+            if let Err(thrown) = attached.and_then(|()| thread.upcall("java/lang/Shutdown", "shutdown", "()V", &[])) {
+                thread.take_exception(thrown);
+            }
+            thread.exit(0)
+        });
+        true
     }
 }

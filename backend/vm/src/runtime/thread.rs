@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use hotglass_classfile::BasicType;
+use hotglass_trace::event::ThreadState;
 
 use super::vm::Vm;
 use crate::interpreter::Interpreter;
@@ -50,7 +51,7 @@ impl<'a> Thread<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn interpreter(self) -> Interpreter<Self> {
+    pub fn interpreter(self) -> Interpreter<Self> {
         Interpreter { runtime: self }
     }
 
@@ -81,5 +82,7 @@ impl<'a> Thread<'a> {
             BasicType::Int,
             u64::from(thread.id.0) + 1,
         );
+        self.publish_life(object, true);
+        self.publish_state(object, ThreadState::Runnable);
     }
 }

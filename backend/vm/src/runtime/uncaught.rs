@@ -10,21 +10,12 @@ use crate::threads::Thrown;
 impl Thread<'_> {
     /// Gives the exception to the thread's `UncaughtExceptionHandler`.
     pub(super) fn dispatch_uncaught(self, thrown: Thrown) {
-        let exception = self.handle(self.take_exception(thrown));
-        let throwable = self.metaspace().library_klass("java/lang/Throwable");
-        let detail =
-            self.memory().oop_at(exception.get().field(self.metaspace().library_field(throwable, "detailMessage")));
-        self.vm.uncaught.of(self.id).set(Some(format!(
-            "thread \"{}\" ended with an uncaught {}{}",
-            self.name.borrow(),
-            self.metaspace().klass_of(exception.get()).java_name(),
-            detail.map(|detail| format!(": {}", self.vm.string_text(detail))).unwrap_or_default()
-        )));
+        let exception = self.keep(self.take_exception(thrown));
+        let description = self.describe_exception(self.oop(exception));
+        self.vm.uncaught.of(self.id).set(Some(format!("thread \"{}\" ended with an uncaught {description}", self.name.borrow())));
         self.record_own_stack(false);
         let (name, descriptor) = ("dispatchUncaughtException", "(Ljava/lang/Throwable;)V");
-        if let Err(thrown) =
-            self.call_virtual(self.object(), "java/lang/Thread", name, descriptor, &[exception.get().bits()])
-        {
+        if let Err(thrown) = self.upcall("java/lang/Thread", name, descriptor, &[self.keep(self.object()), exception]) {
             // As the specification of `UncaughtExceptionHandler` says, what the handler throws is ignored.
             self.take_exception(thrown);
             self.report_uncaught();

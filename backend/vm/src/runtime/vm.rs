@@ -1,19 +1,22 @@
 //! All the parts of one VM. Threads share it by reference, so no `RefCell` may stay borrowed across a switch.
 
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::ops::Deref;
 
-use hotglass_classfile::{Member, Program};
+use hotglass_classfile::Member;
 use hotglass_search::Execution;
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::settings::Settings;
 use rustc_hash::FxHashMap;
 
 use super::binding::Binding;
+use super::boot_image::BootImage;
+use super::linking::LinkFailure;
 use super::reset::Checkpoints;
 use super::shutdown::Shutdown;
 use crate::flags::SCHEDULE_WITH_AOT;
-use crate::heap::CollectedHeap;
+use crate::heap::{CollectedHeap, permanent};
 use crate::jit::{Aot, CompileEnv, Compilers, LockSequence};
 use crate::jvmti::Jvmti;
 use crate::locks::{Locks, Monitors};
@@ -23,7 +26,7 @@ use crate::recorder::{Journal, Recorder};
 use crate::scheduler::{ControlledRun, Scheduler, SchedulerState};
 use crate::threads::PerThread;
 use crate::universe::Universe;
-use crate::{AotMode, Host, LaunchError};
+use crate::{AotMode, Application, Host, LaunchError};
 
 pub struct Vm {
     pub universe: Universe,
@@ -35,8 +38,10 @@ pub struct Vm {
     pub compilers: Compilers,
     pub lock_sequences: PerThread<LockSequence>,
     pub natives: Natives,
-    /// The method that starts the program.
-    pub main: Member,
+    /// The method that starts the program. `None` while a boot image is made.
+    pub main: Option<Member>,
+    /// The latest first.
+    pub(super) link_failures: RefCell<VecDeque<LinkFailure>>,
     /// The thread that is running each unfinished static initialiser.
     pub(super) initializers: RefCell<FxHashMap<KlassId, ThreadId>>,
     /// Describes the exception that is ending a thread, until it is known whether a handler deals with that.
@@ -56,18 +61,21 @@ impl Deref for Vm {
 
 impl Vm {
     /// Without a host, nothing is recorded and there is no AOT cache.
-    pub fn new(program: &Program, settings: &Settings, host: Option<&mut dyn Host>) -> Result<Self, LaunchError> {
-        let (main_class, holder) = program.entry_point()?;
-        let main =
-            Member::new(&main_class, "main", &holder.main_method().expect("the entry point has a main").descriptor);
-        let universe = Universe::new(program, settings)?;
+    pub fn new(application: &Application, settings: &Settings, host: Option<&mut dyn Host>) -> Result<Self, LaunchError> {
+        let image = borsh::from_slice::<BootImage>(&application.library.image).ok();
+        let is_booting = image.is_none() && application.library.jdk().is_some();
+        let main = (!is_booting).then(|| entry_point(application, settings)).transpose()?;
+        let (for_universe, rest) = image.map(|it| ((it.classes, it.strings), (it.objects, it.natives))).unzip();
+        let universe = Universe::new(application, settings, for_universe)?;
+        let (objects, natives) = rest.unzip();
+        objects.inspect(|objects| permanent::adopt(&universe.memory, objects));
         let (records, aot_mode) = host.map(|host| (host.records(), host.aot_mode())).unwrap_or_default();
         if settings.schedule.is_some() && !matches!(aot_mode, AotMode::Off) {
             return Err(LaunchError::BadFlag(SCHEDULE_WITH_AOT.to_owned()));
         }
         let (flags, heap) = (&universe.flags, crate::heap::create(&Binding, &universe));
         let controlled = settings.schedule.as_ref().map(Execution::replaying).map(ControlledRun::new);
-        let aot = Aot::new(aot_mode, program, settings.profile, flags);
+        let aot = Aot::new(aot_mode, &universe);
         Ok(Self {
             // A turn is placed by counting events.
             journal: Journal::new(records || !settings.turns.is_empty()),
@@ -77,7 +85,8 @@ impl Vm {
             compilers: Compilers::new(Binding::jit, heap.barrier_set(), aot),
             heap,
             lock_sequences: PerThread::default(),
-            natives: Natives::new(settings.seed),
+            natives: Natives::new(application, &universe, natives),
+            link_failures: RefCell::default(),
             main,
             initializers: RefCell::default(),
             uncaught: PerThread::default(),
@@ -104,4 +113,12 @@ impl Vm {
     pub fn compile_env(&self) -> CompileEnv<'_> {
         CompileEnv::new(&self.scheduler(), &self.compilers)
     }
+}
+
+fn entry_point(application: &Application, settings: &Settings) -> Result<Member, LaunchError> {
+    if settings.test.is_some() {
+        return Ok(Member::new(crate::TEST_RUNNER, "main", "([Ljava/lang/String;)V"));
+    }
+    let (class, holder) = application.program.entry_point()?;
+    Ok(Member::new(&class, "main", &holder.main_method().expect("the entry point has a main").descriptor))
 }

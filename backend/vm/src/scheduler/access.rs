@@ -18,7 +18,7 @@ use hotglass_search::Variable;
 
 use super::controlled::{ControlledRun, Footprint};
 use super::current::Current;
-use crate::memory::{Address, Memory};
+use crate::memory::{Address, Memory, map};
 use crate::oops::{Field, KlassId, Method, Oop};
 
 /// One access by the running thread.
@@ -48,6 +48,11 @@ pub enum Place {
         basic_type: BasicType,
         first: u32,
         count: u32,
+    },
+    /// Memory that `Unsafe` has allocated.
+    Native {
+        address: Address,
+        bytes: u64,
     },
     Header(Oop),
     MonitorWord(Address),
@@ -118,6 +123,7 @@ impl Place {
             Self::Elements { array, basic_type, first, count } => {
                 (memory.element(array, basic_type, first), u64::from(count) * basic_type.size())
             }
+            Self::Native { address, bytes } => (address, bytes),
             Self::Header(object) => (object.address(), 8),
             Self::MonitorWord(address) => (address, 8),
         };
@@ -128,7 +134,7 @@ impl Place {
     fn object(&mut self) -> Option<&mut Oop> {
         match self {
             Self::Field { object, .. } | Self::Elements { array: object, .. } | Self::Header(object) => Some(object),
-            Self::Static { .. } | Self::MonitorWord(_) => None,
+            Self::Static { .. } | Self::Native { .. } | Self::MonitorWord(_) => None,
         }
     }
 }
@@ -232,6 +238,8 @@ impl Current<'_> {
             Place::Field { object, holder, offset, .. } => (holder, offset, object.field(offset)),
             Place::Static { holder, address, .. } => (holder, address.0, address),
             Place::Elements { array, .. } => of_instance(array, ELEMENTS),
+            // It is in no object, so all of it is one variable, which borrows a class.
+            Place::Native { .. } => (self.universe.well_known.class, ELEMENTS, map::NATIVE_MEMORY.start),
             Place::Header(object) => of_instance(object, HEADER),
             Place::MonitorWord(_) => return None,
         };

@@ -135,6 +135,10 @@ impl ControlledRun {
             }
             (SwitchReason::Yielded, _) => (SwitchCause::Spin, rival.unwrap_or(current)),
             _ if scheduler.universe.now() < self.quantum_end.get() => return Some(current),
+            _ if current.indivisible_depth.get() > 0 => {
+                self.begin_quantum(scheduler);
+                return Some(current);
+            }
             _ if self.is_unfair => {
                 self.has_overstayed.update(|before| before || rival.is_some());
                 self.quantum_end.set(scheduler.universe.now() + QUANTUM_NANOS);
@@ -210,10 +214,16 @@ impl<'a> Current<'a> {
         if self.scheduler.controlled_run().is_some() { 1 } else { tries }
     }
 
-    /// Background threads are left to the seed.
+    /// Background threads are left to the seed, and an indivisible stretch has no switch points.
     #[inline(always)]
     pub(super) fn controlled_run(&self) -> Option<&ControlledRun> {
-        self.scheduler.controlled_run().filter(|_| !self.scheduling.is_background.get())
+        self.scheduler.controlled_run().filter(|_| !self.scheduling.is_background.get() && self.indivisible_depth.get() == 0)
+    }
+
+    /// Whether anything would come of a report of an access.
+    #[inline(always)]
+    pub fn reports_accesses(&self) -> bool {
+        self.controlled_run().is_some_and(ControlledRun::is_active)
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! The running thread. Only its own coroutine has a [`Current`], and only through that can the thread be made to wait.
 
 use std::any::Any;
+use std::fmt::Display;
 use std::ops::Deref;
 
 use corosensei::Yielder;
@@ -95,12 +96,21 @@ impl<'a> Current<'a> {
     /// `on` is the lock that `subject` is now blocked or waiting on.
     pub fn set_state(&self, subject: &JavaThread, state: ThreadState, on: Option<Oop>) {
         if subject.state.replace(state) != state {
+            subject.object.get().inspect(|&object| self.publish_state(object, state));
             self.record(|| EventKind::ThreadStateChanged {
                 subject: subject.id,
                 state,
                 object: on.and_then(|on| self.recorder.object_id(on)),
             });
         }
+    }
+
+    /// The JDK's `Thread` has the state in a field, as JVMTI's bits.
+    pub fn publish_state(&self, object: Oop, state: ThreadState) {
+        let Some((status, holder)) = self.universe.well_known.thread_status.zip(self.universe.thread_holder(object)) else {
+            return;
+        };
+        self.store_thread_field(holder, status, BasicType::Int, jvmti_state(state));
     }
 
     /// Tests and clears the interrupt flag.
@@ -121,14 +131,14 @@ impl<'a> Current<'a> {
 
     /// The VM itself reads a field of a `java.lang.Thread`, as part of a larger step.
     pub fn load_thread_field(&self, object: Oop, offset: u64, basic_type: BasicType) -> u64 {
-        let place = Place::Field { object, holder: self.universe.well_known.thread, offset, basic_type };
+        let place = Place::Field { object, holder: self.metaspace().field_holder(object, offset), offset, basic_type };
         let value = self.memory().load(basic_type, object.field(offset));
         self.accessed_within_step(Access::volatile(place, AccessKind::Read), Some(value));
         value
     }
 
     pub fn store_thread_field(&self, object: Oop, offset: u64, basic_type: BasicType, value: u64) {
-        let place = Place::Field { object, holder: self.universe.well_known.thread, offset, basic_type };
+        let place = Place::Field { object, holder: self.metaspace().field_holder(object, offset), offset, basic_type };
         self.memory().store(basic_type, object.field(offset), value);
         self.accessed_within_step(Access::volatile(place, AccessKind::Write), Some(value));
     }
@@ -141,20 +151,35 @@ impl<'a> Current<'a> {
         }
     }
 
-    /// A program that cannot be linked is bad input rather than a Java error, so no handler can hide the cause.
+    /// For what can fail only at a limit of the VM. That is bad input, so no handler of the program's sees it.
     #[inline(always)]
     pub fn linked<T>(&self, result: Result<T, LinkError>) -> T {
         result.unwrap_or_else(|error| self.reject(&error))
     }
 
+    /// Ends the run because the program needs something that it cannot have.
     #[cold]
-    pub fn reject(&self, error: &LinkError) -> ! {
+    pub fn reject(&self, reason: &dyn Display) -> ! {
+        self.halt(Ending::Rejected(self.with_location(reason)))
+    }
+
+    pub fn with_location(&self, message: &dyn Display) -> String {
         let location = self.universe.program_location(self.java_thread).map(|location| format!("\n    at {location}"));
-        self.halt(Ending::Rejected(format!("{error}{}", location.unwrap_or_default())))
+        format!("{message}{}", location.unwrap_or_default())
     }
 
     pub fn throw_object(&self, exception: Oop) -> Thrown {
         self.stack.pending_exception.set(Some(exception));
         Thrown
+    }
+}
+
+pub fn jvmti_state(state: ThreadState) -> u64 {
+    match state {
+        ThreadState::Runnable => 0x5,
+        ThreadState::Blocked => 0x401,
+        ThreadState::Waiting => 0x91,
+        ThreadState::TimedWaiting => 0xa1,
+        ThreadState::Terminated => 0x2,
     }
 }

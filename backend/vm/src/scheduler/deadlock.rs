@@ -80,7 +80,7 @@ impl<'a> Scheduler<'a> {
     }
 
     pub(super) fn report_stuck(&self, last: ThreadId) {
-        let java_threads = self.universe.threads.live().into_iter().filter(|thread| thread.kind != ThreadKind::System);
+        let java_threads = self.universe.threads.live().into_iter().filter(|thread| thread.kind != ThreadKind::System && !self.is_idle_housekeeper(thread));
         let waits: Vec<Wait> = java_threads.filter_map(|thread| self.wait_of(thread)).collect();
         let cycles = self.cycles();
         if cycles.is_empty() {

@@ -85,7 +85,9 @@ impl Current<'_> {
         if permit.is_some_and(|permit| permit.take()) {
             return;
         }
-        let timeout_nanos = timeout_nanos.filter(|&nanos| nanos <= LONGEST_TIMEOUT_NANOS);
+        // An idle Cleaner wakes every minute only to wait again, which would keep a deadlocked run going for ever.
+        let timeout_nanos =
+            timeout_nanos.filter(|&nanos| nanos <= LONGEST_TIMEOUT_NANOS && !self.scheduler.is_idle_housekeeper(self));
         self.record_as(blocker == Blocker::Vm, || EventKind::Parked { reason, timeout_nanos });
         self.scheduling.parked.set(Some(Parked { reason, blocker, deadline: None }));
         let deadline = timeout_nanos.map(|nanos| self.universe.now() + nanos);
@@ -154,6 +156,10 @@ impl Scheduler<'_> {
             self.state.timers.borrow_mut().insert((deadline, thread.id));
             self.universe.shorten_slice(deadline.saturating_sub(self.universe.now()) / NANOS_PER_TICK);
         }
+    }
+
+    pub fn is_idle_housekeeper(&self, thread: &JavaThread) -> bool {
+        thread.is_housekeeper.get() && self.universe.program_location(thread).is_none()
     }
 
     pub fn blocker_of(&self, thread: &JavaThread) -> Option<Blocker> {

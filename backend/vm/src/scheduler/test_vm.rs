@@ -2,14 +2,13 @@
 
 use std::rc::Rc;
 
-use hotglass_classfile::Program;
 use hotglass_trace::event::{ParkReason, Stream};
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::record::Record;
 use hotglass_trace::settings::Settings;
 
 use super::{Blocker, Current, NativeStacks, Obstacle, Scheduler, SchedulerRuntime, SchedulerState};
-use crate::Host;
+use crate::{Application, Host};
 use crate::recorder::{Ending, Journal, Recorder};
 use crate::threads::{JavaThread, ThreadKind};
 use crate::universe::{NANOS_PER_MILLI, Universe};
@@ -34,7 +33,7 @@ struct SilentHost;
 
 /// Runs `main` in the first thread, and gives the message of each finding. A panic and a deadlock are findings.
 pub fn run<P: Part>(settings: &Settings, main: impl FnOnce(&Current) + 'static) -> Vec<String> {
-    let universe = Universe::new(&Program::default(), settings).unwrap();
+    let universe = Universe::new(&Application::default(), settings, None).unwrap();
     let (state, part) = (SchedulerState::new(settings.seed, &universe.flags, None), P::new(&universe));
     let vm = Rc::new(TestVm { universe, journal: Journal::new(false), state, part });
     let scheduler = vm.scheduler();
@@ -107,5 +106,5 @@ impl Host for SilentHost {
 
     fn record(&mut self, _: Record) {}
 
-    fn output(&mut self, _: Stream, _: &str) {}
+    fn output(&mut self, _: Stream, _: &[u8]) {}
 }

@@ -101,7 +101,11 @@ impl Universe {
 
     /// The frames that stack traces show.
     pub fn visible_frames<'a>(&'a self, thread: &'a JavaThread) -> impl Iterator<Item = Frame<'a>> {
-        self.frames(thread).filter(|frame| self.origin_of(frame.method) != KlassOrigin::Hidden)
+        self.frames(thread).filter(|frame| !self.is_hidden(frame.method))
+    }
+
+    pub fn is_hidden(&self, method: &Method) -> bool {
+        method.marks.is_hidden || self.origin_of(method) == KlassOrigin::Hidden
     }
 
     /// Where in the program's own code the thread is, as in a stack trace: `Bank.transfer(Bank.java:12)`.

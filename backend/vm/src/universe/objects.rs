@@ -13,6 +13,9 @@ use crate::oops::klass::PROTOTYPE_OFFSET;
 use crate::oops::{Klass, KlassId, Oop, Shape};
 use crate::threads::JavaThread;
 
+/// The coder of a string that has a byte for each char.
+pub const LATIN1: u8 = 0;
+
 impl Universe {
     #[inline(always)]
     pub fn initialize_header(&self, start: Address, klass: &Klass) -> Oop {
@@ -70,7 +73,7 @@ impl Universe {
     /// Visits the fields or elements that hold references.
     #[inline(always)]
     pub fn each_slot(&self, object: Oop, klass: &Klass, visit: impl FnMut(Address)) {
-        self.each_slot_within(object, klass, map::HEAP, visit);
+        self.each_slot_within(object, klass, map::HIGH_DATA, visit);
     }
 
     #[inline(always)]
@@ -94,9 +97,24 @@ impl Universe {
 
     pub fn string_units(&self, string: Oop) -> Vec<u16> {
         let Some(value) = self.memory.oop_at(string.field(self.well_known.string_value)) else { return Vec::new() };
-        (0..self.memory.array_length(value))
-            .map(|index| self.memory.read(self.memory.element(value, BasicType::Char, index)))
-            .collect()
+        let bytes = self.array_bytes(value);
+        match self.well_known.string_coder.map(|coder| self.memory.read::<u8>(string.field(coder))) {
+            Some(LATIN1) => bytes.into_iter().map(u16::from).collect(),
+            _ => bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect(),
+        }
+    }
+
+    /// The elements of an array of a primitive type.
+    pub fn array_bytes(&self, array: Oop) -> Vec<u8> {
+        let Shape::Array { element, .. } = self.metaspace.klass_of(array).shape else { return Vec::new() };
+        let [start, end] = [0, self.memory.array_length(array)].map(|index| self.memory.element(array, element, index));
+        self.memory.read_bytes(start..end)
+    }
+
+    /// The elements of an array of references.
+    pub fn elements(&self, array: Oop) -> impl ExactSizeIterator<Item = Option<Oop>> {
+        let element = move |index| self.memory.oop_at(self.memory.element(array, BasicType::Reference, index));
+        (0..self.memory.array_length(array)).map(element)
     }
 
     /// An unpaired surrogate becomes `?`, as when Java encodes it.
@@ -109,13 +127,19 @@ impl Universe {
     }
 
     pub fn interned_string(&self, text: &[u16]) -> Option<Oop> {
-        self.memory.oop_at(self.interned.slot(text)?)
+        let archived = self.interned.archived(text).find(|&string| self.string_units(string) == text);
+        archived.or_else(|| self.memory.oop_at(self.interned.slot(text)?))
     }
 
     /// The thread that a `java.lang.Thread` stands for, once it has been started.
     pub fn thread_of(&self, object: Oop) -> Option<&JavaThread> {
         let number: u32 = self.memory.read(object.field(self.well_known.thread_vm_thread));
         Some(self.threads.get(ThreadId(number.checked_sub(1)?)))
+    }
+
+    /// The object that has a thread's `daemon` and `threadStatus`.
+    pub fn thread_holder(&self, object: Oop) -> Option<Oop> {
+        self.well_known.thread_holder.map_or(Some(object), |holder| self.memory.oop_at(object.field(holder)))
     }
 
     pub fn thread_name(&self, object: Oop) -> String {

@@ -9,6 +9,21 @@ pub struct Header {
     pub origin: Origin,
     pub program: ProgramInfo,
     pub settings: Settings,
+    /// The JDK whose class library ran. Without it, Hotglass's own did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub jdk: Option<JdkInfo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct JdkInfo {
+    /// Such as 17.
+    pub release: u16,
+    /// Its `java.runtime.version`.
+    pub version: String,
+    /// The run was to use the minimal library, which lacks this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub needed_for: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -40,6 +40,8 @@ encoded! {
         Crash,
         /// A thread wrote a variable that another had changed since it read it, as in a racing `count++`.
         LostUpdate,
+        /// A JUnit test ended with an exception.
+        FailedTest,
     }
 
     #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

@@ -146,7 +146,10 @@ impl<'a> Gc<'a> {
             self.broken_invariant("the collection changed the reachable objects, their hashes or their locks".into());
             self.halt_if_broken();
         }
-        self.heap.pending.wake_handler(self.thread);
+        if !self.heap.pending.references.borrow().is_empty() {
+            self.heap.pending.wake_handler(self.thread);
+            self.heap.runtime.references_are_pending(self.thread);
+        }
         if collection != Collection::Young {
             self.heap.runtime.purge_code(self.thread);
         }

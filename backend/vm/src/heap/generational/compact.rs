@@ -11,7 +11,7 @@ use super::marking::LiveMap;
 use crate::heap::cards::Card;
 use crate::heap::generational::Gc;
 use crate::heap::roots::WeakRoots;
-use crate::memory::Address;
+use crate::memory::{Address, map};
 use crate::oops::Oop;
 
 /// Where each live object is to go. Its place follows from how many live bytes come before it, its *offset*.
@@ -115,6 +115,9 @@ impl Plan {
 
     #[inline]
     fn new_place(&self, object: Oop) -> Oop {
+        if object.address() < map::HEAP.start {
+            return object;
+        }
         let card_offset = 8 * u64::from(self.card_offsets[Card::of(object.address()).0 as usize]);
         let offset = card_offset + self.live.bytes_before(object.address());
         let holds = |(first, target): &&(u64, Range<Address>)| offset < first + (target.end - target.start);

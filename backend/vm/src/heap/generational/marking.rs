@@ -7,6 +7,7 @@ use hotglass_trace::event::CollectionPhase;
 use super::GenerationalHeap;
 use crate::heap::cards::Card;
 use crate::heap::generational::Gc;
+use crate::heap::references::Strength;
 use crate::heap::roots::WeakRoots;
 use crate::memory::{Address, map};
 use crate::oops::Oop;
@@ -19,8 +20,12 @@ impl LiveMap {
         Self(vec![0; Card::of(heap.old.frontier()).0 as usize + 1])
     }
 
+    /// True of every permanent object.
     #[inline]
     pub fn contains(&self, object: Oop) -> bool {
+        if object.address() < map::HEAP.start {
+            return true;
+        }
         let word = word_number(object.address());
         self.0[word / 64] >> (word % 64) & 1 != 0
     }
@@ -71,37 +76,50 @@ fn word_number(address: Address) -> usize {
 impl Gc<'_> {
     /// Also lets go of every weak reference to what is dead. Soft references count as weak only with `clear_soft`.
     pub(super) fn mark_live_objects(self, clear_soft: bool) -> LiveMap {
-        let classes = &self.collector().references;
         self.enter_phase(CollectionPhase::Marking);
-        let (mut live, mut stack, mut discovered) = (LiveMap::new(self.heap), Vec::new(), Vec::new());
+        let mut live = LiveMap::new(self.heap);
+        let roots = self.roots().root_sets(WeakRoots::Omit).into_iter().flat_map(|set| set.roots);
+        let weakest_kept = if clear_soft { None } else { Some(Strength::Soft) };
+        let discovered = self.mark_from(roots.filter_map(|root| self.roots().read_root(root)), &mut live, weakest_kept);
+
+        self.enter_phase(CollectionPhase::SerialReferenceProcessing);
+        let doomed = |strengths: &[Strength], live: &LiveMap| {
+            let is_doomed = |&reference: &Oop| self.referent(reference).is_some_and(|referent| !live.contains(referent));
+            let is_wanted = |&reference: &Oop| strengths.contains(&self.strength(reference));
+            discovered.iter().copied().filter(is_wanted).filter(is_doomed).collect::<Vec<Oop>>()
+        };
+        doomed(&[Strength::Soft, Strength::Weak], &live).into_iter().for_each(|it| self.clear_reference(it));
+        let finalizable = doomed(&[Strength::Final], &live);
+        finalizable.iter().for_each(|&reference| self.have_finalized(reference));
+        self.mark_from(finalizable.into_iter().filter_map(|it| self.referent(it)), &mut live, Some(Strength::Phantom));
+        doomed(&[Strength::Phantom], &live).into_iter().for_each(|reference| self.clear_reference(reference));
+        self.roots().clear_weak_roots(|object| live.contains(object));
+        self.heap.runtime.update_monitors(self.thread, &|object| live.contains(object).then_some(object));
+        self.recorder().record_deaths(|object| !live.contains(object));
+        live
+    }
+
+    /// Gives the references whose referents it passed over, which are those weaker than `weakest_kept`.
+    fn mark_from(self, roots: impl Iterator<Item = Oop>, live: &mut LiveMap, weakest_kept: Option<Strength>) -> Vec<Oop> {
+        let classes = &self.collector().references;
+        let (mut stack, mut discovered) = (Vec::new(), Vec::new());
         let mut reach = |object: Option<Oop>, stack: &mut Vec<Oop>| {
             if let Some(object) = object.filter(|&object| !live.contains(object)) {
                 live.insert(object, self.universe.size_of(object));
                 stack.push(object);
             }
         };
-        for root in self.roots().root_sets(WeakRoots::Omit).into_iter().flat_map(|set| set.roots) {
-            reach(self.roots().read_root(root), &mut stack);
-        }
+        roots.for_each(|object| reach(Some(object), &mut stack));
         while let Some(object) = stack.pop() {
             let klass = self.metaspace().klass_of(object);
-            let weak = classes.weak_slot(object, klass).filter(|_| clear_soft || !classes.is_soft(klass));
+            let weak = classes.active_slot(self.memory(), object, klass);
+            let weak = weak.filter(|_| Some(classes.strength(klass)) > weakest_kept);
             discovered.extend(weak.map(|_| object));
             self.universe.each_slot(object, klass, |slot| {
                 reach(self.memory().oop_at(slot).filter(|_| Some(slot) != weak), &mut stack)
             });
             self.thread.switch_point();
         }
-
-        self.enter_phase(CollectionPhase::SerialReferenceProcessing);
-        for reference in discovered {
-            if self.referent(reference).is_some_and(|referent| !live.contains(referent)) {
-                self.clear_reference(reference);
-            }
-        }
-        self.roots().clear_weak_roots(|object| live.contains(object));
-        self.heap.runtime.update_monitors(self.thread, &|object| live.contains(object).then_some(object));
-        self.recorder().record_deaths(|object| !live.contains(object));
-        live
+        discovered
     }
 }

@@ -1,13 +1,18 @@
-//! Clearing references whose referents have died.
+//! Clearing references whose referents have died, and handing over those whose referents have finalizers.
 
 use hotglass_trace::event::EventKind;
 
 use crate::heap::generational::Gc;
+use crate::heap::references::Strength;
 use crate::oops::Oop;
 
 impl Gc<'_> {
     pub(super) fn referent(self, reference: Oop) -> Option<Oop> {
         self.memory().oop_at(self.collector().references.referent_slot(reference))
+    }
+
+    pub(super) fn strength(self, reference: Oop) -> Strength {
+        self.collector().references.strength(self.metaspace().klass_of(reference))
     }
 
     /// For a reference whose referent is dead.
@@ -18,8 +23,14 @@ impl Gc<'_> {
             referent: self.referent(reference).and_then(|referent| self.thread.recorder.object_id(referent)),
         });
         self.memory().write(classes.referent_slot(reference), 0u64);
-        if self.memory().oop_at(reference.field(classes.queue_offset)).is_some() {
+        if classes.has_queue(self.memory(), reference) {
             self.heap.pending.references.borrow_mut().push_back(reference);
         }
+    }
+
+    /// For a final reference whose referent would be dead. The caller keeps that alive.
+    pub(super) fn have_finalized(self, reference: Oop) {
+        self.memory().write(self.collector().references.next_slot(reference), reference.bits());
+        self.heap.pending.references.borrow_mut().push_back(reference);
     }
 }

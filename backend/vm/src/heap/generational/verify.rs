@@ -10,6 +10,7 @@ use super::header::Block;
 use super::marking::LiveMap;
 use crate::heap::cards::Card;
 use crate::heap::generational::Gc;
+use crate::heap::permanent;
 use crate::heap::roots::WeakRoots;
 use crate::memory::{Address, map};
 use crate::oops::Oop;
@@ -137,7 +138,8 @@ impl Verifier<'_> {
         let (heap, address) = (self.gc.heap, object.address());
         let is_young = heap.young_spaces().iter().any(|space| space.used_range(self.gc.memory()).contains(&address));
         let is_old = (heap.old.start..heap.old.frontier()).contains(&address) && self.old_objects.contains(object);
-        require((is_young || is_old) && address.0.is_multiple_of(8), address, "is referred to, but no object is there")
+        let is_permanent = permanent::memory_in_use(self.gc.memory())[0].contains(&address);
+        require((is_young || is_old || is_permanent) && address.0.is_multiple_of(8), address, "is referred to, but no object is there")
     }
 
     fn check_header(&self, object: Oop) -> Verdict {

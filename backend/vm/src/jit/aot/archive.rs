@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use hotglass_classfile::Program;
 use hotglass_trace::event::TrapReason;
 use hotglass_trace::ids::MethodId;
-use hotglass_trace::profile::Profile;
 use hotglass_trace::record::AotCacheInfo;
 use sha2::{Digest, Sha256};
 
 use super::directory::Directory;
 use crate::AOT_CACHE_MAGIC as MAGIC;
 use crate::code::CompiledCode;
-use crate::flags::Flags;
+use crate::universe::Universe;
+
+pub const ANOTHER_PROGRAM: &str = "it was made for another program, or for another version of this one";
 
 /// Ids and addresses in it are those of the training run.
 #[derive(Default, BorshSerialize, BorshDeserialize)]
@@ -45,27 +45,32 @@ pub struct SavedProfile {
 #[derive(BorshSerialize, BorshDeserialize)]
 pub struct Identity {
     build: String,
+    /// The checksum of the boot image, whose classes have the same ids in both runs.
+    library: u32,
     program: [u8; 32],
     profile: String,
 }
 
 impl Identity {
-    pub fn of(program: &Program, profile: Profile, flags: &Flags) -> Self {
+    pub fn of(Universe { metaspace, flags, settings, .. }: &Universe) -> Self {
+        let (profile, library) = (settings.profile, zlib_rs::crc32::crc32(0, &metaspace.library.image));
         // These two change the lock sequences.
         let bias =
             if flags.uses_bias(profile) == profile.rules().biased_locking { "" } else { " -XX:-UseBiasedLocking" };
         let marker = if flags.fast_lock_marker { " -XX:+FastLockMarker" } else { "" };
         let profile = format!("{profile}{bias}{marker}");
-        Self { build: env!("HOTGLASS_BUILD_ID").to_owned(), program: program.digest(), profile }
+        Self { build: env!("HOTGLASS_BUILD_ID").to_owned(), library, program: metaspace.program.digest(), profile }
     }
 
     fn admit(&self, stored: &Self) -> Result<(), String> {
         if stored.build != self.build {
             Err("it was made by another build of Hotglass".to_owned())
         } else if stored.program != self.program {
-            Err("it was made for another program, or for another version of this one".to_owned())
+            Err(ANOTHER_PROGRAM.to_owned())
         } else if stored.profile != self.profile {
             Err(format!("it was made for another profile, {}, and this run has {}", stored.profile, self.profile))
+        } else if stored.library != self.library {
+            Err("it was made on another class library".to_owned())
         } else {
             Ok(())
         }
@@ -94,7 +99,7 @@ mod tests {
     use super::*;
 
     fn identity(build: &str, program: u8, profile: &str) -> Identity {
-        Identity { build: build.into(), program: [program; 32], profile: profile.into() }
+        Identity { build: build.into(), library: 0, program: [program; 32], profile: profile.into() }
     }
 
     #[test]

@@ -17,8 +17,10 @@ use crate::recorder::Recorder;
 impl CompileEnv<'_> {
     /// The cache's file, if this was a training run. The program must have ended.
     pub fn assemble(self, recorder: Recorder, thread: ThreadId) -> Option<Vec<u8>> {
-        let Aot::Training(identity) = &*self.compilers.aot else { return None };
-        let methods = self.metaspace.klasses().flat_map(|klass| &klass.methods).map(|&id| self.metaspace.method(id));
+        let Aot::Training { identity, .. } = &*self.compilers.aot else { return None };
+        // A dynamic class has no name by which another run could find it.
+        let methods = self.compilers.tiered.borrow().iter().map(|&id| self.metaspace.method(id)).collect::<Vec<_>>();
+        let methods = methods.into_iter().filter(|method| !self.metaspace.klass(method.holder).is_dynamic);
         // A static initialiser has run for the last time before anything could ask for its code.
         let methods: Vec<&Method> = methods.filter(|method| method.name != "<clinit>").collect();
         let mut archive = Archive::default();
@@ -69,6 +71,7 @@ impl CompileEnv<'_> {
 
     /// `None` if the method gets no such entry.
     fn store(self, archive: &mut Archive, number: u32, method: &Method, purpose: Purpose) -> Option<()> {
+        let Aot::Training { initialized_at_boot, .. } = &*self.compilers.aot else { return None };
         let preload = purpose == Purpose::Preload;
         let level = match method.tiering.highest_level.get() {
             Level::Optimized => Level::Optimized,
@@ -86,6 +89,10 @@ impl CompileEnv<'_> {
         if !preload && self.metaspace.has_init_state(holder, InitState::Initialized) && !needed.contains(&holder.id) {
             needed.push(holder.id);
         }
+        if needed.iter().any(|&id| self.metaspace.klass(id).is_dynamic) {
+            return None;
+        }
+        needed.retain(|&id| !initialized_at_boot.contains(&id));
         archive.info.entries.push(AotEntry {
             method: number,
             id: name_hash(&full_name(self.metaspace, method)),

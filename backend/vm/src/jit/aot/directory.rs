@@ -6,17 +6,23 @@ use std::collections::BTreeMap;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 use hotglass_trace::ids::MethodId;
+use zlib_rs::crc32::crc32;
 
 use crate::code::{CompiledCode, Relocation};
 use crate::memory::{Address, map};
 use crate::oops::klass::dispatch_cache_offset;
 use crate::oops::method::METHOD_SIZE;
-use crate::oops::{Klass, KlassId, Metaspace, Method};
+use crate::oops::{Klass, KlassId, Metaspace, Method, Recipe};
 
 #[derive(Default, BorshSerialize, BorshDeserialize)]
 pub struct Directory {
-    /// By class id.
-    classes: Vec<String>,
+    /// By class id, for those after the boot image's. `None` for a dynamic class.
+    classes: BTreeMap<u32, Option<String>>,
+    /// The checksum of each file that came from the class path.
+    files: BTreeMap<String, u32>,
+    /// Where the boot image's methods and statics end. They are at the same places in every run.
+    archived_methods: u32,
+    archived_statics: u64,
     /// The id of each class's first method, and that of the class. The others follow it.
     first_methods: BTreeMap<u32, u32>,
     statics: BTreeMap<u64, Static>,
@@ -31,18 +37,29 @@ enum Static {
 impl Directory {
     pub fn of(metaspace: &Metaspace) -> Self {
         let mut directory = Self::default();
-        for klass in metaspace.klasses() {
+        (directory.archived_methods, Address(directory.archived_statics)) = metaspace.archived_ends();
+        for method in metaspace.read_methods() {
+            let strings = method.linked_strings().map(|(symbol, slot)| (slot.0, Static::String { method: method.id, symbol }));
+            directory.statics.extend(strings);
+        }
+        for klass in metaspace.later_klasses() {
             let class = klass.id.0;
-            directory.classes.push(klass.name.clone());
+            directory.classes.insert(class, (!klass.is_dynamic).then(|| klass.name.clone()));
+            if let (Recipe::ClassPath(_), Some(file)) = (&klass.recipe, &klass.file) {
+                directory.files.insert(klass.name.clone(), crc32(0, file));
+            }
             directory.first_methods.extend(klass.methods.first().map(|first| (first.0, class)));
             let fields = (0..).zip(&klass.fields).filter(|(_, field)| field.is_static);
             directory.statics.extend(fields.map(|(index, field)| (field.offset, Static::Field { class, index })));
-            for &method in &klass.methods {
-                let strings = metaspace.method(method).linked_strings();
-                directory.statics.extend(strings.map(|(symbol, slot)| (slot.0, Static::String { method, symbol })));
-            }
         }
         directory
+    }
+
+    /// Whether the class path still has the files that the training run loaded.
+    pub fn fits(&self, metaspace: &Metaspace) -> bool {
+        self.files.iter().all(|(name, &checksum)| {
+            metaspace.class_path_file(name).ok().flatten().is_some_and(|source| crc32(0, &source.bytes) == checksum)
+        })
     }
 
     /// Rewrites stored code for this run. Loads the classes that it mentions, but initialises none.
@@ -73,10 +90,16 @@ impl Directory {
     }
 
     pub fn klass<'a>(&self, metaspace: &'a Metaspace, id: KlassId) -> Option<&'a Klass> {
-        metaspace.load_any(self.classes.get(id.0 as usize)?)
+        match self.classes.get(&id.0) {
+            Some(name) => metaspace.load_any(name.as_ref()?),
+            None => metaspace.is_archived(id).then(|| metaspace.klass(id)),
+        }
     }
 
     pub fn method<'a>(&self, metaspace: &'a Metaspace, id: MethodId) -> Option<&'a Method> {
+        if id.0 < self.archived_methods {
+            return Some(metaspace.method(id));
+        }
         let (first, &class) = self.first_methods.range(..=id.0).next_back()?;
         Some(metaspace.method(*self.klass(metaspace, KlassId(class))?.methods.get((id.0 - first) as usize)?))
     }
@@ -88,6 +111,8 @@ impl Directory {
         } else if map::KLASSES.contains(&stored) {
             let id = KlassId::at(stored);
             return Some(self.klass(metaspace, id)?.id.address() + (stored - id.address()));
+        } else if stored.0 < self.archived_statics {
+            return Some(stored);
         }
         match *self.statics.get(&stored.0)? {
             Static::Field { class, index } => {

@@ -60,7 +60,7 @@ impl Production {
 }
 
 impl Jit<'_> {
-    /// Comes before any class is initialised.
+    /// Comes before any class is initialised, but for those of the boot image, which no entry waits for.
     pub fn open_aot_cache(self) {
         if let Aot::Refused(reason) = &*self.compilers.aot {
             self.thread.record(|| EventKind::AotCacheRefused { reason: reason.clone() });
@@ -127,11 +127,9 @@ impl Jit<'_> {
         let archive = &production.archive;
         let stored = &archive.code[number as usize];
         let code = if self.wants_probes() { &stored.probed } else { &stored.plain };
-        let is_broken =
-            |&dependency: &_| self.metaspace().klasses().any(|klass| self.env().is_broken_by(dependency, klass));
         let relocated = archive.directory.relocate(self.metaspace(), code.clone());
         let relocations = code.relocations.len() as u32;
-        let installed = relocated.filter(|code| !code.dependencies.iter().any(is_broken)).and_then(|code| {
+        let installed = relocated.filter(|code| !code.dependencies.iter().any(|&it| self.env().is_broken(it))).and_then(|code| {
             self.install(task, code, |code| EventKind::AotLoaded { entry: number, code, relocations })
         });
         match installed {

@@ -1,13 +1,13 @@
 //! Templates for entering, leaving and calling methods.
 
-use hotglass_classfile::{InvokeKind, Kind};
+use hotglass_classfile::{InvokeKind, Kind, Signature};
 use hotglass_trace::event::Register::{Rax, Rbp, Rbx, Rsi};
 
 use super::{Compiler, WORD};
 use crate::code::RuntimeEntry;
 use crate::jit::masm::{Label, Mem};
 use crate::oops::method::ENTRY_OFFSET;
-use crate::oops::{Klass, LinkError};
+use crate::oops::Klass;
 use crate::threads::LockRecord;
 
 impl Compiler<'_> {
@@ -44,9 +44,9 @@ impl Compiler<'_> {
         self.masm.leave_and_return();
     }
 
-    pub(super) fn invoke(&mut self, index: u32, kind: InvokeKind, symbol: u32) -> Result<(), LinkError> {
+    pub(super) fn invoke(&mut self, index: u32, kind: InvokeKind, symbol: u32) {
         let metaspace = self.env.metaspace;
-        let callee = metaspace.linked_method(self.method, symbol, kind)?;
+        let Ok(callee) = metaspace.linked_method(self.method, symbol, kind) else { return self.invoke_unlinked(kind, symbol) };
         let address = self.masm.method_address(metaspace, callee);
         if kind.has_receiver() {
             let slow = self.interpreter_path();
@@ -64,12 +64,25 @@ impl Compiler<'_> {
         } else {
             self.masm.load_address(Rbx, address);
         }
+        self.call(callee.argument_slots, callee.result);
+    }
+
+    /// A loader of the program's has yet to be asked, or the call will fail. The runtime finds the callee each time.
+    fn invoke_unlinked(&mut self, kind: InvokeKind, symbol: u32) {
+        let signature = self.method.code.symbols[symbol as usize].descriptor().and_then(Signature::parse);
+        let signature = signature.expect("the verifier has read the descriptor");
+        self.masm.constant(Rbx, 0);
+        self.masm.call_runtime(RuntimeEntry::ResolveCall);
+        self.call(signature.parameter_slots() as u16 + u16::from(kind.has_receiver()), signature.result.map(Kind::of));
+    }
+
+    /// Calls the method in rbx.
+    fn call(&mut self, argument_slots: u16, result: Option<Kind>) {
         self.masm.call(Mem::Based(Rbx, ENTRY_OFFSET));
-        self.drop_slots(callee.argument_slots);
-        if let Some(result) = callee.result {
+        self.drop_slots(argument_slots);
+        if let Some(result) = result {
             self.push(result, Rax);
         }
-        Ok(())
     }
 
     pub(super) fn initialization_barrier(&mut self, klass: &Klass) {

@@ -109,7 +109,7 @@ impl Compiler<'_> {
 
     pub(super) fn new_instance(&mut self, symbol: u32) -> Result<(), LinkError> {
         let klass = self.env.metaspace.linked_klass(self.method, symbol)?;
-        if !klass.is_instantiable() {
+        if !klass.is_instantiable() || klass.has_finalizer {
             self.masm.call_runtime(RuntimeEntry::Execute);
             return Ok(());
         }

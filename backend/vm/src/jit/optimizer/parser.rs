@@ -124,8 +124,7 @@ impl<'p, 'a> Parser<'p, 'a> {
             if self.compilation.deoptimizes_a_lot() && (op.can_throw() || self.top == self.locals()) {
                 self.guard(Check::Stress, &[], TrapReason::Stress);
             }
-            // The program is refused only if it gets here.
-            next = self.op(op).unwrap_or_else(|_| self.leave_to_interpreter());
+            next = self.op(op).unwrap_or_else(|error| self.leave_unlinked(&error));
         }
         if let Next::Op(target) = next {
             self.jump(target);
@@ -308,7 +307,19 @@ impl Parser<'_, '_> {
 
     /// Ends the block with a trap that keeps the code.
     fn leave_to_interpreter(&mut self) -> Next {
-        let (reason, action) = (TrapReason::Unhandled, TrapAction::None);
+        self.trap(TrapAction::None)
+    }
+
+    /// Once the interpreter has asked the loader, the op can be compiled.
+    fn leave_unlinked(&mut self, error: &LinkError) -> Next {
+        let will_link = matches!(error, LinkError::NeedsLoader(..))
+            && !self.compilation.is_ahead_of_time()
+            && self.may_speculate(TrapReason::Unhandled);
+        self.trap(if will_link { TrapAction::Reinterpret } else { TrapAction::None })
+    }
+
+    fn trap(&mut self, action: TrapAction) -> Next {
+        let reason = TrapReason::Unhandled;
         let trap = self.add_with_state(Operator::Trap, None, &[], Resume::Op);
         self.graph[trap].trap = Some(Trap { method: self.method.id, index: self.index, reason, action });
         Next::Nowhere

@@ -36,9 +36,9 @@ const ARRAY: Op = Op::Load(Reference, 2);
 const RETURN: Op = Op::Return(Some(Int));
 
 fn compiling<T>(ops: &[Op], has_schedule: bool, test: impl FnOnce(&Compilation) -> T) -> T {
-    let universe = Universe::new(&Program::default(), &Settings::default()).unwrap();
+    let universe = Universe::new(&Application::default(), &Settings::default(), None).unwrap();
     let Universe { flags, memory, metaspace, code_cache, .. } = &universe;
-    let klass = metaspace.define(class_with(ops), KlassOrigin::Program).unwrap();
+    let klass = metaspace.define(Definition { class: class_with(ops), loader: LoaderId::APP, recipe: Recipe::ClassPath(0), file: None }).unwrap();
     memory.write(klass.id.address().offset(INIT_STATE_OFFSET), InitState::Initialized as u8);
     metaspace.verified(metaspace.method(klass.methods[0])).unwrap();
     let (barrier_set, lock_code) = (BarrierSet::CardTable, LockCode::of(&universe));

@@ -9,6 +9,10 @@ use super::writer::CodeWriter;
 
 const FLAG_SERIALIZABLE: u64 = 1;
 
+pub fn is_serializable(site: &CallSite) -> bool {
+    matches!(site.arguments.get(3), Some(Constant::Number(_, flags)) if flags & FLAG_SERIALIZABLE != 0)
+}
+
 pub fn write(target: &mut CodeWriter, class: &mut ClassFile, site: &CallSite, captures: &Signature) -> Option<()> {
     let [Constant::MethodType(erased), Constant::MethodHandle(kind, body), Constant::MethodType(declared), extras @ ..] =
         site.arguments.as_slice()
@@ -16,7 +20,7 @@ pub fn write(target: &mut CodeWriter, class: &mut ClassFile, site: &CallSite, ca
         return None;
     };
     class.interfaces.push(class_of(captures.result?).to_owned());
-    if matches!(extras.first(), Some(Constant::Number(_, flags)) if flags & FLAG_SERIALIZABLE != 0) {
+    if is_serializable(site) {
         class.interfaces.push("java/io/Serializable".to_owned());
     }
     // After the flags, `altMetafactory` takes counted lists of marker interfaces and of bridges.

@@ -5,6 +5,8 @@ use hotglass_classfile::{CallSite, Condition, Constant, InvokeKind, Kind, Member
 use super::writer::{Branch, CodeWriter};
 
 pub fn write(target: &mut CodeWriter, site: &CallSite, on_enum: bool) -> Option<()> {
+    // A switch on a primitive value is left to the library.
+    site.descriptor.starts_with("(L").then_some(())?;
     target.load_argument(0)?;
     let not_null = target.branch(Op::If(Kind::Reference, Condition::NotEqual, 0));
     target.return_int(-1);
@@ -33,8 +35,9 @@ fn branch_unless_matching(target: &mut CodeWriter, label: &Constant, on_enum: bo
             target.with_symbol(Op::LoadString, Symbol::String(text.clone()));
             target.invoke(InvokeKind::Virtual, "java/lang/Object", "equals", "(Ljava/lang/Object;)Z");
         }
-        Constant::Enum { class, name } => {
-            target.with_symbol(Op::GetStatic, Symbol::Field(Member::new(class, name, &format!("L{class};"))));
+        Constant::Dynamic(..) => {
+            let (class, name) = label.as_enum_label()?;
+            target.with_symbol(Op::GetStatic, Symbol::Field(Member::new(&class, &name, &format!("L{class};"))));
             return Some(target.branch(Op::IfCompare(Kind::Reference, Condition::NotEqual, 0)));
         }
         Constant::Number(Kind::Int, value) => {

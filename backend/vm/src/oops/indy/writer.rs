@@ -1,7 +1,7 @@
 //! Writes the body of a method that no class file holds.
 
 use hotglass_classfile::{
-    BasicType, Code, InvokeKind, Kind, Member, MethodAccessFlags, MethodDefinition, Op, Signature, Symbol, class_of,
+    BasicType, Code, InvokeKind, Kind, Marks, Member, MethodAccessFlags, MethodDefinition, Op, Signature, Symbol, class_of,
 };
 
 pub struct CodeWriter {
@@ -25,7 +25,8 @@ impl CodeWriter {
             code.max_locals = code.max_locals.saturating_add(kind.slots());
         }
         code.max_stack = 4;
-        let method = MethodDefinition { name: name.to_owned(), descriptor: descriptor.to_owned(), flags, code: None };
+        let (name, descriptor) = (name.to_owned(), descriptor.to_owned());
+        let method = MethodDefinition { name, descriptor, flags, code: None, marks: Marks::default() };
         Self { method, code, arguments }
     }
 

@@ -5,8 +5,7 @@ use hotglass_classfile::{BasicType, Op};
 use super::{Access, AccessKind, MemoryOrder, Place, ProgramPoint};
 use crate::code::AccessSite;
 use crate::memory::{Address, Memory};
-use crate::oops::{Klass, Method, Oop};
-use crate::scheduler::controlled::ControlledRun;
+use crate::oops::{Klass, LinkError, Metaspace, Method, Oop};
 use crate::scheduler::current::Current;
 use crate::threads::JavaResult;
 use crate::universe::{Frame, Universe};
@@ -22,11 +21,16 @@ struct AccessingOp<'a> {
 }
 
 impl<'a> Current<'a> {
-    /// Both halves of the report, for the op that the top frame will execute next. A safepoint. `initialize` is called
-    /// for the class of a static field, since nothing may come between the report and the access.
+    /// Both halves of the report, for the op that the top frame will execute next. A safepoint. Nothing may come between
+    /// the report and the access, so it has `resolve` deal with a field that does not link, and `initialize` with the
+    /// class of a static one.
     #[inline(never)]
-    pub fn report_op_access(&self, initialize: impl FnOnce(&'a Klass) -> JavaResult<()>) -> JavaResult<()> {
-        if !self.controlled_run().is_some_and(ControlledRun::is_active) {
+    pub fn report_op_access(
+        &self,
+        resolve: impl Fn(LinkError) -> JavaResult<()>,
+        initialize: impl FnOnce(&'a Klass) -> JavaResult<()>,
+    ) -> JavaResult<()> {
+        if !self.reports_accesses() {
             return Ok(());
         }
         let frame = self.top_frame();
@@ -34,7 +38,10 @@ impl<'a> Current<'a> {
         let (method, index) =
             site.map_or((frame.method, frame.index), |it| (self.metaspace().method(it.method), it.index));
         let op = AccessingOp { method, index, frame, site };
-        let Some((access, basic_type)) = op.decode(self.universe) else { return Ok(()) };
+        let Some((access, basic_type)) = op.decode(self.universe) else {
+            let Some(error) = op.link_error(self.metaspace()) else { return Ok(()) };
+            return resolve(error).and_then(|()| self.report_op_access(resolve, initialize));
+        };
         if let Place::Static { holder, .. } = access.place {
             initialize(self.metaspace().klass(holder))?;
         }
@@ -51,6 +58,15 @@ impl<'a> Current<'a> {
 }
 
 impl AccessingOp<'_> {
+    #[inline]
+    fn link_error(&self, metaspace: &Metaspace) -> Option<LinkError> {
+        match self.method.code.ops[self.index as usize] {
+            Op::GetField(symbol) | Op::PutField(symbol) => metaspace.linked_field(self.method, symbol, false).err(),
+            Op::GetStatic(symbol) | Op::PutStatic(symbol) => metaspace.linked_field(self.method, symbol, true).err(),
+            _ => None,
+        }
+    }
+
     /// `None` for a final field that no thread can see change, and if the op is going to throw.
     #[inline(always)]
     fn decode(&self, Universe { memory, metaspace, .. }: &Universe) -> Option<(Access, BasicType)> {

@@ -37,7 +37,7 @@ impl Current<'_> {
                 let class = || format!("({})", metaspace.klass_of(array).display_name());
                 return format!("{}[{first}]", self.recorder.infer_name(array).unwrap_or_else(class));
             }
-            Place::Header(_) | Place::MonitorWord(_) => unreachable!("a lock's words are no variables"),
+            Place::Native { .. } | Place::Header(_) | Place::MonitorWord(_) => unreachable!("no op accesses these"),
         };
         let field = holder.fields.iter().find(|field| field.offset == offset).expect("an op names a field");
         format!("{}.{}", holder.display_name(), field.name)

@@ -8,6 +8,7 @@ use hotglass_trace::event::{CollectionPhase, Reach};
 
 use super::{Scavenge, Scavenger};
 use crate::heap::generational::Gc;
+use crate::heap::references::Strength;
 use crate::oops::Oop;
 
 impl Gc<'_> {
@@ -35,25 +36,52 @@ impl Gc<'_> {
             collector.serial.discovered.replace(discovered.collect());
             Scavenger::run(self, shared, &collector.serial, |scavenger| scavenger.process_discovered());
         }
+
+        let workers = collector.workers.iter().chain([&collector.serial]);
+        let weakest: Vec<Oop> = workers.flat_map(|worker| worker.discovered.take()).collect();
+        if !weakest.is_empty() {
+            collector.serial.discovered.replace(weakest);
+            Scavenger::run(self, shared, &collector.serial, |scavenger| scavenger.process_final_and_phantom());
+        }
     }
 }
 
 impl Scavenger<'_> {
+    /// Leaves the final and phantom references among the discovered.
     fn process_discovered(&mut self) {
-        let (gc, classes) = (self.gc, &self.gc.collector().references);
-        let is_soft = |&reference: &Oop| classes.is_soft(gc.metaspace().klass_of(reference));
-        let (soft, weak): (Vec<Oop>, Vec<Oop>) = self.worker.discovered.take().into_iter().partition(is_soft);
-        for reference in soft {
-            self.scan_slot(reference, classes.referent_slot(reference), Reach::SoftReference);
-        }
+        let soft = self.take_discovered(Strength::Soft);
+        self.keep_referents(soft, Reach::SoftReference);
         self.evacuate_followers();
-
         // Every thread has now terminated, so what is not forwarded is dead.
-        for reference in weak {
-            match gc.referent(reference).and_then(|referent| gc.forwardee(referent)) {
-                Some(copy) => gc.memory().write(classes.referent_slot(reference), copy.0),
-                None => self.gc.clear_reference(reference),
-            }
+        self.take_discovered(Strength::Weak).into_iter().for_each(|reference| self.update_or_clear(reference));
+    }
+
+    fn process_final_and_phantom(&mut self) {
+        let (gc, finals) = (self.gc, self.take_discovered(Strength::Final));
+        let is_doomed = |&&reference: &&Oop| gc.referent(reference).and_then(|it| gc.forwardee(it)).is_none();
+        finals.iter().filter(is_doomed).for_each(|&reference| gc.have_finalized(reference));
+        if !finals.is_empty() {
+            self.keep_referents(finals, Reach::PendingReference);
+            self.evacuate_followers();
+        }
+        self.take_discovered(Strength::Phantom).into_iter().for_each(|reference| self.update_or_clear(reference));
+    }
+
+    fn take_discovered(&self, strength: Strength) -> Vec<Oop> {
+        self.worker.discovered.borrow_mut().extract_if(.., |&mut it| self.gc.strength(it) == strength).collect()
+    }
+
+    fn keep_referents(&mut self, references: Vec<Oop>, reach: Reach) {
+        for reference in references {
+            self.scan_slot(reference, self.gc.collector().references.referent_slot(reference), reach);
+        }
+    }
+
+    fn update_or_clear(&self, reference: Oop) {
+        let gc = self.gc;
+        match gc.referent(reference).and_then(|referent| gc.forwardee(referent)) {
+            Some(copy) => gc.memory().write(gc.collector().references.referent_slot(reference), copy.0),
+            None => gc.clear_reference(reference),
         }
     }
 }

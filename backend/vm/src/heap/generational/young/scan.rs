@@ -74,7 +74,7 @@ impl Scavenger<'_> {
     #[inline(always)]
     fn discover(&self, object: Oop, klass: &Klass) -> Option<Address> {
         let gc = self.gc;
-        let slot = gc.collector().references.weak_slot(object, klass)?;
+        let slot = gc.collector().references.active_slot(gc.memory(), object, klass)?;
         let referent = gc.memory().oop_at(slot).filter(|referent| gc.heap.is_young(referent.address()))?;
         let is_in_doubt = gc.forwardee(referent).is_none();
         (self.discovers && is_in_doubt && gc.heap.is_young(object.address())).then(|| {

@@ -146,7 +146,8 @@ impl<'a> Parser<'_, 'a> {
             return self.leave_to_interpreter();
         }
         self.initialization_barrier(klass);
-        let object = self.add_with_state(Operator::New(klass.id), Some(Kind::Reference), &[], Resume::Op);
+        let operator = if klass.has_finalizer { Operator::Execute } else { Operator::New(klass.id) };
+        let object = self.add_with_state(operator, Some(Kind::Reference), &[], Resume::Op);
         self.push(object);
         Next::Op(self.index + 1)
     }
