@@ -49,8 +49,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_library_jar_is_fresh() {
-        assert!(java::library_stamp().unwrap().is_fresh(), "stale: run `cargo xtask generate library`");
+    fn the_library_jars_are_fresh() {
+        assert!(java::library_stamps().unwrap().iter().all(|stamp| stamp.is_fresh()), "stale: run `cargo xtask generate library`");
     }
 
     #[test]

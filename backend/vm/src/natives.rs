@@ -1,124 +1,219 @@
-//! The class library's native methods, with a file for each area. Each file's `find` is its table.
+//! The class library's native methods, with a file for each area. Each file's `find` is its table, by the class's name
+//! without its package and the method's without a final `0`, since both change from one JDK to the next.
 //!
 //! A native runs in a frame of its own, and reads its arguments from there, so they are right after a collection.
 //! It reports what it reads or writes of a shared object, as bytecode does. Only the library's classes have natives.
 
+mod arguments;
 mod arrays;
+mod boxing;
+mod call_sites;
 mod classes;
+mod file_system;
+mod invocation;
+mod io;
+mod loaders;
+mod management;
+mod member_names;
+mod members;
+mod minimal;
+mod native_memory;
+mod nio;
 mod numbers;
+mod outside;
+mod properties;
+mod references;
+mod stack_traces;
+mod stack_walker;
+mod standard_streams;
+mod support;
 mod system;
 mod threads;
+mod unsafe_access;
+mod world;
+mod wrappers;
+mod zip_files;
+mod zlib;
 
-use std::cell::RefCell;
+use hotglass_classfile::Kind;
 
-use hotglass_trace::ids::MethodId;
-use oorandom::Rand64;
-use rustc_hash::FxHashMap;
-
-use crate::interpreter::InterpreterRuntime;
+use self::arguments::Arguments;
+pub use self::call_sites::link_site;
+pub use self::native_memory::PAGE_SIZE;
+pub use self::stack_traces::{backtrace_of, null_message};
+pub use self::world::{ArchivedNatives, Natives, NativesImage};
+use crate::code::RuntimeEntry;
+use crate::interpreter::Transfer;
 use crate::memory::Address;
-use crate::oops::{KlassOrigin, LinkError, Method, Oop};
-use crate::runtime::Thread;
+use crate::oops::{Method, Oop, Recipe};
+use crate::runtime::{Local, Thread};
 use crate::threads::JavaResult;
-
-/// To convert a character takes as long as to copy this much.
-const BYTES_PER_CONVERTED_CHAR: u64 = 8;
+use crate::universe::Frame;
 
 /// Gives the result as the bits of a stack slot, or 0 for `void`.
 type Native = fn(Thread, Arguments) -> JavaResult<u64>;
+type Table = fn(&str, &str) -> Option<Native>;
 
-pub struct Natives {
-    bound: RefCell<FxHashMap<MethodId, Native>>,
-    entropy: RefCell<Entropy>,
-}
+const TABLES: [Table; 19] = [
+    arrays::find,
+    call_sites::find,
+    classes::find,
+    loaders::find,
+    management::find,
+    member_names::find,
+    members::find,
+    numbers::find,
+    outside::find,
+    properties::find,
+    references::find,
+    stack_traces::find,
+    stack_walker::find,
+    support::find,
+    system::find,
+    threads::find,
+    unsafe_access::find,
+    wrappers::find,
+    zlib::find,
+];
+/// Threads share the files, so a schedule can switch before each of these.
+const FILE_TABLES: [Table; 3] = [io::find, nio::find, zip_files::find];
 
-/// What stands in for the world's randomness.
-pub type Entropy = Rand64;
-
-/// A native method's arguments, by slot. Each is read from the frame anew, and so is right after a safepoint.
+/// A native that calls one Java method. That call does not deepen the Rust stack, so it nests as deeply as any other.
 #[derive(Clone, Copy)]
-struct Arguments<'a> {
-    thread: Thread<'a>,
-    method: &'a Method,
-    fp: Address,
+struct Forwarder {
+    begin: for<'a> fn(Thread<'a>, Arguments<'a>) -> JavaResult<Call<'a>>,
+    /// Is given what the method has returned or thrown.
+    end: for<'a> fn(Thread<'a>, Arguments<'a>, JavaResult<u64>) -> JavaResult<u64>,
 }
 
-impl Natives {
-    pub fn new(seed: u64) -> Self {
-        Self { bound: RefCell::default(), entropy: RefCell::new(Rand64::new(seed.into())) }
-    }
+struct Call<'a> {
+    method: &'a Method,
+    slots: Vec<u64>,
+}
 
-    pub fn entropy(&self) -> Entropy {
-        *self.entropy.borrow()
-    }
-
-    /// The methods stay bound.
-    pub fn restore(&self, entropy: Entropy) {
-        self.entropy.replace(entropy);
-    }
+#[derive(Clone, Copy)]
+enum Bound {
+    /// It gives the same again and changes nothing, until some thread writes.
+    Looking(Native),
+    Acting(Native),
+    OnFiles(Native),
+    Forwarding(Forwarder),
 }
 
 impl<'a> Thread<'a> {
-    /// Runs the native method whose frame is on top, at `fp`.
-    pub fn call_native(self, method: &'a Method, fp: Address) -> JavaResult<u64> {
-        let bound = self.vm.natives.bound.borrow().get(&method.id).copied();
-        let native = bound.unwrap_or_else(|| self.bind_native(method));
-        if let Some(run) = self.scheduler.controlled_run().filter(|_| !threads::only_looks(&method.name)) {
+    /// Begins the native method whose frame is on top, at `fp`.
+    pub fn call_native(self, method: &'a Method, fp: Address) -> Transfer<'a> {
+        let (arguments, bound) = (Arguments { thread: self, method, fp }, self.bound(method));
+        if let (Some(run), Bound::Acting(_) | Bound::OnFiles(_)) = (self.scheduler.controlled_run(), bound) {
             run.spin.forget_frames();
         }
-        native(self, Arguments { thread: self, method, fp })
+        let result = match bound {
+            Bound::Looking(native) | Bound::Acting(native) => self.scope(|| native(self, arguments)),
+            Bound::OnFiles(native) => {
+                self.choice_point();
+                self.scope(|| native(self, arguments))
+            }
+            Bound::Forwarding(forwarder) => match self.scope(|| (forwarder.begin)(self, arguments)) {
+                Ok(call) => {
+                    let sp = self.push_arguments(fp.offset(method.body().layout.bottom()), &call.slots);
+                    self.registers().set_frame(fp, sp, RuntimeEntry::ReturnToInterpreter.stub());
+                    return Transfer::Call(call.method);
+                }
+                Err(thrown) => Err(thrown),
+            },
+        };
+        self.leave_native(arguments, result)
+    }
+
+    /// The method that the top frame, a native's, has called is over.
+    pub fn resume_native(self, Frame { method, fp, .. }: Frame<'a>, result: JavaResult<u64>) -> Transfer<'a> {
+        let Bound::Forwarding(forwarder) = self.bound(method) else { unreachable!("only a forwarder has a callee") };
+        let arguments = Arguments { thread: self, method, fp };
+        self.leave_native(arguments, self.scope(|| (forwarder.end)(self, arguments, result)))
+    }
+
+    #[inline]
+    fn leave_native(self, Arguments { method, fp, .. }: Arguments, result: JavaResult<u64>) -> Transfer<'a> {
+        let Ok(bits) = result else {
+            self.pop_frame(fp);
+            return Transfer::Throw;
+        };
+        let is_narrow = matches!(method.result, Some(Kind::Int | Kind::Float));
+        self.interpreter().return_from(fp, if is_narrow { u64::from(bits as u32) } else { bits })
+    }
+
+    #[inline]
+    fn bound(self, method: &Method) -> Bound {
+        let known = self.vm.natives.bound.borrow().get(&method.id).copied();
+        known.unwrap_or_else(|| {
+            let bound = self.look_up_native(method).unwrap_or(Bound::Acting(outside::missing));
+            self.vm.natives.bound.borrow_mut().insert(method.id, bound);
+            bound
+        })
     }
 
     #[cold]
-    fn bind_native(self, method: &Method) -> Native {
+    fn look_up_native(self, method: &Method) -> Option<Bound> {
         let klass = self.metaspace().klass(method.holder);
-        let tables = [arrays::find, classes::find, numbers::find, system::find, threads::find];
-        let found = tables
-            .into_iter()
-            .find_map(|find| find(&klass.name, &method.name))
-            .filter(|_| klass.origin == KlassOrigin::Library);
-        let native =
-            self.linked(found.ok_or_else(|| {
-                LinkError::Unsupported(format!("the native method {}", self.metaspace().member(method)))
-            }));
-        self.vm.natives.bound.borrow_mut().insert(method.id, native);
-        native
+        let class = match klass.recipe {
+            Recipe::Jdk(_) | Recipe::Ours => klass.name.rsplit('/').next()?,
+            Recipe::CallSite(..) | Recipe::Intrinsic(..) => call_sites::MADE_BY_VM,
+            _ => return None,
+        };
+        let name = method.name.strip_suffix('0').filter(|_| method.name != "log10").unwrap_or(&method.name);
+        let in_tables = |tables: &[Table]| tables.iter().find_map(|find| find(class, name));
+        let forwarders = [call_sites::find_forwarder, invocation::find_forwarder, wrappers::find_forwarder];
+        let forwarder = || forwarders.into_iter().find_map(|find| find(class, &method.name));
+        let own = minimal::find(class, &method.name).filter(|_| self.vm.jdk_release().is_none());
+        let only_looks = threads::only_looks(name) || class == "Unsafe" && unsafe_access::reports_its_writes(name);
+        let native = own.or_else(|| in_tables(&TABLES)).map(if only_looks { Bound::Looking } else { Bound::Acting });
+        forwarder().map(Bound::Forwarding).or(native).or_else(|| in_tables(&FILE_TABLES).map(Bound::OnFiles)).or_else(|| {
+            matches!(name, "registerNatives" | "initIDs" | "initNative").then_some(Bound::Looking(nothing))
+        })
     }
 }
 
-impl Arguments<'_> {
-    fn bits(self, slot: u16) -> u64 {
-        self.thread.memory().read(self.fp.offset(self.method.body().layout.local(slot)))
+impl<'a> Call<'a> {
+    /// `slots` is asked last, since to get the method ready can move objects.
+    fn to(thread: Thread<'a>, method: &'a Method, slots: impl FnOnce() -> Vec<u64>) -> JavaResult<Self> {
+        thread.prepare_call(method)?;
+        Ok(Self { method, slots: slots() })
     }
+}
 
-    fn int(self, slot: u16) -> i32 {
-        self.bits(slot) as i32
+impl Forwarder {
+    /// One that ends as its callee does.
+    fn beginning_with(begin: for<'a> fn(Thread<'a>, Arguments<'a>) -> JavaResult<Call<'a>>) -> Self {
+        Self { begin, end: |_, _, result| result }
     }
+}
 
-    fn long(self, slot: u16) -> i64 {
-        self.bits(slot) as i64
-    }
+/// Does nothing, and gives zero, false or null.
+fn nothing(_: Thread, _: Arguments) -> JavaResult<u64> {
+    Ok(0)
+}
 
-    fn double(self, slot: u16) -> f64 {
-        f64::from_bits(self.bits(slot))
-    }
+fn yes(_: Thread, _: Arguments) -> JavaResult<u64> {
+    Ok(1)
+}
 
-    /// Throws if it is null.
-    fn object(self, slot: u16) -> JavaResult<Oop> {
-        self.thread.non_null(self.bits(slot))
-    }
+/// The result of a `void` native.
+fn done<T>(_: T) -> JavaResult<u64> {
+    Ok(0)
+}
 
-    fn text(self, slot: u16) -> JavaResult<String> {
-        let text = self.thread.vm.string_text(self.object(slot)?);
-        self.thread.spend_on_bytes(text.len() as u64 * BYTES_PER_CONVERTED_CHAR);
-        Ok(text)
-    }
+fn given(thread: Thread, local: JavaResult<Local>) -> JavaResult<u64> {
+    local.map(|local| thread.bits(local))
 }
 
 fn string(thread: Thread, text: &str) -> JavaResult<u64> {
     thread.new_string_from(text).map(Oop::bits)
 }
 
+fn strings<T: AsRef<str>>(thread: Thread, texts: impl IntoIterator<Item = T>) -> JavaResult<u64> {
+    given(thread, thread.local_array("java/lang/String", texts, |text| thread.local_string(text.as_ref())))
+}
+
 fn interned(thread: Thread, text: &str) -> JavaResult<u64> {
-    thread.intern(&text.encode_utf16().collect::<Vec<u16>>()).map(Oop::bits)
+    given(thread, thread.local_name(text))
 }

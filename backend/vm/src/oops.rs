@@ -29,6 +29,7 @@ pub use self::archive::ArchivedMetaspace;
 pub use self::definition::Definition;
 pub use self::error::{LinkError, Violation};
 pub use self::image::MetaspaceImage;
+pub use self::indy::SITE_TARGET;
 pub use self::klass::{Defined, Field, Klass, KlassId, KlassOrigin, Recipe, Shape};
 pub use self::loaders::{LoaderId, Module};
 pub use self::metaspace::Metaspace;

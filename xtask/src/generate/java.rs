@@ -12,20 +12,24 @@ use zip::{CompressionMethod, DateTime, ZipWriter};
 use super::stamp::{Stamp, files_under, portable_name};
 use crate::{root, tools};
 
-const LIBRARY_SOURCES: &str = "backend/vm/library/src";
-const LIBRARY_JAR: &str = "backend/vm/library/library.jar";
+/// The sources of each are in a folder of the jar's name.
+const MINIMAL_JAR: &str = "backend/vm/library/minimal.jar";
+const SUPPORT_JAR: &str = "backend/vm/library/support.jar";
 const WALKTHROUGH_SOURCES: &str = "static/walkthroughs";
 const WALKTHROUGH_JARS: &str = "static/generated/walkthroughs";
 
 pub fn generate_library() -> Result<()> {
-    let stamp = library_stamp()?;
-    // The library replaces the JDK's, so it must not compile against anything but itself.
+    let stamps = library_stamps()?;
+    // The minimal library replaces the JDK's, so it must not compile against anything but itself.
     let nothing = tempfile::tempdir()?;
-    let mut javac = javac()?;
-    javac.args(["-source", "8", "-target", "8", "-Xlint:-options"]);
-    javac.arg("-bootclasspath").arg(nothing.path()).arg("-classpath").arg(nothing.path());
-    compile(javac, &root().join(LIBRARY_SOURCES), &root().join(LIBRARY_JAR))?;
-    stamp.write()
+    let (mut minimal, mut support) = (javac()?, javac()?);
+    minimal.args(["-source", "8", "-target", "8", "-Xlint:-options"]);
+    minimal.arg("-bootclasspath").arg(nothing.path()).arg("-classpath").arg(nothing.path());
+    support.args(["--release", "8", "-Xlint:-options"]);
+    for (javac, jar) in [(minimal, root().join(MINIMAL_JAR)), (support, root().join(SUPPORT_JAR))] {
+        compile(javac, &jar.with_extension(""), &jar)?;
+    }
+    stamps.iter().try_for_each(Stamp::write)
 }
 
 pub fn generate_walkthroughs() -> Result<()> {
@@ -39,16 +43,16 @@ pub fn generate_walkthroughs() -> Result<()> {
         let stamp = walkthrough_stamp(&id)?;
         let (sources, jar) = walkthrough_paths(&id);
         let mut javac = javac()?;
-        // The JDK's own modules hide the library's java.* packages, which leaves hotglass.Probe.
-        javac.args(["--release", "17", "-classpath"]).arg(root().join(LIBRARY_JAR));
+        javac.args(["--release", "17", "-classpath"]).arg(root().join(SUPPORT_JAR));
         compile(javac, &sources, &jar)?;
         stamp.write()?;
     }
     Ok(())
 }
 
-pub fn library_stamp() -> Result<Stamp> {
-    jar_stamp(&root().join(LIBRARY_SOURCES), root().join(LIBRARY_JAR))
+pub fn library_stamps() -> Result<Vec<Stamp>> {
+    let jars = [MINIMAL_JAR, SUPPORT_JAR].map(|jar| root().join(jar));
+    jars.into_iter().map(|jar| jar_stamp(&jar.with_extension(""), jar)).collect()
 }
 
 pub fn walkthrough_stamp(id: &str) -> Result<Stamp> {

@@ -2,29 +2,83 @@
 
 use hotglass_classfile::BasicType;
 
-use super::{Arguments, Native};
+use super::boxing::{boxed, unboxed, widened};
+use super::{Arguments, Native, done, given};
+use crate::memory::Address;
 use crate::oops::{Klass, Oop, Shape};
 use crate::runtime::Thread;
 use crate::scheduler::{Access, AccessKind, Place};
 use crate::threads::{JavaResult, Thrown};
 
+const ILLEGAL_ARGUMENT: &str = "java/lang/IllegalArgumentException";
+const MAX_DIMENSIONS: usize = 255;
+
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
-        ("java/lang/Object", "clone") => clone,
-        ("java/lang/System", "arraycopy") => array_copy,
-        ("java/lang/reflect/Array", "newInstance") => |thread, arguments| {
-            let klass = thread.linked(thread.metaspace().array_of(thread.vm.mirrored_klass(arguments.object(0)?)));
-            thread.new_array(klass, arguments.int(1)).map(Oop::bits)
+        ("Object", "clone") => clone,
+        ("System", "arraycopy") => array_copy,
+        ("Array", "newArray") => |thread, arguments| new_array(thread, arguments.klass(0)?, &[arguments.int(1)]),
+        ("Array", "multiNewArray") => |thread, arguments| {
+            let bytes = thread.vm.array_bytes(arguments.object(1)?);
+            let lengths: Vec<i32> = bytes.as_chunks().0.iter().copied().map(i32::from_le_bytes).collect();
+            new_array(thread, arguments.klass(0)?, &lengths)
         },
-        ("java/lang/reflect/Array", "getLength") => |thread, arguments| {
-            let array = arguments.object(0)?;
-            match thread.metaspace().klass_of(array).shape {
-                Shape::Array { .. } => Ok(thread.memory().array_length(array).into()),
-                _ => Err(thread.throw("java/lang/IllegalArgumentException", "Argument is not an array")),
-            }
+        ("Array", "getLength") => |thread, arguments| {
+            component_of(arguments)?;
+            Ok(thread.memory().array_length(arguments.object(0)?).into())
         },
+        ("Array", name) if name.starts_with("get") => get_element,
+        ("Array", name) if name.starts_with("set") => set_element,
         _ => return None,
     })
+}
+
+fn new_array<'a>(thread: Thread<'a>, component: &'a Klass, lengths: &[i32]) -> JavaResult<u64> {
+    let dimensions = lengths.len() + component.name.matches('[').count();
+    if lengths.is_empty() || dimensions > MAX_DIMENSIONS || component.shape == Shape::Primitive(None) {
+        return Err(thread.throw(ILLEGAL_ARGUMENT, ""));
+    }
+    let klass = lengths.iter().fold(component, |klass, _| thread.linked(thread.metaspace().array_of(klass)));
+    thread.new_nested_array(klass, lengths).map(Oop::bits)
+}
+
+fn component_of(arguments: Arguments<'_>) -> JavaResult<(BasicType, &Klass)> {
+    let metaspace = arguments.thread.metaspace();
+    match metaspace.klass_of(arguments.object(0)?).shape {
+        Shape::Array { element, component } => Ok((element, metaspace.klass(component))),
+        _ => Err(arguments.thread.throw(ILLEGAL_ARGUMENT, "Argument is not an array")),
+    }
+}
+
+/// Reports the access to the element that the first two arguments name.
+fn reach_element(thread: Thread, arguments: Arguments, kind: AccessKind) -> JavaResult<Address> {
+    let ((element, _), index) = (component_of(arguments)?, arguments.int(1));
+    let access = u32::try_from(index).ok().and_then(|index| elements(thread, arguments.nullable(0)?, index, 1, kind));
+    thread.report_copy(vec![access.ok_or_else(|| thread.throw("java/lang/ArrayIndexOutOfBoundsException", ""))?]);
+    Ok(thread.memory().element(arguments.object(0)?, element, index as u32))
+}
+
+fn get_element(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
+    let (element, _) = component_of(arguments)?;
+    let value = thread.memory().load(element, reach_element(thread, arguments, AccessKind::Read)?);
+    match BasicType::from_keyword(&arguments.method.name["get".len()..].to_lowercase()) {
+        Some(wanted) => widened(element, wanted, value).ok_or_else(|| thread.throw(ILLEGAL_ARGUMENT, "argument type mismatch")),
+        None => given(thread, boxed(thread, element, value)),
+    }
+}
+
+fn set_element(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
+    let ((element, component), address) = (component_of(arguments)?, reach_element(thread, arguments, AccessKind::Write)?);
+    let value = match BasicType::from_keyword(&arguments.method.name["set".len()..].to_lowercase()) {
+        Some(offered) => widened(offered, element, arguments.bits(2)),
+        None => unboxed(thread, arguments.nullable(2), component),
+    };
+    match (value, element) {
+        (Some(value), BasicType::Reference) => done(thread.store_reference(address, value)),
+        (Some(value), _) => done(thread.memory().store(element, address, value)),
+        (None, BasicType::Reference) => Err(thread.throw(ILLEGAL_ARGUMENT, "array element type mismatch")),
+        (None, _) => Err(thread.throw(ILLEGAL_ARGUMENT, "argument type mismatch")),
+    }
 }
 
 fn clone(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
@@ -51,7 +105,7 @@ fn clone(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let (from, to) = (arguments.object(0)?.field(header_size), copy.get().field(header_size));
     thread.vm.heap.copy_references(thread.current, from, to, size - header_size);
     thread.spend_on_bytes(size);
-    Ok(copy.get().bits())
+    if klass.has_finalizer { thread.register_finalizer(copy.get()).map(Oop::bits) } else { Ok(copy.get().bits()) }
 }
 
 fn reads_of_all(thread: Thread, object: Oop) -> Vec<Access> {
@@ -76,7 +130,7 @@ fn elements(thread: Thread, array: Oop, first: u32, count: u32, kind: AccessKind
 fn array_copy(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     if thread.scheduler.controlled_run().is_some() {
         let count = arguments.int(4).max(0) as u32;
-        let end = |slot: u16, kind: AccessKind| {
+        let end = |slot: usize, kind: AccessKind| {
             Ok(elements(thread, arguments.object(slot)?, arguments.int(slot + 1).max(0) as u32, count, kind))
         };
         thread.report_copy([end(0, AccessKind::Read)?, end(2, AccessKind::Write)?].into_iter().flatten().collect());

@@ -1,97 +1,107 @@
-//! Natives for threads, monitors and atomic operations.
+//! Natives for threads and monitors.
 
 use hotglass_classfile::BasicType;
 use hotglass_trace::event::{EventKind, ParkReason, ThreadState};
 
-use super::{Arguments, Native};
+use super::system::{START_MILLIS, read_clock};
+use super::{Arguments, Native, done, given, nothing};
 use crate::locks::WaitError;
-use crate::oops::{Oop, Shape};
-use crate::runtime::Thread;
+use crate::oops::Oop;
+use crate::runtime::{Local, Thread};
 use crate::scheduler::{Access, AccessKind, Blocker, Permit, Place};
 use crate::threads::{JavaResult, JavaThread};
+use crate::universe::NANOS_PER_MILLI;
+
+/// Before this JDK, the VM keeps a thread's interrupt flag.
+const FIRST_WITH_INTERRUPT_FIELD: u16 = 14;
+/// The JDK gives the ids below this to the first thread itself.
+const FIRST_THREAD_ID: u64 = 4;
 
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
-        ("java/lang/Object", "wait") => wait,
-        ("java/lang/Object", "notify") => {
-            |thread, arguments| returned(thread, thread.locker().notify(arguments.object(0)?, false))
-        }
-        ("java/lang/Object", "notifyAll") => {
-            |thread, arguments| returned(thread, thread.locker().notify(arguments.object(0)?, true))
-        }
-        ("java/lang/Thread", "currentThread") => |thread, _| Ok(thread.object().bits()),
-        ("java/lang/Thread", "holdsLock") => {
-            |thread, arguments| Ok(thread.locker().holds_lock(arguments.object(0)?).into())
-        }
-        ("java/lang/Thread", "yield") => |thread, _| {
-            thread.yield_now();
-            Ok(0)
-        },
-        ("java/lang/Thread", "sleepNanos") => sleep,
-        ("java/lang/Thread", "start0") => |thread, arguments| {
+        ("Object", "wait") => wait,
+        ("Object", "notify") => |thread, arguments| returned(thread, thread.locker().notify(arguments.object(0)?, false)),
+        ("Object", "notifyAll") => |thread, arguments| returned(thread, thread.locker().notify(arguments.object(0)?, true)),
+        ("Thread", "currentThread" | "currentCarrierThread") => |thread, _| Ok(thread.object().bits()),
+        ("Thread", "holdsLock") => |thread, arguments| Ok(thread.locker().holds_lock(arguments.object(0)?).into()),
+        ("Thread", "yield") => |thread, _| done(thread.yield_now()),
+        ("Thread", "sleep" | "sleepNanos") => sleep,
+        ("Thread", "start") => |thread, arguments| {
             thread.offer_checkpoint();
             thread.choice_point();
-            thread.start(arguments.object(0)?).and(Ok(0))
+            done(thread.start(arguments.object(0)?)?)
         },
-        ("java/lang/Thread", "interrupt0") => |thread, arguments| arguments.if_alive(|target| thread.interrupt(target)),
-        ("java/lang/Thread", "nameChanged") => |thread, arguments| {
-            let name = thread.vm.thread_name(arguments.object(0)?);
-            arguments.if_alive(|subject| {
+        ("Thread", "interrupt") => |thread, arguments| {
+            arguments.if_alive(0, |target| {
+                if thread.vm.jdk_release().is_some_and(|release| release < FIRST_WITH_INTERRUPT_FIELD) {
+                    target.object.get().inspect(|&it| thread.store_thread_field(it, thread.vm.well_known.thread_interrupted, BasicType::Boolean, 1));
+                }
+                thread.interrupt(target);
+            })
+        },
+        ("Thread", "isInterrupted") => |thread, arguments| {
+            before_looking_at_thread(arguments)?;
+            if arguments.flag(1) {
+                return Ok(thread.take_interrupt().into());
+            }
+            let object = arguments.live_thread()?.and_then(|subject| subject.object.get());
+            Ok(object.map_or(0, |it| thread.load_thread_field(it, thread.vm.well_known.thread_interrupted, BasicType::Boolean)))
+        },
+        ("Thread", "setNativeName") => |thread, arguments| {
+            let name = arguments.text(1)?;
+            arguments.if_alive(0, |subject| {
                 thread.record(|| EventKind::ThreadRenamed { subject: subject.id, name: name.clone() });
                 subject.name.replace(name);
             })
         },
-        ("java/lang/Thread", "liveThreads") => live_threads,
-        ("java/lang/Thread", "isAlive") => |_, arguments| {
+        ("Thread", "getThreads" | "getAllThreads") | ("ThreadImpl", "getThreads") => {
+            |thread, _| given(thread, thread.local_array("java/lang/Thread", live_threads(thread), Ok))
+        }
+        ("Thread", "isAlive") => |thread, arguments| {
             before_looking_at_thread(arguments)?;
-            Ok(arguments.live_thread()?.is_some().into())
+            Ok((arguments.live_thread()?.is_some() || thread.dormant_threads().contains(&arguments.object(0)?)).into())
         },
-        // `Thread.State` has NEW first, and then the rest in our order.
-        ("java/lang/Thread", "state0") => |thread, arguments| {
-            before_looking_at_thread(arguments)?;
-            Ok(thread.vm.thread_of(arguments.object(0)?).map_or(0, |subject| subject.state.get() as u64 + 1))
+        ("Thread", "getNextThreadIdOffset") => |thread, _| {
+            let counter = thread.allocate_native(8)?;
+            thread.memory().write(counter, FIRST_THREAD_ID);
+            Ok(counter.0)
         },
-        ("jdk/internal/misc/Unsafe", "park") => park,
-        ("jdk/internal/misc/Unsafe", "unpark") => {
-            |thread, arguments| arguments.if_alive(|target| thread.unpark(target, Permit::LockSupport))
+        ("Thread", "scopedValueCache") => |thread, _| Ok(thread.get(thread.object(), "vmScopedValueCache")),
+        ("Thread", "setScopedValueCache") => |thread, arguments| done(thread.set(thread.object(), "vmScopedValueCache", arguments.bits(0))),
+        ("Thread", "stop" | "suspend" | "resume") => {
+            |thread, _| thread.reject(&"the program stops or suspends a thread, which Hotglass does not do, and JDK 20 no longer does")
         }
-        ("jdk/internal/misc/Unsafe", "objectFieldOffset") => {
-            |thread, arguments| Ok(thread.metaspace().library_field(arguments.klass(0)?, &arguments.text(1)?))
-        }
-        ("jdk/internal/misc/Unsafe", "intArrayBase") => {
-            |thread, _| Ok(thread.memory().objects.elements_offset(BasicType::Int) as u64)
-        }
-        ("jdk/internal/misc/Unsafe", "compareAndSetInt") => {
-            |thread, arguments| compare_and_set(thread, arguments, BasicType::Int)
-        }
-        ("jdk/internal/misc/Unsafe", "compareAndSetLong") => {
-            |thread, arguments| compare_and_set(thread, arguments, BasicType::Long)
-        }
-        ("jdk/internal/misc/Unsafe", "compareAndSetReference") => {
-            |thread, arguments| compare_and_set(thread, arguments, BasicType::Reference)
-        }
+        ("Thread", "setPriority" | "clearInterruptEvent" | "ensureMaterializedForStackWalk" | "findScopedValueBindings") => nothing,
+        ("Unsafe", "park") => park,
+        ("Unsafe", "unpark") => |thread, arguments| match arguments.nullable(1) {
+            Some(_) => arguments.if_alive(1, |target| thread.unpark(target, Permit::LockSupport)),
+            None => Ok(0),
+        },
         _ => return None,
     })
 }
 
-/// Whether the native gives the same again and changes nothing, until some thread writes. A failed compare-and-set is one.
+/// Whether the native gives the same again and changes nothing, until some thread writes.
 pub(super) fn only_looks(name: &str) -> bool {
-    matches!(name, "yield" | "isAlive" | "state0" | "currentThread" | "holdsLock" | "getClass")
-        || name.starts_with("compareAndSet")
+    matches!(
+        name,
+        "yield" | "isAlive" | "state" | "currentThread" | "currentCarrierThread" | "holdsLock" | "getClass" | "isInterrupted" | "isInstance"
+    )
 }
 
 impl<'a> Arguments<'a> {
     /// The thread that the first argument stands for, between its start and its end.
     pub(super) fn live_thread(self) -> JavaResult<Option<&'a JavaThread>> {
-        Ok(self.thread.vm.thread_of(self.object(0)?).filter(|thread| thread.state.get() != ThreadState::Terminated))
+        self.live_thread_at(0)
     }
 
-    fn if_alive(self, action: impl FnOnce(&JavaThread)) -> JavaResult<u64> {
+    fn live_thread_at(self, number: usize) -> JavaResult<Option<&'a JavaThread>> {
+        Ok(self.thread.vm.thread_of(self.object(number)?).filter(|thread| thread.state.get() != ThreadState::Terminated))
+    }
+
+    fn if_alive(self, number: usize, action: impl FnOnce(&JavaThread)) -> JavaResult<u64> {
         self.thread.choice_point();
-        if let Some(thread) = self.live_thread()? {
-            action(thread);
-        }
-        Ok(0)
+        done(self.live_thread_at(number)?.map(action))
     }
 }
 
@@ -108,24 +118,23 @@ pub(super) fn before_looking_at_thread(arguments: Arguments) -> JavaResult<()> {
     Ok(())
 }
 
-fn live_threads(thread: Thread, _: Arguments) -> JavaResult<u64> {
+pub(super) fn live_threads(thread: Thread) -> Vec<Local> {
     thread.note_polling();
     thread.choice_point();
-    let length = thread.vm.threads.live_count() as i32;
-    let array = thread.new_array(thread.metaspace().library_klass("[Ljava/lang/Thread;"), length)?;
     let live = thread.vm.threads.live().into_iter().filter(|live| live.state.get() != ThreadState::Terminated);
-    for (index, object) in (0..length as u32).zip(live.filter_map(|live| live.object.get())) {
-        look_at_thread(thread, object);
-        thread.store_reference(thread.memory().element(array, BasicType::Reference, index), object.bits());
-    }
-    Ok(array.bits())
+    let mut objects: Vec<Oop> = live.filter_map(|live| live.object.get()).inspect(|&object| look_at_thread(thread, object)).collect();
+    objects.extend(thread.dormant_threads());
+    objects.sort_by_key(|&object| thread.get(object, "tid"));
+    objects.into_iter().map(|object| thread.keep(object)).collect()
+}
+
+fn timeout(arguments: Arguments, number: usize) -> JavaResult<u64> {
+    u64::try_from(arguments.long(number)).map_err(|_| arguments.thread.throw("java/lang/IllegalArgumentException", "timeout value is negative"))
 }
 
 fn wait(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
-    let millis = if arguments.method.argument_slots > 1 { arguments.long(1) } else { 0 };
-    let millis = u64::try_from(millis)
-        .map_err(|_| thread.throw("java/lang/IllegalArgumentException", "timeout value is negative"))?;
-    returned(thread, thread.locker().wait(arguments.object(0)?, (millis > 0).then(|| millis.saturating_mul(1_000_000))))
+    let millis = if arguments.count() > 1 { timeout(arguments, 1)? } else { 0 };
+    returned(thread, thread.locker().wait(arguments.object(0)?, (millis > 0).then(|| millis.saturating_mul(NANOS_PER_MILLI))))
 }
 
 fn returned(thread: Thread, result: Result<(), WaitError>) -> JavaResult<u64> {
@@ -136,71 +145,32 @@ fn returned(thread: Thread, result: Result<(), WaitError>) -> JavaResult<u64> {
 }
 
 fn sleep(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
-    let nanos = arguments.long(0).max(0) as u64;
+    let nanos = timeout(arguments, 0)?.saturating_mul(if arguments.method.name == "sleep" { NANOS_PER_MILLI } else { 1 });
     thread.choice_point();
     if nanos == 0 {
         thread.yield_now();
     } else if !thread.is_interrupted() {
         park_in_state(thread, ParkReason::Sleep, Blocker::Time, Some(nanos));
     }
-    if thread.take_interrupt() {
-        Err(thread.throw("java/lang/InterruptedException", "sleep interrupted"))
-    } else {
-        Ok(0)
-    }
+    if thread.take_interrupt() { Err(thread.throw("java/lang/InterruptedException", "sleep interrupted")) } else { Ok(0) }
 }
 
 fn park(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
-    let nanos = arguments.long(0);
+    let (is_deadline, time) = (arguments.flag(1), arguments.long(2));
+    let nanos = match is_deadline {
+        true => time.saturating_sub(START_MILLIS as i64).saturating_mul(NANOS_PER_MILLI as i64).saturating_sub(read_clock(thread) as i64),
+        false => time,
+    };
     thread.choice_point();
-    if nanos >= 0 && !thread.is_interrupted() {
+    if nanos >= i64::from(is_deadline) && !thread.is_interrupted() {
         park_in_state(thread, ParkReason::LockSupport, Blocker::Synchronizer, (nanos > 0).then_some(nanos as u64));
     }
     Ok(0)
 }
 
 fn park_in_state(thread: Thread, reason: ParkReason, blocker: Blocker, timeout_nanos: Option<u64>) {
-    thread.set_state(
-        thread.java_thread,
-        if timeout_nanos.is_some() { ThreadState::TimedWaiting } else { ThreadState::Waiting },
-        None,
-    );
+    let state = if timeout_nanos.is_some() { ThreadState::TimedWaiting } else { ThreadState::Waiting };
+    thread.set_state(thread.java_thread, state, None);
     thread.park(reason, blocker, timeout_nanos);
     thread.set_state(thread.java_thread, ThreadState::Runnable, None);
-}
-
-/// Atomic, because threads switch only before it.
-fn compare_and_set(thread: Thread, arguments: Arguments, basic_type: BasicType) -> JavaResult<u64> {
-    thread.poll();
-    let is_reported = thread.scheduler.controlled_run().is_some();
-    let place =
-        is_reported.then_some(arguments.object(0)?).map(|it| place_at(thread, it, arguments.bits(1), basic_type));
-    let access = place.map(|place| thread.before_access(Access::volatile(place, AccessKind::ReadModifyWrite)));
-    let address = arguments.object(0)?.field(arguments.bits(1));
-    let (expected, value) = (arguments.bits(3), arguments.bits(3 + basic_type.kind().slots()));
-    let found = thread.memory().load(basic_type, address);
-    let matches = (found ^ expected) << (64 - 8 * basic_type.size()) == 0;
-    match basic_type {
-        _ if !matches => {}
-        BasicType::Reference => thread.store_reference(address, value),
-        _ => thread.memory().store(basic_type, address, value),
-    }
-    match access {
-        Some(access) if matches => thread.accessed(access, Some(value)),
-        Some(access) => {
-            thread.accessed(Access { kind: AccessKind::Read, ..access }, Some(found));
-            thread.note_polling();
-        }
-        None => {}
-    }
-    Ok(matches.into())
-}
-
-/// What `Unsafe` means by an object and an offset.
-fn place_at(thread: Thread, object: Oop, offset: u64, basic_type: BasicType) -> Place {
-    if matches!(thread.metaspace().klass_of(object).shape, Shape::Array { .. }) {
-        let first = (offset - thread.memory().objects.elements_offset(basic_type) as u64) / basic_type.size();
-        return Place::Elements { array: object, basic_type, first: first as u32, count: 1 };
-    }
-    Place::Field { object, holder: thread.metaspace().field_holder(object, offset), offset, basic_type }
 }

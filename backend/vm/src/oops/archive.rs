@@ -25,7 +25,7 @@ pub struct ArchivedMetaspace {
 #[derive(BorshSerialize, BorshDeserialize)]
 pub struct ArchivedClass {
     pub name: String,
-    loader: LoaderId,
+    pub loader: LoaderId,
     pub recipe: Recipe,
     pub superclass: Option<KlassId>,
     pub first_method: u32,

@@ -20,7 +20,8 @@ use self::writer::CodeWriter;
 use super::definition::Definition;
 use super::{Klass, LinkError, LoaderId, Metaspace, Method, Recipe};
 
-const TARGET: &str = "call$site";
+/// The method that a site's class has for the site itself.
+pub const SITE_TARGET: &str = "call$site";
 const INFIX: &str = "$$Lambda$";
 const METHOD_HANDLE: &str = "java/lang/invoke/MethodHandle";
 /// The methods that the library's adapters are built from.
@@ -107,7 +108,7 @@ impl Metaspace {
     /// `None` if the site is not of a kind that javac makes.
     fn write_directly(&self, mut class: ClassFile, caller: &Klass, site: &CallSite) -> Option<ClassFile> {
         let signature = Signature::parse(&site.descriptor)?;
-        let mut target = CodeWriter::new(TARGET, &site.descriptor, MethodAccessFlags::STATIC);
+        let mut target = CodeWriter::new(SITE_TARGET, &site.descriptor, MethodAccessFlags::STATIC);
         match (site.bootstrap.class.as_str(), site.bootstrap.name.as_str()) {
             // Only the library's own classes can be written to a stream and read back.
             ("java/lang/invoke/LambdaMetafactory", _) if lambda::is_serializable(site) && self.library.jdk().is_some() => None,

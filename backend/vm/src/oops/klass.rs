@@ -95,7 +95,7 @@ pub enum Recipe {
 }
 
 /// A class file that running code handed to the VM.
-#[derive(Debug, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Defined {
     pub bytes: Vec<u8>,
     /// No loader knows it by its name.

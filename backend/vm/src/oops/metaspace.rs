@@ -13,7 +13,7 @@ use super::archive::ArchivedClass;
 use super::definition::Revival;
 use super::klass::{self, INIT_STATE_OFFSET, InitState};
 use super::loaders::Loaders;
-use super::{Klass, KlassId, KlassOrigin, LinkError, Method, Oop, Recipe, Shape};
+use super::{Klass, KlassId, KlassOrigin, LinkError, LoaderId, Method, Oop, Recipe, Shape};
 use crate::library::Library;
 use crate::memory::{Address, Memory, map};
 
@@ -155,6 +155,14 @@ impl Metaspace {
 
     pub fn klass_ids(&self) -> impl Iterator<Item = KlassId> + use<> {
         (0..self.klasses.len()).map(KlassId)
+    }
+
+    /// Their names. No class of the boot image is read for this.
+    pub fn initialized_boot_classes(&self) -> impl Iterator<Item = &str> {
+        let archived = self.archived.iter().map(|class| (class.name.as_str(), class.loader));
+        let all = archived.chain(self.later_klasses().map(|klass| (klass.name.as_str(), klass.loader))).zip(self.klass_ids());
+        let is_wanted = |&((_, loader), id): &((&str, LoaderId), KlassId)| loader == LoaderId::BOOT && self.init_state_is(id, InitState::Initialized);
+        all.filter(is_wanted).map(|((name, _), _)| name)
     }
 
     /// The classes that are not the boot image's.

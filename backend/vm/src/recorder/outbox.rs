@@ -63,15 +63,14 @@ impl Recorder<'_> {
         self.send(Outgoing::Note(text));
     }
 
-    /// Has the host print what the program has written, and gives it as text for the trace. A character whose bytes
-    /// come in two writes is part of the second.
-    pub fn print(self, stream: Stream, bytes: Vec<u8>) -> String {
+    /// What the program has written, as text for the trace. A character whose bytes come in two writes is part of the
+    /// second.
+    pub fn decode(self, stream: Stream, bytes: &[u8]) -> String {
         let mut unfinished = self.journal.unfinished_characters[usize::from(stream == Stream::Stderr)].borrow_mut();
-        let all = [unfinished.as_slice(), &bytes].concat();
+        let all = [unfinished.as_slice(), bytes].concat();
         let last = all.utf8_chunks().last().map_or(&[][..], |chunk| chunk.invalid());
         let can_go_on = str::from_utf8(last).is_err_and(|error| error.error_len().is_none());
         *unfinished = if can_go_on { last.to_vec() } else { Vec::new() };
-        self.send(Outgoing::Output(stream, bytes));
         String::from_utf8_lossy(&all[..all.len() - unfinished.len()]).into_owned()
     }
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use borsh::{BorshDeserialize, BorshSerialize};
 use hotglass_classfile::Jdk;
 use hotglass_trace::event::Stream;
-use hotglass_trace::mark_word::MarkLayout;
 use hotglass_trace::profile::Profile;
 use hotglass_trace::record::Record;
 use hotglass_trace::settings::{Settings, Tier};
+use strum::VariantArray;
 
 use super::{Local, Thread, Vm};
 use crate::code::install_stubs;
@@ -64,11 +64,8 @@ struct BootHost<'a> {
 }
 
 pub fn boot_jdk(jdk: &Arc<Jdk>, wanted: &Settings) -> Result<Vec<u8>, LaunchError> {
-    let profile = match wanted.profile.mark_layout() {
-        MarkLayout::Displaced => Profile::Jdk17,
-        MarkLayout::Lightweight => Profile::Jdk25,
-        MarkLayout::Compact => Profile::Jdk25Compact,
-    };
+    // The first with the layout, so that the image is the same whichever profile has asked for it.
+    let profile = Profile::VARIANTS.iter().copied().find(|it| it.mark_layout() == wanted.profile.mark_layout()).unwrap_or(wanted.profile);
     let properties = library::properties(wanted).filter(|(name, _)| library::is_boot_property(name));
     let flags = properties.map(|(name, value)| format!("-D{name}={value}")).chain(BOOT_HEAP.map(str::to_owned));
     let settings =
@@ -154,7 +151,7 @@ impl Thread<'_> {
         let streams = ["out", "err"].map(|name| self.new_root(self.get_static(SYSTEM, name)));
         let out_of_memory_error = self.new_root(Some(error));
         let mut roots = self.vm.natives.roots.edit();
-        (roots.out_of_memory_error, roots.standard_streams) = (out_of_memory_error, streams);
+        (roots.out_of_memory_error, roots.standard_streams) = (out_of_memory_error, streams.into());
         drop(roots);
         let version = self.upcall("hotglass/WarmUp", "run", "()Ljava/lang/String;", &[])?;
         self.link_handle_sites_in_advance()?;

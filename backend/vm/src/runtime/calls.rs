@@ -34,6 +34,12 @@ impl<'a> Thread<'a> {
         result
     }
 
+    /// Verifying may ask a class loader, and so move objects. This does it before the arguments have been read.
+    #[inline]
+    pub fn prepare_call(self, method: &Method) -> JavaResult<()> {
+        if method.is_abstract() { Ok(()) } else { self.link(|| self.metaspace().verified(method)).map(drop) }
+    }
+
     /// Gives the new stack pointer.
     #[inline]
     pub fn push_arguments(self, mut sp: Address, arguments: &[u64]) -> Address {

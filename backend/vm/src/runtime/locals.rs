@@ -126,6 +126,7 @@ impl<'a> Thread<'a> {
 
     /// `arguments` has one for each value, even a long.
     pub fn call_with(self, method: &'a Method, arguments: &[Local]) -> JavaResult<Local> {
+        self.prepare_call(method)?;
         let result = self.call(method, &slots_for(method, arguments.iter().map(|&argument| self.bits(argument))))?;
         Ok(if method.result == Some(Kind::Reference) { self.keep(Oop::from_bits(result)) } else { Local::Bits(result) })
     }

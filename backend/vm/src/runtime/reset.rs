@@ -63,6 +63,7 @@ impl Thread<'_> {
         if vm.checkpoints.is_wanted.replace(false)
             && !has_had_choice
             && is_in_main()
+            && vm.natives.can_be_saved()
             && !vm.has_unusable_code()
             && vm.journal.findings.borrow().is_empty()
             && let Some(scheduler) = self.scheduler.save()

@@ -1,4 +1,0 @@
-package java.time.temporal;
-
-/** A point in time. */
-public interface Temporal {}

@@ -1,8 +1,0 @@
-package java.util;
-
-/** The forerunner of Iterator. */
-public interface Enumeration<E> {
-    boolean hasMoreElements();
-
-    E nextElement();
-}

@@ -1,8 +1,0 @@
-package java.util;
-
-/** A format string that is malformed or does not fit its arguments. */
-public class IllegalFormatException extends IllegalArgumentException {
-    IllegalFormatException(String message) {
-        super(message);
-    }
-}

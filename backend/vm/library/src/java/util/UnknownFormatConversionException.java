@@ -1,8 +1,0 @@
-package java.util;
-
-/** A conversion that Formatter does not know. */
-public class UnknownFormatConversionException extends IllegalFormatException {
-    public UnknownFormatConversionException(String conversion) {
-        super("Conversion = '" + conversion + "'");
-    }
-}

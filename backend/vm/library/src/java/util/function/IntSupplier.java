@@ -1,6 +1,0 @@
-package java.util.function;
-
-/** A source of int values. */
-public interface IntSupplier {
-    int getAsInt();
-}
