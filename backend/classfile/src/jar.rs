@@ -51,6 +51,12 @@ impl Jar {
         self.read(&versioned.unwrap_or_else(|| format!("{class}.class")))
     }
 
+    /// For a JDK's `src.zip`, which from JDK 9 on has a folder for each module.
+    pub fn source_file(&self, path: &str) -> Option<Bytes> {
+        let is_wanted = |name: &str| name == path || name.split_once('/').is_some_and(|(_, rest)| rest == path);
+        self.read(&self.archive.file_names().flatten().find(|name| is_wanted(name))?).ok()?
+    }
+
     /// With slashes.
     pub fn classes(&self) -> Vec<String> {
         let is_class = |name: &&str| {

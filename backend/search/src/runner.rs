@@ -119,7 +119,7 @@ impl<'a> Runner<'a> {
     fn choose_finding(&mut self, findings: Vec<Finding>, execution: &Execution) -> Option<Finding> {
         let relies_on_sleep = |finding: &Finding| match finding.kind {
             _ if self.distrusts_sleeps => false,
-            FindingKind::UncaughtException | FindingKind::LostUpdate => execution.has_stalled,
+            FindingKind::UncaughtException | FindingKind::FailedTest | FindingKind::LostUpdate => execution.has_stalled,
             FindingKind::Deadlock => execution.has_cut_timeout_short,
             _ => false,
         };

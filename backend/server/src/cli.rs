@@ -13,6 +13,7 @@ mod run;
 mod serve;
 mod signals;
 mod site;
+mod standard_input;
 mod terminal;
 mod trace_file;
 mod walkthrough;
@@ -143,7 +144,9 @@ fn take_jvm_flags(arguments: impl Iterator<Item = OsString>) -> (Vec<OsString>, 
     for argument in arguments {
         in_program_arguments |= argument == "--";
         let is_flag = matches!(argument.as_encoded_bytes(), [b'-', first, _, ..] if first.is_ascii_alphabetic());
-        if is_flag && !in_program_arguments {
+        if !in_program_arguments && (argument == "-cp" || argument == "-classpath") {
+            others.push("--class-path".into());
+        } else if is_flag && !in_program_arguments {
             flags.push(argument.to_string_lossy().into_owned());
         } else {
             others.push(argument);

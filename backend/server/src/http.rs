@@ -6,6 +6,7 @@ mod explorations;
 mod extract;
 mod guard;
 mod health;
+mod library;
 mod log;
 mod openapi;
 mod pages;
@@ -35,7 +36,7 @@ use self::problem::ApiError;
 pub use self::walkthroughs::Recorded;
 use crate::budget::Budget;
 use crate::readings::Readings;
-use crate::runs::Runs;
+use crate::runs::{Offer, Runs};
 use crate::store::Store;
 use crate::walkthroughs::Walkthroughs;
 
@@ -48,6 +49,7 @@ pub struct App {
     pub recorded: Recorded,
     pub compressed: Compressed,
     pub runs: Runs,
+    pub offer: Offer,
     /// Or why the default one could not be opened.
     pub store: Result<Store, String>,
     pub readings: Readings,
@@ -71,6 +73,7 @@ pub fn router(app: Arc<App>) -> Router {
         .routes(routes!(runs::page))
         .routes(routes!(runs::state))
         .routes(routes!(runs::file))
+        .routes(routes!(library::source))
         .routes(routes!(explorations::create))
         .routes(routes!(explorations::show, explorations::cancel))
         .routes(routes!(traces::create))

@@ -1,5 +1,6 @@
 //! From what the user has (sources, class files, a jar or a folder) to class files.
 
+mod class_path;
 mod classes;
 mod sources;
 
@@ -7,10 +8,13 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use borsh::{BorshDeserialize, BorshSerialize};
+use bytes::Bytes;
 use hotglass_trace::record::SourceFile;
 use walkdir::{DirEntry, WalkDir};
+
+pub use self::class_path::ClassPath;
 
 #[derive(Clone, Default)]
 pub struct Input {
@@ -25,43 +29,54 @@ pub struct Input {
 /// `file` is for messages.
 #[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub enum Binary {
-    Class { file: String, bytes: Vec<u8> },
-    Jar { file: String, bytes: Vec<u8> },
+    Class { file: String, bytes: Bytes },
+    Jar { file: String, bytes: Bytes },
+    /// Only the command line has these, so no worker is ever sent one.
+    Folder(#[borsh(skip)] PathBuf),
+}
+
+/// What a program is compiled with, and runs beside.
+#[derive(Clone, Default)]
+pub struct Toolchain {
+    /// Without it, javac is that of `JAVA_HOME` or `PATH`.
+    pub jdk_home: Option<PathBuf>,
+    pub class_path: ClassPath,
 }
 
 impl Input {
     /// `main` is the class that the user asked to start, if any.
-    pub async fn from_path(path: &Path, main: Option<&str>) -> Result<Self> {
-        if fs::metadata(path).with_context(|| unreadable(path))?.is_dir() {
-            return from_folder(path, main).await;
-        }
-        match path.extension().and_then(OsStr::to_str) {
-            Some("java") => sources::from_file(path).await,
-            Some("class") => classes::from_file(path, main),
+    pub async fn from_path(path: &Path, main: Option<&str>, toolchain: &Toolchain) -> Result<Self> {
+        let input = match path.extension().and_then(OsStr::to_str) {
+            _ if fs::metadata(path).with_context(|| unreadable(path))?.is_dir() => from_folder(path, main, toolchain).await?,
+            Some("java") => sources::from_file(path, toolchain).await?,
+            Some("class") => classes::from_file(path)?,
             Some("jar") => {
-                let jar = Binary::Jar { file: path.display().to_string(), bytes: read(path)? };
-                Ok(Self { binaries: vec![jar], ..Self::default() })
+                let jars = ClassPath::of_jar(path)?;
+                Self { binaries: jars.binaries().collect(), likely_mains: Vec::from_iter(jars.main_class), ..Self::default() }
             }
             _ => bail!("{} is not a .java, .class or .jar file, nor a folder", path.display()),
-        }
+        };
+        Ok(input.followed_by(&toolchain.class_path))
+    }
+
+    pub fn followed_by(mut self, class_path: &ClassPath) -> Self {
+        self.binaries.extend(class_path.binaries());
+        self
     }
 }
 
-/// Sources win over class files, which may be stale.
-async fn from_folder(folder: &Path, main: Option<&str>) -> Result<Input> {
+/// Sources win over class files, which may be stale. The folder is on the class path too, for its resources.
+async fn from_folder(folder: &Path, main: Option<&str>, toolchain: &Toolchain) -> Result<Input> {
     let source_files = files_under(folder, "java")?;
+    let mut input = Input::default();
     if !source_files.is_empty() {
-        return sources::from_files(&source_files).await;
+        input = sources::from_files(&source_files, toolchain).await?;
+    } else if main.is_none_or(|class| !class_path(folder, class, "class").is_file()) {
+        input.binaries = files_under(folder, "class")?.iter().map(|path| classes::read_class(path)).collect::<Result<_>>()?;
+        ensure!(!input.binaries.is_empty(), "{} holds no .java or .class file", folder.display());
     }
-    if let Some(start) = main.map(|class| class_path(folder, class, "class")).filter(|path| path.is_file()) {
-        return classes::from_file(&start, None);
-    }
-    let binaries =
-        files_under(folder, "class")?.iter().map(|path| classes::read_class(path)).collect::<Result<Vec<_>>>()?;
-    if binaries.is_empty() {
-        bail!("{} holds no .java or .class file", folder.display());
-    }
-    Ok(Input { binaries, ..Input::default() })
+    input.binaries.push(Binary::Folder(folder.to_owned()));
+    Ok(input)
 }
 
 /// In a fixed order, without hidden files and module descriptors.
@@ -94,8 +109,8 @@ fn package_root(file: &Path, package: &str) -> PathBuf {
     root.unwrap_or(folder).to_owned()
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).with_context(|| unreadable(path))
+fn read(path: &Path) -> Result<Bytes> {
+    fs::read(path).map(Bytes::from).with_context(|| unreadable(path))
 }
 
 fn unreadable(path: &Path) -> String {

@@ -14,7 +14,7 @@ use tokio::process::Command;
 
 pub use self::confinement::{Confinement, OverLimit};
 pub use self::outline::Outline;
-use crate::input::files_under;
+use crate::input::{Toolchain, files_under};
 use crate::leftovers::{Cleanup, Leftover};
 
 /// A source to compile. It need not exist at `path`, which is what diagnostics call it.
@@ -47,14 +47,16 @@ const JVM_FLAGS: [&str; 4] =
 /// Compiles `units`, and whatever they need from `source_path`. Dropping the future ends javac.
 ///
 /// The error is a [`JavacMissing`], a [`CompileError`] or an [`OverLimit`] unless the machine is at fault.
-pub async fn compile(units: &[Unit], source_path: Option<&Path>, confinement: Option<Confinement>) -> Result<Compiled> {
-    let javac = find()?;
+pub async fn compile(units: &[Unit], source_path: Option<&Path>, toolchain: &Toolchain, confinement: Option<Confinement>) -> Result<Compiled> {
+    let in_chosen_jdk = |home: &PathBuf| which::which(home.join("bin/javac")).with_context(|| format!("{} has no javac", home.display()));
+    let javac = toolchain.jdk_home.as_ref().map_or_else(|| Ok(find()?), in_chosen_jdk)?;
     let (workspace, _folder) = Cleanup::of_folder(|folder| Workspace::new(&folder, units))
         .context("cannot prepare a temporary folder for javac")?;
     let mut command = Command::new(&javac);
     confinement.inspect(|confinement| confinement.prepare(&mut command));
     command.args(JVM_FLAGS).args(["-g", "-proc:none", "-encoding", "UTF-8"]);
-    command.arg("-classpath").arg(&workspace.class_path).arg("-d").arg(&workspace.output);
+    let class_path = env::join_paths(toolchain.class_path.paths().chain([workspace.class_path.as_path()]))?;
+    command.arg("-classpath").arg(class_path).arg("-d").arg(&workspace.output);
     command.arg("-sourcepath").arg(source_path.unwrap_or(&workspace.class_path)).args(&workspace.copies);
     // The locale decides how javac encodes its messages and the names of class files.
     command.env("LC_ALL", "C.UTF-8").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -17,6 +17,7 @@ mod export;
 mod http;
 mod input;
 mod javac;
+mod jdks;
 mod job;
 mod leftovers;
 mod readings;

@@ -4,6 +4,7 @@ mod compilations;
 mod execution;
 mod exploration;
 mod limits;
+mod offer;
 mod retention;
 mod run;
 mod supervisor;
@@ -22,10 +23,11 @@ use self::compilations::Compilations;
 pub use self::execution::Execution;
 pub use self::exploration::Exploration;
 pub use self::limits::Limits;
+pub use self::offer::{Offer, OfferOptions};
 use self::retention::Retention;
 pub use self::run::{Follower, Run};
 use self::workers::Workers;
-use crate::input::Input;
+use crate::input::{Input, Toolchain};
 use crate::job::Job;
 
 /// Requests that may be compiling, waiting or running at once.
@@ -61,8 +63,8 @@ impl Runs {
         self.places.clone().try_acquire_owned().ok().map(Place)
     }
 
-    pub async fn compile(&self, _: &Place, file_name: &str, source: &str) -> Result<Input> {
-        self.compilations.compile(file_name, source).await
+    pub async fn compile(&self, _: &Place, file_name: &str, source: &str, toolchain: &Toolchain) -> Result<Input> {
+        self.compilations.compile(file_name, source, toolchain).await
     }
 
     /// The run begins as soon as a worker is free, unless the same job has run or is running.

@@ -1,12 +1,14 @@
 //! The walkthroughs that come with Hotglass: one for each folder in `static/walkthroughs`.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use hotglass_explain::walkthrough::Walkthrough;
+use hotglass_trace::profile::Profile;
 use hotglass_trace::record::SourceFile;
-use hotglass_trace::settings::Settings;
+use hotglass_trace::settings::{Library, Settings};
 
 use crate::assets::{Assets, read};
 use crate::input::{Binary, Input};
+use crate::jdks::BootedJdk;
 use crate::job::Job;
 
 /// In learning order.
@@ -32,13 +34,18 @@ impl Walkthroughs {
     }
 }
 
-/// The run that a walkthrough describes, or the same program with other `settings`. It needs no javac.
-pub fn job(walkthrough: &Walkthrough, settings: Option<Settings>) -> Result<Job> {
+/// The run that a walkthrough describes. It needs no JDK.
+pub fn job(walkthrough: &Walkthrough) -> Result<Job> {
+    job_with(walkthrough, walkthrough.settings.clone(), |_| bail!("the minimal library lacks something that {} uses", walkthrough.id))
+}
+
+/// The same program with other settings. It stays on the minimal library unless they ask for the JDK's.
+pub fn job_with(walkthrough: &Walkthrough, settings: Settings, jdk: impl FnOnce(Profile) -> Result<BootedJdk>) -> Result<Job> {
     let file = format!("generated/walkthroughs/{}.jar", walkthrough.id);
-    let bytes = read(&file).context("run `cargo xtask generate walkthroughs`")?;
-    let input =
-        Input { binaries: vec![Binary::Jar { file, bytes }], sources: walkthrough.sources.clone(), ..Input::default() };
-    Ok(Job::new(input, Some(&walkthrough.main_class), settings.unwrap_or_else(|| walkthrough.settings.clone()))?)
+    let bytes = read(&file).context("run `cargo xtask generate walkthroughs`")?.into();
+    let input = Input { binaries: vec![Binary::Jar { file, bytes }], sources: walkthrough.sources.clone(), ..Input::default() };
+    let library = settings.library.or(settings.jdk.is_none().then_some(Library::Minimal));
+    Job::new(input, Some(&walkthrough.main_class), Settings { library, ..settings }, jdk)
 }
 
 fn parse(id: &str, paths: &[&str]) -> Result<Walkthrough> {

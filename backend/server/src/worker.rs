@@ -95,7 +95,7 @@ impl Host for Pipe {
     }
 
     /// Output reaches the server as events.
-    fn output(&mut self, _: Stream, _: &str) {}
+    fn output(&mut self, _: Stream, _: &[u8]) {}
 
     fn poll(&mut self) -> ControlFlow<String> {
         if self.result.is_ok() {

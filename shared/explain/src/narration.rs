@@ -64,6 +64,7 @@ pub fn narrate(recording: &Recording, event: &Event) -> Sentence {
         LineRead { ref read } => read.meaning.as_ref().map_or_else(|| say![code(&read.text)], |it| say![it.as_str()]),
         Finding { ref finding } => say![finding.message.lines().next().unwrap_or("Something went wrong")],
         Exited { status } => say![actor, format!(" ended the program with status {status}")],
+        Noted { ref text } => say![format!("Note: {text}")],
 
         ObjectObserved { object, mark, .. } => {
             say![actor, " came to ", object, ", whose header is ", header_reading(recording, mark, event.seq)]

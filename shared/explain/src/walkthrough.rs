@@ -6,7 +6,7 @@ mod query;
 use hotglass_trace::defect::{Defect, FIXED_TITLE};
 use hotglass_trace::record::SourceFile;
 use hotglass_trace::recording::Recording;
-use hotglass_trace::settings::Settings;
+use hotglass_trace::settings::{Library, Settings};
 use serde::{Deserialize, Serialize};
 
 pub use self::markdown::{Block, Inline};
@@ -105,8 +105,13 @@ impl Walkthrough {
             .strip_prefix("+++")
             .and_then(|rest| rest.split_once("\n+++"))
             .ok_or_else(|| error("it must begin with front matter between two +++ lines".into()))?;
-        let FrontMatter { title, topic, order, summary, main_class, settings, variants } =
+        let FrontMatter { title, topic, order, summary, main_class, mut settings, mut variants } =
             toml::from_str(front_matter.trim_end()).map_err(|cause| error(format!("bad front matter: {cause}")))?;
+
+        // So a walkthrough needs no JDK, and repeats exactly.
+        for settings in variants.iter_mut().map(|variant| &mut variant.settings).chain([&mut settings]) {
+            settings.library = Some(Library::Minimal);
+        }
 
         let mut sections = markdown::sections(body).map_err(error)?;
         let references = sections.pop_if(|last| last.title == "Sources").map(|last| last.body).unwrap_or_default();

@@ -20,6 +20,7 @@ use super::aot::AotFiles;
 use super::output::{self, Output, TRACE};
 use super::program::{FLAGS_HELP, ProgramOptions};
 use super::signals::{INTERRUPTED, catch_interrupts};
+use super::standard_input::ShellInput;
 use super::{FINDING, ignore_closed_pipe, note, terminal};
 use crate::job::Job;
 
@@ -34,6 +35,7 @@ const ERASE_LINE: &str = "\r\x1b[K";
 
 Examples:
   hotglass explore Main.java --trace failure.hgt
+  hotglass explore -cp 'classes:lib/*' --test com.example.CacheTest#evicts
   hotglass explore Main.java --profile jdk9 --defect jdk-8077392 --json"))]
 pub struct Options {
     #[command(flatten)]
@@ -60,9 +62,9 @@ pub struct Options {
 
 pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
     if let Some(path) = &options.trace {
-        Output::check(path, TRACE, &[&options.program.program])?;
+        Output::check(path, TRACE, options.program.program.as_slice())?;
     }
-    let job = options.program.job(jvm_flags, None)?;
+    let job = options.program.job(jvm_flags, None, ShellInput::new(true))?;
     let mut limits = SearchLimits::default();
     (limits.schedules, limits.seconds, limits.preemptions) = (options.schedules, options.seconds, options.preemptions);
     limits.distrust_sleeps = options.distrust_sleeps;
@@ -125,6 +127,10 @@ fn summary(report: &SearchReport, options: &Options) -> String {
 
 fn replay_command(FailingSchedule { settings, .. }: &FailingSchedule, options: &ProgramOptions) -> String {
     let named = [
+        ("-cp", options.class_path.as_ref().map(|path| path.display().to_string())),
+        ("--test", settings.test.clone()),
+        ("--jdk", options.jdk.as_ref().map(|folder| folder.display().to_string())),
+        ("--library", settings.library.map(|library| library.to_string())),
         ("--main", options.main.clone()),
         ("--profile", Some(settings.profile).filter(|&profile| profile != Profile::default()).map(|it| it.to_string())),
         ("--defect", settings.defect.map(|defect| defect.to_string())),
@@ -133,7 +139,8 @@ fn replay_command(FailingSchedule { settings, .. }: &FailingSchedule, options: &
         ("--seed", Some(settings.seed).filter(|&seed| seed != 0).map(|seed| seed.to_string())),
         ("--schedule", settings.schedule.as_ref().map(ToString::to_string)),
     ];
-    let mut words = vec!["hotglass".to_owned(), "run".to_owned(), options.program.display().to_string()];
+    let mut words = vec!["hotglass".to_owned(), "run".to_owned()];
+    words.extend(options.program.iter().map(|program| program.display().to_string()));
     words.extend(named.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).flatten());
     words.extend(settings.agents.iter().flat_map(|agent| ["--agent".to_owned(), agent.to_string()]));
     words.extend(settings.flags.iter().cloned());

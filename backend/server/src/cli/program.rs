@@ -1,30 +1,47 @@
 //! The options that `run` and `explore` share: which program, and on what kind of VM.
 
+use std::ffi::OsString;
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hotglass_trace::defect::Defect;
 use hotglass_trace::jvmti::{Agent, Remedy};
 use hotglass_trace::profile::Profile;
 use hotglass_trace::schedule::Schedule;
-use hotglass_trace::settings::{Detail, Settings, Tier};
+use hotglass_trace::settings::{Detail, Library, Settings, Tier};
 use strum::VariantArray;
 
 use super::signals;
-use crate::input::Input;
+use super::standard_input::ShellInput;
+use crate::input::{ClassPath, Input, Toolchain};
+use crate::jdks::InstalledJdk;
 use crate::job::Job;
 
 pub const FLAGS_HELP: &str =
-    "JVM flags such as -ea, -Xmx64m and -XX:Tier3InvocationThreshold=10 can go anywhere before --.";
+    "JVM flags such as -ea, -Dname=value, -Xmx64m and -XX:Tier3InvocationThreshold=10 can go anywhere before --.";
 
 #[derive(Args)]
 pub struct ProgramOptions {
-    /// A .java, .class or .jar file, or a folder of sources or of classes
-    pub program: PathBuf,
+    /// A .java, .class or .jar file, or a folder of sources or of classes; with -cp, also a class's name
+    #[arg(required_unless_present = "test")]
+    pub program: Option<PathBuf>,
+    /// Jars and folders of classes, separated by colons; lib/* is all the jars in lib (also -cp)
+    #[arg(long, value_name = "PATH")]
+    pub class_path: Option<OsString>,
+    /// Run these JUnit 4 or 5 tests in place of a main method; JUnit must be on the class path
+    #[arg(long, value_name = "CLASS[#METHOD]", conflicts_with_all = ["main", "arguments"])]
+    test: Option<String>,
+    /// The JDK whose class library runs, and whose javac compiles [default: JAVA_HOME, or PATH]
+    #[arg(long, value_name = "DIR")]
+    pub jdk: Option<PathBuf>,
+    /// The JDK's class library, or the small one of the walkthroughs [default: jdk]
+    #[arg(long, value_parser = one_of::<Library>())]
+    library: Option<Library>,
     /// Which HotSpot to behave like
     #[arg(long, default_value_t, value_parser = one_of::<Profile>())]
     profile: Profile,
@@ -56,7 +73,7 @@ pub struct ProgramOptions {
 
 impl ProgramOptions {
     /// Compiles the program, if it is source code.
-    pub fn job(&self, jvm_flags: Vec<String>, schedule: Option<Schedule>) -> Result<Job> {
+    pub fn job(&self, jvm_flags: Vec<String>, schedule: Option<Schedule>, input: ShellInput) -> Result<Job> {
         let settings = Settings {
             profile: self.profile,
             seed: self.seed,
@@ -68,19 +85,42 @@ impl ProgramOptions {
             flags: jvm_flags,
             arguments: self.arguments.clone(),
             schedule,
+            library: self.library,
+            test: self.test.clone(),
             ..Settings::default()
         };
         // A mistyped flag should not have to wait for javac.
         hotglass_vm::check_settings(&settings)?;
 
         signals::on_signal(|_| signals::exit_interrupted());
-        let main = self.main.as_deref();
+        let chosen_jdk = self.jdk.as_deref().map(InstalledJdk::at).transpose()?;
+        let class_path = self.class_path.as_deref().or(self.program.is_none().then_some(".".as_ref()));
+        let class_path = class_path.map(ClassPath::parse).transpose()?.unwrap_or_default();
+        class_path.missing.iter().for_each(|path| super::note(format_args!("{} is on the class path, but is not there", path.display())));
+        let program = self.input(&Toolchain { jdk_home: chosen_jdk.as_ref().map(|jdk| jdk.home().to_owned()), class_path })?;
+        let boot = |profile| chosen_jdk.map_or_else(InstalledJdk::find, Ok)?.booted(profile);
+        let job = Job::new(program, self.main.as_deref(), settings, boot)?;
+        if let Some(missing) = job.header().jdk.as_ref().and_then(|jdk| jdk.needed_for.as_ref()) {
+            bail!("the program needs {missing}, which the minimal library lacks; leave out `--library minimal`");
+        }
+        Ok(job.in_shell(Arc::new(input)))
+    }
+
+    fn input(&self, toolchain: &Toolchain) -> Result<Input> {
+        let is_class_name = |program: &Path| {
+            let is_file_name = program.extension().is_some_and(|found| ["java", "class", "jar"].iter().any(|it| found == *it));
+            self.class_path.is_some() && !is_file_name && !program.is_dir()
+        };
+        let Some(path) = self.program.as_deref().filter(|program| !is_class_name(program)) else {
+            let likely_mains = self.program.iter().map(|name| name.to_string_lossy().into_owned()).collect();
+            return Ok(Input { likely_mains, ..Input::default() }.followed_by(&toolchain.class_path));
+        };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let input = runtime.block_on(Input::from_path(&self.program, main))?;
+        let input = runtime.block_on(Input::from_path(path, self.main.as_deref(), toolchain))?;
         if !input.warnings.is_empty() {
             super::note(format_args!("javac says:\n{}", input.warnings));
         }
-        Ok(Job::new(input, main, settings)?)
+        Ok(input)
     }
 }
 

@@ -9,6 +9,7 @@ use hotglass_trace::schedule::Schedule;
 
 use super::aot::AotFiles;
 use super::program::{FLAGS_HELP, ProgramOptions};
+use super::standard_input::ShellInput;
 use super::{output, terminal};
 
 #[derive(Args)]
@@ -16,6 +17,7 @@ use super::{output, terminal};
 
 Examples:
   hotglass run Main.java --tier baseline --trace main.hgt
+  hotglass run -cp 'classes:lib/*' com.example.Main --jdk /usr/lib/jvm/java-21
   hotglass run app.jar --profile jdk8 --seed 3 -ea -- 100"))]
 pub struct Options {
     #[command(flatten)]
@@ -31,7 +33,7 @@ pub struct Options {
 }
 
 pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
-    let job = options.program.job(jvm_flags, options.schedule)?;
+    let job = options.program.job(jvm_flags, options.schedule, ShellInput::new(false))?;
     let outputs: Vec<_> = options.trace.iter().chain(&options.aot.aot_record).collect();
     terminal::run(&job, output::text_sink(&outputs), options.trace.as_deref(), &options.aot)
 }

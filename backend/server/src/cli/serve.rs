@@ -18,7 +18,7 @@ use super::{ignore_closed_pipe, note, signals};
 use crate::http::{self, App, Policy, Recorded};
 use crate::javac;
 use crate::readings::Readings;
-use crate::runs::{Limits, Runs};
+use crate::runs::{Limits, Offer, OfferOptions, Runs};
 use crate::store::{Location, Store, new_secret};
 use crate::walkthroughs::Walkthroughs;
 
@@ -49,6 +49,8 @@ pub struct Options {
     /// How much to log on standard error: off, error or info [default: error on a terminal, else info]
     #[arg(long, value_name = "LEVEL")]
     log: Option<LevelFilter>,
+    #[command(flatten)]
+    offer: OfferOptions,
     #[command(flatten)]
     limits: Limits,
 }
@@ -86,7 +88,9 @@ async fn serve(options: Options) -> Result<()> {
     let request = stop_requested.clone();
     signals::on_signal(move |_| request.notify_one());
 
-    if let Err(missing) = javac::find() {
+    if let Err(missing) = javac::find()
+        && !app.offer.jdks().is_ok_and(|jdks| jdks.iter().any(|jdk| jdk.is_chosen))
+    {
         note(format_args!("{missing}. The walkthroughs work without it."));
     }
     let token = match &app.policy {
@@ -130,6 +134,7 @@ impl Options {
             recorded: Recorded::for_each_of(&walkthroughs),
             walkthroughs,
             runs: Runs::new(self.limits)?,
+            offer: Offer::new(&self.offer)?,
             compressed: Default::default(),
             store,
             readings: Readings::start()?,

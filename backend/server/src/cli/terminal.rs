@@ -140,14 +140,14 @@ impl<W: Write> Host for Terminal<'_, W> {
         }
     }
 
-    fn output(&mut self, stream: Stream, text: &str) {
+    fn output(&mut self, stream: Stream, bytes: &[u8]) {
         match stream {
-            Stream::Stdout if self.stdout_result.is_ok() => self.stdout_result = self.stdout.write_all(text.as_bytes()),
+            Stream::Stdout if self.stdout_result.is_ok() => self.stdout_result = self.stdout.write_all(bytes),
             Stream::Stdout => {}
             Stream::Stderr => {
                 // Both often lead to one screen, where they should appear in the program's order.
                 self.flush_stdout();
-                let _ = io::stderr().write_all(text.as_bytes());
+                let _ = io::stderr().write_all(bytes);
             }
         }
     }

@@ -45,7 +45,7 @@ pub fn run(options: Options) -> Result<ExitCode> {
         None => walkthrough.of_run(walkthrough.settings.defect.filter(|_| !options.fixed)),
     };
     let stdout = output::text_sink(options.trace.as_slice());
-    terminal::run(&walkthroughs::job(&walkthrough, None)?, stdout, options.trace.as_deref(), &AotFiles::default())
+    terminal::run(&walkthroughs::job(&walkthrough)?, stdout, options.trace.as_deref(), &AotFiles::default())
 }
 
 fn list(walkthroughs: &Walkthroughs) -> io::Result<()> {

@@ -47,7 +47,7 @@ pub fn files(walkthroughs: &Walkthroughs) -> Result<Vec<(String, Vec<u8>)>> {
         save(&format!("w/{id}/index.html"), page::of_site("../../", &format!("w/{id}"))?.as_bytes());
         save(&format!("data/walkthroughs/{id}.json"), &serde_json::to_vec(walkthrough)?);
         for run in walkthrough.named_runs() {
-            let job = walkthroughs::job(walkthrough, Some(run.settings))?;
+            let job = walkthroughs::job(&Walkthrough { settings: run.settings, ..walkthrough.clone() })?;
             let mut records = Records(vec![job.header_record()]);
             match job.run(&mut records) {
                 Outcome::Rejected { message } | Outcome::Stopped { message } => bail!("{id} cannot be run: {message}"),
@@ -72,5 +72,5 @@ impl Host for Records {
         self.0.push(record);
     }
 
-    fn output(&mut self, _: Stream, _: &str) {}
+    fn output(&mut self, _: Stream, _: &[u8]) {}
 }

@@ -10,6 +10,7 @@ use hotglass_vm::LaunchError;
 
 use crate::budget::Exhausted;
 use crate::javac::{CompileError, JavacMissing, OverLimit};
+use crate::jdks::JdkMissing;
 use crate::readings::ReadError;
 use crate::secrets::masked;
 use crate::store::{Failure, StoreError};
@@ -68,7 +69,7 @@ impl From<anyhow::Error> for ApiError {
             Err(error) if error.is::<LaunchError>() || error.is::<OverLimit>() => {
                 Self::unprocessable(error.to_string())
             }
-            Err(error) if error.is::<JavacMissing>() => Self::new(StatusCode::NOT_IMPLEMENTED, error.to_string()),
+            Err(error) if error.is::<JavacMissing>() || error.is::<JdkMissing>() => Self::new(StatusCode::NOT_IMPLEMENTED, error.to_string()),
             Err(error) => Self::new(StatusCode::INTERNAL_SERVER_ERROR, format!("{error:#}")),
         }
     }

@@ -11,6 +11,7 @@ use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
 use hotglass_api::{EventPage, RunRequest, RunStatus, Snapshot};
+use hotglass_trace::settings::Settings;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
@@ -132,17 +133,21 @@ pub fn reserve(app: &App) -> Result<Place, ApiError> {
 }
 
 pub async fn prepare(app: &App, place: &Place, request: RunRequest) -> Result<Job, ApiError> {
+    // To boot a JDK's library takes a while, the first time.
+    let boot = |settings: &Settings, profile| tokio::task::block_in_place(|| app.offer.jdk_for(settings)?.booted(profile));
     match request {
         RunRequest { walkthrough: Some(id), source: None, file_name: None, main_class: None, settings } => {
-            Ok(walkthroughs::job(super::walkthroughs::find(app, &id)?, settings)?)
+            let walkthrough = super::walkthroughs::find(app, &id)?;
+            let settings = settings.unwrap_or_else(|| walkthrough.settings.clone());
+            Ok(walkthroughs::job_with(walkthrough, settings.clone(), |profile| boot(&settings, profile))?)
         }
         RunRequest { walkthrough: None, source: Some(source), file_name, main_class, settings } => {
-            let file_name = file_name.as_deref().unwrap_or("Main.java");
+            let (file_name, settings) = (file_name.as_deref().unwrap_or("Main.java"), settings.unwrap_or_default());
             if !is_plain_java_name(file_name) {
                 return Err(ApiError::unprocessable("`file_name` must be a name like Main.java, without folders"));
             }
-            let input = app.runs.compile(place, file_name, &source).await?;
-            Ok(Job::new(input, main_class.as_deref(), settings.unwrap_or_default()).map_err(anyhow::Error::from)?)
+            let input = app.runs.compile(place, file_name, &source, &app.offer.toolchain_for(&settings)?).await?;
+            Ok(Job::new(input, main_class.as_deref(), settings.clone(), |profile| boot(&settings, profile))?)
         }
         _ => Err(ApiError::unprocessable(
             "give either `walkthrough` or `source`; `file_name` and `main_class` go only with `source`",

@@ -62,7 +62,7 @@ pub async fn file(
     let unknown = || ApiError::new(StatusCode::NOT_FOUND, format!("the walkthrough {id} has no run named {name}"));
     let cell = app.recorded.0.get(&(id.clone(), name.clone())).ok_or_else(unknown)?;
     let record = async || {
-        let job = walkthroughs::job(&whole.of_named_run(&name).ok_or_else(unknown)?, None)?;
+        let job = walkthroughs::job(&whole.of_named_run(&name).ok_or_else(unknown)?)?;
         let run = app.runs.start(reserve(&app)?, job)?;
         let failed = || format!("the walkthrough could not be recorded: {}", serde_json::json!(run.status().outcome));
         run.repeatable_file().await.ok_or_else(|| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, failed()))

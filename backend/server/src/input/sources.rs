@@ -6,27 +6,28 @@ use anyhow::{Result, bail};
 use encoding_rs::{Encoding, UTF_8};
 use hotglass_trace::record::SourceFile;
 
-use super::{Binary, Input, class_path, package_root, read};
+use super::{Binary, Input, Toolchain, class_path, package_root, read};
 use crate::javac::{self, CompileError, Compiled, Confinement, Outline, Unit};
 
 impl Input {
     /// A stranger's source, which stands alone. `file_name` has no folders.
-    pub async fn from_source(file_name: &str, text: &str, confinement: Confinement) -> Result<Self> {
+    pub async fn from_source(file_name: &str, text: &str, toolchain: &Toolchain, confinement: Confinement) -> Result<Self> {
         let unit = decode(Path::new(file_name), text.as_bytes())?;
         let likely_mains = likely_mains(&unit, &Outline::of(&unit.text));
         let units = vec![unit];
-        Ok(Self { likely_mains, ..input(javac::compile(&units, None, Some(confinement)).await?, units) })
+        let compiled = javac::compile(&units, None, toolchain, Some(confinement)).await?;
+        Ok(Self { likely_mains, ..input(compiled, units) }.followed_by(&toolchain.class_path))
     }
 }
 
 /// A source file, with the sources that javac finds for it from the root of its package.
-pub async fn from_file(path: &Path) -> Result<Input> {
+pub async fn from_file(path: &Path, toolchain: &Toolchain) -> Result<Input> {
     let unit = read_unit(path)?;
     let outline = Outline::of(&unit.text);
     let (root, likely_mains) = (package_root(path, &outline.package), likely_mains(&unit, &outline));
     let mut units = vec![unit];
     let compiled = loop {
-        let result = javac::compile(&units, Some(&root), None).await;
+        let result = javac::compile(&units, Some(&root), toolchain, None).await;
         // javac reads siblings from the disk as they are, and trips over a byte order mark. Hand it those decoded.
         match result.as_ref().err().and_then(|error| sibling_with_bom(error, &units)) {
             Some(sibling) => units.push(read_unit(&sibling)?),
@@ -43,14 +44,14 @@ pub async fn from_file(path: &Path) -> Result<Input> {
     Ok(Input { likely_mains, ..input(compiled, units) })
 }
 
-pub async fn from_files(paths: &[PathBuf]) -> Result<Input> {
+pub async fn from_files(paths: &[PathBuf], toolchain: &Toolchain) -> Result<Input> {
     let units = paths.iter().map(|path| read_unit(path)).collect::<Result<Vec<_>>>()?;
-    Ok(input(javac::compile(&units, None, None).await?, units))
+    Ok(input(javac::compile(&units, None, toolchain, None).await?, units))
 }
 
 fn input(compiled: Compiled, units: Vec<Unit>) -> Input {
     let binaries =
-        compiled.classes.into_iter().map(|(class, bytes)| Binary::Class { file: format!("{class}.class"), bytes });
+        compiled.classes.into_iter().map(|(class, bytes)| Binary::Class { file: format!("{class}.class"), bytes: bytes.into() });
     Input {
         binaries: binaries.collect(),
         sources: units.into_iter().map(|unit| SourceFile { name: unit.file_name(), text: unit.text }).collect(),

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use tokio::sync::{OnceCell, Semaphore};
 
 use super::{Limits, locked};
-use crate::input::Input;
+use crate::input::{Input, Toolchain};
 use crate::javac::{Confinement, OverLimit};
 
 const REMEMBERED: usize = 16;
@@ -28,18 +28,19 @@ impl Compilations {
         Self { limits, turns: Semaphore::new(limits.workers.get().into()), recent: Mutex::default() }
     }
 
-    pub async fn compile(&self, file_name: &str, source: &str) -> Result<Input> {
+    pub async fn compile(&self, file_name: &str, source: &str, toolchain: &Toolchain) -> Result<Input> {
         let time = self.limits.compile_time();
         let compile = async || {
             let _turn = self.turns.acquire().await?;
-            let compiling = Input::from_source(file_name, source, Confinement { time });
+            let compiling = Input::from_source(file_name, source, toolchain, Confinement { time });
             tokio::time::timeout(time, compiling).await.map_err(|_| OverLimit::Time(time.as_secs()))?
         };
-        self.cell_for(file_name, source).get_or_try_init(compile).await.cloned()
+        self.cell_for(file_name, source, toolchain).get_or_try_init(compile).await.cloned()
     }
 
-    fn cell_for(&self, file_name: &str, source: &str) -> Arc<OnceCell<Input>> {
-        let key = Sha256::new().chain_update(file_name).chain_update("/").chain_update(source).finalize().into();
+    fn cell_for(&self, file_name: &str, source: &str, toolchain: &Toolchain) -> Arc<OnceCell<Input>> {
+        let tools = format!("{:?} {:?} {file_name}/", toolchain.jdk_home, Vec::from_iter(toolchain.class_path.paths()));
+        let key = Sha256::new().chain_update(tools).chain_update(source).finalize().into();
         let mut recent = locked(&self.recent);
         let known = recent.iter().position(|(known, _)| *known == key).and_then(|index| recent.remove(index));
         let cell = known.map(|(_, cell)| cell).unwrap_or_default();
