@@ -2,12 +2,13 @@
 //!
 //! - [`CollectedHeap`] is all that the rest of the VM knows of a collector, and [`HeapRuntime`] all that a collector
 //!   knows of the rest. `generational` is the one collector so far.
-//! - `roots`, `code_roots`, `references`, `permanent`, `cards` and `recording` serve any collector.
+//! - `roots`, `code_roots`, `references`, `class_unloading`, `permanent`, `cards` and `recording` serve any collector.
 //!
 //! Objects move only while every other Java thread is at a safepoint. Every store of a reference into an object goes
 //! through the heap's barrier, even the first one into a new object.
 
 pub mod cards;
+mod class_unloading;
 mod code_roots;
 mod generational;
 pub mod permanent;
@@ -118,6 +119,7 @@ pub fn create(runtime: &'static dyn HeapRuntime, universe: &Universe) -> Box<dyn
 #[inline]
 pub fn allocate(heap: &dyn CollectedHeap, thread: &Current, klass: &Klass, size: u64) -> Option<Oop> {
     if thread.allocates_permanently.get()
+        && klass.loader.is_built_in()
         && let Some(object) = permanent::allocate(thread.universe, klass, size)
     {
         return Some(object);

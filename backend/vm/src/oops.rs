@@ -31,7 +31,7 @@ pub use self::error::{LinkError, Violation};
 pub use self::image::MetaspaceImage;
 pub use self::indy::SITE_TARGET;
 pub use self::klass::{Defined, Field, Klass, KlassId, KlassOrigin, Recipe, Shape};
-pub use self::loaders::{LoaderId, Module};
+pub use self::loaders::{LoaderId, LoaderRoots, Module};
 pub use self::metaspace::Metaspace;
 pub use self::method::{Body, Method};
 pub use self::oop::Oop;

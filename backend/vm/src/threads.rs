@@ -46,6 +46,8 @@ pub struct JavaThread {
     pub allocates_permanently: Cell<bool>,
     /// One of the threads that the JDK starts for itself, to serve references.
     pub is_housekeeper: Cell<bool>,
+    /// `ThreadMXBean` has told the program that it is in a deadlock.
+    pub is_known_deadlocked: Cell<bool>,
     pub stack: JavaStack,
     pub carrier: Carrier,
 }
@@ -131,6 +133,7 @@ impl Threads {
             indivisible_depth: Cell::default(),
             allocates_permanently: Cell::default(),
             is_housekeeper: Cell::default(),
+            is_known_deadlocked: Cell::default(),
             stack: JavaStack::new(stack_low..stack_low + STACK_SIZE),
             carrier: Carrier { address: map::THREADS + slot * RECORD_SIZE },
         }));

@@ -79,6 +79,7 @@ fn deadlocked_threads(thread: Thread, with_synchronizers: bool) -> JavaResult<u6
         std::iter::successors(start, holder).skip(1).take(objects.len()).any(|it| start.is_some_and(|start| start.id == it.id))
     };
     let deadlocked: Vec<Local> = objects.iter().filter(is_in_cycle).copied().collect();
+    deadlocked.iter().filter_map(|&it| thread.vm.thread_of(thread.oop(it))).for_each(|it| it.is_known_deadlocked.set(true));
     if deadlocked.is_empty() { Ok(0) } else { given(thread, thread.local_array("java/lang/Thread", deadlocked, Ok)) }
 }
 

@@ -42,6 +42,15 @@ pub struct Module {
     pub root: Address,
 }
 
+/// What keeps its objects alive only while a loader is.
+pub struct LoaderRoots {
+    pub id: LoaderId,
+    /// The first holds the loader itself.
+    pub slots: Vec<Address>,
+    /// The loaders whose classes it has answered with.
+    pub needs: Vec<LoaderId>,
+}
+
 /// The length of each table.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct LoadersMark([usize; 8]);
@@ -86,6 +95,29 @@ impl Metaspace {
     /// `loader` has answered with `klass` when it was asked for that name.
     pub fn note_initiated(&self, loader: LoaderId, klass: &Klass) {
         self.loaders.borrow_mut().dictionary.entry((loader, klass.name.clone())).or_insert(klass.id);
+    }
+
+    /// Those of the program's that have not died, and the loaders that a built-in one needs.
+    pub fn mortal_loaders(&self) -> (Vec<LoaderRoots>, Vec<LoaderId>) {
+        let (loaders, mut needed) = (self.loaders.borrow(), Vec::new());
+        let living = loaders.roots.iter().filter(|&(id, &root)| !id.is_built_in() && self.memory.oop_at(root).is_some());
+        let mut mortal: IndexMap<LoaderId, LoaderRoots, FxBuildHasher> =
+            living.map(|(&id, &root)| (id, LoaderRoots { id, slots: vec![root], needs: Vec::new() })).collect();
+        if mortal.is_empty() {
+            return Default::default();
+        }
+        for klass in self.later_klasses() {
+            let statics = klass.fields.iter().filter(|field| field.is_static && field.basic_type == BasicType::Reference);
+            let slots = statics.map(|field| Address(field.offset)).chain([klass.id.mirror_slot()]);
+            mortal.entry(klass.loader).and_modify(|loader| loader.slots.extend(slots));
+        }
+        for ((asked, _), &answer) in loaders.dictionary.iter().filter(|(_, answer)| !self.is_archived(**answer)) {
+            match mortal.get_mut(asked) {
+                Some(loader) => loader.needs.push(self.klass(answer).loader),
+                None => needed.extend(asked.is_built_in().then(|| self.klass(answer).loader)),
+            }
+        }
+        (mortal.into_values().collect(), needed)
     }
 
     pub fn add_module(&self, loader: LoaderId, module: Module, packages: impl IntoIterator<Item = String>) {

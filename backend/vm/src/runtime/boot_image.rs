@@ -24,6 +24,7 @@ use crate::{Application, Host, LaunchError, Library, library};
 
 const SYSTEM: &str = "java/lang/System";
 const THREAD_GROUP: &str = "java/lang/ThreadGroup";
+const MAX_PRIORITY: i32 = 10;
 /// No run has it, so a run's first identity hashes do not repeat the image's.
 const BOOT_SEED: u64 = 0xb007_b007_b007_b007;
 /// Room for all that the boot allocates, so that it never collects.
@@ -122,10 +123,11 @@ impl Thread<'_> {
         let has_modules = self.vm.jdk_release() > Some(8);
         ["java/lang/String", SYSTEM, "java/lang/Class"].into_iter().try_for_each(|class| self.initialize_if_present(class))?;
         let system_group = self.construct(THREAD_GROUP, "()V", &[])?;
-        let (arguments, descriptor) = (
-            [Local::NULL, system_group, self.local_string("main")?],
-            "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
-        );
+        let (name, priority) = (self.local_string("main")?, Local::int(MAX_PRIORITY));
+        let (arguments, descriptor) = match self.vm.jdk_release() {
+            Some(..=21) => (vec![Local::NULL, system_group, name], "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V"),
+            _ => (vec![system_group, name, priority, Local::int(0)], "(Ljava/lang/ThreadGroup;Ljava/lang/String;IZ)V"),
+        };
         let group = self.new_root(Some(self.oop(self.construct(THREAD_GROUP, descriptor, &arguments)?)));
         self.vm.natives.roots.edit().main_group = group;
         self.attach("main")?;

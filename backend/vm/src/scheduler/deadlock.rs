@@ -59,10 +59,18 @@ impl DeadlockWatch {
         self.since.is_some()
     }
 
-    pub fn report(&self, scheduler: &Scheduler) {
-        if self.since.is_some() {
-            scheduler.report_cycles(&scheduler.cycles(), &[]);
+    /// A program that has found a deadlock by itself, and then ended well, has dealt with it. A search makes no such
+    /// allowance.
+    pub fn report(&self, scheduler: &Scheduler, has_ended_well: bool) {
+        let is_dealt_with = |cycle: &Vec<Wait>| {
+            has_ended_well && scheduler.controlled_run().is_none() && cycle.iter().all(|wait| wait.waiter.is_known_deadlocked.get())
+        };
+        let (known, unknown): (Vec<_>, Vec<_>) = self.since.into_iter().flat_map(|_| scheduler.cycles()).partition(is_dealt_with);
+        for cycle in known {
+            let note = format!("the program found this deadlock by itself, and went on:{}", scheduler.describe(cycle.iter()));
+            scheduler.recorder.note(cycle[0].waiter.id, note);
         }
+        scheduler.report_cycles(&unknown, &[]);
     }
 }
 

@@ -78,7 +78,9 @@ impl<'a> Driver<'a> {
                 None => self.skip_to_next_timer(),
             }
         }
-        self.deadlocks.report(scheduler);
+        let ending = scheduler.recorder.journal.ending.borrow();
+        let has_ended_well = ending.as_ref().map_or(!is_needed(self.user_threads), |ending| matches!(ending, Ending::Exit(0)));
+        self.deadlocks.report(scheduler, has_ended_well);
     }
 
     /// Takes a thread off the ready list.

@@ -6,6 +6,7 @@ use hotglass_trace::event::CollectionPhase;
 
 use super::GenerationalHeap;
 use crate::heap::cards::Card;
+use crate::heap::class_unloading::MortalLoaders;
 use crate::heap::generational::Gc;
 use crate::heap::references::Strength;
 use crate::heap::roots::WeakRoots;
@@ -78,9 +79,11 @@ impl Gc<'_> {
     pub(super) fn mark_live_objects(self, clear_soft: bool) -> LiveMap {
         self.enter_phase(CollectionPhase::Marking);
         let mut live = LiveMap::new(self.heap);
+        let mut loaders = MortalLoaders::of(self.universe);
         let roots = self.roots().root_sets(WeakRoots::Omit).into_iter().flat_map(|set| set.roots);
+        let roots = roots.filter(|&root| !loaders.has(root)).filter_map(|root| self.roots().read_root(root)).collect();
         let weakest_kept = if clear_soft { None } else { Some(Strength::Soft) };
-        let discovered = self.mark_from(roots.filter_map(|root| self.roots().read_root(root)), &mut live, weakest_kept);
+        let discovered = self.mark_with_classes(roots, &mut live, &mut loaders, weakest_kept);
 
         self.enter_phase(CollectionPhase::SerialReferenceProcessing);
         let doomed = |strengths: &[Strength], live: &LiveMap| {
@@ -91,7 +94,9 @@ impl Gc<'_> {
         doomed(&[Strength::Soft, Strength::Weak], &live).into_iter().for_each(|it| self.clear_reference(it));
         let finalizable = doomed(&[Strength::Final], &live);
         finalizable.iter().for_each(|&reference| self.have_finalized(reference));
-        self.mark_from(finalizable.into_iter().filter_map(|it| self.referent(it)), &mut live, Some(Strength::Phantom));
+        let revived = finalizable.into_iter().filter_map(|it| self.referent(it)).collect();
+        self.mark_with_classes(revived, &mut live, &mut loaders, Some(Strength::Phantom));
+        loaders.unload_the_rest(self.memory());
         doomed(&[Strength::Phantom], &live).into_iter().for_each(|reference| self.clear_reference(reference));
         self.roots().clear_weak_roots(|object| live.contains(object));
         self.heap.runtime.update_monitors(self.thread, &|object| live.contains(object).then_some(object));
@@ -100,7 +105,15 @@ impl Gc<'_> {
     }
 
     /// Gives the references whose referents it passed over, which are those weaker than `weakest_kept`.
-    fn mark_from(self, roots: impl Iterator<Item = Oop>, live: &mut LiveMap, weakest_kept: Option<Strength>) -> Vec<Oop> {
+    fn mark_with_classes(self, roots: Vec<Oop>, live: &mut LiveMap, loaders: &mut MortalLoaders, weakest_kept: Option<Strength>) -> Vec<Oop> {
+        let mut discovered = self.mark_from(roots, live, loaders, weakest_kept);
+        while let Some(roots) = loaders.newly_alive(self.memory(), |object| live.contains(object)) {
+            discovered.extend(self.mark_from(roots, live, loaders, weakest_kept));
+        }
+        discovered
+    }
+
+    fn mark_from(self, roots: Vec<Oop>, live: &mut LiveMap, loaders: &mut MortalLoaders, weakest_kept: Option<Strength>) -> Vec<Oop> {
         let classes = &self.collector().references;
         let (mut stack, mut discovered) = (Vec::new(), Vec::new());
         let mut reach = |object: Option<Oop>, stack: &mut Vec<Oop>| {
@@ -109,9 +122,10 @@ impl Gc<'_> {
                 stack.push(object);
             }
         };
-        roots.for_each(|object| reach(Some(object), &mut stack));
+        roots.into_iter().for_each(|object| reach(Some(object), &mut stack));
         while let Some(object) = stack.pop() {
             let klass = self.metaspace().klass_of(object);
+            loaders.note_use(klass);
             let weak = classes.active_slot(self.memory(), object, klass);
             let weak = weak.filter(|_| Some(classes.strength(klass)) > weakest_kept);
             discovered.extend(weak.map(|_| object));
