@@ -114,7 +114,7 @@ impl FileTree {
 }
 
 #[allow(unsafe_code)]
-fn map(path: &Path) -> io::Result<Bytes> {
+pub(crate) fn map(path: &Path) -> io::Result<Bytes> {
     // SAFETY: the file is part of an installed JDK, which HotSpot maps too. An upgrade replaces such a file with
     // another, and does not write into it.
     Ok(Bytes::from_owner(unsafe { Mmap::map(&File::open(path)?) }?))

@@ -9,6 +9,7 @@ use bytes::Bytes;
 use jimage_rs::JImage;
 use sha2::{Digest, Sha256};
 
+use crate::file_tree::map;
 use crate::{FileTree, Jar, NEWEST_JAVA, release_of};
 
 const OLDEST_RELEASE: u16 = 8;
@@ -61,6 +62,10 @@ impl Jdk {
         let unreadable = |reason: String| JdkError::Unreadable { file: file.clone(), reason };
         let mut files = FileTree::default();
         files.mount_installed(Self::JAVA_HOME.to_owned(), runtime);
+        // JDK 8 has javac beside its runtime, and also looks for it here.
+        if let Ok(tools) = map(&home.join("lib/tools.jar")) {
+            files.mount_file(format!("{}/lib/tools.jar", Self::JAVA_HOME), tools);
+        }
         let content = files.read(&format!("{}/{library}", Self::JAVA_HOME));
         let digest = content.and_then(|it| digest(&file, &it)).map_err(|error| unreadable(error.to_string()))?;
 
@@ -110,10 +115,7 @@ impl Jdk {
 
     /// The sources of its library, if they are installed.
     pub fn sources(&self) -> Option<Jar> {
-        let mut files = FileTree::default();
-        files.mount_installed(Self::JAVA_HOME.to_owned(), self.home.clone());
-        let read = |path: &&str| files.read(&format!("{}/{path}", Self::JAVA_HOME)).ok();
-        Jar::open(["lib/src.zip", "src.zip"].iter().find_map(read)?).ok()
+        Jar::open(["lib/src.zip", "src.zip"].iter().find_map(|path| map(&self.home.join(path)).ok())?).ok()
     }
 }
 

@@ -96,8 +96,9 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             |thread, arguments| Ok(thread.metaspace().are_nestmates(arguments.klass(0)?, arguments.klass(1)?).into())
         }
         ("Reflection", "getCallerClass") => |thread, arguments| {
-            let depth = if arguments.count() == 0 { 2 } else { arguments.int(0) as usize };
-            mirror(thread, callers(thread).nth(depth).map(|method| method.holder))
+            // JDK 8 has a second one, which takes a depth.
+            let caller = if arguments.count() == 0 { caller_of_asker(thread, 2) } else { callers(thread).nth(arguments.int(0) as usize) };
+            mirror(thread, caller.map(|method| method.holder))
         },
         ("SecurityManager", "getClassContext") => |thread, _| {
             let methods = callers(thread).filter(|method| !method.is_native());
@@ -139,15 +140,19 @@ pub(super) fn is_hidden(klass: &Klass) -> bool {
 
 /// The methods on the stack, innermost first, but for those that only pass a call on.
 pub(super) fn callers(thread: Thread<'_>) -> impl Iterator<Item = &Method> {
-    let passes_on = move |method: &Method| {
-        let (metaspace, klass) = (thread.metaspace(), thread.metaspace().klass(method.holder));
-        method.marks.is_lambda_form
-            || klass.name == "java/lang/reflect/Method" && method.name == "invoke"
-            || ["jdk/internal/reflect/MethodAccessorImpl", "sun/reflect/MethodAccessorImpl"].iter().any(|name| metaspace.extends(klass, name))
-    };
-    let methods = thread.vm.frames(thread.java_thread).map(|frame| frame.method).enumerate();
-    // The first two are the native and the method that asks.
-    methods.filter(move |&(depth, method)| depth < 2 || !passes_on(method)).map(|(_, method)| method)
+    thread.vm.frames(thread.java_thread).map(|frame| frame.method).filter(move |method| !passes_on(thread, method))
+}
+
+/// The innermost `asking` frames count as the method that asks, whatever they are.
+pub(super) fn caller_of_asker(thread: Thread<'_>, asking: usize) -> Option<&Method> {
+    thread.vm.frames(thread.java_thread).skip(asking).map(|frame| frame.method).find(|method| !passes_on(thread, method))
+}
+
+fn passes_on(thread: Thread, method: &Method) -> bool {
+    let (metaspace, klass) = (thread.metaspace(), thread.metaspace().klass(method.holder));
+    method.marks.is_lambda_form
+        || klass.name == "java/lang/reflect/Method" && method.name == "invoke"
+        || ["jdk/internal/reflect/MethodAccessorImpl", "sun/reflect/MethodAccessorImpl"].iter().any(|name| metaspace.extends(klass, name))
 }
 
 fn attribute(arguments: Arguments, name: &str) -> JavaResult<u64> {

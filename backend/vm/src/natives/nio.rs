@@ -47,7 +47,7 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
                     false => arguments.set(0, "st_ino", inode),
                 }
             },
-            ("NativeThread" | "LinuxNativeDispatcher", "init" | "signal" | "supportPendingSignals" | "posix_fadvise") => nothing,
+            ("NativeThread" | "LinuxNativeDispatcher", "init" | "signal" | "supportPendingSignals" | "posix_fadvise" | "flistxattr") => nothing,
             _ => return None,
         }),
     }

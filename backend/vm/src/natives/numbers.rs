@@ -1,4 +1,7 @@
-//! Natives for floating-point mathematics. `libm` gives the same bits on every machine.
+//! Natives for floating-point mathematics, which give the same bits on every machine.
+//!
+//! `StrictMath` is specified by fdlibm, from which `libm` descends. For `Math`, HotSpot has intrinsics that are nearly
+//! always correctly rounded, as `pxfm` always is.
 
 use hotglass_classfile::BasicType;
 
@@ -20,11 +23,15 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("Float", "floatToRawIntBits" | "intBitsToFloat") | ("Double", "doubleToRawLongBits" | "longBitsToDouble") => {
             |_, arguments| Ok(arguments.bits(0))
         }
-        ("Math" | "StrictMath", name) => math! { name;
-            "sqrt" => libm::sqrt[0], "cbrt" => libm::cbrt[0], "hypot" => libm::hypot[0, 1], "pow" => java_pow[0, 1],
+        ("Math", name) => math! { name;
+            "sqrt" => libm::sqrt[0], "sin" => pxfm::f_sin[0], "cos" => pxfm::f_cos[0], "tan" => pxfm::f_tan[0],
+            "exp" => pxfm::f_exp[0], "log" => pxfm::f_log[0], "log10" => pxfm::f_log10[0], "pow" => rounded_pow[0, 1],
+        },
+        ("StrictMath", name) => math! { name;
+            "sqrt" => libm::sqrt[0], "cbrt" => libm::cbrt[0], "hypot" => libm::hypot[0, 1], "pow" => strict_pow[0, 1],
             "sin" => libm::sin[0], "cos" => libm::cos[0], "tan" => libm::tan[0],
             "asin" => libm::asin[0], "acos" => libm::acos[0], "atan" => libm::atan[0], "atan2" => libm::atan2[0, 1],
-            "sinh" => libm::sinh[0], "cosh" => libm::cosh[0], "tanh" => libm::tanh[0],
+            "sinh" => sinh[0], "cosh" => cosh[0], "tanh" => tanh[0],
             "exp" => libm::exp[0], "expm1" => libm::expm1[0], "log" => libm::log[0], "log10" => libm::log10[0], "log1p" => libm::log1p[0],
             "IEEEremainder" => libm::remainder[0, 1],
         },
@@ -39,8 +46,51 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
 }
 
 /// C makes 1 to any power 1; Java makes it NaN if the power is not finite.
-fn java_pow(base: f64, exponent: f64) -> f64 {
-    if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { libm::pow(base, exponent) }
+fn has_no_power(base: f64, exponent: f64) -> bool {
+    base.abs() == 1.0 && !exponent.is_finite()
+}
+
+fn strict_pow(base: f64, exponent: f64) -> f64 {
+    if has_no_power(base, exponent) { f64::NAN } else { libm::pow(base, exponent) }
+}
+
+fn rounded_pow(base: f64, exponent: f64) -> f64 {
+    if has_no_power(base, exponent) { f64::NAN } else { pxfm::f_pow(base, exponent) }
+}
+
+/// From here on, e^-x no longer shows beside e^x. The hyperbolic functions use fdlibm's identities, which `libm` has changed.
+const ONE_SIDED: f64 = 22.0;
+
+fn half_exp(x: f64) -> f64 {
+    Some(0.5 * libm::exp(x)).filter(|half| half.is_finite()).unwrap_or_else(|| 0.5 * libm::exp(0.5 * x) * libm::exp(0.5 * x))
+}
+
+fn sinh(x: f64) -> f64 {
+    let t = libm::expm1(x.abs());
+    match x.abs() {
+        ..1.0 => 0.5 * (2.0 * t - t * t / (t + 1.0)),
+        ..ONE_SIDED => 0.5 * (t + t / (t + 1.0)),
+        large => half_exp(large),
+    }
+    .copysign(x)
+}
+
+fn cosh(x: f64) -> f64 {
+    let (t, e) = (libm::expm1(x.abs()), libm::exp(x.abs()));
+    match x.abs() {
+        small if small < std::f64::consts::LN_2 / 2.0 => 1.0 + t * t / (2.0 * (1.0 + t)),
+        ..ONE_SIDED => 0.5 * e + 0.5 / e,
+        large => half_exp(large),
+    }
+}
+
+fn tanh(x: f64) -> f64 {
+    match x.abs() {
+        small @ ..1.0 => -libm::expm1(-2.0 * small) / (libm::expm1(-2.0 * small) + 2.0),
+        ONE_SIDED.. => 1.0,
+        other => 1.0 - 2.0 / (libm::expm1(2.0 * other) + 2.0),
+    }
+    .copysign(x)
 }
 
 /// Copies numbers to or from their big-endian bytes. The arguments are an array and an index twice, and then a count.

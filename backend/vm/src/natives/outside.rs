@@ -15,14 +15,14 @@ const NO_JNI: &str = "Hotglass cannot load JNI libraries";
 const REFUSALS: [(&[&str], &str); 4] = [
     (&["java/net/", "jdk/net/", "sun/net/", "sun/nio/ch/Net", "sun/nio/ch/EPoll", "sun/nio/ch/Socket", "sun/nio/ch/ServerSocket", "sun/nio/ch/Datagram", "sun/nio/ch/UnixDomain"], NO_NETWORK),
     (&["java/awt/", "sun/awt/", "sun/java2d/", "sun/font/", "javax/swing/"], NO_AWT),
-    (&["java/lang/Process", "java/lang/UNIXProcess"], "the program starts a process, which programs in Hotglass cannot"),
+    (&["java/lang/ProcessBuilder", "java/lang/ProcessImpl", "java/lang/UNIXProcess"], "the program starts a process, which programs in Hotglass cannot"),
     (&["java/lang/ThreadBuilders", "java/lang/VirtualThread", "jdk/internal/vm/Continuation"], "the program uses virtual threads, which Hotglass does not run"),
 ];
 
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
         ("System" | "Runtime", "load" | "loadLibrary") => load_library,
-        ("BootLoader", "loadLibrary") | ("InetAddress" | "Inet4Address" | "Inet6Address" | "NetworkInterface", "init") => nothing,
+        ("BootLoader", "loadLibrary") | ("InetAddress" | "Inet4Address" | "Inet6Address" | "NetworkInterface" | "ProcessImpl", "init") => nothing,
         // Loggers ask for the machine's name as they start.
         ("InetAddress" | "InetAddressImplFactory", "isIPv6Supported") | ("NetworkInterface", "getAll" | "getByInetAddress") => nothing,
         ("InetAddress", "isIPv4Available") => yes,
@@ -45,7 +45,7 @@ fn is_of_jdk(klass: &Klass) -> bool {
 
 /// The JDK's own libraries need no loading. A program may have a way to do without its own.
 fn load_library(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
-    let (name, caller) = (arguments.text(arguments.first_parameter())?, super::classes::callers(thread).nth(1));
+    let (name, caller) = (arguments.text(arguments.first_parameter())?, super::classes::caller_of_asker(thread, 1));
     if caller.is_some_and(|method| is_of_jdk(thread.metaspace().klass(method.holder))) {
         return Ok(0);
     }

@@ -72,6 +72,7 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             |thread, _| thread.reject(&"the program stops or suspends a thread, which Hotglass does not do, and JDK 20 no longer does")
         }
         ("Thread", "setPriority" | "clearInterruptEvent" | "ensureMaterializedForStackWalk" | "findScopedValueBindings") => nothing,
+        ("ContinuationSupport", "isSupported") => nothing,
         ("Unsafe", "park") => park,
         ("Unsafe", "unpark") => |thread, arguments| match arguments.nullable(1) {
             Some(_) => arguments.if_alive(1, |target| thread.unpark(target, Permit::LockSupport)),

@@ -123,7 +123,8 @@ impl<'a> Target<'a> {
         let (start, place, holds_reference) = match klass.shape {
             _ if is_static(thread, object, offset) => {
                 let fields = &thread.vm.mirrored_klass(object).fields;
-                let field = fields.iter().find(|it| it.offset == offset && it.basic_type.size() == bytes);
+                // The library updates a small field through the int around it, and each static has a word to itself.
+                let field = fields.iter().find(|it| it.offset == offset && bytes <= 8);
                 let field = field.filter(|it| (it.basic_type == BasicType::Reference) == is_reference);
                 let holder = field.unwrap_or_else(|| refuse(thread, "what is no static field of that type")).holder;
                 return Some(Place::Static { holder, address: Address(offset), basic_type });
