@@ -26,10 +26,10 @@ pub use self::file_tree::{FileKind, FileTree};
 pub use self::jar::{Jar, Manifest};
 pub use self::jdk::{Jdk, JdkError};
 pub use self::null_message::describe_null;
-pub use self::parse::{NEWEST_JAVA, parse, release_of};
+pub use self::parse::{NEWEST_JAVA, parse, parse_lazily, release_of};
 pub use self::program::{ClassSource, Program, ProgramError};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct ClassFile {
     /// With slashes, as in `java/lang/Object`.
     pub name: String,
@@ -50,12 +50,12 @@ pub struct FieldDefinition {
     pub constant: Option<Constant>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct MethodDefinition {
     pub name: String,
     pub descriptor: String,
     pub flags: MethodAccessFlags,
-    pub code: Option<Code>,
+    pub code: Option<LazyCode>,
     pub marks: Marks,
 }
 
@@ -68,6 +68,8 @@ pub struct Marks {
     pub is_lambda_form: bool,
     pub is_caller_sensitive: bool,
 }
+
+pub type LazyCode = std::cell::LazyCell<Code, Box<dyn FnOnce() -> Code>>;
 
 /// A method body. Branch targets and ranges are indexes into `ops`, not bytecode offsets.
 #[derive(Clone, Debug, Default)]
@@ -221,6 +223,10 @@ impl ClassFile {
 }
 
 impl Code {
+    pub fn into_lazy(self) -> LazyCode {
+        LazyCode::new(Box::new(|| self))
+    }
+
     pub fn add_symbol(&mut self, symbol: Symbol) -> u32 {
         self.symbols.push(symbol);
         self.symbols.len() as u32 - 1

@@ -17,8 +17,8 @@ pub struct Program {
     pub files: FileTree,
     /// The first is the folder [`Program::LOOSE_CLASSES`].
     entries: Vec<Entry>,
-    /// The classes in that folder, by name.
-    loose: BTreeMap<String, ClassFile>,
+    /// The classes in that folder, by name, and whether each has a `main`.
+    loose: BTreeMap<String, bool>,
     main_class: Option<String>,
 }
 
@@ -66,7 +66,7 @@ impl Program {
         let name = dotted(&class.name);
         if !self.loose.contains_key(&class.name) {
             self.files.mount_file(format!("{}/{}.class", Self::LOOSE_CLASSES, class.name), bytes);
-            self.loose.insert(class.name.clone(), class);
+            self.loose.insert(class.name.clone(), class.main_method().is_some());
         }
         Ok(name)
     }
@@ -178,7 +178,7 @@ impl Program {
     /// Among the loose classes, or without any in the jar that comes first.
     fn classes_with_main(&self) -> Result<Vec<String>, ProgramError> {
         let has_main = |class: &&ClassFile| class.main_method().is_some();
-        let mut names: Vec<String> = self.loose.values().filter(has_main).map(|class| dotted(&class.name)).collect();
+        let mut names: Vec<String> = self.loose.iter().filter(|(_, has_main)| **has_main).map(|(name, _)| dotted(name)).collect();
         let jar = self.entries.get(1).and_then(|entry| entry.jar.as_ref()).filter(|_| self.loose.is_empty());
         for name in jar.map(Jar::classes).unwrap_or_default() {
             names.extend(self.class(&name)?.iter().filter(has_main).map(|class| dotted(&class.name)));

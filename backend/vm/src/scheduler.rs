@@ -72,6 +72,8 @@ pub struct SchedulerState {
     per_thread: PerThread<Scheduling>,
     /// The run has ended, and its threads are being disposed of.
     is_over: Cell<bool>,
+    /// One less than the number of live threads that a schedule chooses among, services aside.
+    rivals: Cell<i32>,
     /// The ticks spent in slices that have ended, and the switch points at which a schedule had a choice.
     pub work: Cell<u64>,
 }
@@ -110,6 +112,7 @@ pub struct Scheduling {
     works_at_safepoints: Cell<bool>,
     /// A schedule has no say over it: it runs as soon as it can, as if on a processor of its own.
     is_background: Cell<bool>,
+    is_rival: Cell<bool>,
     /// It serves, and is between two steps.
     is_resting: Cell<bool>,
     /// The thread that started it.
@@ -144,6 +147,7 @@ impl SchedulerState {
             controlled,
             per_thread: PerThread::default(),
             is_over: Cell::new(false),
+            rivals: Cell::default(),
             work: Cell::default(),
         }
     }
@@ -207,6 +211,8 @@ impl<'a> Scheduler<'a> {
         // A service only tidies up after the program, so choices begin with the first thread that could race with it.
         let is_service = self.state.services.borrow().last().is_some_and(|&(last, _)| last == thread.id);
         let is_rival = thread.id != parent && !is_service && !self.scheduling(thread).is_background.get();
+        self.scheduling(thread).is_rival.set(is_rival || thread.id == parent);
+        self.state.rivals.update(|rivals| rivals + i32::from(is_rival));
         if let Some(run) = self.controlled_run().filter(|_| is_rival) {
             run.activate(self);
         }

@@ -8,7 +8,7 @@ use hotglass_trace::settings::Tier;
 use super::{CompileEnv, Jit};
 use crate::code::{NMethod, Task};
 use crate::memory::Address;
-use crate::oops::{Level, Method};
+use crate::oops::{KlassOrigin, Level, Method};
 
 impl<'a> Jit<'a> {
     /// Where a call to a verified method goes, unless that is the interpreter.
@@ -59,12 +59,24 @@ impl<'a> Jit<'a> {
             Some(Tier::Optimized) => Level::Optimized,
             _ => return,
         };
+        if self.is_left_to_interpreter(method) {
+            return;
+        }
         while self.env().installed_level(method, osr_index) == Level::Interpreted {
             match self.env().feasible(method, osr_index, wanted) {
                 Level::Interpreted => return,
                 level => self.request(Task { method: method.id, level, osr_index }, CompileReason::Forced),
             }
         }
+    }
+
+    /// To compile all that a framework runs on its way to a test would take most of a search's time. So with a schedule,
+    /// the JDK's library is forced only where it locks or is `java.util.concurrent`, besides what is inlined.
+    fn is_left_to_interpreter(self, method: &Method) -> bool {
+        let klass = self.universe.metaspace.klass(method.holder);
+        let is_concurrent = || method.body().layout.lock_records > 0 || klass.name.starts_with("java/util/concurrent/");
+        let is_searched = self.universe.settings.schedule.is_some() && self.universe.jdk_release().is_some();
+        is_searched && klass.origin != KlassOrigin::Program && !is_concurrent()
     }
 
     /// Looks at the counters of a method that is running at `level`: on entry, or at the header of a loop.

@@ -9,7 +9,10 @@ const REFERENCE: &str = "java/lang/ref/Reference";
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
         ("Reference", "waitForReferencePendingList") => |thread, _| done(thread.vm.heap.pending_references().await_any(thread.current)),
-        ("Reference", "hasReferencePendingList") => |thread, _| Ok((!thread.vm.heap.pending_references().references.borrow().is_empty()).into()),
+        ("Reference", "hasReferencePendingList") => |thread, _| {
+            thread.wake_housekeepers();
+            Ok((!thread.vm.heap.pending_references().references.borrow().is_empty()).into())
+        },
         ("Reference", "getAndClearReferencePendingList") => |thread, _| Ok(take_pending(thread)),
         ("Reference" | "PhantomReference", "refersTo") => |_, arguments| Ok((arguments.get(0, "referent")? == arguments.bits(1)).into()),
         ("Reference" | "PhantomReference", "clear") => |thread, arguments| {

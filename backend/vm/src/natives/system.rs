@@ -36,7 +36,10 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             Ok(if seconds.unsigned_abs() >= 1 << 32 { -1 } else { seconds * 1_000_000_000 + read_clock(thread) as i64 } as u64)
         },
         ("TimeZone", "getSystemTimeZoneID" | "getSystemGMTOffsetID") => |thread, _| string(thread, "UTC"),
-        ("System" | "Runtime", "gc") => |thread, _| done(thread.vm.heap.collect_explicitly(thread.current)),
+        ("System" | "Runtime", "gc") => |thread, _| {
+            thread.vm.heap.collect_explicitly(thread.current);
+            done(thread.wake_housekeepers())
+        },
         ("Shutdown", "halt") => |thread, arguments| thread.exit(arguments.int(0)),
         ("Runtime", "availableProcessors") | ("VMManagementImpl", "getAvailableProcessors") => |_, _| Ok(PROCESSORS),
         ("Runtime", "maxMemory") => |thread, _| Ok(memory_usage(thread).max),

@@ -1,10 +1,10 @@
 //! Makes a class from its definition, and lays it out.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 
 use bytes::Bytes;
 use hotglass_classfile::{
-    BasicType, ClassAccessFlags, ClassFile, FieldAccessFlags, FieldDefinition, Kind, MethodAccessFlags,
+    BasicType, ClassAccessFlags, ClassFile, Code, FieldAccessFlags, FieldDefinition, Kind, MethodAccessFlags,
     MethodDefinition, Op, Signature, dotted,
 };
 use hotglass_trace::ids::MethodId;
@@ -305,7 +305,7 @@ impl Metaspace {
         let receiver = (!flags.contains(MethodAccessFlags::STATIC)).then_some(Kind::Reference);
         let arguments: Vec<Kind> =
             receiver.into_iter().chain(signature.parameters.iter().map(|parameter| Kind::of(parameter))).collect();
-        let code = code.unwrap_or_default();
+        let code = code.unwrap_or_else(|| Code::default().into_lazy());
         Ok(Method {
             id,
             holder,
@@ -317,7 +317,7 @@ impl Metaspace {
             arguments,
             result: signature.result.map(Kind::of),
             descriptor,
-            links: vec![Cell::new(None); code.symbols.len()],
+            links: OnceCell::new(),
             code,
             tiering: Tiering::default(),
             body: OnceCell::new(),

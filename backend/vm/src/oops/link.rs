@@ -56,7 +56,7 @@ impl Metaspace {
 
     #[inline(always)]
     fn link(&self, method: &Method, symbol: u32) -> Result<Link, LinkError> {
-        match method.links[symbol as usize].get() {
+        match method.link_of(symbol).get() {
             Some(link) => Ok(link),
             None => self.resolve(method, symbol),
         }
@@ -96,7 +96,7 @@ impl Metaspace {
         if target.id != accessor.id && (target.is_dynamic || !accessor.loader.is_built_in()) {
             self.loaders.borrow_mut().dynamic_links.push((method.id, symbol));
         }
-        method.links[symbol as usize].set(Some(link));
+        method.link_of(symbol).set(Some(link));
         Ok(link)
     }
 
@@ -237,7 +237,7 @@ impl Metaspace {
 impl Method {
     /// The symbol and the root of each string constant that has been resolved.
     pub fn linked_strings(&self) -> impl Iterator<Item = (u32, Address)> {
-        (0..).zip(&self.links).filter_map(|(symbol, link)| match link.get()? {
+        (0..).zip(self.links.get().into_iter().flatten()).filter_map(|(symbol, link)| match link.get()? {
             Link::String(slot) => Some((symbol, slot)),
             _ => None,
         })

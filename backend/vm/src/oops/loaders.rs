@@ -176,7 +176,7 @@ impl Metaspace {
         }
         let LoadersMark([roots, dictionary, modules, packages, constants, roots_taken, classes, links]) = mark;
         let unlinked = self.loaders.borrow_mut().dynamic_links.split_off(links);
-        unlinked.into_iter().for_each(|(method, symbol)| self.method(method).links[symbol as usize].set(None));
+        unlinked.into_iter().for_each(|(method, symbol)| self.method(method).link_of(symbol).set(None));
         let loaders = &mut *self.loaders.borrow_mut();
         loaders.roots.truncate(roots);
         loaders.dictionary.truncate(dictionary);

@@ -127,7 +127,8 @@ impl Metaspace {
         name: Option<&str>,
         bytes: Bytes,
     ) -> Result<Definition, LinkError> {
-        let class = classfile::parse(&bytes).map_err(|reason| {
+        let parsed = if matches!(recipe, Recipe::Jdk(_)) { classfile::parse_lazily(bytes.clone()) } else { classfile::parse(&bytes) };
+        let class = parsed.map_err(|reason| {
             let file = match (&recipe, name) {
                 (&Recipe::ClassPath(entry), Some(name)) => self.program.describe_file(name, entry as usize),
                 _ => name.map_or_else(|| "a class that the program defines".to_owned(), dotted),

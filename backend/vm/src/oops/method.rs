@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 
 use hotglass_classfile::verifier::FrameMap;
-use hotglass_classfile::{Code, Kind, Marks, MethodAccessFlags};
+use hotglass_classfile::{Kind, LazyCode, Marks, MethodAccessFlags};
 use hotglass_trace::ids::MethodId;
 
 use super::KlassId;
@@ -34,9 +34,10 @@ pub struct Method {
     pub argument_slots: u16,
     pub result: Option<Kind>,
     /// Empty for a native or abstract method.
-    pub code: Code,
+    pub code: LazyCode,
     pub tiering: Tiering,
-    pub(super) links: Vec<Cell<Option<Link>>>,
+    /// One for each symbol, from when the first is resolved.
+    pub(super) links: OnceCell<Vec<Cell<Option<Link>>>>,
     pub(super) body: OnceCell<Body>,
 }
 
@@ -67,6 +68,11 @@ impl Method {
     #[inline]
     pub fn counters(&self) -> Counters {
         Counters(self.address().offset(COUNTERS_OFFSET))
+    }
+
+    #[inline]
+    pub(super) fn link_of(&self, symbol: u32) -> &Cell<Option<Link>> {
+        &self.links.get_or_init(|| vec![Cell::new(None); self.code.symbols.len()])[symbol as usize]
     }
 
     /// Only for a method that has been verified, as every method with a frame has.

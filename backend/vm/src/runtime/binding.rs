@@ -90,7 +90,7 @@ impl HeapRuntime for Binding {
     }
 
     fn references_are_pending(&self, thread: &Current) {
-        Thread::of(thread).wake_housekeepers();
+        Thread::of(thread).notice_pending_references();
     }
 
     fn pinned_code(&self, thread: &Current) -> Vec<CodeId> {

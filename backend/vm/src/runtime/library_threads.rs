@@ -7,11 +7,13 @@ use hotglass_classfile::BasicType;
 use hotglass_trace::event::ThreadState;
 
 use super::Thread;
-use crate::oops::Oop;
+use crate::oops::{KlassOrigin, Oop};
 use crate::threads::JavaResult;
 
 const NORM_PRIORITY: u64 = 5;
-const REFERENCE_HANDLER: &str = "Reference Handler";
+/// `Object`, `Reference`, and such as `WeakReference` itself.
+const PLAIN_REFERENCE_DEPTH: usize = 3;
+const FINALIZER: &str = "Finalizer";
 
 impl Thread<'_> {
     /// Makes the `Thread` of a thread that is already running, as JNI's `AttachCurrentThread` does.
@@ -55,19 +57,33 @@ impl Thread<'_> {
     /// Says whether there was such a housekeeper. Never a safepoint.
     pub(super) fn wake_housekeeper(self, name: &str) -> bool {
         let object = self.dormant_threads().into_iter().find(|&object| self.vm.thread_name(object) == name);
-        // The Reference Handler runs no code of the program's, so a schedule need have no say over it.
-        object.is_some_and(|object| self.spawn_thread(object, true, Some(name == REFERENCE_HANDLER)).is_some())
+        // Only the Finalizer runs code of the program's, so a schedule need have no say over the others.
+        object.is_some_and(|object| self.spawn_thread(object, true, Some(name != FINALIZER)).is_some())
+    }
+
+    /// A collection has left references pending. With a schedule, the library's own can wait: a thread to serve them
+    /// would be the first rival, and a search repeats all that comes after that.
+    pub(super) fn notice_pending_references(self) {
+        let is_of_program = |object: Oop| self.metaspace().klass_of(object).origin == KlassOrigin::Program;
+        let concerns_program = |&reference: &Oop| {
+            is_of_program(reference)
+                || self.get_object(reference, "referent").is_some_and(is_of_program)
+                || self.metaspace().klass_of(reference).lineage.len() == PLAIN_REFERENCE_DEPTH
+        };
+        if self.scheduler.controlled_run().is_none() || self.vm.heap.pending_references().references.borrow().iter().any(concerns_program) {
+            self.wake_housekeepers();
+        }
     }
 
     /// Starts those that the pending references will give work to.
-    pub(super) fn wake_housekeepers(self) {
-        if self.dormant_threads().is_empty() {
+    pub fn wake_housekeepers(self) {
+        let pending = self.vm.heap.pending_references().references.borrow().clone();
+        if pending.is_empty() || self.dormant_threads().is_empty() {
             return;
         }
-        let pending = self.vm.heap.pending_references().references.borrow().clone();
         let any_is = |class: &str| pending.iter().any(|&it| self.metaspace().extends(self.metaspace().klass_of(it), class));
-        self.wake_housekeeper(REFERENCE_HANDLER);
-        for (name, class) in [("Finalizer", "java/lang/ref/Finalizer"), ("Common-Cleaner", "jdk/internal/ref/PhantomCleanable")] {
+        self.wake_housekeeper("Reference Handler");
+        for (name, class) in [(FINALIZER, "java/lang/ref/Finalizer"), ("Common-Cleaner", "jdk/internal/ref/PhantomCleanable")] {
             if any_is(class) {
                 self.wake_housekeeper(name);
             }

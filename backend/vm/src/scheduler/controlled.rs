@@ -226,6 +226,13 @@ impl<'a> Current<'a> {
         self.controlled_run().is_some_and(ControlledRun::is_active)
     }
 
+    /// On the JDK's library: every thread that could have raced with this one has ended, so the library's
+    /// accesses need no report.
+    #[inline]
+    pub(super) fn is_alone(&self) -> bool {
+        self.scheduler.state.rivals.get() == 0 && self.universe.jdk_release().is_some()
+    }
+
     #[inline(never)]
     pub(super) fn reach(&self, run: &ControlledRun, footprint: Option<Footprint>, between_safepoints: bool) {
         if self.scheduler.turns().is_due() {

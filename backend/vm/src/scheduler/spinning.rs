@@ -57,7 +57,7 @@ impl Current<'_> {
     /// The thread does what a loop does that waits for another thread. A safepoint.
     #[inline]
     pub fn note_polling(&self) {
-        let Some(run) = self.controlled_run().filter(|run| run.is_active()) else { return };
+        let Some(run) = self.controlled_run().filter(|run| run.is_active() && !self.is_alone()) else { return };
         let is_idle = run.spin.count_poll(self);
         if !is_idle && !run.spin.polls.get().is_multiple_of(POLLS_IN_A_SPIN) {
             return;

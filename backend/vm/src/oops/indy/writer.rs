@@ -31,7 +31,7 @@ impl CodeWriter {
     }
 
     pub fn finish(self) -> MethodDefinition {
-        MethodDefinition { code: Some(self.code), ..self.method }
+        MethodDefinition { code: Some(self.code.into_lazy()), ..self.method }
     }
 
     pub fn op(&mut self, op: Op) {
