@@ -120,7 +120,7 @@ impl Search<'_> {
         let mut turn_end = FIRST_TURN_WORK;
         while !self.tiers.iter().all(|tier| tier.systematic.is_finished()) {
             for number in 0..self.tiers.len() {
-                while !self.tiers[number].systematic.is_finished() && self.tiers[number].work.total() < turn_end {
+                while !self.tiers[number].systematic.is_finished() && self.tiers[number].work.total() < turn_end + self.first_setups() {
                     if let Some(failure) = self.run_next(number)? {
                         return Ok(failure);
                     }
@@ -129,6 +129,11 @@ impl Search<'_> {
             turn_end += (turn_end / 2).max(SETUPS_PER_TURN * self.runner.setup_work);
         }
         Err(Halt::Finished)
+    }
+
+    /// The first turn is not over just because a long setup has used it up.
+    fn first_setups(&self) -> u64 {
+        if self.runner.setup_work > FIRST_TURN_WORK { SETUPS_PER_TURN * self.runner.setup_work } else { 0 }
     }
 
     fn run_next(&mut self, tier_number: usize) -> Result<Option<Failure>, Halt> {

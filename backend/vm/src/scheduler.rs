@@ -213,9 +213,7 @@ impl<'a> Scheduler<'a> {
         let is_rival = thread.id != parent && !is_service && !self.scheduling(thread).is_background.get();
         self.scheduling(thread).is_rival.set(is_rival || thread.id == parent);
         self.state.rivals.update(|rivals| rivals + i32::from(is_rival));
-        if let Some(run) = self.controlled_run().filter(|_| is_rival) {
-            run.activate(self);
-        }
+        self.begin_choices_if(|| is_rival);
         let system = thread.kind == ThreadKind::System;
         self.recorder.emit(parent, system, || EventKind::ThreadStarted { started: thread.id });
         if system {
@@ -223,6 +221,11 @@ impl<'a> Scheduler<'a> {
         } else {
             self.make_ready(thread);
         }
+    }
+
+    /// In a run with a schedule, nothing is a switch point until there is something to race with.
+    pub fn begin_choices_if(&self, has_rival: impl FnOnce() -> bool) {
+        self.controlled_run().filter(|run| !run.is_active() && has_rival()).inspect(|run| run.activate(self));
     }
 
     fn contested_slice(&self, thread: &JavaThread) -> u64 {

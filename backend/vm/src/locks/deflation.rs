@@ -8,7 +8,7 @@ use super::{Locker, Monitor, Monitors};
 use crate::oops::Oop;
 use crate::scheduler::Rest;
 use crate::threads::ThreadKind;
-use crate::universe::NANOS_PER_MILLI;
+use crate::universe::{Frame, NANOS_PER_MILLI};
 
 /// So far below zero that no number of late entrants brings the count back up.
 const DEFLATED_CONTENTIONS: Word = Word(-(i32::MAX as i64) as u64);
@@ -23,10 +23,15 @@ impl Locker<'_> {
             && let Some(deflater) = self.thread.scheduler.create_thread(name.to_owned(), ThreadKind::System)
         {
             locks.deflater.set(Some(deflater.id));
-            // It races with the program's threads, so its start is where a schedule's choices begin. A service's is not.
-            let step = self.on_another_thread(|locker| locker.deflate_and_rest());
-            self.thread.scheduler.spawn(deflater, self.thread.id, move |thread| thread.serve(&step));
+            self.thread.start_service(deflater, self.on_another_thread(|locker| locker.deflate_and_rest()));
         }
+        // The deflater races with the program, so a schedule's choices begin here. They do not for a monitor of the
+        // JDK's own, or a search would repeat all of a framework's start in every schedule.
+        let is_primitive = |frame: &Frame| {
+            matches!(self.metaspace().klass(frame.method.holder).name.as_str(), "java/lang/Object" | "java/lang/System")
+        };
+        let is_of_program = || self.universe.frames(self.thread).find(|it| !is_primitive(it)).is_some_and(|it| !self.metaspace().is_internal(it.method));
+        self.thread.scheduler.begin_choices_if(|| self.universe.jdk_release().is_none() || is_of_program());
         if let Some(deflater) = locks.deflater.get() {
             self.thread.set_alarm_of(deflater, self.monitors().next_deflation());
         }
