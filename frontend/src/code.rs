@@ -2,6 +2,7 @@
 
 mod bytecode;
 mod fault;
+mod library_source;
 mod machine;
 mod nmethod;
 mod registers;
@@ -30,7 +31,7 @@ pub fn Code() -> Html {
     let subject = of_event.or_else(|| current_frame(&scene, thread).map(Subject::at));
     html! {
         <aside class="code">
-            { source::pane(&scene, thread, of_event) }
+            { library_source::pane(&scene, thread).filter(|_| of_event.is_none()).unwrap_or_else(|| source::pane(&scene, thread, of_event)) }
             if let Some((_, fault)) = scene.fault() {
                 { fault::pane(fault) }
             } else if let Some(subject) = subject {

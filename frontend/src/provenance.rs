@@ -22,17 +22,40 @@ pub fn Provenance() -> Html {
     let Some(header) = scene.recording.header() else { return Html::default() };
     let Origin::Vm { version } = &header.origin else { return Html::default() };
     let profile = header.settings.profile.title();
+    let library = match &header.jdk {
+        Some(jdk) => format!("The class library is that of JDK {}, unchanged.", jdk.version),
+        None => "The class library is a small one of Hotglass's own.".to_owned(),
+    };
     html! {
         <details class="provenance">
-            <summary title="How it differs"><span>{ "Recorded from the " }</span>{ "Hotglass VM, " }<u>{ "not HotSpot" }</u></summary>
+            <summary title="How it differs"><span>{ "Recorded from the " }</span>{ "Hotglass VM, " }<u>{ "not HotSpot" }</u>{ header.jdk.as_ref().map(|jdk| format!(" · JDK {} library", jdk.release)) }</summary>
             <div class="card popover">
                 <p>
                     { format!("The program really ran, and every value here was in memory. But it ran on the Hotglass VM \
                         {version}, a small JVM that follows the rules of HotSpot in {profile}, with these differences:") }
                 </p>
                 <ul>{ for DIFFERENCES.iter().map(|difference| html! { <li>{ *difference }</li> }) }</ul>
+                <p>{ library }</p>
                 <p class="muted">{ "The full list is in " }<code>{ "docs/fidelity.md" }</code>{ "." }</p>
             </div>
         </details>
+    }
+}
+
+/// Says so if a run that was to use the minimal library has the JDK's.
+#[component]
+pub fn LibraryChange() -> Html {
+    let player = use_player();
+    let scene = player.scene();
+    let Some((jdk, missing)) =
+        scene.recording.header().and_then(|it| Some((it.jdk.as_ref()?, it.jdk.as_ref()?.needed_for.as_ref()?)))
+    else {
+        return Html::default();
+    };
+    html! {
+        <p class="library-change" role="note">
+            { format!("This ran on the class library of JDK {}, because the walkthroughs’ small one lacks ", jdk.release) }
+            <code>{ missing }</code>{ "." }
+        </p>
     }
 }

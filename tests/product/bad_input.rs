@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use hotglass_trace::event::Stream;
 use hotglass_trace::record::{FindingKind, Outcome, Record};
 use hotglass_trace::settings::{Settings, Tier};
-use hotglass_vm::{Host, Program};
+use hotglass_vm::{Application, Host, Program};
 
-use crate::support::{Finished, Folder, HELLO, data};
+use crate::support::{Finished, Folder, HELLO, data, jdk_library};
 
 #[test]
 fn mistakes_on_the_command_line() {
@@ -89,7 +89,10 @@ fn no_damage_to_a_class_file_crashes_the_vm() {
     folder.compile(&[data("samples/Race.java")]);
     let class = folder.read("classes/Race.class");
     for length in 0..class.len() {
-        assert!(Program::default().add_class("Race.class", class[..length].to_vec()).is_err(), "cut at {length}");
+        assert!(
+            Program::default().add_class("Race.class", class[..length].to_vec().into()).is_err(),
+            "cut at {length}"
+        );
     }
 
     let mut random = fastrand::Rng::with_seed(1);
@@ -116,9 +119,10 @@ fn no_damage_to_a_class_file_crashes_the_vm() {
 /// `None` if the class cannot be launched.
 fn run_briefly(class: Vec<u8>, tier: Tier) -> Option<Outcome> {
     let mut program = Program::default();
-    program.add_class("Race.class", class).ok()?;
+    program.add_class("Race.class", class.into()).ok()?;
     let settings = Settings { tier: Some(tier), ..Settings::default() };
-    hotglass_vm::run(&program, &settings, &mut Impatient { polls_left: 200 }).ok().map(|report| report.outcome)
+    let application = Application { program, library: jdk_library(&settings), input: None };
+    hotglass_vm::run(&application, &settings, &mut Impatient { polls_left: 200 }).ok().map(|report| report.outcome)
 }
 
 struct Impatient {
@@ -132,7 +136,7 @@ impl Host for Impatient {
 
     fn record(&mut self, _: Record) {}
 
-    fn output(&mut self, _: Stream, _: &str) {}
+    fn output(&mut self, _: Stream, _: &[u8]) {}
 
     fn poll(&mut self) -> ControlFlow<String> {
         self.polls_left = self.polls_left.saturating_sub(1);

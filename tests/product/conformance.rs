@@ -5,7 +5,7 @@ use std::path::Path;
 
 use zip::ZipArchive;
 
-use crate::support::{Finished, Folder, PROFILES, class_name, data, sources_in};
+use crate::support::{Finished, Folder, PROFILES, class_name, data, jdk_home, sources_in};
 
 const CONFORMANCE: &[&str] = &["conformance/language", "conformance/headers"];
 const TIERS: [&str; 4] = ["--tier interpreter", "--tier baseline", "--tier optimized", ""];
@@ -61,8 +61,21 @@ fn deep_stacks_extreme_timeouts_and_bulk_work() {
 }
 
 #[test]
+fn what_people_ran_into() {
+    let runs = PROFILES
+        .into_iter()
+        .zip(TIERS.into_iter().cycle())
+        .map(|(profile, tier)| format!("--profile {profile} {tier}"));
+    compile_and_check(&["programs/field"], &runs.collect::<Vec<_>>());
+}
+
+#[test]
 fn java_25_features() {
-    check_jar("java25-features.jar", &["programs/java25"], &TIERS);
+    check_jar(
+        "java25-features.jar",
+        &["programs/java25"],
+        &TIERS.map(|tier| format!("{tier} --jdk {}", jdk_home(25).display())),
+    );
 }
 
 #[test]

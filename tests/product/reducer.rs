@@ -7,9 +7,9 @@ use hotglass_trace::event::Stream;
 use hotglass_trace::record::{Outcome, Record};
 use hotglass_trace::settings::{Detail, Settings, Tier};
 use hotglass_trace::state::State;
-use hotglass_vm::{Host, MemorySnapshot, Program};
+use hotglass_vm::{Application, Host, MemorySnapshot, Program};
 
-use crate::support::{Folder, PROFILES, class_name, data, sources_in};
+use crate::support::{Folder, PROFILES, class_name, data, jdk_library, sources_in};
 
 const TIERS: [Option<Tier>; 4] = [Some(Tier::Interpreter), Some(Tier::Baseline), Some(Tier::Optimized), None];
 /// Some programs lock millions of times, and prove nothing new by it.
@@ -18,7 +18,7 @@ const ENOUGH_EVENTS: u64 = 30_000;
 #[test]
 fn at_the_end_of_each_header_program() {
     let mut program = Program::default();
-    program.add_jar("javac25.jar", &fs::read(data("jars/javac25.jar")).unwrap()).unwrap();
+    program.add_jar("javac25.jar", fs::read(data("jars/javac25.jar")).unwrap().into()).unwrap();
     let (mut headers, mut monitors) = (0, 0);
     for source in sources_in("conformance/headers") {
         let class = program.select_main(Some(class_name(&source))).unwrap();
@@ -38,7 +38,7 @@ fn in_the_middle_of_a_race_and_in_a_deadlock() {
     folder.compile(&[data("samples/Race.java"), data("samples/Deadlock.java")]);
     let mut program = Program::default();
     for class in ["Race", "Deadlock"] {
-        program.add_class(class, folder.read(&format!("classes/{class}.class"))).unwrap();
+        program.add_class(class, folder.read(&format!("classes/{class}.class")).into()).unwrap();
     }
     let mut monitors = Vec::new();
     for (class, seeds) in [("Race", 0..16), ("Deadlock", 11..16)] {
@@ -65,7 +65,7 @@ fn between_and_during_collections() {
     folder.compile(&[data("samples/heap/RandomGraph.java")]);
     let mut program = Program::default();
     for class in ["RandomGraph", "RandomGraph$Node"] {
-        program.add_class(class, folder.read(&format!("classes/{class}.class"))).unwrap();
+        program.add_class(class, folder.read(&format!("classes/{class}.class")).into()).unwrap();
     }
     for (seed, tier) in (0..12).zip(TIERS.into_iter().cycle()) {
         let mut settings = settings(seed, tier, Detail::Locks);
@@ -83,7 +83,8 @@ fn settings(seed: u64, tier: Option<Tier>, detail: Detail) -> Settings {
 /// Runs the program to its end, or for about `events` events.
 fn compare(program: &Program, class: &str, settings: Settings, events: u64) -> MemorySnapshot {
     let mut folder = Folding { state: State::default(), events_left: events };
-    let report = hotglass_vm::run(program, &settings, &mut folder).unwrap();
+    let application = Application { program: program.clone(), library: jdk_library(&settings), input: None };
+    let report = hotglass_vm::run(&application, &settings, &mut folder).unwrap();
     let (state, memory) = (folder.state, report.memory);
     let run = format!("{class} after {events} events at most, with {settings:?}");
     assert!(!matches!(report.outcome, Outcome::Rejected { .. }), "{run}: {:?}", report.outcome);
@@ -135,7 +136,7 @@ impl Host for Folding {
         }
     }
 
-    fn output(&mut self, _: Stream, _: &str) {}
+    fn output(&mut self, _: Stream, _: &[u8]) {}
 
     fn poll(&mut self) -> ControlFlow<String> {
         if self.events_left == 0 { ControlFlow::Break("enough".into()) } else { ControlFlow::Continue(()) }

@@ -2,12 +2,16 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::{Arc, Mutex};
 use std::{env, fs};
 
 use hotglass_trace::event::{EventKind, Stream};
 use hotglass_trace::file::{DecodeError, Decoder};
+use hotglass_trace::mark_word::MarkLayout;
 use hotglass_trace::record::Record;
 use hotglass_trace::recording::Recording;
+use hotglass_trace::settings::Settings;
+use hotglass_vm::{Jdk, Library};
 use tempfile::TempDir;
 
 pub const HELLO: &str = r#"public class Hello {
@@ -95,6 +99,37 @@ impl Folder {
 pub fn jdk_tool(name: &str) -> PathBuf {
     let in_java_home = env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin").join(name));
     in_java_home.filter(|path| path.is_file()).unwrap_or_else(|| name.into())
+}
+
+/// Where `cargo xtask test` has installed it.
+pub fn jdk_home(release: u16) -> PathBuf {
+    let prefix = dirs::cache_dir().unwrap().join(format!("hotglass/openjdk-{release}"));
+    let java = prefix
+        .join("bin/java")
+        .canonicalize()
+        .unwrap_or_else(|_| panic!("run `cargo xtask test` to install JDK {release}"));
+    java.ancestors().nth(2).unwrap().to_owned()
+}
+
+/// A class path of these jars from Debian's packages.
+pub fn debian_jars(names: &str) -> String {
+    let paths = names.split_whitespace().map(|name| format!("/usr/share/java/{name}"));
+    paths
+        .inspect(|path| assert!(Path::new(path).exists(), "run `cargo xtask test` to install {path}"))
+        .collect::<Vec<_>>()
+        .join(":")
+}
+
+/// For the tests that run the VM in their own process. It is booted once for each layout of headers.
+pub fn jdk_library(settings: &Settings) -> Library {
+    static BOOTED: Mutex<Vec<(MarkLayout, Library)>> = Mutex::new(Vec::new());
+    let (mut booted, layout) = (BOOTED.lock().unwrap(), settings.profile.mark_layout());
+    if booted.iter().all(|(known, _)| *known != layout) {
+        let jdk = Arc::new(Jdk::open(&jdk_home(17)).unwrap());
+        let image = hotglass_vm::boot(&jdk, settings).unwrap();
+        booted.push((layout, Library::from_image(jdk, settings, image.into()).unwrap()));
+    }
+    booted.iter().find(|(known, _)| *known == layout).unwrap().1.clone()
 }
 
 #[derive(Debug)]

@@ -50,7 +50,10 @@ mod tests {
 
     #[test]
     fn the_library_jars_are_fresh() {
-        assert!(java::library_stamps().unwrap().iter().all(|stamp| stamp.is_fresh()), "stale: run `cargo xtask generate library`");
+        assert!(
+            java::library_stamps().unwrap().iter().all(|stamp| stamp.is_fresh()),
+            "stale: run `cargo xtask generate library`"
+        );
     }
 
     #[test]

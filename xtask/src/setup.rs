@@ -2,11 +2,26 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::tools;
+
+const JDKS: [u16; 5] = [8, 11, 17, 21, 25];
+/// Software that the tests run on the VM: each package, and one of its jars.
+const JAVA_PACKAGES: [(&str, &str); 9] = [
+    ("junit4", "junit4"),
+    ("junit5", "junit-platform-launcher"),
+    ("libcommons-lang3-java", "commons-lang3"),
+    ("libdisruptor-java", "disruptor"),
+    ("libguava-java", "guava"),
+    ("libh2-java", "h2"),
+    ("libjackson2-databind-java", "jackson-databind"),
+    ("liblog4j2-java", "log4j-core"),
+    ("librhino-java", "js"),
+];
 
 /// Gives the PATH on which they all are.
 pub fn install_missing() -> Result<OsString> {
@@ -17,6 +32,13 @@ pub fn install_missing() -> Result<OsString> {
         tools::run(
             Command::new("npm").args(["install", "--silent", "axe-core@4.11.0", "--prefix"]).arg(cache.join("axe")),
         )?;
+    }
+    for release in JDKS {
+        let prefix = cache.join(format!("openjdk-{release}"));
+        if !prefix.join("bin/javac").is_file() {
+            eprintln!("The tests need JDK {release}; installing it from conda-forge in {}", prefix.display());
+            tools::install_from_conda(&prefix, &[&format!("openjdk={release}")]).context("install micromamba")?;
+        }
     }
     let seaweedfs = cache.join("seaweedfs");
     let path = env::var_os("PATH").unwrap_or_default();
@@ -58,7 +80,8 @@ fn missing_packages() -> Vec<&'static str> {
         ("npm", which::which("npm").is_ok()),
         ("jq", which::which("jq").is_ok()),
     ];
-    needs.into_iter().filter(|(_, present)| !present).map(|(package, _)| package).collect()
+    let jars = JAVA_PACKAGES.map(|(package, jar)| (package, Path::new(&format!("/usr/share/java/{jar}.jar")).exists()));
+    needs.into_iter().chain(jars).filter(|(_, present)| !present).map(|(package, _)| package).collect()
 }
 
 /// The test programs use Java 17.

@@ -106,7 +106,8 @@ impl Jdk {
                 Some(image.find_resource(&format!("/{module}/{class}.class")).ok()??.into_owned().into())
             }
             Classes::Jars(jars) => {
-                let open = |name: &&str| Jar::open(self.files.read(&format!("{}/lib/{name}", Self::JAVA_HOME)).ok()?).ok();
+                let open =
+                    |name: &&str| Jar::open(self.files.read(&format!("{}/lib/{name}", Self::JAVA_HOME)).ok()?).ok();
                 let jars = jars.get_or_init(|| Self::BOOT_JARS.iter().filter_map(open).collect());
                 jars.iter().find_map(|jar| jar.class_file(class, self.release).ok()?)
             }

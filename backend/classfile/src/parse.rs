@@ -18,7 +18,9 @@ const VERSION_BASE: u16 = 44;
 
 /// The error is the reason, as the end of a sentence.
 pub fn parse(bytes: &[u8]) -> Result<ClassFile, String> {
-    read_class(bytes).and_then(|class| parse_class(&class, &|_, attribute, pool| decode(attribute, pool).map(Code::into_lazy))).map_err(|reason| reason.to_string())
+    read_class(bytes)
+        .and_then(|class| parse_class(&class, &|_, attribute, pool| decode(attribute, pool).map(Code::into_lazy)))
+        .map_err(|reason| reason.to_string())
 }
 
 /// Decodes each method only when its code is first used, which most never is. It is for the JDK's own classes: a
@@ -27,10 +29,12 @@ pub fn parse_lazily(bytes: Bytes) -> Result<ClassFile, String> {
     let file = Rc::new(OpenFile::try_new(bytes, |bytes| read_class(bytes)).map_err(|reason| reason.to_string())?);
     let decode_later = |index: usize| {
         let file = file.clone();
-        let decode: Box<dyn FnOnce() -> Code> = Box::new(move || file.with_dependent(|_, class| decode_method(class, index)).unwrap_or_default());
+        let decode: Box<dyn FnOnce() -> Code> =
+            Box::new(move || file.with_dependent(|_, class| decode_method(class, index)).unwrap_or_default());
         LazyCell::new(decode)
     };
-    file.with_dependent(|_, class| parse_class(class, &|index, _, _| Ok(decode_later(index)))).map_err(|reason| reason.to_string())
+    file.with_dependent(|_, class| parse_class(class, &|index, _, _| Ok(decode_later(index))))
+        .map_err(|reason| reason.to_string())
 }
 
 self_cell::self_cell! {
@@ -46,7 +50,8 @@ type CodeReader<'r, 'a> = &'r dyn Fn(usize, &Attribute<'a>, &Pool<'a>) -> Parsed
 
 fn decode_method<'a>(class: &'a Class<'a>, index: usize) -> Parsed<Code> {
     let (method, pool) = (class.methods().iter().nth(index).ok_or("there is no such method")??, pool_of(class)?);
-    let is_code = |attribute: &Attribute<'a>| pool.items.retrieve(attribute.name()).is_ok_and(|name| name.as_bytes() == b"Code");
+    let is_code =
+        |attribute: &Attribute<'a>| pool.items.retrieve(attribute.name()).is_ok_and(|name| name.as_bytes() == b"Code");
     decode(&method.attributes().iter().flatten().find(is_code).ok_or("it has no code")?, &pool)
 }
 
@@ -92,7 +97,12 @@ fn parse_class<'a>(class: &'a Class<'a>, read_code: CodeReader<'_, 'a>) -> Parse
         superclass: class.super_class().map(|parent| pool.instance_class(parent)).transpose()?,
         interfaces: class.interfaces().iter().map(|name| pool.instance_class(name?)).collect::<Parsed<_>>()?,
         fields: class.fields().iter().map(|field| parse_field(&field?, &pool)).collect::<Parsed<_>>()?,
-        methods: class.methods().iter().enumerate().map(|(index, method)| parse_method(index, &method?, &pool, read_code)).collect::<Parsed<_>>()?,
+        methods: class
+            .methods()
+            .iter()
+            .enumerate()
+            .map(|(index, method)| parse_method(index, &method?, &pool, read_code))
+            .collect::<Parsed<_>>()?,
         source_file: source_file.map(|file| pool.name(file.source_file())).transpose()?,
     })
 }
@@ -107,14 +117,21 @@ fn parse_field<'a>(field: &Field<'a>, pool: &Pool<'a>) -> Parsed<FieldDefinition
     })
 }
 
-fn parse_method<'a>(index: usize, method: &Method<'a>, pool: &Pool<'a>, read_code: CodeReader<'_, 'a>) -> Parsed<MethodDefinition> {
+fn parse_method<'a>(
+    index: usize,
+    method: &Method<'a>,
+    pool: &Pool<'a>,
+    read_code: CodeReader<'_, 'a>,
+) -> Parsed<MethodDefinition> {
     let (name, flags) = (pool.name(method.name())?, method.access_flags());
     let (mut code, mut marks) = (None, Marks::default());
     for attribute in method.attributes() {
         let attribute = attribute?;
         match pool.items.retrieve(attribute.name())?.as_bytes() {
             b"Code" => {
-                code = Some(read_code(index, &attribute, pool).map_err(|reason| format!("in the method {name}, {reason}"))?);
+                code = Some(
+                    read_code(index, &attribute, pool).map_err(|reason| format!("in the method {name}, {reason}"))?,
+                );
             }
             // A malformed annotation is an error only when reflection asks for it.
             b"RuntimeVisibleAnnotations" => marks = read_marks(&attribute, pool).unwrap_or_default(),

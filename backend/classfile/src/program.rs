@@ -178,7 +178,8 @@ impl Program {
     /// Among the loose classes, or without any in the jar that comes first.
     fn classes_with_main(&self) -> Result<Vec<String>, ProgramError> {
         let has_main = |class: &&ClassFile| class.main_method().is_some();
-        let mut names: Vec<String> = self.loose.iter().filter(|(_, has_main)| **has_main).map(|(name, _)| dotted(name)).collect();
+        let mut names: Vec<String> =
+            self.loose.iter().filter(|(_, has_main)| **has_main).map(|(name, _)| dotted(name)).collect();
         let jar = self.entries.get(1).and_then(|entry| entry.jar.as_ref()).filter(|_| self.loose.is_empty());
         for name in jar.map(Jar::classes).unwrap_or_default() {
             names.extend(self.class(&name)?.iter().filter(has_main).map(|class| dotted(&class.name)));

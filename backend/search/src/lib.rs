@@ -120,7 +120,9 @@ impl Search<'_> {
         let mut turn_end = FIRST_TURN_WORK;
         while !self.tiers.iter().all(|tier| tier.systematic.is_finished()) {
             for number in 0..self.tiers.len() {
-                while !self.tiers[number].systematic.is_finished() && self.tiers[number].work.total() < turn_end + self.first_setups() {
+                while !self.tiers[number].systematic.is_finished()
+                    && self.tiers[number].work.total() < turn_end + self.first_setups()
+                {
                     if let Some(failure) = self.run_next(number)? {
                         return Ok(failure);
                     }

@@ -29,8 +29,14 @@ pub struct Input {
 /// `file` is for messages.
 #[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub enum Binary {
-    Class { file: String, bytes: Bytes },
-    Jar { file: String, bytes: Bytes },
+    Class {
+        file: String,
+        bytes: Bytes,
+    },
+    Jar {
+        file: String,
+        bytes: Bytes,
+    },
     /// Only the command line has these, so no worker is ever sent one.
     Folder(#[borsh(skip)] PathBuf),
 }
@@ -47,12 +53,18 @@ impl Input {
     /// `main` is the class that the user asked to start, if any.
     pub async fn from_path(path: &Path, main: Option<&str>, toolchain: &Toolchain) -> Result<Self> {
         let input = match path.extension().and_then(OsStr::to_str) {
-            _ if fs::metadata(path).with_context(|| unreadable(path))?.is_dir() => from_folder(path, main, toolchain).await?,
+            _ if fs::metadata(path).with_context(|| unreadable(path))?.is_dir() => {
+                from_folder(path, main, toolchain).await?
+            }
             Some("java") => sources::from_file(path, toolchain).await?,
             Some("class") => classes::from_file(path)?,
             Some("jar") => {
                 let jars = ClassPath::of_jar(path)?;
-                Self { binaries: jars.binaries().collect(), likely_mains: Vec::from_iter(jars.main_class), ..Self::default() }
+                Self {
+                    binaries: jars.binaries().collect(),
+                    likely_mains: Vec::from_iter(jars.main_class),
+                    ..Self::default()
+                }
             }
             _ => bail!("{} is not a .java, .class or .jar file, nor a folder", path.display()),
         };
@@ -72,7 +84,8 @@ async fn from_folder(folder: &Path, main: Option<&str>, toolchain: &Toolchain) -
     if !source_files.is_empty() {
         input = sources::from_files(&source_files, toolchain).await?;
     } else if main.is_none_or(|class| !class_path(folder, class, "class").is_file()) {
-        input.binaries = files_under(folder, "class")?.iter().map(|path| classes::read_class(path)).collect::<Result<_>>()?;
+        input.binaries =
+            files_under(folder, "class")?.iter().map(|path| classes::read_class(path)).collect::<Result<_>>()?;
         ensure!(!input.binaries.is_empty(), "{} holds no .java or .class file", folder.display());
     }
     input.binaries.push(Binary::Folder(folder.to_owned()));

@@ -47,8 +47,15 @@ const JVM_FLAGS: [&str; 4] =
 /// Compiles `units`, and whatever they need from `source_path`. Dropping the future ends javac.
 ///
 /// The error is a [`JavacMissing`], a [`CompileError`] or an [`OverLimit`] unless the machine is at fault.
-pub async fn compile(units: &[Unit], source_path: Option<&Path>, toolchain: &Toolchain, confinement: Option<Confinement>) -> Result<Compiled> {
-    let in_chosen_jdk = |home: &PathBuf| which::which(home.join("bin/javac")).with_context(|| format!("{} has no javac", home.display()));
+pub async fn compile(
+    units: &[Unit],
+    source_path: Option<&Path>,
+    toolchain: &Toolchain,
+    confinement: Option<Confinement>,
+) -> Result<Compiled> {
+    let in_chosen_jdk = |home: &PathBuf| {
+        which::which(home.join("bin/javac")).with_context(|| format!("{} has no javac", home.display()))
+    };
     let javac = toolchain.jdk_home.as_ref().map_or_else(|| Ok(find()?), in_chosen_jdk)?;
     let (workspace, _folder) = Cleanup::of_folder(|folder| Workspace::new(&folder, units))
         .context("cannot prepare a temporary folder for javac")?;

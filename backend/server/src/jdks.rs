@@ -30,7 +30,9 @@ pub struct BootedJdk {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("no JDK was found in JAVA_HOME or on PATH, and programs run on a JDK's class library; install one (8 to 25), or name it with --jdk")]
+#[error(
+    "no JDK was found in JAVA_HOME or on PATH, and programs run on a JDK's class library; install one (8 to 25), or name it with --jdk"
+)]
 pub struct JdkMissing;
 
 impl InstalledJdk {
@@ -68,19 +70,27 @@ impl InstalledJdk {
 
     /// It may take a second. An image that is stale or damaged is made again, and one that cannot be cached still serves.
     pub fn booted(&self, profile: Profile) -> Result<BootedJdk> {
-        let (layout, settings) = (format!("{:?}", profile.mark_layout()).to_lowercase(), Settings { profile, ..Settings::default() });
+        let (layout, settings) =
+            (format!("{:?}", profile.mark_layout()).to_lowercase(), Settings { profile, ..Settings::default() });
         let mut booted = self.booted.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = booted.get(&layout) {
             return Ok(known.clone());
         }
         let home = hex::encode(&Sha256::digest(self.home().as_os_str().as_encoded_bytes())[..8]);
-        let path = dirs::cache_dir().map(|cache| cache.join(format!("hotglass/jdk{}-{home}-{layout}.image", self.release())));
-        let load = |image_file: Bytes| Some(BootedJdk { library: Library::from_image(self.jdk.clone(), &settings, image_file.clone())?, image_file });
+        let path =
+            dirs::cache_dir().map(|cache| cache.join(format!("hotglass/jdk{}-{home}-{layout}.image", self.release())));
+        let load = |image_file: Bytes| {
+            Some(BootedJdk {
+                library: Library::from_image(self.jdk.clone(), &settings, image_file.clone())?,
+                image_file,
+            })
+        };
         let image = match path.as_ref().and_then(|path| load(fs::read(path).ok()?.into())) {
             Some(cached) => cached,
             None => {
                 let file = thread::scope(|scope| scope.spawn(|| hotglass_vm::boot(&self.jdk, &settings)).join());
-                let file = file.map_err(|_| anyhow!("the class library of {} does not boot", self.home().display()))??;
+                let file =
+                    file.map_err(|_| anyhow!("the class library of {} does not boot", self.home().display()))??;
                 path.inspect(|path| _ = replace(path, &file));
                 load(file.into()).context("the boot image does not fit its JDK")?
             }
@@ -102,7 +112,9 @@ fn home_of(tool: &Path) -> Option<PathBuf> {
 /// A version manager puts a script on `PATH`, and only running it tells which JDK it stands for.
 fn home_behind_shim() -> Option<PathBuf> {
     let printed = Command::new("java").args(["-XshowSettings:properties", "-version"]).output().ok()?.stderr;
-    String::from_utf8_lossy(&printed).lines().find_map(|line| line.trim().strip_prefix("java.home = ").map(PathBuf::from))
+    String::from_utf8_lossy(&printed)
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("java.home = ").map(PathBuf::from))
 }
 
 /// Other processes may be reading it.

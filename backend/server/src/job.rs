@@ -35,7 +35,12 @@ type Confinement = Box<dyn Fn() -> Result<()> + Send + Sync>;
 impl Job {
     /// Checks everything that can be checked without running, and settles which class starts the program. A program that
     /// is too much for the minimal library gets the JDK's, and the header says why.
-    pub fn new(input: Input, requested_main: Option<&str>, settings: Settings, jdk: impl FnOnce(Profile) -> Result<BootedJdk>) -> Result<Self> {
+    pub fn new(
+        input: Input,
+        requested_main: Option<&str>,
+        settings: Settings,
+        jdk: impl FnOnce(Profile) -> Result<BootedJdk>,
+    ) -> Result<Self> {
         hotglass_vm::check_settings(&settings)?;
         let mut program = assemble(&input.binaries)?;
         // With no `main` among the likely classes, naming one of them gives the most useful message.
@@ -47,7 +52,9 @@ impl Job {
         let wants_minimal = settings.library == Some(settings::Library::Minimal);
         let needed_for = wants_minimal.then(|| hotglass_vm::beyond_minimal_library(&program, &settings)).flatten();
         let jdk = (!wants_minimal || needed_for.is_some()).then(|| jdk(settings.profile)).transpose()?;
-        let describe = |library: &Library| Some(JdkInfo { release: library.jdk()?.release, version: library.version().to_owned(), needed_for });
+        let describe = |library: &Library| {
+            Some(JdkInfo { release: library.jdk()?.release, version: library.version().to_owned(), needed_for })
+        };
         let header = Header {
             origin: Origin::Vm { version: env!("CARGO_PKG_VERSION").to_owned() },
             program: ProgramInfo { main_class, sources: input.sources },
@@ -76,8 +83,13 @@ impl Job {
     }
 
     /// Searches the job's schedules in this process.
-    pub fn explore(&self, limits: SearchLimits, progress: &mut (dyn FnMut(&SearchReport) -> ControlFlow<()> + Send)) -> Result<SearchReport> {
-        let searched = self.in_vm_thread(|application, settings| hotglass_vm::explore(application, settings, limits, progress));
+    pub fn explore(
+        &self,
+        limits: SearchLimits,
+        progress: &mut (dyn FnMut(&SearchReport) -> ControlFlow<()> + Send),
+    ) -> Result<SearchReport> {
+        let searched =
+            self.in_vm_thread(|application, settings| hotglass_vm::explore(application, settings, limits, progress));
         Ok(searched.map_err(anyhow::Error::msg)??)
     }
 
@@ -88,7 +100,9 @@ impl Job {
 
     /// Lets a program on the command line read its standard input and the working folder.
     pub fn in_shell(mut self, input: Arc<dyn StandardInput>) -> Self {
-        self.program.iter_mut().for_each(|program| program.files.mount_folder(Program::WORKING_FOLDER.to_owned(), PathBuf::from(".")));
+        self.program
+            .iter_mut()
+            .for_each(|program| program.files.mount_folder(Program::WORKING_FOLDER.to_owned(), PathBuf::from(".")));
         Self { input: Some(input), ..self }
     }
 
@@ -103,7 +117,8 @@ impl Job {
         launch: impl FnOnce(&Application, &Settings) -> Result<T, LaunchError> + Send,
     ) -> Result<Result<T, LaunchError>, String> {
         let work = || {
-            let unconfined = |error| LaunchError::Rejected(format!("the worker could not enter its sandbox: {error:#}"));
+            let unconfined =
+                |error| LaunchError::Rejected(format!("the worker could not enter its sandbox: {error:#}"));
             self.confinement.as_ref().map_or(Ok(()), |confine| confine()).map_err(unconfined)?;
             let mut program = self.program.clone().map_or_else(|| assemble(&self.binaries), Ok)?;
             if self.header.settings.test.is_none() {
@@ -118,20 +133,27 @@ impl Job {
     }
 
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
-        let jdk = self.jdk.as_ref().and_then(|booted| Some((booted.library.jdk()?.home.to_string_lossy(), &booted.image_file)));
+        let jdk = self
+            .jdk
+            .as_ref()
+            .and_then(|booted| Some((booted.library.jdk()?.home.to_string_lossy(), &booted.image_file)));
         borsh::to_vec(&(serde_json::to_string(&self.header)?, &self.binaries, jdk))
     }
 
     /// Reads what [`Job::to_bytes`] wrote, and no further. The job then has all of the JDK that it will need.
     pub fn read(reader: &mut impl Read) -> Result<Self> {
-        let (header, binaries, jdk): (String, _, Option<(String, Bytes)>) = BorshDeserialize::deserialize_reader(reader)?;
+        let (header, binaries, jdk): (String, _, Option<(String, Bytes)>) =
+            BorshDeserialize::deserialize_reader(reader)?;
         let header: Header = serde_json::from_str(&header)?;
         let load = |(home, image_file): (String, Bytes)| {
             let mut jdk = Jdk::open(home.as_ref())?;
             jdk.detach();
             let settings = Settings { profile: header.settings.profile, ..Settings::default() };
             let library = Library::from_image(Arc::new(jdk), &settings, image_file.clone());
-            anyhow::Ok(BootedJdk { library: library.context("the JDK has changed since the server started")?, image_file })
+            anyhow::Ok(BootedJdk {
+                library: library.context("the JDK has changed since the server started")?,
+                image_file,
+            })
         };
         Ok(Self { jdk: jdk.map(load).transpose()?, header, binaries, program: None, input: None, confinement: None })
     }

@@ -36,14 +36,21 @@ impl Walkthroughs {
 
 /// The run that a walkthrough describes. It needs no JDK.
 pub fn job(walkthrough: &Walkthrough) -> Result<Job> {
-    job_with(walkthrough, walkthrough.settings.clone(), |_| bail!("the minimal library lacks something that {} uses", walkthrough.id))
+    job_with(walkthrough, walkthrough.settings.clone(), |_| {
+        bail!("the minimal library lacks something that {} uses", walkthrough.id)
+    })
 }
 
 /// The same program with other settings. It stays on the minimal library unless they ask for the JDK's.
-pub fn job_with(walkthrough: &Walkthrough, settings: Settings, jdk: impl FnOnce(Profile) -> Result<BootedJdk>) -> Result<Job> {
+pub fn job_with(
+    walkthrough: &Walkthrough,
+    settings: Settings,
+    jdk: impl FnOnce(Profile) -> Result<BootedJdk>,
+) -> Result<Job> {
     let file = format!("generated/walkthroughs/{}.jar", walkthrough.id);
     let bytes = read(&file).context("run `cargo xtask generate walkthroughs`")?.into();
-    let input = Input { binaries: vec![Binary::Jar { file, bytes }], sources: walkthrough.sources.clone(), ..Input::default() };
+    let input =
+        Input { binaries: vec![Binary::Jar { file, bytes }], sources: walkthrough.sources.clone(), ..Input::default() };
     let library = settings.library.or(settings.jdk.is_none().then_some(Library::Minimal));
     Job::new(input, Some(&walkthrough.main_class), Settings { library, ..settings }, jdk)
 }

@@ -126,7 +126,9 @@ impl Flags {
         } else if let Some(assignment) = option.strip_prefix("-D") {
             return match assignment.split('=').next() {
                 None | Some("") => Err("write -Dname=value".to_owned()),
-                Some("java.home" | "java.class.path" | "user.dir") => Err("Hotglass sets this property itself".to_owned()),
+                Some("java.home" | "java.class.path" | "user.dir") => {
+                    Err("Hotglass sets this property itself".to_owned())
+                }
                 _ => Ok(()),
             };
         } else if let Some(size) = option.strip_prefix("-Xmx") {
@@ -139,7 +141,11 @@ impl Flags {
         self.assertions = match option {
             "-ea" | "-enableassertions" => true,
             "-da" | "-disableassertions" => false,
-            _ => return Err("Hotglass has no such option; it has -D, -ea, -da, -Xmx, -Xms, -Xmn and -XX: flags".to_owned()),
+            _ => {
+                return Err(
+                    "Hotglass has no such option; it has -D, -ea, -da, -Xmx, -Xms, -Xmn and -XX: flags".to_owned()
+                );
+            }
         };
         Ok(())
     }

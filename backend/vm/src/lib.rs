@@ -83,7 +83,10 @@ fn booted_for(application: &Application, settings: &Settings) -> Result<Applicat
     let has_boot_property = library::properties(settings).any(|(name, _)| library::is_boot_property(name));
     let Some(jdk) = application.library.jdk().filter(|_| has_boot_property) else { return Ok(application.clone()) };
     let library = Library::from_image(jdk.clone(), settings, boot(jdk, settings)?.into());
-    Ok(Application { library: library.expect("an image fits the settings that it was made for"), ..application.clone() })
+    Ok(Application {
+        library: library.expect("an image fits the settings that it was made for"),
+        ..application.clone()
+    })
 }
 
 /// Refuses settings, or a limit on address space, with which [`run`] would fail, without running anything.

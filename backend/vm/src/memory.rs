@@ -21,7 +21,9 @@ use rustix::mm::{self, MapFlags, MprotectFlags, ProtFlags};
 pub use self::object_layout::{ALIGNMENT, ObjectLayout};
 pub use self::snapshot::{Snapshot, admit_write};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, borsh::BorshSerialize, borsh::BorshDeserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, borsh::BorshSerialize, borsh::BorshDeserialize,
+)]
 pub struct Address(pub u64);
 
 /// Access to the address space, which stays mapped while any clone lives.

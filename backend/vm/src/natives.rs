@@ -167,9 +167,11 @@ impl<'a> Thread<'a> {
         let own = minimal::find(class, &method.name).filter(|_| self.vm.jdk_release().is_none());
         let only_looks = threads::only_looks(name) || class == "Unsafe" && unsafe_access::reports_its_writes(name);
         let native = own.or_else(|| in_tables(&TABLES)).map(if only_looks { Bound::Looking } else { Bound::Acting });
-        forwarder().map(Bound::Forwarding).or(native).or_else(|| in_tables(&FILE_TABLES).map(Bound::OnFiles)).or_else(|| {
-            matches!(name, "registerNatives" | "initIDs" | "initNative").then_some(Bound::Looking(nothing))
-        })
+        forwarder()
+            .map(Bound::Forwarding)
+            .or(native)
+            .or_else(|| in_tables(&FILE_TABLES).map(Bound::OnFiles))
+            .or_else(|| matches!(name, "registerNatives" | "initIDs" | "initNative").then_some(Bound::Looking(nothing)))
     }
 }
 

@@ -19,12 +19,12 @@ pub use self::activation::Activation;
 pub use self::clock::{Clock, NANOS_PER_MILLI, NANOS_PER_TICK};
 pub use self::frames::Frame;
 pub use self::objects::LATIN1;
-use crate::{Application, LaunchError};
 use crate::code::{CodeCache, NMethod, catch_faults};
 use crate::flags::Flags;
 use crate::memory::{Memory, ObjectLayout};
 use crate::oops::{ArchivedMetaspace, ArchivedStrings, Metaspace, Oop, StringTable, WellKnown};
 use crate::threads::Threads;
+use crate::{Application, LaunchError};
 
 pub struct Universe {
     pub settings: Settings,
@@ -45,7 +45,11 @@ pub struct Universe {
 
 impl Universe {
     /// Maps the VM's memory, and so waits until no other universe exists in the process.
-    pub fn new(application: &Application, settings: &Settings, archived: Option<(ArchivedMetaspace, ArchivedStrings)>) -> Result<Self, LaunchError> {
+    pub fn new(
+        application: &Application,
+        settings: &Settings,
+        archived: Option<(ArchivedMetaspace, ArchivedStrings)>,
+    ) -> Result<Self, LaunchError> {
         let (flags, rules) = (Flags::of(settings)?, settings.profile.rules());
         let memory = Memory::map(ObjectLayout::of(rules.mark_layout)).map_err(LaunchError::Memory)?;
         catch_faults();

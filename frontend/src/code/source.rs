@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use hotglass_trace::event::Frame;
 use hotglass_trace::ids::ThreadId;
+use hotglass_trace::record::SourceFile;
 use yew::prelude::*;
 
 use super::subject::Subject;
@@ -33,7 +34,19 @@ pub fn pane(scene: &Scene, running: ThreadId, subject: Option<Subject>) -> Html 
             </section>
         };
     };
+    listing(scene, source, running, frame, subject)
+}
 
+/// `frame` is where the running thread is in this file.
+pub fn listing(
+    scene: &Scene,
+    source: &SourceFile,
+    running: ThreadId,
+    frame: Option<&Frame>,
+    subject: Option<Subject>,
+) -> Html {
+    let file_of = |frame: &Frame| scene.recording.method(frame.method)?.source_file.as_deref();
+    let method = subject.and_then(|subject| scene.recording.method(subject.method)).filter(|method| !method.library);
     let mut markers: BTreeMap<u32, Vec<ThreadId>> = BTreeMap::new();
     let others = scene.state.threads().map(|(id, _)| id).filter(|id| *id != running);
     for id in std::iter::once(running).chain(others) {

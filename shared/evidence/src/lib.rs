@@ -135,7 +135,7 @@ impl Import {
     /// Writes it as a `.hgt` file. `version` is this Hotglass's.
     pub fn write_trace(self, sink: impl io::Write, version: &str) -> io::Result<()> {
         let origin = Origin::Import { version: version.to_owned() };
-        let header = Header { origin, program: ProgramInfo::default(), settings: Settings::default() , jdk: None};
+        let header = Header { origin, program: ProgramInfo::default(), settings: Settings::default(), jdk: None };
         let mut writer = Writer::new(sink);
         writer.write(&Record::Header(Box::new(header)))?;
         writer.write(&Record::Definition(Box::new(Definition::Evidence(self.report))))?;

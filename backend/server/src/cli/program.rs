@@ -96,8 +96,12 @@ impl ProgramOptions {
         let chosen_jdk = self.jdk.as_deref().map(InstalledJdk::at).transpose()?;
         let class_path = self.class_path.as_deref().or(self.program.is_none().then_some(".".as_ref()));
         let class_path = class_path.map(ClassPath::parse).transpose()?.unwrap_or_default();
-        class_path.missing.iter().for_each(|path| super::note(format_args!("{} is on the class path, but is not there", path.display())));
-        let program = self.input(&Toolchain { jdk_home: chosen_jdk.as_ref().map(|jdk| jdk.home().to_owned()), class_path })?;
+        class_path
+            .missing
+            .iter()
+            .for_each(|path| super::note(format_args!("{} is on the class path, but is not there", path.display())));
+        let program =
+            self.input(&Toolchain { jdk_home: chosen_jdk.as_ref().map(|jdk| jdk.home().to_owned()), class_path })?;
         let boot = |profile| chosen_jdk.map_or_else(InstalledJdk::find, Ok)?.booted(profile);
         let job = Job::new(program, self.main.as_deref(), settings, boot)?;
         if let Some(missing) = job.header().jdk.as_ref().and_then(|jdk| jdk.needed_for.as_ref()) {
@@ -108,7 +112,8 @@ impl ProgramOptions {
 
     fn input(&self, toolchain: &Toolchain) -> Result<Input> {
         let is_class_name = |program: &Path| {
-            let is_file_name = program.extension().is_some_and(|found| ["java", "class", "jar"].iter().any(|it| found == *it));
+            let is_file_name =
+                program.extension().is_some_and(|found| ["java", "class", "jar"].iter().any(|it| found == *it));
             self.class_path.is_some() && !is_file_name && !program.is_dir()
         };
         let Some(path) = self.program.as_deref().filter(|program| !is_class_name(program)) else {

@@ -30,13 +30,18 @@ pub struct SourceName {
 /// It comes from the `src.zip` of the server's JDK of exactly that version, so that its lines are those of the trace.
 #[utoipa::path(get, path = "/library/source", operation_id = "librarySource", tag = "runs", params(SourceName),
     responses((status = OK, body = SourceFile)))]
-pub async fn source(State(app): State<Arc<App>>, Query(SourceName { version, path }): Query<SourceName>) -> Result<Json<SourceFile>, ApiError> {
+pub async fn source(
+    State(app): State<Arc<App>>,
+    Query(SourceName { version, path }): Query<SourceName>,
+) -> Result<Json<SourceFile>, ApiError> {
     let find = move || {
         let missing = |detail: String| ApiError::new(StatusCode::NOT_FOUND, detail);
         let mut jdks = app.offer.jdks().unwrap_or_default().into_iter();
-        let jdk = jdks.find(|jdk| jdk.booted(Profile::default()).is_ok_and(|booted| booted.library.version() == version));
+        let jdk =
+            jdks.find(|jdk| jdk.booted(Profile::default()).is_ok_and(|booted| booted.library.version() == version));
         let text = jdk.ok_or_else(|| missing(format!("this server does not have JDK {version}")))?.source(&path);
-        let text = text.ok_or_else(|| missing(format!("JDK {version} is installed here without the source of {path}")))?;
+        let text =
+            text.ok_or_else(|| missing(format!("JDK {version} is installed here without the source of {path}")))?;
         let name = path.rsplit('/').next().unwrap_or_default().to_owned();
         Ok(Json(SourceFile { name, text: String::from_utf8_lossy(&text).into_owned() }))
     };

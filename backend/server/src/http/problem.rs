@@ -69,7 +69,9 @@ impl From<anyhow::Error> for ApiError {
             Err(error) if error.is::<LaunchError>() || error.is::<OverLimit>() => {
                 Self::unprocessable(error.to_string())
             }
-            Err(error) if error.is::<JavacMissing>() || error.is::<JdkMissing>() => Self::new(StatusCode::NOT_IMPLEMENTED, error.to_string()),
+            Err(error) if error.is::<JavacMissing>() || error.is::<JdkMissing>() => {
+                Self::new(StatusCode::NOT_IMPLEMENTED, error.to_string())
+            }
             Err(error) => Self::new(StatusCode::INTERNAL_SERVER_ERROR, format!("{error:#}")),
         }
     }

@@ -134,7 +134,8 @@ pub fn reserve(app: &App) -> Result<Place, ApiError> {
 
 pub async fn prepare(app: &App, place: &Place, request: RunRequest) -> Result<Job, ApiError> {
     // To boot a JDK's library takes a while, the first time.
-    let boot = |settings: &Settings, profile| tokio::task::block_in_place(|| app.offer.jdk_for(settings)?.booted(profile));
+    let boot =
+        |settings: &Settings, profile| tokio::task::block_in_place(|| app.offer.jdk_for(settings)?.booted(profile));
     match request {
         RunRequest { walkthrough: Some(id), source: None, file_name: None, main_class: None, settings } => {
             let walkthrough = super::walkthroughs::find(app, &id)?;

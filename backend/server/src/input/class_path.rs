@@ -30,7 +30,8 @@ impl ClassPath {
             let folder = Path::new(".").join(entry.parent().unwrap_or(&entry));
             match fs::read_dir(&folder) {
                 Ok(listing) if entry.ends_with("*") => {
-                    let mut jars: Vec<PathBuf> = listing.flatten().map(|found| entry.with_file_name(found.file_name())).collect();
+                    let mut jars: Vec<PathBuf> =
+                        listing.flatten().map(|found| entry.with_file_name(found.file_name())).collect();
                     jars.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jar")));
                     jars.sort();
                     jars.iter().try_for_each(|jar| class_path.add(jar))?;
@@ -59,7 +60,11 @@ impl ClassPath {
             }
             let (file, bytes) = (path.display().to_string(), read(&path)?);
             let manifest = Jar::open(bytes.clone()).with_context(|| format!("{file} is not a readable jar"))?.manifest;
-            let named = manifest.class_path.iter().rev().map(|url| percent_decode_str(url.trim_start_matches("file:")).decode_utf8_lossy());
+            let named = manifest
+                .class_path
+                .iter()
+                .rev()
+                .map(|url| percent_decode_str(url.trim_start_matches("file:")).decode_utf8_lossy());
             pending.extend(named.map(|relative| real.with_file_name(&*relative)));
             self.main_class = self.main_class.take().or(manifest.main_class.filter(|_| self.entries.is_empty()));
             self.entries.push((path, Binary::Jar { file, bytes }));

@@ -12,7 +12,11 @@ pub fn from_file(path: &Path) -> Result<Input> {
     let (file, bytes) = (path.display().to_string(), read(path)?);
     let class = Program::default().add_class(&file, bytes.clone())?;
     let root = package_root(path, class.rsplit_once('.').map_or("", |(package, _)| package));
-    Ok(Input { binaries: vec![Binary::Class { file, bytes }, Binary::Folder(root)], likely_mains: vec![class], ..Input::default() })
+    Ok(Input {
+        binaries: vec![Binary::Class { file, bytes }, Binary::Folder(root)],
+        likely_mains: vec![class],
+        ..Input::default()
+    })
 }
 
 pub fn read_class(path: &Path) -> Result<Binary> {

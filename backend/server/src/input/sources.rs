@@ -11,7 +11,12 @@ use crate::javac::{self, CompileError, Compiled, Confinement, Outline, Unit};
 
 impl Input {
     /// A stranger's source, which stands alone. `file_name` has no folders.
-    pub async fn from_source(file_name: &str, text: &str, toolchain: &Toolchain, confinement: Confinement) -> Result<Self> {
+    pub async fn from_source(
+        file_name: &str,
+        text: &str,
+        toolchain: &Toolchain,
+        confinement: Confinement,
+    ) -> Result<Self> {
         let unit = decode(Path::new(file_name), text.as_bytes())?;
         let likely_mains = likely_mains(&unit, &Outline::of(&unit.text));
         let units = vec![unit];
@@ -50,8 +55,10 @@ pub async fn from_files(paths: &[PathBuf], toolchain: &Toolchain) -> Result<Inpu
 }
 
 fn input(compiled: Compiled, units: Vec<Unit>) -> Input {
-    let binaries =
-        compiled.classes.into_iter().map(|(class, bytes)| Binary::Class { file: format!("{class}.class"), bytes: bytes.into() });
+    let binaries = compiled
+        .classes
+        .into_iter()
+        .map(|(class, bytes)| Binary::Class { file: format!("{class}.class"), bytes: bytes.into() });
     Input {
         binaries: binaries.collect(),
         sources: units.into_iter().map(|unit| SourceFile { name: unit.file_name(), text: unit.text }).collect(),

@@ -38,7 +38,11 @@ impl Offer {
         let class_path = options.class_path.as_deref().map(ClassPath::parse).transpose()?.unwrap_or_default();
         let folders = class_path.entries.iter().filter(|(_, binary)| matches!(binary, Binary::Folder(_)));
         let unusable = folders.map(|(path, _)| path).chain(&class_path.missing).next();
-        ensure!(unusable.is_none(), "a server's class path can hold only jars, and {} is none", unusable.map_or(Path::new(""), |it| it).display());
+        ensure!(
+            unusable.is_none(),
+            "a server's class path can hold only jars, and {} is none",
+            unusable.map_or(Path::new(""), |it| it).display()
+        );
         Ok(Self { chosen: chosen.collect::<Result<_>>()?, default: OnceLock::new(), class_path })
     }
 
@@ -56,9 +60,13 @@ impl Offer {
         let jdks = self.jdks()?;
         let Some(wanted) = &settings.jdk else { return Ok(jdks.into_iter().next().ok_or(JdkMissing)?) };
         let by_folder = self.chosen.iter().find(|(folder, _)| folder == Path::new(wanted)).map(|(_, jdk)| jdk);
-        let found = by_folder.or_else(|| jdks.iter().find(|jdk| jdk.release().to_string() == *wanted || jdk.home() == Path::new(wanted)));
+        let found = by_folder.or_else(|| {
+            jdks.iter().find(|jdk| jdk.release().to_string() == *wanted || jdk.home() == Path::new(wanted))
+        });
         let releases: Vec<String> = jdks.iter().map(|jdk| jdk.release().to_string()).collect();
-        Ok(found.cloned().ok_or_else(|| LaunchError::Rejected(format!("this server has no JDK {wanted}; it has {}", releases.join(", "))))?)
+        Ok(found.cloned().ok_or_else(|| {
+            LaunchError::Rejected(format!("this server has no JDK {wanted}; it has {}", releases.join(", ")))
+        })?)
     }
 
     /// Without `settings.class_path`, it has all the jars.
@@ -68,9 +76,12 @@ impl Offer {
         if let Some(wanted) = &settings.class_path {
             let offered = |name: PathBuf| {
                 let found = self.class_path.entries.iter().find(|(path, _)| path.ends_with(&name));
-                found.cloned().ok_or_else(|| LaunchError::Rejected(format!("this server was not started with the jar {}", name.display())))
+                found.cloned().ok_or_else(|| {
+                    LaunchError::Rejected(format!("this server was not started with the jar {}", name.display()))
+                })
             };
-            class_path.entries = env::split_paths(wanted).filter(|name| name != "").map(offered).collect::<Result<_, _>>()?;
+            class_path.entries =
+                env::split_paths(wanted).filter(|name| name != "").map(offered).collect::<Result<_, _>>()?;
         }
         Ok(Toolchain { jdk_home: jdk.filter(|jdk| jdk.is_chosen).map(|jdk| jdk.home().to_owned()), class_path })
     }

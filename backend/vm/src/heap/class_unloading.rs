@@ -19,7 +19,14 @@ impl MortalLoaders {
         let (unproven, in_use) = universe.metaspace.mortal_loaders();
         let slots = unproven.iter().flat_map(|loader| loader.slots.iter().copied()).collect();
         let mut loaders = Self { unproven, slots, in_use: in_use.into_iter().collect() };
-        for frame in universe.threads.live().into_iter().filter(|_| !loaders.unproven.is_empty()).flat_map(|it| universe.frames(it)).collect::<Vec<_>>() {
+        for frame in universe
+            .threads
+            .live()
+            .into_iter()
+            .filter(|_| !loaders.unproven.is_empty())
+            .flat_map(|it| universe.frames(it))
+            .collect::<Vec<_>>()
+        {
             loaders.note_use(universe.metaspace.klass(frame.method.holder));
         }
         loaders
@@ -38,10 +45,13 @@ impl MortalLoaders {
 
     /// The roots of the loaders that have turned out to be alive since it was last asked. `None` if there are none.
     pub fn newly_alive(&mut self, memory: &Memory, is_marked: impl Fn(Oop) -> bool) -> Option<Vec<Oop>> {
-        let is_alive = |loader: &mut LoaderRoots| self.in_use.contains(&loader.id) || memory.oop_at(loader.slots[0]).is_some_and(&is_marked);
+        let is_alive = |loader: &mut LoaderRoots| {
+            self.in_use.contains(&loader.id) || memory.oop_at(loader.slots[0]).is_some_and(&is_marked)
+        };
         let alive: Vec<LoaderRoots> = self.unproven.extract_if(.., is_alive).collect();
         self.in_use.extend(alive.iter().flat_map(|loader| &loader.needs));
-        (!alive.is_empty()).then(|| alive.iter().flat_map(|loader| &loader.slots).filter_map(|&slot| memory.oop_at(slot)).collect())
+        (!alive.is_empty())
+            .then(|| alive.iter().flat_map(|loader| &loader.slots).filter_map(|&slot| memory.oop_at(slot)).collect())
     }
 
     /// What describes the classes stays, though no code can come to them any more.

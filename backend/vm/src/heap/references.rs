@@ -43,7 +43,8 @@ pub struct PendingReferences {
 impl ReferenceClasses {
     pub fn load(metaspace: &Metaspace) -> Self {
         let reference = metaspace.library_klass("java/lang/ref/Reference");
-        let find = |name: &str| metaspace.load_by(LoaderId::BOOT, &format!("java/lang/ref/{name}")).ok().map(|it| it.id);
+        let find =
+            |name: &str| metaspace.load_by(LoaderId::BOOT, &format!("java/lang/ref/{name}")).ok().map(|it| it.id);
         Self {
             reference: reference.id,
             strengths: [
@@ -83,7 +84,8 @@ impl ReferenceClasses {
     }
 
     pub fn strength(&self, klass: &Klass) -> Strength {
-        let is_kind = |(kind, _): &&(Option<KlassId>, Strength)| kind.is_some() && *kind == klass.lineage.get(2).copied();
+        let is_kind =
+            |(kind, _): &&(Option<KlassId>, Strength)| kind.is_some() && *kind == klass.lineage.get(2).copied();
         self.strengths.iter().find(is_kind).map_or(Strength::Weak, |&(_, strength)| strength)
     }
 }

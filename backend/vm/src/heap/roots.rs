@@ -3,8 +3,8 @@
 use hotglass_trace::event::Reach;
 use hotglass_trace::ids::ThreadId;
 
-use super::{HeapRuntime, permanent};
 use super::references::PendingReferences;
+use super::{HeapRuntime, permanent};
 use crate::memory::Address;
 use crate::oops::Oop;
 use crate::scheduler::Current;
@@ -48,7 +48,8 @@ impl RootScanner<'_> {
     pub(super) fn root_sets(self, weak: WeakRoots) -> Vec<RootSet> {
         let slots = |reach, slots: Vec<Address>| RootSet { reach, roots: slots.into_iter().map(Root::Slot).collect() };
         let mirrors = self.universe.metaspace.klass_ids().map(|id| Root::Slot(id.mirror_slot()));
-        let statics = [self.universe.metaspace.reference_slots.borrow().clone(), permanent::roots(&self.universe.memory)];
+        let statics =
+            [self.universe.metaspace.reference_slots.borrow().clone(), permanent::roots(&self.universe.memory)];
         let mut sets = vec![
             slots(Reach::Static, statics.concat()),
             RootSet { reach: Reach::Vm, roots: mirrors.chain([Root::OutOfMemoryError]).collect() },

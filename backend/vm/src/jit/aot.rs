@@ -37,11 +37,14 @@ impl Aot {
         match mode {
             AotMode::Off => Self::Off,
             AotMode::Record => {
-                let initialized = metaspace.klass_ids().filter(|&id| metaspace.init_state_is(id, InitState::Initialized));
+                let initialized =
+                    metaspace.klass_ids().filter(|&id| metaspace.init_state_is(id, InitState::Initialized));
                 Self::Training { identity: identity(), initialized_at_boot: initialized.collect() }
             }
             AotMode::Use(file) => match file.and_then(|bytes| Archive::read(&bytes, &identity())) {
-                Ok(archive) if archive.directory.fits(metaspace) => Self::Production(Box::new(Production::new(archive))),
+                Ok(archive) if archive.directory.fits(metaspace) => {
+                    Self::Production(Box::new(Production::new(archive)))
+                }
                 Ok(_) => Self::Refused(archive::ANOTHER_PROGRAM.to_owned()),
                 Err(reason) => Self::Refused(reason),
             },

@@ -21,7 +21,10 @@ impl<'a> CompileEnv<'a> {
         if self.metaspace.klass(resolved.holder).is_interface() {
             return None;
         }
-        let mut targets = self.metaspace.subclasses(self.metaspace.klass(resolved.holder)).filter_map(|klass| self.target_in(klass, resolved));
+        let mut targets = self
+            .metaspace
+            .subclasses(self.metaspace.klass(resolved.holder))
+            .filter_map(|klass| self.target_in(klass, resolved));
         targets.next().filter(|first| targets.all(|other| other.id == first.id))
     }
 

@@ -27,7 +27,8 @@ impl Compilers {
 
     pub fn save(&self, universe: &Universe) -> CodeImage {
         self.changes.take();
-        let tierings = self.tiered.borrow().iter().map(|&id| (id, universe.metaspace.method(id).tiering.clone())).collect();
+        let tierings =
+            self.tiered.borrow().iter().map(|&id| (id, universe.metaspace.method(id).tiering.clone())).collect();
         CodeImage { compilers: self.clone(), code_cache: universe.code_cache.clone(), tierings }
     }
 

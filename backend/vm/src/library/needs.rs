@@ -62,7 +62,8 @@ impl Classes<'_> {
         let named = if member.class.starts_with('[') { "java/lang/Object" } else { &member.class };
         let (mut pending, mut seen) = (vec![named.to_owned()], Vec::new());
         while let Some(name) = pending.pop().filter(|_| seen.len() < 1000) {
-            let read = || minimal_class(&name).map_or_else(|| self.program.class(&name).ok()?, |file| parse(&file).ok());
+            let read =
+                || minimal_class(&name).map_or_else(|| self.program.class(&name).ok()?, |file| parse(&file).ok());
             // A missing class of the program's own is missing on either library.
             let class = self.read.entry(name.clone()).or_insert_with(read).as_ref()?;
             let fields = class.fields.iter().map(|field| (&field.name, &field.descriptor));

@@ -64,8 +64,13 @@ impl Locker<'_> {
             && self.is_owner(object, self.mark(object).peek())
         {
             let (name, lock) = (self.thread.name.borrow().clone(), self.thread.recorder.describe_object(object));
+            // The program has no line to show for a block of the library's.
+            let method = self.universe.frames(self.thread).next().map(|frame| frame.method);
+            let in_library =
+                method.filter(|method| self.metaspace().is_internal(method)).map(|it| self.metaspace().member(it));
+            let place = in_library.map(|member| format!(", in {member}")).unwrap_or_default();
             self.lock_invariant_broken(format!(
-                "stranded monitor: \"{name}\" has left its last synchronized block on {lock}, and still owns the lock"
+                "stranded monitor: \"{name}\" has left its last synchronized block on {lock}{place}, and still owns the lock"
             ));
         }
     }

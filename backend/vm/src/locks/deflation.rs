@@ -30,7 +30,12 @@ impl Locker<'_> {
         let is_primitive = |frame: &Frame| {
             matches!(self.metaspace().klass(frame.method.holder).name.as_str(), "java/lang/Object" | "java/lang/System")
         };
-        let is_of_program = || self.universe.frames(self.thread).find(|it| !is_primitive(it)).is_some_and(|it| !self.metaspace().is_internal(it.method));
+        let is_of_program = || {
+            self.universe
+                .frames(self.thread)
+                .find(|it| !is_primitive(it))
+                .is_some_and(|it| !self.metaspace().is_internal(it.method))
+        };
         self.thread.scheduler.begin_choices_if(|| self.universe.jdk_release().is_none() || is_of_program());
         if let Some(deflater) = locks.deflater.get() {
             self.thread.set_alarm_of(deflater, self.monitors().next_deflation());

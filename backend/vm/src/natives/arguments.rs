@@ -49,8 +49,12 @@ impl<'a> Arguments<'a> {
 
     /// All of them as a callee would take them, with room for one more.
     pub fn slots(self) -> Vec<u64> {
-        let (layout, mut slots) = (self.method.body().layout, Vec::with_capacity(usize::from(self.method.argument_slots) + 1));
-        slots.extend((0..self.method.argument_slots).map(|slot| self.thread.memory().read::<u64>(self.fp.offset(layout.local(slot)))));
+        let (layout, mut slots) =
+            (self.method.body().layout, Vec::with_capacity(usize::from(self.method.argument_slots) + 1));
+        slots.extend(
+            (0..self.method.argument_slots)
+                .map(|slot| self.thread.memory().read::<u64>(self.fp.offset(layout.local(slot)))),
+        );
         slots
     }
 

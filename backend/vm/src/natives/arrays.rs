@@ -62,13 +62,16 @@ fn get_element(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let (element, _) = component_of(arguments)?;
     let value = thread.memory().load(element, reach_element(thread, arguments, AccessKind::Read)?);
     match BasicType::from_keyword(&arguments.method.name["get".len()..].to_lowercase()) {
-        Some(wanted) => widened(element, wanted, value).ok_or_else(|| thread.throw(ILLEGAL_ARGUMENT, "argument type mismatch")),
+        Some(wanted) => {
+            widened(element, wanted, value).ok_or_else(|| thread.throw(ILLEGAL_ARGUMENT, "argument type mismatch"))
+        }
         None => given(thread, boxed(thread, element, value)),
     }
 }
 
 fn set_element(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
-    let ((element, component), address) = (component_of(arguments)?, reach_element(thread, arguments, AccessKind::Write)?);
+    let ((element, component), address) =
+        (component_of(arguments)?, reach_element(thread, arguments, AccessKind::Write)?);
     let value = match BasicType::from_keyword(&arguments.method.name["set".len()..].to_lowercase()) {
         Some(offered) => widened(offered, element, arguments.bits(2)),
         None => unboxed(thread, arguments.nullable(2), component),

@@ -37,7 +37,9 @@ pub(super) fn find_forwarder(class: &str, name: &str) -> Option<Forwarder> {
             call_target(thread, target(thread, thread.get(form, "vmentry"))?, || arguments.slots())
         },
         (MADE_BY_VM, "linkToStatic") => |thread, arguments| link_to(thread, arguments, Ok),
-        (MADE_BY_VM, "linkToSpecial") => |thread, arguments| link_to(thread, arguments, |method| arguments.object(0).and(Ok(method))),
+        (MADE_BY_VM, "linkToSpecial") => {
+            |thread, arguments| link_to(thread, arguments, |method| arguments.object(0).and(Ok(method)))
+        }
         (MADE_BY_VM, "linkToVirtual" | "linkToInterface") => {
             |thread, arguments| link_to(thread, arguments, |method| thread.select(arguments.object(0)?, method))
         }
@@ -46,7 +48,8 @@ pub(super) fn find_forwarder(class: &str, name: &str) -> Option<Forwarder> {
 }
 
 fn target(thread: Thread<'_>, member_name: u64) -> JavaResult<&Method> {
-    target_of(thread, thread.non_null(member_name)?).ok_or_else(|| thread.throw("java/lang/InternalError", "a MemberName is not resolved"))
+    target_of(thread, thread.non_null(member_name)?)
+        .ok_or_else(|| thread.throw("java/lang/InternalError", "a MemberName is not resolved"))
 }
 
 fn call_target<'a>(thread: Thread<'a>, method: &'a Method, slots: impl FnOnce() -> Vec<u64>) -> JavaResult<Call<'a>> {
@@ -59,7 +62,11 @@ fn call_target<'a>(thread: Thread<'a>, method: &'a Method, slots: impl FnOnce() 
 }
 
 /// The last argument names the method, and the others are for it.
-fn link_to<'a>(thread: Thread<'a>, arguments: Arguments<'a>, select: impl FnOnce(&'a Method) -> JavaResult<&'a Method>) -> JavaResult<Call<'a>> {
+fn link_to<'a>(
+    thread: Thread<'a>,
+    arguments: Arguments<'a>,
+    select: impl FnOnce(&'a Method) -> JavaResult<&'a Method>,
+) -> JavaResult<Call<'a>> {
     call_target(thread, select(target(thread, arguments.last())?)?, || arguments.slots())
 }
 
@@ -76,7 +83,8 @@ impl<'a> Site<'a> {
     fn of(thread: Thread<'a>, method: &Method) -> Self {
         let (metaspace, klass) = (thread.metaspace(), thread.metaspace().klass(method.holder));
         let Recipe::CallSite(caller, symbol) = klass.recipe else { unreachable!("the method stands for a site") };
-        let (caller, [target, appendix]) = (metaspace.method(caller), [0, 1].map(|index| Address(klass.fields[index].offset)));
+        let (caller, [target, appendix]) =
+            (metaspace.method(caller), [0, 1].map(|index| Address(klass.fields[index].offset)));
         Self { caller: metaspace.klass(caller.holder), symbol: &caller.code.symbols[symbol as usize], target, appendix }
     }
 
@@ -108,7 +116,9 @@ pub fn link_site<'a>(thread: Thread<'a>, method: &Method) -> JavaResult<()> {
     thread.as_library_work(|| {
         let appendix = thread.local_array("java/lang/Object", [Local::NULL], Ok)?;
         let target = match site.symbol {
-            Symbol::CallSite(call) => linker.bootstrap("linkCallSite", call, linker.method_type(&call.descriptor)?, &[appendix])?,
+            Symbol::CallSite(call) => {
+                linker.bootstrap("linkCallSite", call, linker.method_type(&call.descriptor)?, &[appendix])?
+            }
             Symbol::Method(member) => linker.link_member("linkMethod", INVOKE_VIRTUAL, member, &[appendix])?,
             _ => unreachable!("the symbol is called"),
         };
@@ -129,7 +139,9 @@ fn load_constant(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let value = thread.memory().oop_at(site.appendix);
     match BasicType::of(descriptor.trim_start_matches("()")) {
         BasicType::Reference => Ok(value.map_or(0, Oop::bits)),
-        primitive => Ok(unboxed(thread, value, thread.linked(thread.metaspace().primitive(Some(primitive)))).unwrap_or(0)),
+        primitive => {
+            Ok(unboxed(thread, value, thread.linked(thread.metaspace().primitive(Some(primitive)))).unwrap_or(0))
+        }
     }
 }
 
@@ -154,9 +166,14 @@ impl<'a> Linker<'a> {
 
     fn link_member(self, upcall: &str, kind: u64, member: &Member, more: &[Local]) -> JavaResult<Local> {
         let Self { thread, caller } = self;
-        let member_type = if kind <= PUT_STATIC { type_mirror(thread, caller, &member.descriptor) } else { self.method_type(&member.descriptor) }?;
+        let member_type = if kind <= PUT_STATIC {
+            type_mirror(thread, caller, &member.descriptor)
+        } else {
+            self.method_type(&member.descriptor)
+        }?;
         let holder = named_mirror(thread, caller, &member.class)?;
-        let arguments = [thread.local_mirror(caller)?, Local::Bits(kind), holder, thread.local_name(&member.name)?, member_type];
+        let arguments =
+            [thread.local_mirror(caller)?, Local::Bits(kind), holder, thread.local_name(&member.name)?, member_type];
         thread.call_with(self.upcall_named(upcall)?, &[&arguments, more].concat())
     }
 
@@ -172,7 +189,9 @@ impl<'a> Linker<'a> {
             [] => Local::NULL,
             constants => thread.local_array("java/lang/Object", constants, |constant| self.constant(constant))?,
         };
-        let mut arguments = [&[thread.local_mirror(self.caller)?, handle, thread.local_name(&site.name)?, site_type, constants], more].concat();
+        let mut arguments =
+            [&[thread.local_mirror(self.caller)?, handle, thread.local_name(&site.name)?, site_type, constants], more]
+                .concat();
         // From JDK 11 to 17 it also takes an index into the constant pool, which it does not use.
         if upcall.arguments.len() > arguments.len() {
             arguments.insert(1, Local::int(0));
@@ -190,10 +209,16 @@ impl<'a> Linker<'a> {
             Constant::MethodHandle(kind, member) => self.method_handle(*kind, member),
             Constant::Dynamic(index, site) => {
                 if metaspace.constant_root(caller.id, *index).is_none() {
-                    let value = self.bootstrap("linkDynamicConstant", site, type_mirror(thread, caller, &site.descriptor)?, &[])?;
+                    let value = self.bootstrap(
+                        "linkDynamicConstant",
+                        site,
+                        type_mirror(thread, caller, &site.descriptor)?,
+                        &[],
+                    )?;
                     metaspace.add_constant(caller.id, *index, thread.new_root(Oop::from_bits(thread.bits(value))));
                 }
-                Ok(thread.keep(metaspace.constant_root(caller.id, *index).and_then(|root| thread.memory().oop_at(root))))
+                Ok(thread
+                    .keep(metaspace.constant_root(caller.id, *index).and_then(|root| thread.memory().oop_at(root))))
             }
         }
     }

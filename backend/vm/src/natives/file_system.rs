@@ -131,7 +131,11 @@ fn parent_of(path: &str) -> &str {
 
 /// The name in `folder` that leads to `path`.
 fn name_below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
-    path.strip_prefix(folder.trim_end_matches('/'))?.strip_prefix('/')?.split('/').next().filter(|name| !name.is_empty())
+    path.strip_prefix(folder.trim_end_matches('/'))?
+        .strip_prefix('/')?
+        .split('/')
+        .next()
+        .filter(|name| !name.is_empty())
 }
 
 impl Mounts {
@@ -151,7 +155,8 @@ impl Mounts {
     }
 
     fn list(&self, folder: &str) -> BTreeSet<String> {
-        let built_in = FOLDERS.into_iter().chain(DEVICES.map(|(path, _)| path)).filter_map(|path| name_below(folder, path));
+        let built_in =
+            FOLDERS.into_iter().chain(DEVICES.map(|(path, _)| path)).filter_map(|path| name_below(folder, path));
         built_in.map(str::to_owned).chain(self.tree.list(folder)).collect()
     }
 
@@ -177,8 +182,12 @@ impl Mounts {
 
 impl Default for Files {
     fn default() -> Self {
-        let standard = |(path, target): &(&str, Target)| {
-            OpenFile { target: target.clone(), path: (*path).to_owned(), position: 0, mode: Mode { writes: true, ..Mode::default() }, unread_names: BTreeSet::new() }
+        let standard = |(path, target): &(&str, Target)| OpenFile {
+            target: target.clone(),
+            path: (*path).to_owned(),
+            position: 0,
+            mode: Mode { writes: true, ..Mode::default() },
+            unread_names: BTreeSet::new(),
         };
         let open = (0..).zip(DEVICES[..3].iter().map(standard)).collect();
         Self { changes: BTreeMap::new(), written: Vec::new(), written_bytes: 0, modified: BTreeMap::new(), open }
@@ -210,7 +219,8 @@ impl Files {
     pub fn list(&self, mounts: &Mounts, folder: &str) -> Result<BTreeSet<String>, Errno> {
         (self.find(mounts, folder)? == Target::Folder).then_some(()).ok_or(Errno::NotFolder)?;
         let (prefix, mut names) = (format!("{}/", folder.trim_end_matches('/')), mounts.list(folder));
-        let changed = self.changes.range(prefix.clone()..).map_while(|(path, now)| Some((path.strip_prefix(&prefix)?, now)));
+        let changed =
+            self.changes.range(prefix.clone()..).map_while(|(path, now)| Some((path.strip_prefix(&prefix)?, now)));
         for (name, now) in changed.filter(|(name, _)| !name.contains('/')) {
             _ = if now.is_some() { names.insert(name.to_owned()) } else { names.remove(name) };
         }
@@ -238,7 +248,13 @@ impl Files {
             Err(_) if mode.creates => self.create(mounts, path, Bytes::new())?,
             found => found?,
         };
-        let descriptor = self.add_descriptor(OpenFile { target, path: path.to_owned(), position: 0, mode, unread_names: BTreeSet::new() })?;
+        let descriptor = self.add_descriptor(OpenFile {
+            target,
+            path: path.to_owned(),
+            position: 0,
+            mode,
+            unread_names: BTreeSet::new(),
+        })?;
         if mode.truncates && mode.writes {
             self.resize(descriptor, 0)?;
         }
@@ -269,19 +285,30 @@ impl Files {
 
     pub fn write(&mut self, descriptor: i32, position: u64, bytes: &[u8]) -> Result<(), Errno> {
         let end = position.saturating_add(bytes.len() as u64);
-        self.change(descriptor, |length| length.max(end), |content| content[position as usize..end as usize].copy_from_slice(bytes))
+        self.change(
+            descriptor,
+            |length| length.max(end),
+            |content| content[position as usize..end as usize].copy_from_slice(bytes),
+        )
     }
 
     pub fn resize(&mut self, descriptor: i32, length: u64) -> Result<(), Errno> {
         self.change(descriptor, |_| length, |_| {})
     }
 
-    fn change(&mut self, descriptor: i32, length: impl FnOnce(u64) -> u64, edit: impl FnOnce(&mut [u8])) -> Result<(), Errno> {
+    fn change(
+        &mut self,
+        descriptor: i32,
+        length: impl FnOnce(u64) -> u64,
+        edit: impl FnOnce(&mut [u8]),
+    ) -> Result<(), Errno> {
         let file = Some(self.opened(descriptor)?).filter(|file| file.mode.writes).ok_or(Errno::BadDescriptor)?;
         let Target::Written(number) = file.target else { return Ok(()) };
         let content = &mut self.written[number as usize].content;
         let (before, after) = (content.len() as u64, length(content.len() as u64));
-        self.written_bytes = Some((self.written_bytes - before).saturating_add(after)).filter(|&total| total <= CAPACITY).ok_or(Errno::Full)?;
+        self.written_bytes = Some((self.written_bytes - before).saturating_add(after))
+            .filter(|&total| total <= CAPACITY)
+            .ok_or(Errno::Full)?;
         let mut edited = BytesMut::from(std::mem::take(content));
         edited.resize(after as usize, 0);
         edit(&mut edited);
@@ -356,7 +383,9 @@ impl Files {
 
     /// `None` if the program has left nothing that would have lasted.
     pub fn describe_changes(&self) -> Option<String> {
-        let short = |path: &String| path.strip_prefix(Program::WORKING_FOLDER).and_then(|it| it.strip_prefix('/')).unwrap_or(path).to_owned();
+        let short = |path: &String| {
+            path.strip_prefix(Program::WORKING_FOLDER).and_then(|it| it.strip_prefix('/')).unwrap_or(path).to_owned()
+        };
         let mut names: Vec<String> = self.changes.keys().take(MAX_NAMES_IN_NOTE).map(short).collect();
         let more = self.changes.len() - names.len();
         names.extend((more > 0).then(|| format!("{more} more")));
@@ -379,7 +408,10 @@ mod tests {
 
     #[test]
     fn no_path_leads_above_the_root() {
-        assert_eq!(["../../../etc//passwd", "a/./b/..", "/", ""].map(normalize), ["/etc/passwd", "/workspace/a", "/", "/workspace"]);
+        assert_eq!(
+            ["../../../etc//passwd", "a/./b/..", "/", ""].map(normalize),
+            ["/etc/passwd", "/workspace/a", "/", "/workspace"]
+        );
     }
 
     #[test]

@@ -18,13 +18,19 @@ pub(super) fn find_forwarder(class: &str, name: &str) -> Option<Forwarder> {
             end: |thread, arguments, result| {
                 let bits = result.map_err(|thrown| wrap(thread, thrown))?;
                 let signature = Signature::parse(&method_of(thread, arguments.object(0)?).descriptor);
-                signature.and_then(|it| it.result).map_or(Ok(0), |result| given(thread, boxed(thread, BasicType::of(result), bits)))
+                signature
+                    .and_then(|it| it.result)
+                    .map_or(Ok(0), |result| given(thread, boxed(thread, BasicType::of(result), bits)))
             },
         },
-        ("NativeConstructorAccessorImpl" | "DirectConstructorHandleAccessor$NativeAccessor", "newInstance0") => Forwarder {
-            begin: begin_construction,
-            end: |thread, arguments, result| result.map(|_| arguments.bits(0)).map_err(|thrown| wrap(thread, thrown)),
-        },
+        ("NativeConstructorAccessorImpl" | "DirectConstructorHandleAccessor$NativeAccessor", "newInstance0") => {
+            Forwarder {
+                begin: begin_construction,
+                end: |thread, arguments, result| {
+                    result.map(|_| arguments.bits(0)).map_err(|thrown| wrap(thread, thrown))
+                },
+            }
+        }
         ("AccessController", "doPrivileged") => Forwarder {
             begin: |thread, arguments| {
                 let (metaspace, action) = (thread.metaspace(), arguments.object(0)?);
@@ -32,9 +38,15 @@ pub(super) fn find_forwarder(class: &str, name: &str) -> Option<Forwarder> {
                 Call::to(thread, run, || vec![arguments.bits(0)])
             },
             end: |thread, _, result| match result {
-                Err(thrown) if thread.is_pending("java/lang/Exception") && !thread.is_pending("java/lang/RuntimeException") => {
+                Err(thrown)
+                    if thread.is_pending("java/lang/Exception") && !thread.is_pending("java/lang/RuntimeException") =>
+                {
                     let exception = Some(thread.take_exception(thrown));
-                    Err(thread.throw_constructed("java/security/PrivilegedActionException", "(Ljava/lang/Exception;)V", exception))
+                    Err(thread.throw_constructed(
+                        "java/security/PrivilegedActionException",
+                        "(Ljava/lang/Exception;)V",
+                        exception,
+                    ))
                 }
                 result => result,
             },
@@ -69,14 +81,24 @@ fn begin_construction<'a>(thread: Thread<'a>, arguments: Arguments<'a>) -> JavaR
 }
 
 /// Only what it throws is a safepoint.
-fn call_with<'a>(thread: Thread, method: &'a Method, receiver: Option<u64>, executable: Oop, values: Option<Oop>) -> JavaResult<Call<'a>> {
-    let elements = |array: Option<Oop>| -> Vec<Option<Oop>> { array.into_iter().flat_map(|array| thread.vm.elements(array)).collect() };
+fn call_with<'a>(
+    thread: Thread,
+    method: &'a Method,
+    receiver: Option<u64>,
+    executable: Oop,
+    values: Option<Oop>,
+) -> JavaResult<Call<'a>> {
+    let elements = |array: Option<Oop>| -> Vec<Option<Oop>> {
+        array.into_iter().flat_map(|array| thread.vm.elements(array)).collect()
+    };
     let (types, values) = (elements(thread.get_object(executable, "parameterTypes")), elements(values));
     if types.len() != values.len() {
         return Err(thread.throw(ILLEGAL_ARGUMENT, "wrong number of arguments"));
     }
-    let opened = values.into_iter().zip(types).map(|(value, mirror)| unboxed(thread, value, thread.vm.mirrored_klass(mirror?)));
-    let opened: Vec<u64> = opened.collect::<Option<_>>().ok_or_else(|| thread.throw(ILLEGAL_ARGUMENT, "argument type mismatch"))?;
+    let opened =
+        values.into_iter().zip(types).map(|(value, mirror)| unboxed(thread, value, thread.vm.mirrored_klass(mirror?)));
+    let opened: Vec<u64> =
+        opened.collect::<Option<_>>().ok_or_else(|| thread.throw(ILLEGAL_ARGUMENT, "argument type mismatch"))?;
     Ok(Call { method, slots: slots_for(method, receiver.into_iter().chain(opened)) })
 }
 

@@ -26,7 +26,9 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             ("FileDescriptor", "getHandle") => |_, _| Ok(u64::MAX),
             ("FileDescriptor", "getAppend" | "sync") => nothing,
             ("FileDescriptor", "close") => |thread, arguments| close(thread, arguments.bits(0)),
-            ("FileCleanable", "cleanupClose") => |thread, arguments| done(thread.change_files(|files, _| files.close(arguments.int(0)))),
+            ("FileCleanable", "cleanupClose") => {
+                |thread, arguments| done(thread.change_files(|files, _| files.close(arguments.int(0))))
+            }
             _ => return None,
         }),
     }
@@ -35,26 +37,44 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
 fn find_for_stream(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
         ("FileInputStream", "open") => |_, arguments| open(arguments, Mode::default()),
-        ("FileOutputStream", "open") => |_, arguments| open(arguments, Mode { appends: arguments.flag(2), truncates: !arguments.flag(2), ..WRITING }),
-        ("RandomAccessFile", "open") => |_, arguments| open(arguments, if arguments.int(2) & 2 != 0 { WRITING } else { Mode::default() }),
+        ("FileOutputStream", "open") => |_, arguments| {
+            open(arguments, Mode { appends: arguments.flag(2), truncates: !arguments.flag(2), ..WRITING })
+        },
+        ("RandomAccessFile", "open") => {
+            |_, arguments| open(arguments, if arguments.int(2) & 2 != 0 { WRITING } else { Mode::default() })
+        }
         (_, "close") => |thread, arguments| close(thread, arguments.get(0, "fd")?),
         (_, "read") => |thread, arguments| {
-            Ok(thread.or_throw(thread.read_file(descriptor(arguments)?, None, 1))?.first().map_or(END_OF_FILE, |&byte| byte.into()))
+            Ok(thread
+                .or_throw(thread.read_file(descriptor(arguments)?, None, 1))?
+                .first()
+                .map_or(END_OF_FILE, |&byte| byte.into()))
         },
         (_, "readBytes") => |thread, arguments| {
             let wanted = arguments.byte_range(1).map(|range| range.end - range.start)?;
-            let bytes = if wanted == 0 { return Ok(0) } else { thread.or_throw(thread.read_file(descriptor(arguments)?, None, wanted))? };
+            let bytes = if wanted == 0 {
+                return Ok(0);
+            } else {
+                thread.or_throw(thread.read_file(descriptor(arguments)?, None, wanted))?
+            };
             thread.memory().write_bytes(arguments.byte_range(1)?.start, &bytes);
             Ok(if bytes.is_empty() { END_OF_FILE } else { bytes.len() as u64 })
         },
-        (_, "write") => |thread, arguments| thread.or_throw(thread.write_file(descriptor(arguments)?, None, vec![arguments.int(1) as u8])),
-        (_, "writeBytes") => |thread, arguments| thread.or_throw(thread.write_file(descriptor(arguments)?, None, arguments.bytes(1)?)),
+        (_, "write") => |thread, arguments| {
+            thread.or_throw(thread.write_file(descriptor(arguments)?, None, vec![arguments.int(1) as u8]))
+        },
+        (_, "writeBytes") => {
+            |thread, arguments| thread.or_throw(thread.write_file(descriptor(arguments)?, None, arguments.bytes(1)?))
+        }
         (_, "available") => |thread, arguments| thread.or_throw(thread.available(descriptor(arguments)?)),
         (_, "position" | "getFilePointer") => |_, arguments| Ok(opened(arguments)?.position),
         (_, "length") => |thread, arguments| Ok(thread.file_length(&opened(arguments)?.target)),
         (_, "isRegularFile") => |_, arguments| Ok(is_regular(&opened(arguments)?.target).into()),
         (_, "seek") => |_, arguments| seek(arguments, arguments.bits(1)),
-        (_, "skip") => |_, arguments| seek(arguments, opened(arguments)?.position.saturating_add_signed(arguments.long(1))).and(Ok(arguments.bits(1))),
+        (_, "skip") => |_, arguments| {
+            seek(arguments, opened(arguments)?.position.saturating_add_signed(arguments.long(1)))
+                .and(Ok(arguments.bits(1)))
+        },
         (_, "setLength") => |thread, arguments| {
             let descriptor = descriptor(arguments)?;
             thread.or_throw(thread.change_files(|files, _| files.resize(descriptor, arguments.bits(1))))?;
@@ -68,22 +88,34 @@ fn find_for_path(name: &str) -> Option<Native> {
     Some(match name {
         "canonicalize" => |thread, arguments| string(thread, &normalize(&arguments.text(1)?)),
         "getBooleanAttributes" => |thread, arguments| {
-            Ok(thread.find_file(&path(arguments, 1)?).map_or(0, |it| EXISTS | if it == Target::Folder { FOLDER } else { REGULAR * u64::from(is_regular(&it)) }))
+            Ok(thread.find_file(&path(arguments, 1)?).map_or(0, |it| {
+                EXISTS | if it == Target::Folder { FOLDER } else { REGULAR * u64::from(is_regular(&it)) }
+            }))
         },
-        "checkAccess" | "setPermission" | "setReadOnly" => |thread, arguments| Ok(thread.find_file(&path(arguments, 1)?).is_ok().into()),
-        "getLength" => |thread, arguments| Ok(thread.find_file(&path(arguments, 1)?).map_or(0, |it| thread.file_length(&it))),
+        "checkAccess" | "setPermission" | "setReadOnly" => {
+            |thread, arguments| Ok(thread.find_file(&path(arguments, 1)?).is_ok().into())
+        }
+        "getLength" => {
+            |thread, arguments| Ok(thread.find_file(&path(arguments, 1)?).map_or(0, |it| thread.file_length(&it)))
+        }
         "getLastModifiedTime" => |thread, arguments| {
             let path = path(arguments, 1)?;
             Ok(thread.find_file(&path).map_or(0, |_| thread.modified_millis(&path)))
         },
-        "setLastModifiedTime" => |thread, arguments| Ok(thread.set_modified(path(arguments, 1)?, arguments.bits(2)).is_ok().into()),
+        "setLastModifiedTime" => {
+            |thread, arguments| Ok(thread.set_modified(path(arguments, 1)?, arguments.bits(2)).is_ok().into())
+        }
         "list" => |thread, arguments| {
             let names = thread.vm.natives.files.get().list(&thread.vm.natives.mounts, &path(arguments, 1)?);
             names.map_or(Ok(0), |names| strings(thread, names))
         },
-        "createFileExclusively" => |thread, arguments| match thread.open_file(&normalize(&arguments.text(1)?), Mode { must_create: true, ..WRITING }) {
+        "createFileExclusively" => |thread, arguments| match thread
+            .open_file(&normalize(&arguments.text(1)?), Mode { must_create: true, ..WRITING })
+        {
             Err(Errno::Exists) => Ok(0),
-            opened => thread.or_throw(opened.and_then(|descriptor| thread.change_files(|files, _| files.close(descriptor)))).and(Ok(1)),
+            opened => thread
+                .or_throw(opened.and_then(|descriptor| thread.change_files(|files, _| files.close(descriptor))))
+                .and(Ok(1)),
         },
         "createDirectory" => |_, arguments| succeeds(arguments, Files::make_folder),
         "delete" => |_, arguments| succeeds(arguments, Files::remove),
@@ -106,7 +138,10 @@ fn path(arguments: Arguments, number: usize) -> JavaResult<String> {
     Ok(normalize(&arguments.thread.vm.string_text(arguments.thread.non_null(arguments.get(number, "path")?)?)))
 }
 
-fn succeeds(arguments: Arguments, change: impl FnOnce(&mut Files, &Mounts, &str) -> Result<(), Errno>) -> JavaResult<u64> {
+fn succeeds(
+    arguments: Arguments,
+    change: impl FnOnce(&mut Files, &Mounts, &str) -> Result<(), Errno>,
+) -> JavaResult<u64> {
     let path = path(arguments, 1)?;
     Ok(arguments.thread.change_files(|files, mounts| change(files, mounts, &path)).is_ok().into())
 }
@@ -134,7 +169,8 @@ fn open(arguments: Arguments, mode: Mode) -> JavaResult<u64> {
         Ok(Target::Folder) => Err(Errno::IsFolder),
         _ => thread.open_file(&normalize(&name), mode),
     };
-    let descriptor = opened.map_err(|errno| thread.throw("java/io/FileNotFoundException", &format!("{name} ({errno})")))?;
+    let descriptor =
+        opened.map_err(|errno| thread.throw("java/io/FileNotFoundException", &format!("{name} ({errno})")))?;
     let holder = thread.non_null(arguments.get(0, "fd")?)?;
     thread.set(holder, "append", mode.appends.into());
     done(thread.set(holder, "fd", descriptor as u64))
@@ -183,7 +219,8 @@ impl Thread<'_> {
     pub(super) fn open_file(self, path: &str, mode: Mode) -> Result<i32, Errno> {
         let opened = self.change_files(|files, mounts| files.open(mounts, path, mode));
         if opened == Err(Errno::NotFound) && self.vm.natives.mounts.is_out_of_sight(path) && !self.vm.is_booting() {
-            let note = format!("the program cannot open {path}: it sees only its working folder, its class path and the JDK");
+            let note =
+                format!("the program cannot open {path}: it sees only its working folder, its class path and the JDK");
             self.vm.recorder().note(self.id, note);
         }
         opened
@@ -192,7 +229,8 @@ impl Thread<'_> {
     pub(super) fn available(self, descriptor: i32) -> Result<u64, Errno> {
         let OpenFile { target, position, .. } = self.opened(descriptor)?;
         let input = || self.peek_input(position).map_or(0, |line| line.len() as u64);
-        Ok(if target == Target::Input { input() } else { self.file_length(&target).saturating_sub(position) }.min(i32::MAX as u64))
+        Ok(if target == Target::Input { input() } else { self.file_length(&target).saturating_sub(position) }
+            .min(i32::MAX as u64))
     }
 
     /// Nothing at the end. Without `at`, it reads from the descriptor's position and moves that on. A safepoint.
@@ -201,7 +239,9 @@ impl Thread<'_> {
         let position = at.unwrap_or(file.position);
         let mut bytes = match file.target {
             Target::Input => self.await_input(position),
-            Target::Random => std::iter::repeat_with(|| self.next_random().to_le_bytes()).flatten().take(wanted as usize).collect(),
+            Target::Random => {
+                std::iter::repeat_with(|| self.next_random().to_le_bytes()).flatten().take(wanted as usize).collect()
+            }
             _ => self.file_content(descriptor).map(|content| content.slice(content.len().min(position as usize)..))?,
         };
         bytes.truncate(wanted as usize);
@@ -221,7 +261,8 @@ impl Thread<'_> {
             Target::Output => self.print(Stream::Stdout, bytes),
             Target::Error => self.print(Stream::Stderr, bytes),
             _ => {
-                let position = at.unwrap_or_else(|| if file.mode.appends { self.file_length(&file.target) } else { file.position });
+                let position = at
+                    .unwrap_or_else(|| if file.mode.appends { self.file_length(&file.target) } else { file.position });
                 self.change_files(|files, _| {
                     files.write(descriptor, position, &bytes)?;
                     files.seek(descriptor, if at.is_some() { file.position } else { position + length })

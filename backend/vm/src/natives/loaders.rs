@@ -24,13 +24,17 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             |thread, arguments| found_by(thread, LoaderId::BOOT, &arguments.text(arguments.first_parameter())?)
         }
         // The VM finds the classes of a built-in loader by itself, so to that loader they all seem loaded.
-        ("ClassLoader", "findLoadedClass") => {
-            |thread, arguments| found_by(thread, thread.loader_id(arguments.nullable(0)), &arguments.optional_text(1).unwrap_or_default())
-        }
+        ("ClassLoader", "findLoadedClass") => |thread, arguments| {
+            found_by(thread, thread.loader_id(arguments.nullable(0)), &arguments.optional_text(1).unwrap_or_default())
+        },
         ("ClassLoader", "defineClass1" | "defineClass2") | ("Proxy", "defineClass") => define_for_loader,
-        ("ClassLoader", "defineClass") => {
-            |thread, arguments| if arguments.method.is_static() { define_for_lookup(thread, arguments) } else { define_for_loader(thread, arguments) }
-        }
+        ("ClassLoader", "defineClass") => |thread, arguments| {
+            if arguments.method.is_static() {
+                define_for_lookup(thread, arguments)
+            } else {
+                define_for_loader(thread, arguments)
+            }
+        },
         ("Unsafe", "defineClass") => |thread, arguments| {
             let defined = Defined { bytes: arguments.bytes(2)?, ..Defined::default() };
             let klass = define(thread, thread.loader_id(arguments.nullable(5)), arguments.optional_text(1), defined)?;
@@ -40,7 +44,8 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("ClassLoader", "retrieveDirectives") => assertion_directives,
         ("VM", "latestUserDefinedLoader") => |thread, _| {
             let mut klasses = callers(thread).map(|method| thread.metaspace().klass(method.holder));
-            let klass = klasses.find(|klass| klass.loader > LoaderId::PLATFORM && !klass.name.contains("/reflect/Generated"));
+            let klass =
+                klasses.find(|klass| klass.loader > LoaderId::PLATFORM && !klass.name.contains("/reflect/Generated"));
             Ok(klass.and_then(|klass| thread.loader_object(klass.loader)).map_or(0, Oop::bits))
         },
         ("Module", "defineModule") => define_module,
@@ -54,10 +59,16 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         },
         ("Package", "getSystemPackage") => |thread, arguments| {
             let package = arguments.text(0)?;
-            if boot_packages(thread).contains(&package.trim_end_matches('/')) { string(thread, "/jdk/lib/rt.jar") } else { Ok(0) }
+            if boot_packages(thread).contains(&package.trim_end_matches('/')) {
+                string(thread, "/jdk/lib/rt.jar")
+            } else {
+                Ok(0)
+            }
         },
         ("BootLoader", "getSystemPackageNames") => |thread, _| strings(thread, boot_packages(thread)),
-        ("Package", "getSystemPackages") => |thread, _| strings(thread, boot_packages(thread).iter().map(|name| format!("{name}/"))),
+        ("Package", "getSystemPackages") => {
+            |thread, _| strings(thread, boot_packages(thread).iter().map(|name| format!("{name}/")))
+        }
         ("NativeImageBuffer", "getNativeMap") => |thread, arguments| {
             let is_own = arguments.text(0)? == super::file_system::MODULES_FILE;
             let image = thread.vm.natives.mounts.modules_image().filter(|_| is_own);
@@ -93,7 +104,9 @@ fn for_name(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
         match thread.metaspace().load_by(loader, &name) {
             Ok(klass) => break klass,
             Err(LinkError::NoClass(missing)) if missing == wanted => return Err(not_found()),
-            Err(LinkError::NeedsLoader(_, missing)) if missing == wanted => _ = thread.ask_loader(loader, wanted)?.ok_or_else(not_found)?,
+            Err(LinkError::NeedsLoader(_, missing)) if missing == wanted => {
+                _ = thread.ask_loader(loader, wanted)?.ok_or_else(not_found)?
+            }
             Err(error) => thread.resolve(error)?,
         }
     };
@@ -108,7 +121,8 @@ fn define<'a>(thread: Thread<'a>, loader: LoaderId, name: Option<String>, define
     thread.spend_on_bytes(bytes.len() as u64);
     let name = name.filter(|_| !defined.is_hidden).map(|name| name.replace('.', "/"));
     let recipe = Recipe::Defined(Rc::new(defined));
-    thread.link(|| metaspace.define(metaspace.read_definition(loader, recipe.clone(), name.as_deref(), bytes.clone())?))
+    thread
+        .link(|| metaspace.define(metaspace.read_definition(loader, recipe.clone(), name.as_deref(), bytes.clone())?))
 }
 
 fn mirror_with(thread: Thread, klass: &Klass, fields: &[(&str, Local)]) -> JavaResult<u64> {
@@ -120,11 +134,22 @@ fn mirror_with(thread: Thread, klass: &Klass, fields: &[(&str, Local)]) -> JavaR
 /// The arguments are the loader, the name, an array or a direct buffer, the offset, the length and perhaps a domain.
 fn define_for_loader(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let bytes = match arguments.method.name.as_str() {
-        "defineClass2" => thread.read_native(arguments.get(2, "address")? + arguments.int(3) as u64, arguments.int(4) as u64).into(),
+        "defineClass2" => {
+            thread.read_native(arguments.get(2, "address")? + arguments.int(3) as u64, arguments.int(4) as u64).into()
+        }
         _ => arguments.bytes(2)?,
     };
-    let klass = define(thread, thread.loader_id(arguments.nullable(0)), arguments.optional_text(1), Defined { bytes, ..Defined::default() })?;
-    mirror_with(thread, klass, &[("protectionDomain", if arguments.count() > 5 { arguments.local(5) } else { Local::NULL })])
+    let klass = define(
+        thread,
+        thread.loader_id(arguments.nullable(0)),
+        arguments.optional_text(1),
+        Defined { bytes, ..Defined::default() },
+    )?;
+    mirror_with(
+        thread,
+        klass,
+        &[("protectionDomain", if arguments.count() > 5 { arguments.local(5) } else { Local::NULL })],
+    )
 }
 
 fn define_for_lookup(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
@@ -155,7 +180,9 @@ fn define_module(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let module = Module { name, version: arguments.optional_text(2), root: thread.new_root(Some(object)) };
     thread.metaspace().add_module(loader, module, packages);
     // The mirrors that have been made so far had no module to name.
-    for mirror in thread.metaspace().klass_ids().filter(|_| is_first).filter_map(|id| thread.memory().oop_at(id.mirror_slot())) {
+    for mirror in
+        thread.metaspace().klass_ids().filter(|_| is_first).filter_map(|id| thread.memory().oop_at(id.mirror_slot()))
+    {
         thread.set(mirror, "module", object.bits());
     }
     Ok(0)
@@ -163,7 +190,8 @@ fn define_module(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
 
 /// Those that have a class initialised, with slashes.
 fn boot_packages(thread: Thread<'_>) -> Vec<&str> {
-    let mut packages: Vec<&str> = thread.metaspace().initialized_boot_classes().filter_map(|name| Some(name.rsplit_once('/')?.0)).collect();
+    let mut packages: Vec<&str> =
+        thread.metaspace().initialized_boot_classes().filter_map(|name| Some(name.rsplit_once('/')?.0)).collect();
     packages.sort_unstable();
     packages.dedup();
     packages

@@ -34,7 +34,11 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         "expand" => |thread, arguments| {
             let Some(method) = target_of(thread, arguments.object(0)?) else { return Ok(0) };
             arguments.set(0, "name", interned(thread, &method.name)?)?;
-            if arguments.get(0, "type")? == 0 { arguments.set(0, "type", string(thread, &method.descriptor)?) } else { Ok(0) }
+            if arguments.get(0, "type")? == 0 {
+                arguments.set(0, "type", string(thread, &method.descriptor)?)
+            } else {
+                Ok(0)
+            }
         },
         "objectFieldOffset" | "staticFieldOffset" => |_, arguments| arguments.get(0, "vmindex"),
         "staticFieldBase" => |_, arguments| arguments.get(0, "clazz"),
@@ -64,9 +68,16 @@ pub(super) fn method_flags(method: &Method) -> u64 {
 }
 
 /// `named` is the class in which the method was looked for.
-pub(super) fn fill_method(thread: Thread, name: Local, method: &Method, named: &Klass, is_special: bool) -> JavaResult<u64> {
+pub(super) fn fill_method(
+    thread: Thread,
+    name: Local,
+    method: &Method,
+    named: &Klass,
+    is_special: bool,
+) -> JavaResult<u64> {
     let holder = thread.metaspace().klass(method.holder);
-    let is_bound = is_special || !method.is_virtual() || method.name == "<init>" || holder.flags.contains(ClassAccessFlags::FINAL);
+    let is_bound =
+        is_special || !method.is_virtual() || method.name == "<init>" || holder.flags.contains(ClassAccessFlags::FINAL);
     let (kind, class) = match () {
         () if !holder.recipe.is_named() && holder.file.is_none() && method.is_native() => {
             (if method.is_static() { INVOKE_STATIC } else { INVOKE_SPECIAL }, named)
@@ -115,13 +126,17 @@ fn descriptor_of(thread: Thread, object: Oop) -> String {
     }
     let parameters = thread.get_object(object, "ptypes").into_iter().flat_map(|types| vm.elements(types).flatten());
     let parameters: String = parameters.map(|mirror| descriptor_of(thread, mirror)).collect();
-    format!("({parameters}){}", thread.get_object(object, "rtype").map(|mirror| descriptor_of(thread, mirror)).unwrap_or_default())
+    format!(
+        "({parameters}){}",
+        thread.get_object(object, "rtype").map(|mirror| descriptor_of(thread, mirror)).unwrap_or_default()
+    )
 }
 
 /// The library checks access by itself.
 fn resolve(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let (metaspace, name) = (thread.metaspace(), arguments.object(0)?);
-    let [Some(class), Some(text), Some(kind)] = ["clazz", "name", "type"].map(|field| thread.get_object(name, field)) else {
+    let [Some(class), Some(text), Some(kind)] = ["clazz", "name", "type"].map(|field| thread.get_object(name, field))
+    else {
         return Err(thread.throw("java/lang/IllegalArgumentException", "nothing to resolve"));
     };
     let (klass, flags) = (thread.vm.mirrored_klass(class), thread.get(name, "flags"));
@@ -129,7 +144,9 @@ fn resolve(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let kind = flags >> REFERENCE_KIND_SHIFT & 0xf;
     let error = if flags & IS_FIELD != 0 {
         match metaspace.find_field(klass, &member) {
-            Some(field) => return fill_field(thread, arguments.local(0), field, kind >= PUT_FIELD).map(|_| arguments.bits(0)),
+            Some(field) => {
+                return fill_field(thread, arguments.local(0), field, kind >= PUT_FIELD).map(|_| arguments.bits(0));
+            }
             None => "NoSuchFieldError",
         }
     } else {
@@ -139,7 +156,10 @@ fn resolve(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
         };
         match found {
             Some(method) if method.is_static() != (kind == INVOKE_STATIC) => "IncompatibleClassChangeError",
-            Some(method) => return fill_method(thread, arguments.local(0), method, klass, kind == INVOKE_SPECIAL).map(|_| arguments.bits(0)),
+            Some(method) => {
+                return fill_method(thread, arguments.local(0), method, klass, kind == INVOKE_SPECIAL)
+                    .map(|_| arguments.bits(0));
+            }
             None => "NoSuchMethodError",
         }
     };

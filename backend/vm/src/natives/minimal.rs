@@ -16,10 +16,15 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("Class", "getSimpleName") => |thread, arguments| interned(thread, &arguments.klass(0)?.simple_name),
         ("Class", "enumValues") => enum_values,
         ("Throwable", "captureBacktrace") => |thread, arguments| capture_backtrace(thread, arguments).map(Oop::bits),
-        ("Throwable", "frameClass") => |thread, arguments| interned(thread, &thread.metaspace().klass(method(arguments).holder).java_name()),
+        ("Throwable", "frameClass") => {
+            |thread, arguments| interned(thread, &thread.metaspace().klass(method(arguments).holder).java_name())
+        }
         ("Throwable", "frameMethod") => |thread, arguments| interned(thread, &method(arguments).name),
         ("Throwable", "frameFile") => |thread, arguments| {
-            given(thread, thread.optional_string(thread.metaspace().klass(method(arguments).holder).source_file.as_deref()))
+            given(
+                thread,
+                thread.optional_string(thread.metaspace().klass(method(arguments).holder).source_file.as_deref()),
+            )
         },
         ("Throwable", "frameLine") => |_, arguments| Ok(line_at((method(arguments), arguments.int(1) as u32)) as u64),
         ("Thread", "backtrace") => |thread, arguments| {
@@ -59,7 +64,8 @@ fn method(arguments: Arguments<'_>) -> &Method {
 fn enum_values(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let klass = arguments.klass(0)?;
     let values = thread.metaspace().declared_method(klass, "values", &format!("()[L{};", klass.name));
-    let Some(values) = values.filter(|values| values.is_static() && klass.flags.contains(ClassAccessFlags::ENUM)) else {
+    let Some(values) = values.filter(|values| values.is_static() && klass.flags.contains(ClassAccessFlags::ENUM))
+    else {
         return Ok(0);
     };
     thread.initialize(klass)?;

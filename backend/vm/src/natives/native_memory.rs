@@ -32,7 +32,8 @@ impl Allocator {
         let size = bytes.max(SMALLEST_BLOCK).checked_next_power_of_two()?;
         let block = self.free.get_mut(&size).and_then(Vec::pop).or_else(|| {
             let start = self.used.next_multiple_of(size.min(PAGE_SIZE));
-            self.used = start.checked_add(size).filter(|&end| end <= map::NATIVE_MEMORY.end - map::NATIVE_MEMORY.start)?;
+            self.used =
+                start.checked_add(size).filter(|&end| end <= map::NATIVE_MEMORY.end - map::NATIVE_MEMORY.start)?;
             Some(map::NATIVE_MEMORY.start + start)
         })?;
         self.sizes.insert(block, size);
@@ -49,7 +50,8 @@ impl Thread<'_> {
     /// The bytes are zero, so that no run can see what an earlier one left.
     pub(super) fn allocate_native(self, bytes: u64) -> JavaResult<Address> {
         let block = self.vm.natives.allocator.edit().allocate(bytes);
-        let block = block.ok_or_else(|| self.throw("java/lang/OutOfMemoryError", &format!("Unable to allocate {bytes} bytes")))?;
+        let block = block
+            .ok_or_else(|| self.throw("java/lang/OutOfMemoryError", &format!("Unable to allocate {bytes} bytes")))?;
         self.memory().fill(block..block + bytes, 0);
         self.spend_on_bytes(bytes);
         Ok(block)
@@ -57,7 +59,9 @@ impl Thread<'_> {
 
     pub(super) fn free_native(self, block: Address) -> u64 {
         let size = if block == Address::NULL { Some(0) } else { self.vm.natives.allocator.edit().release(block) };
-        size.unwrap_or_else(|| self.reject(&format!("the program frees memory at {:#x}, which is not allocated", block.0)))
+        size.unwrap_or_else(|| {
+            self.reject(&format!("the program frees memory at {:#x}, which is not allocated", block.0))
+        })
     }
 
     pub(super) fn reallocate_native(self, old: Address, bytes: u64) -> JavaResult<Address> {
@@ -118,6 +122,9 @@ mod tests {
             }
         }
         assert!(allocator.used < 1 << 20);
-        assert_eq!((allocator.allocate(u64::MAX), allocator.allocate(1 << 40), allocator.release(Address(8))), (None, None, None));
+        assert_eq!(
+            (allocator.allocate(u64::MAX), allocator.allocate(1 << 40), allocator.release(Address(8))),
+            (None, None, None)
+        );
     }
 }

@@ -33,21 +33,33 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         "UnixNativeDispatcher" => find_system_call(name),
         "FileDispatcherImpl" | "UnixFileDispatcherImpl" | "FileChannelImpl" => find_for_channel(name),
         _ => Some(match (class, name) {
-            ("UnixCopyFile", "transfer") | ("UnixFileSystem", "bufferedCopy") => |thread, arguments| copy(thread, arguments.int(1), arguments.int(0)),
-            ("LinuxNativeDispatcher", "directCopy") => |thread, arguments| copy(thread, arguments.int(1), arguments.int(0)),
+            ("UnixCopyFile", "transfer") | ("UnixFileSystem", "bufferedCopy") => {
+                |thread, arguments| copy(thread, arguments.int(1), arguments.int(0))
+            }
+            ("LinuxNativeDispatcher", "directCopy") => {
+                |thread, arguments| copy(thread, arguments.int(1), arguments.int(0))
+            }
             ("IOUtil", "fdVal") => |_, arguments| arguments.get(0, "fd"),
             ("IOUtil", "setfdVal") => |_, arguments| arguments.set(0, "fd", arguments.bits(1)),
             ("IOUtil", "iovMax" | "fdLimit") => |_, _| Ok(1024),
             ("IOUtil", "writevMax") => |_, _| Ok(i32::MAX as u64),
             ("NativeThread", "current") => |thread, _| Ok(u64::from(thread.id.0) + 1),
             ("FileKey", "init") => |thread, arguments| {
-                let inode = inode(&thread.or_throw(thread.opened(arguments.get(arguments.first_parameter(), "fd")? as i32))?.path);
+                let inode = inode(
+                    &thread.or_throw(thread.opened(arguments.get(arguments.first_parameter(), "fd")? as i32))?.path,
+                );
                 match arguments.method.is_static() {
-                    true => done(thread.memory().write(thread.memory().element(arguments.object(1)?, hotglass_classfile::BasicType::Long, 1), inode)),
+                    true => done(thread.memory().write(
+                        thread.memory().element(arguments.object(1)?, hotglass_classfile::BasicType::Long, 1),
+                        inode,
+                    )),
                     false => arguments.set(0, "st_ino", inode),
                 }
             },
-            ("NativeThread" | "LinuxNativeDispatcher", "init" | "signal" | "supportPendingSignals" | "posix_fadvise" | "flistxattr") => nothing,
+            (
+                "NativeThread" | "LinuxNativeDispatcher",
+                "init" | "signal" | "supportPendingSignals" | "posix_fadvise" | "flistxattr",
+            ) => nothing,
             _ => return None,
         }),
     }
@@ -58,43 +70,89 @@ fn find_system_call(name: &str) -> Option<Native> {
         // It has none of the optional calls.
         "init" | "fchmodatNoFollowSupported" | "fchown" | "fchmod" | "flistxattr" => nothing,
         "getcwd" => |thread, _| bytes(thread, hotglass_classfile::Program::WORKING_FOLDER),
-        "strerror" => |thread, arguments| bytes(thread, &Errno::from_repr(arguments.int(0) as usize).unwrap_or(Errno::Invalid).to_string()),
+        "strerror" => |thread, arguments| {
+            bytes(thread, &Errno::from_repr(arguments.int(0) as usize).unwrap_or(Errno::Invalid).to_string())
+        },
         "getpwuid" | "getgrgid" => |thread, _| bytes(thread, USER_NAME),
         "open" => |thread, arguments| {
             let has = |flag: i32| arguments.int(1) & flag != 0;
-            let mode = Mode { writes: has(ACCESS_MODE), appends: has(APPEND), creates: has(CREATE), must_create: has(EXCLUSIVE), truncates: has(TRUNCATE) };
+            let mode = Mode {
+                writes: has(ACCESS_MODE),
+                appends: has(APPEND),
+                creates: has(CREATE),
+                must_create: has(EXCLUSIVE),
+                truncates: has(TRUNCATE),
+            };
             Ok(checked(thread, thread.open_file(&path(arguments, 0), mode))? as u64)
         },
         "opendir" => |thread, arguments| {
             let path = path(arguments, 0);
-            Ok(checked(thread, thread.change_files(|files, mounts| files.list(mounts, &path).and_then(|_| files.open(mounts, &path, Mode::default()))))? as u64)
+            Ok(checked(
+                thread,
+                thread.change_files(|files, mounts| {
+                    files.list(mounts, &path).and_then(|_| files.open(mounts, &path, Mode::default()))
+                }),
+            )? as u64)
         },
         "readdir" => next_name,
         "close" | "closedir" => |thread, arguments| done(thread.change_files(|files, _| files.close(arguments.int(0)))),
-        "read" => |thread, arguments| checked(thread, read(thread, arguments.int(0), arguments.bits(1), arguments.int(2) as u64, None)),
-        "write" => |thread, arguments| checked(thread, write(thread, arguments.int(0), arguments.bits(1), arguments.int(2) as u64, None)),
+        "read" => |thread, arguments| {
+            checked(thread, read(thread, arguments.int(0), arguments.bits(1), arguments.int(2) as u64, None))
+        },
+        "write" => |thread, arguments| {
+            checked(thread, write(thread, arguments.int(0), arguments.bits(1), arguments.int(2) as u64, None))
+        },
         "stat" | "lstat" => |thread, arguments| {
             let path = path(arguments, 0);
             let found = thread.find_file(&path).map(|target| describe(arguments, &path, &target));
             status(arguments, found)
         },
-        "fstat" => |thread, arguments| done(checked(thread, thread.opened(arguments.int(0)).map(|file| describe(arguments, &file.path, &file.target)))?),
+        "fstat" => |thread, arguments| {
+            done(checked(
+                thread,
+                thread.opened(arguments.int(0)).map(|file| describe(arguments, &file.path, &file.target)),
+            )?)
+        },
         "stat1" => |thread, arguments| Ok(thread.find_file(&path(arguments, 0)).map_or(0, |target| file_mode(&target))),
         "exists" => |thread, arguments| Ok(thread.find_file(&path(arguments, 0)).is_ok().into()),
-        "access" | "chmod" | "chown" | "lchown" => |thread, arguments| status(arguments, thread.find_file(&path(arguments, 0))),
-        "realpath" => |thread, arguments| checked(thread, thread.find_file(&path(arguments, 0))).and_then(|_| bytes(thread, &path(arguments, 0))),
-        "readlink" => |thread, arguments| checked(thread, thread.find_file(&path(arguments, 0)).and(Err(Errno::Invalid))),
-        "link" | "symlink" | "mknod" | "statvfs" | "fgetxattr" | "fsetxattr" => |thread, _| checked(thread, Err(Errno::Unsupported)),
-        "mkdir" => |thread, arguments| status(arguments, thread.change_files(|files, mounts| files.make_folder(mounts, &path(arguments, 0)))),
-        "unlink" | "rmdir" => |thread, arguments| status(arguments, thread.change_files(|files, mounts| files.remove(mounts, &path(arguments, 0)))),
-        "rename" => |thread, arguments| {
-            status(arguments, thread.change_files(|files, mounts| files.rename(mounts, &path(arguments, 0), &path(arguments, 1))))
+        "access" | "chmod" | "chown" | "lchown" => {
+            |thread, arguments| status(arguments, thread.find_file(&path(arguments, 0)))
+        }
+        "realpath" => |thread, arguments| {
+            checked(thread, thread.find_file(&path(arguments, 0))).and_then(|_| bytes(thread, &path(arguments, 0)))
         },
-        "utimes" | "lutimes" => |thread, arguments| status(arguments, thread.set_modified(path(arguments, 0), arguments.bits(2) / 1000)),
-        "utimensat" => |thread, arguments| status(arguments, thread.set_modified(path(arguments, 1), arguments.bits(3) / 1_000_000)),
+        "readlink" => {
+            |thread, arguments| checked(thread, thread.find_file(&path(arguments, 0)).and(Err(Errno::Invalid)))
+        }
+        "link" | "symlink" | "mknod" | "statvfs" | "fgetxattr" | "fsetxattr" => {
+            |thread, _| checked(thread, Err(Errno::Unsupported))
+        }
+        "mkdir" => |thread, arguments| {
+            status(arguments, thread.change_files(|files, mounts| files.make_folder(mounts, &path(arguments, 0))))
+        },
+        "unlink" | "rmdir" => |thread, arguments| {
+            status(arguments, thread.change_files(|files, mounts| files.remove(mounts, &path(arguments, 0))))
+        },
+        "rename" => |thread, arguments| {
+            status(
+                arguments,
+                thread.change_files(|files, mounts| files.rename(mounts, &path(arguments, 0), &path(arguments, 1))),
+            )
+        },
+        "utimes" | "lutimes" => {
+            |thread, arguments| status(arguments, thread.set_modified(path(arguments, 0), arguments.bits(2) / 1000))
+        }
+        "utimensat" => |thread, arguments| {
+            status(arguments, thread.set_modified(path(arguments, 1), arguments.bits(3) / 1_000_000))
+        },
         "futimes" | "futimens" => |thread, arguments| {
             let per_milli = if arguments.method.name.starts_with("futimens") { 1_000_000 } else { 1000 };
-            status(arguments, thread.opened(arguments.int(0)).and_then(|file| thread.set_modified(file.path, arguments.bits(2) / per_milli)))
+            status(
+                arguments,
+                thread
+                    .opened(arguments.int(0))
+                    .and_then(|file| thread.set_modified(file.path, arguments.bits(2) / per_milli)),
+            )
         },
         _ => return None,
     })
@@ -108,13 +166,27 @@ fn find_for_channel(name: &str) -> Option<Native> {
         "maxDirectTransferSize" => |_, _| Ok(i32::MAX as u64),
         "transferTo" | "transferFrom" => |_, _| Ok(UNSUPPORTED),
         "read" | "pread" => |thread, arguments| {
-            let count = thread.or_throw(read(thread, descriptor(arguments)?, arguments.bits(1), arguments.int(2) as u64, position(arguments)))?;
+            let count = thread.or_throw(read(
+                thread,
+                descriptor(arguments)?,
+                arguments.bits(1),
+                arguments.int(2) as u64,
+                position(arguments),
+            ))?;
             Ok(if count == 0 { END_OF_FILE } else { count })
         },
-        "write" | "pwrite" => {
-            |thread, arguments| thread.or_throw(write(thread, descriptor(arguments)?, arguments.bits(1), arguments.int(2) as u64, position(arguments)))
+        "write" | "pwrite" => |thread, arguments| {
+            thread.or_throw(write(
+                thread,
+                descriptor(arguments)?,
+                arguments.bits(1),
+                arguments.int(2) as u64,
+                position(arguments),
+            ))
+        },
+        "readv" => {
+            |_, arguments| each_buffer(arguments, read).map(|count| if count == 0 { END_OF_FILE } else { count })
         }
-        "readv" => |_, arguments| each_buffer(arguments, read).map(|count| if count == 0 { END_OF_FILE } else { count }),
         "writev" => |_, arguments| each_buffer(arguments, write),
         "seek" => |thread, arguments| {
             let descriptor = descriptor(arguments)?;
@@ -123,7 +195,9 @@ fn find_for_channel(name: &str) -> Option<Native> {
             }
             Ok(thread.or_throw(thread.opened(descriptor))?.position)
         },
-        "size" => |thread, arguments| Ok(thread.file_length(&thread.or_throw(thread.opened(descriptor(arguments)?))?.target)),
+        "size" => {
+            |thread, arguments| Ok(thread.file_length(&thread.or_throw(thread.opened(descriptor(arguments)?))?.target))
+        }
         "available" => |thread, arguments| thread.or_throw(thread.available(descriptor(arguments)?)),
         "truncate" => |thread, arguments| {
             let descriptor = descriptor(arguments)?;
@@ -183,7 +257,14 @@ fn file_mode(target: &Target) -> u64 {
 /// Fills the `UnixFileAttributes` that is the second argument.
 fn describe(arguments: Arguments, path: &str, target: &Target) {
     let (thread, Some(attributes)) = (arguments.thread, arguments.nullable(1)) else { return };
-    let fields = [("mode", file_mode(target)), ("ino", inode(path)), ("nlink", 1), ("uid", USER_ID), ("gid", USER_ID), ("size", thread.file_length(target))];
+    let fields = [
+        ("mode", file_mode(target)),
+        ("ino", inode(path)),
+        ("nlink", 1),
+        ("uid", USER_ID),
+        ("gid", USER_ID),
+        ("size", thread.file_length(target)),
+    ];
     fields.into_iter().for_each(|(name, value)| thread.set(attributes, &format!("st_{name}"), value));
     for time in ["atime", "mtime", "ctime"] {
         thread.set(attributes, &format!("st_{time}_sec"), thread.modified_millis(path) / 1000);
@@ -207,11 +288,16 @@ fn write(thread: Thread, descriptor: i32, buffer: u64, length: u64, at: Option<u
 }
 
 /// For an array of `iovec`, each an address and a length.
-fn each_buffer(arguments: Arguments, transfer: fn(Thread, i32, u64, u64, Option<u64>) -> Result<u64, Errno>) -> JavaResult<u64> {
+fn each_buffer(
+    arguments: Arguments,
+    transfer: fn(Thread, i32, u64, u64, Option<u64>) -> Result<u64, Errno>,
+) -> JavaResult<u64> {
     let (thread, descriptor) = (arguments.thread, descriptor(arguments)?);
     let words = thread.read_native(arguments.bits(1), 16 * arguments.int(2) as u64);
     let words: Vec<u64> = words.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect();
-    thread.or_throw(words.as_chunks().0.iter().map(|&[buffer, length]| transfer(thread, descriptor, buffer, length, None)).sum())
+    thread.or_throw(
+        words.as_chunks().0.iter().map(|&[buffer, length]| transfer(thread, descriptor, buffer, length, None)).sum(),
+    )
 }
 
 fn copy(thread: Thread, from: i32, to: i32) -> JavaResult<u64> {

@@ -35,10 +35,18 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             "exp" => libm::exp[0], "expm1" => libm::expm1[0], "log" => libm::log[0], "log10" => libm::log10[0], "log1p" => libm::log1p[0],
             "IEEEremainder" => libm::remainder[0, 1],
         },
-        ("ObjectOutputStream", "floatsToBytes") => |thread, arguments| reorder(thread, arguments, BasicType::Float, BasicType::Byte),
-        ("ObjectOutputStream", "doublesToBytes") => |thread, arguments| reorder(thread, arguments, BasicType::Double, BasicType::Byte),
-        ("ObjectInputStream", "bytesToFloats") => |thread, arguments| reorder(thread, arguments, BasicType::Byte, BasicType::Float),
-        ("ObjectInputStream", "bytesToDoubles") => |thread, arguments| reorder(thread, arguments, BasicType::Byte, BasicType::Double),
+        ("ObjectOutputStream", "floatsToBytes") => {
+            |thread, arguments| reorder(thread, arguments, BasicType::Float, BasicType::Byte)
+        }
+        ("ObjectOutputStream", "doublesToBytes") => {
+            |thread, arguments| reorder(thread, arguments, BasicType::Double, BasicType::Byte)
+        }
+        ("ObjectInputStream", "bytesToFloats") => {
+            |thread, arguments| reorder(thread, arguments, BasicType::Byte, BasicType::Float)
+        }
+        ("ObjectInputStream", "bytesToDoubles") => {
+            |thread, arguments| reorder(thread, arguments, BasicType::Byte, BasicType::Double)
+        }
         ("AtomicLong", "VMSupportsCS8") => yes,
         ("StringUTF16", "isBigEndian") => nothing,
         _ => return None,
@@ -62,7 +70,9 @@ fn rounded_pow(base: f64, exponent: f64) -> f64 {
 const ONE_SIDED: f64 = 22.0;
 
 fn half_exp(x: f64) -> f64 {
-    Some(0.5 * libm::exp(x)).filter(|half| half.is_finite()).unwrap_or_else(|| 0.5 * libm::exp(0.5 * x) * libm::exp(0.5 * x))
+    Some(0.5 * libm::exp(x))
+        .filter(|half| half.is_finite())
+        .unwrap_or_else(|| 0.5 * libm::exp(0.5 * x) * libm::exp(0.5 * x))
 }
 
 fn sinh(x: f64) -> f64 {
@@ -100,7 +110,8 @@ fn reorder(thread: Thread, arguments: Arguments, from: BasicType, to: BasicType)
     let start = |number: usize, element: BasicType| {
         let (array, first) = (arguments.object(number)?, arguments.int(number + 1) as u32);
         let fits = u64::from(first) + bytes / element.size() <= memory.array_length(array).into();
-        fits.then(|| memory.element(array, element, first)).ok_or_else(|| thread.throw("java/lang/ArrayIndexOutOfBoundsException", ""))
+        fits.then(|| memory.element(array, element, first))
+            .ok_or_else(|| thread.throw("java/lang/ArrayIndexOutOfBoundsException", ""))
     };
     let (source, target) = (start(0, from)?, start(2, to)?);
     let mut content = memory.read_bytes(source..source + bytes);

@@ -65,7 +65,9 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             }
             Ok(arguments.bits(0))
         },
-        ("SystemProps$Raw", "vmProperties") => |thread, _| strings(thread, all(thread).into_iter().flat_map(<[String; 2]>::from)),
+        ("SystemProps$Raw", "vmProperties") => {
+            |thread, _| strings(thread, all(thread).into_iter().flat_map(<[String; 2]>::from))
+        }
         ("SystemProps$Raw", "platformProperties") => platform_properties,
         _ => return None,
     })
@@ -74,10 +76,15 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
 fn all(thread: Thread) -> BTreeMap<String, String> {
     let release = thread.vm.jdk_release().unwrap_or_default();
     let version = if release == 8 { "1.8".to_owned() } else { release.to_string() };
-    let (class_version, boot_path) = (format!("{}.0", release + 44), Jdk::BOOT_JARS.map(|jar| format!("/jdk/lib/{jar}")).join(":"));
+    let (class_version, boot_path) =
+        (format!("{}.0", release + 44), Jdk::BOOT_JARS.map(|jar| format!("/jdk/lib/{jar}")).join(":"));
     let mut properties = [FIXED, &[("java.vm.specification.version", &version)]].concat();
     if release <= 11 {
-        properties.extend(UP_TO_JDK_11.iter().chain(&[("java.specification.version", version.as_str()), ("java.class.version", &class_version)]));
+        properties.extend(
+            UP_TO_JDK_11
+                .iter()
+                .chain(&[("java.specification.version", version.as_str()), ("java.class.version", &class_version)]),
+        );
     }
     if release == 8 {
         properties.extend([("sun.boot.class.path", boot_path.as_str()), ("java.ext.dirs", "/jdk/lib/ext")]);
@@ -89,10 +96,13 @@ fn all(thread: Thread) -> BTreeMap<String, String> {
 /// The class has a constant such as `_user_dir_NDX` for each place in the array.
 fn platform_properties(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let (properties, fields) = (all(thread), &thread.metaspace().klass(arguments.method.holder).fields);
-    let places = fields.iter().filter_map(|field| match (&field.constant, field.name.strip_prefix('_')?.strip_suffix("_NDX")) {
-        (Some(Constant::Number(_, place)), Some(name)) => Some((*place, name.replace("display_", "user_").replace("format_", "user_").replace('_', "."))),
-        _ => None,
-    });
+    let places =
+        fields.iter().filter_map(|field| match (&field.constant, field.name.strip_prefix('_')?.strip_suffix("_NDX")) {
+            (Some(Constant::Number(_, place)), Some(name)) => {
+                Some((*place, name.replace("display_", "user_").replace("format_", "user_").replace('_', ".")))
+            }
+            _ => None,
+        });
     let names: BTreeMap<u64, String> = places.collect();
     let values = names.values().map(|name| properties.get(name).map(String::as_str));
     given(thread, thread.local_array("java/lang/String", values, |value| thread.optional_string(value)))

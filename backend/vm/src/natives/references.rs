@@ -8,20 +8,26 @@ const REFERENCE: &str = "java/lang/ref/Reference";
 
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
-        ("Reference", "waitForReferencePendingList") => |thread, _| done(thread.vm.heap.pending_references().await_any(thread.current)),
+        ("Reference", "waitForReferencePendingList") => {
+            |thread, _| done(thread.vm.heap.pending_references().await_any(thread.current))
+        }
         ("Reference", "hasReferencePendingList") => |thread, _| {
             thread.wake_housekeepers();
             Ok((!thread.vm.heap.pending_references().references.borrow().is_empty()).into())
         },
         ("Reference", "getAndClearReferencePendingList") => |thread, _| Ok(take_pending(thread)),
-        ("Reference" | "PhantomReference", "refersTo") => |_, arguments| Ok((arguments.get(0, "referent")? == arguments.bits(1)).into()),
+        ("Reference" | "PhantomReference", "refersTo") => {
+            |_, arguments| Ok((arguments.get(0, "referent")? == arguments.bits(1)).into())
+        }
         ("Reference" | "PhantomReference", "clear") => |thread, arguments| {
             thread.choice_point();
             arguments.set(0, "referent", 0)
         },
         ("Finalizer", "isFinalizationEnabled") => yes,
         ("Finalizer", "reportComplete") => nothing,
-        ("Runtime", "runFinalization") => |thread, _| done(thread.upcall("java/lang/ref/Finalizer", "runFinalization", "()V", &[])?),
+        ("Runtime", "runFinalization") => {
+            |thread, _| done(thread.upcall("java/lang/ref/Finalizer", "runFinalization", "()V", &[])?)
+        }
         _ => return None,
     })
 }

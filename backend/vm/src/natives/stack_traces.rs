@@ -29,32 +29,42 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             arguments.set(0, "backtrace", backtrace.bits())?;
             arguments.set(0, "depth", (thread.memory().array_length(backtrace) / 2).into()).and(Ok(arguments.bits(0)))
         },
-        ("Throwable", "getStackTraceDepth") => |thread, arguments| Ok(arguments.object(0).map(|it| depth_of(thread, it))?.into()),
+        ("Throwable", "getStackTraceDepth") => {
+            |thread, arguments| Ok(arguments.object(0).map(|it| depth_of(thread, it))?.into())
+        }
         ("Throwable", "getStackTraceElement") => |thread, arguments| {
-            let backtrace = thread.get_object(arguments.object(0)?, "backtrace").filter(|&it| (arguments.int(1) as u32) < thread.memory().array_length(it) / 2);
+            let backtrace = thread
+                .get_object(arguments.object(0)?, "backtrace")
+                .filter(|&it| (arguments.int(1) as u32) < thread.memory().array_length(it) / 2);
             let backtrace = backtrace.ok_or_else(|| thread.throw("java/lang/IndexOutOfBoundsException", ""))?;
             given(thread, new_element(thread, position_in(thread, backtrace, arguments.int(1) as u32)))
         },
         ("StackTraceElement", "initStackTraceElements") => |thread, arguments| {
             let source = arguments.object(1)?;
-            let positions = if arguments.count() == 2 { backtrace_of(thread, source) } else { positions_in(thread, source) };
+            let positions =
+                if arguments.count() == 2 { backtrace_of(thread, source) } else { positions_in(thread, source) };
             for (index, position) in positions.into_iter().enumerate() {
                 let element = thread.vm.elements(arguments.object(0)?).nth(index).flatten();
-                element.map(|element| thread.scope(|| fill_element(thread, thread.keep(element), position))).transpose()?;
+                element
+                    .map(|element| thread.scope(|| fill_element(thread, thread.keep(element), position)))
+                    .transpose()?;
             }
             Ok(0)
         },
-        ("NullPointerException", "getExtendedNPEMessage") => {
-            |thread, arguments| given(thread, thread.optional_string(null_message(thread, arguments.object(0)?).as_deref()))
-        }
+        ("NullPointerException", "getExtendedNPEMessage") => |thread, arguments| {
+            given(thread, thread.optional_string(null_message(thread, arguments.object(0)?).as_deref()))
+        },
         ("Thread", "getStackTrace") => |thread, arguments| {
             super::threads::before_looking_at_thread(arguments)?;
-            arguments.live_thread()?.map_or(Ok(0), |subject| given(thread, elements(thread, positions_of(thread, subject))))
+            arguments
+                .live_thread()?
+                .map_or(Ok(0), |subject| given(thread, elements(thread, positions_of(thread, subject))))
         },
         ("Thread", "dumpThreads") => |thread, arguments| {
             thread.choice_point();
             let subjects = thread.vm.elements(arguments.object(0)?).map(|object| thread.vm.thread_of(object?));
-            let traces: Vec<Vec<Position>> = subjects.map(|it| it.map(|subject| positions_of(thread, subject)).unwrap_or_default()).collect();
+            let traces: Vec<Vec<Position>> =
+                subjects.map(|it| it.map(|subject| positions_of(thread, subject)).unwrap_or_default()).collect();
             given(thread, thread.local_array(&format!("[L{ELEMENT};"), traces, |trace| elements(thread, trace)))
         },
         _ => return None,
@@ -65,7 +75,8 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
 pub(super) fn capture_backtrace(thread: Thread, arguments: Arguments) -> JavaResult<Oop> {
     let throwable = thread.metaspace().klass_of(arguments.object(0)?);
     let is_making_it = |frame: &Frame| {
-        matches!(frame.method.name.as_str(), "fillInStackTrace" | "<init>") && throwable.lineage.contains(&frame.method.holder)
+        matches!(frame.method.name.as_str(), "fillInStackTrace" | "<init>")
+            && throwable.lineage.contains(&frame.method.holder)
     };
     let mut frames = thread.vm.frames(thread.java_thread).skip(1).skip_while(is_making_it).peekable();
     let arose_hidden = frames.peek().is_some_and(|frame| thread.vm.is_hidden(frame.method));
@@ -74,7 +85,11 @@ pub(super) fn capture_backtrace(thread: Thread, arguments: Arguments) -> JavaRes
 }
 
 /// One more element says that the first frame is not the one where the exception arose.
-pub(super) fn new_backtrace<'a>(thread: Thread, positions: impl IntoIterator<Item = Position<'a>>, arose_hidden: bool) -> JavaResult<Oop> {
+pub(super) fn new_backtrace<'a>(
+    thread: Thread,
+    positions: impl IntoIterator<Item = Position<'a>>,
+    arose_hidden: bool,
+) -> JavaResult<Oop> {
     let values = positions.into_iter().take(MAX_DEPTH).flat_map(|(method, index)| [method.id.0, index]);
     let bytes: Vec<u8> = values.chain(arose_hidden.then_some(0)).flat_map(u32::to_le_bytes).collect();
     thread.spend_on_bytes(bytes.len() as u64 / 8 * BYTES_PER_FRAME);
@@ -94,7 +109,8 @@ fn depth_of(thread: Thread, exception: Oop) -> u32 {
 }
 
 fn position_in(thread: Thread<'_>, backtrace: Oop, depth: u32) -> Position<'_> {
-    let [method, index] = [0, 1].map(|part| thread.memory().read(thread.memory().element(backtrace, BasicType::Int, 2 * depth + part)));
+    let [method, index] =
+        [0, 1].map(|part| thread.memory().read(thread.memory().element(backtrace, BasicType::Int, 2 * depth + part)));
     (thread.metaspace().method(MethodId(method)), index)
 }
 
@@ -132,7 +148,8 @@ fn new_element(thread: Thread, position: Position) -> JavaResult<Local> {
 pub(super) fn fill_element(thread: Thread, element: Local, position @ (method, _): Position) -> JavaResult<u64> {
     let klass = thread.metaspace().klass(method.holder);
     let (module, loader) = (thread.metaspace().module_of(klass), thread.loader_object(klass.loader));
-    let loader_name = loader.filter(|_| thread.metaspace().has_modules()).and_then(|loader| thread.get_object(loader, "name"));
+    let loader_name =
+        loader.filter(|_| thread.metaspace().has_modules()).and_then(|loader| thread.get_object(loader, "name"));
     let name = |text: Option<&str>| text.map_or(Ok(Local::NULL), |text| thread.local_name(text));
     let fields = [
         ("classLoaderName", thread.keep(loader_name)),

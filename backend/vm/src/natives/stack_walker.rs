@@ -28,12 +28,22 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             let (skipped, start) = (Local::int(arguments.int(SKIPPED)), arguments.int(arguments.count() - 2));
             let count = fill_batch(thread, arguments, arguments)?;
             let size = if has_frame_infos(thread) { count } else { arguments.int(arguments.count() - 3) };
-            let batch = [arguments.local(0), Local::Bits(arguments.fp.0), skipped, Local::int(size), Local::int(start), Local::int(start + count)];
+            let batch = [
+                arguments.local(0),
+                Local::Bits(arguments.fp.0),
+                skipped,
+                Local::int(size),
+                Local::int(start),
+                Local::int(start + count),
+            ];
             given(thread, thread.upcall(WALKER, "doStackWalk", "(JIIII)Ljava/lang/Object;", &batch))
         },
         ("StackStreamFactory$AbstractStackWalker", "fetchStackFrames") => |thread, arguments| {
             let fp = Address(arguments.bits(2));
-            let anchor = thread.vm.frames(thread.java_thread).find(|frame| frame.fp == fp && frame.method.name == "callStackWalk");
+            let anchor = thread
+                .vm
+                .frames(thread.java_thread)
+                .find(|frame| frame.fp == fp && frame.method.name == "callStackWalk");
             let anchor = anchor.ok_or_else(|| thread.throw("java/lang/InternalError", "the walk is over"))?;
             let count = fill_batch(thread, Arguments { thread, method: anchor.method, fp }, arguments)?;
             Ok(if has_frame_infos(thread) { count } else { arguments.int(arguments.count() - 2) + count } as u64)
@@ -41,7 +51,11 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("StackFrameInfo", "expandStackFrameInfo") => |thread, arguments| {
             let method = method_in(thread, arguments.object(0)?)?;
             arguments.set(0, "name", interned(thread, &method.name)?)?;
-            if arguments.get(0, "type")? == 0 { arguments.set(0, "type", string(thread, &method.descriptor)?) } else { Ok(0) }
+            if arguments.get(0, "type")? == 0 {
+                arguments.set(0, "type", string(thread, &method.descriptor)?)
+            } else {
+                Ok(0)
+            }
         },
         ("StackTraceElement", "initStackTraceElement") => |thread, arguments| {
             let (method, bci) = (method_in(thread, arguments.object(1)?)?, arguments.get(1, "bci")?);
@@ -58,7 +72,8 @@ fn has_frame_infos(thread: Thread) -> bool {
 }
 
 fn method_in(thread: Thread<'_>, info: Oop) -> JavaResult<&Method> {
-    let name = thread.non_null(thread.get(info, if has_frame_infos(thread) { "classOrMemberName" } else { "memberName" }))?;
+    let name =
+        thread.non_null(thread.get(info, if has_frame_infos(thread) { "classOrMemberName" } else { "memberName" }))?;
     target_of(thread, name).ok_or_else(|| thread.throw("java/lang/InternalError", "the frame has no method"))
 }
 
@@ -69,10 +84,12 @@ fn fill_batch(thread: Thread, anchor: Arguments, arguments: Arguments) -> JavaRe
         let klass = metaspace.klass(frame.method.holder);
         klass.name == "java/lang/StackWalker" || metaspace.extends(klass, WALKER)
     };
-    let frames = thread.vm.frames(thread.java_thread).skip_while(|frame| frame.fp != anchor.fp).skip_while(is_of_walker);
+    let frames =
+        thread.vm.frames(thread.java_thread).skip_while(|frame| frame.fp != anchor.fp).skip_while(is_of_walker);
     let shown = frames.filter(|frame| mode & SHOWS_HIDDEN != 0 || !thread.vm.is_hidden(frame.method));
     let places = arguments.int(buffer - 1) as u32..thread.memory().array_length(arguments.object(buffer)?);
-    let batch: Vec<(u32, Position)> = places.zip(shown.skip(anchor.int(SKIPPED) as usize).map(|frame| (frame.method, frame.index))).collect();
+    let batch: Vec<(u32, Position)> =
+        places.zip(shown.skip(anchor.int(SKIPPED) as usize).map(|frame| (frame.method, frame.index))).collect();
     thread.memory().write(anchor.address(SKIPPED), anchor.int(SKIPPED) as u64 + batch.len() as u64);
     for &(place, position) in &batch {
         thread.scope(|| fill_frame(thread, arguments.local(buffer), place, position, mode & CLASSES_ONLY != 0))?;
@@ -80,7 +97,13 @@ fn fill_batch(thread: Thread, anchor: Arguments, arguments: Arguments) -> JavaRe
     Ok(batch.len() as i32)
 }
 
-fn fill_frame(thread: Thread, buffer: Local, place: u32, (method, index): Position, is_class_only: bool) -> JavaResult<u64> {
+fn fill_frame(
+    thread: Thread,
+    buffer: Local,
+    place: u32,
+    (method, index): Position,
+    is_class_only: bool,
+) -> JavaResult<u64> {
     let klass = thread.metaspace().klass(method.holder);
     let mirror = thread.local_mirror(klass)?;
     if is_class_only && !has_frame_infos(thread) {
@@ -91,9 +114,19 @@ fn fill_frame(thread: Thread, buffer: Local, place: u32, (method, index): Positi
     let set = |field: &str, bits: u64| thread.set(thread.oop(info), field, bits);
     set("bci", method.code.bci(index).into());
     if !has_frame_infos(thread) {
-        return fill_method(thread, thread.keep(thread.get_object(thread.oop(info), "memberName")), method, klass, false);
+        return fill_method(
+            thread,
+            thread.keep(thread.get_object(thread.oop(info), "memberName")),
+            method,
+            klass,
+            false,
+        );
     }
-    let name = if is_class_only { mirror } else { thread.local_object("java/lang/invoke/ResolvedMethodName", &[("vmholder", mirror)])? };
+    let name = if is_class_only {
+        mirror
+    } else {
+        thread.local_object("java/lang/invoke/ResolvedMethodName", &[("vmholder", mirror)])?
+    };
     set_target(thread, thread.oop(name), method);
     set("classOrMemberName", thread.bits(name));
     let hidden = if thread.vm.is_hidden(method) { HIDDEN_MEMBER } else { 0 };

@@ -15,7 +15,8 @@ const NANOS_BETWEEN_LOOKS: u64 = 50 * NANOS_PER_MILLI;
 impl Thread<'_> {
     pub(super) fn print(self, stream: Stream, mut bytes: Vec<u8>) {
         // The report of an uncaught exception is the VM's own, so names and messages in it must not steer the terminal.
-        let reports_uncaught = || self.vm.frames(self.java_thread).any(|it| it.method.name == "dispatchUncaughtException");
+        let reports_uncaught =
+            || self.vm.frames(self.java_thread).any(|it| it.method.name == "dispatchUncaughtException");
         let (text, recorded) = (String::from_utf8_lossy(&bytes).into_owned(), bytes.clone());
         if stream == Stream::Stderr && printable(&text) != text && reports_uncaught() {
             bytes = printable(&text).into_owned().into_bytes();
@@ -30,7 +31,10 @@ impl Thread<'_> {
     pub(super) fn peek_input(self, position: u64) -> Option<Bytes> {
         match (&self.vm.settings.stdin, &self.vm.natives.input) {
             (Some(text), _) => {
-                let line = text.as_bytes().get(position as usize..).and_then(|rest| rest.split_inclusive(|&byte| byte == b'\n').next());
+                let line = text
+                    .as_bytes()
+                    .get(position as usize..)
+                    .and_then(|rest| rest.split_inclusive(|&byte| byte == b'\n').next());
                 Some(Bytes::copy_from_slice(line.unwrap_or_default()))
             }
             (None, Some(input)) => input.read_at(position),

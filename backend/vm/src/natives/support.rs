@@ -29,12 +29,15 @@ fn header_state(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
 fn report_failure(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let (test, exception) = (arguments.text(0)?, arguments.object(1)?);
     thread.refusal_for(exception).inspect(|refusal| thread.halt(Ending::Rejected(refusal.clone())));
-    let in_program = backtrace_of(thread, exception).into_iter().find(|(method, _)| thread.vm.origin_of(method) == KlassOrigin::Program);
+    let in_program = backtrace_of(thread, exception)
+        .into_iter()
+        .find(|(method, _)| thread.vm.origin_of(method) == KlassOrigin::Program);
     let location = in_program.map(|position @ (method, _)| {
         let klass = thread.metaspace().klass(method.holder);
         let file = klass.source_file.as_deref().unwrap_or("Unknown Source");
         format!("\n    at {}.{}({file}:{})", klass.java_name(), method.name, line_at(position))
     });
-    let message = format!("the test {test} failed with {}{}", thread.describe_exception(exception), location.unwrap_or_default());
+    let message =
+        format!("the test {test} failed with {}{}", thread.describe_exception(exception), location.unwrap_or_default());
     done(thread.vm.recorder().report(thread.id, Finding { kind: FindingKind::FailedTest, message, cycle: Vec::new() }))
 }

@@ -13,9 +13,15 @@ pub(super) const START_MILLIS: u64 = 1_735_689_600_000;
 /// Threads interleave as if they ran in parallel, and programs size their pools by this.
 const PROCESSORS: u64 = 2;
 /// These read the clock only to seed a generator.
-const SEEDERS: [&str; 4] = ["java/util/Random", "java/util/SplittableRandom", "java/util/concurrent/ThreadLocalRandom", "jdk/internal/util/random/RandomSupport"];
+const SEEDERS: [&str; 4] = [
+    "java/util/Random",
+    "java/util/SplittableRandom",
+    "java/util/concurrent/ThreadLocalRandom",
+    "jdk/internal/util/random/RandomSupport",
+];
 /// From number 1 on.
-const SIGNALS: [&str; 15] = ["HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2", "PIPE", "ALRM", "TERM"];
+const SIGNALS: [&str; 15] =
+    ["HUP", "INT", "QUIT", "ILL", "TRAP", "ABRT", "BUS", "FPE", "KILL", "USR1", "SEGV", "USR2", "PIPE", "ALRM", "TERM"];
 
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
@@ -30,10 +36,13 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             Ok(thread.intern_string(arguments.object(0)?).bits())
         },
         ("System", "nanoTime") => |thread, _| Ok(seed(thread).unwrap_or_else(|| read_clock(thread))),
-        ("System", "currentTimeMillis") => |thread, _| Ok(seed(thread).unwrap_or_else(|| START_MILLIS + read_clock(thread) / NANOS_PER_MILLI)),
+        ("System", "currentTimeMillis") => {
+            |thread, _| Ok(seed(thread).unwrap_or_else(|| START_MILLIS + read_clock(thread) / NANOS_PER_MILLI))
+        }
         ("VM", "getNanoTimeAdjustment") => |thread, arguments| {
             let seconds = (START_MILLIS as i64 / 1000).saturating_sub(arguments.long(0));
-            Ok(if seconds.unsigned_abs() >= 1 << 32 { -1 } else { seconds * 1_000_000_000 + read_clock(thread) as i64 } as u64)
+            Ok(if seconds.unsigned_abs() >= 1 << 32 { -1 } else { seconds * 1_000_000_000 + read_clock(thread) as i64 }
+                as u64)
         },
         ("TimeZone", "getSystemTimeZoneID" | "getSystemGMTOffsetID") => |thread, _| string(thread, "UTC"),
         ("System" | "Runtime", "gc") => |thread, _| {
@@ -44,12 +53,16 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("Runtime", "availableProcessors") | ("VMManagementImpl", "getAvailableProcessors") => |_, _| Ok(PROCESSORS),
         ("Runtime", "maxMemory") => |thread, _| Ok(memory_usage(thread).max),
         ("Runtime", "totalMemory") => |thread, _| Ok(memory_usage(thread).total),
-        ("Runtime", "freeMemory") => |thread, _| Ok(memory_usage(thread).total.saturating_sub(memory_usage(thread).used)),
+        ("Runtime", "freeMemory") => {
+            |thread, _| Ok(memory_usage(thread).total.saturating_sub(memory_usage(thread).used))
+        }
         ("System", "setIn") => |_, arguments| set_stream(arguments, "in"),
         ("System", "setOut") => |_, arguments| set_stream(arguments, "out"),
         ("System", "setErr") => |_, arguments| set_stream(arguments, "err"),
         ("System", "mapLibraryName") => |thread, arguments| string(thread, &format!("lib{}.so", arguments.text(0)?)),
-        ("VM", "getRuntimeArguments") | ("VMManagementImpl", "getVmArguments") => |thread, _| strings(thread, &thread.vm.settings.flags),
+        ("VM", "getRuntimeArguments") | ("VMManagementImpl", "getVmArguments") => {
+            |thread, _| strings(thread, &thread.vm.settings.flags)
+        }
         ("ProcessEnvironment", "environ") => |thread, _| given(thread, thread.local_array("[B", [], Ok)),
         ("Signal", "findSignal") => |_, arguments| {
             let name = arguments.text(0)?;
@@ -61,7 +74,10 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         // No signal ever comes, there is no terminal, and every class has every permission.
         ("Signal", "handle")
         | ("Console", "istty" | "ttyStatus" | "encoding")
-        | ("AccessController", "getStackAccessControlContext" | "getInheritedAccessControlContext" | "ensureMaterializedForStackWalk")
+        | (
+            "AccessController",
+            "getStackAccessControlContext" | "getInheritedAccessControlContext" | "ensureMaterializedForStackWalk",
+        )
         | ("Shutdown", "beforeHalt")
         | ("VM", "initialize")
         | ("Compiler", _)

@@ -20,8 +20,12 @@ const FIRST_THREAD_ID: u64 = 4;
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
         ("Object", "wait") => wait,
-        ("Object", "notify") => |thread, arguments| returned(thread, thread.locker().notify(arguments.object(0)?, false)),
-        ("Object", "notifyAll") => |thread, arguments| returned(thread, thread.locker().notify(arguments.object(0)?, true)),
+        ("Object", "notify") => {
+            |thread, arguments| returned(thread, thread.locker().notify(arguments.object(0)?, false))
+        }
+        ("Object", "notifyAll") => {
+            |thread, arguments| returned(thread, thread.locker().notify(arguments.object(0)?, true))
+        }
         ("Thread", "currentThread" | "currentCarrierThread") => |thread, _| Ok(thread.object().bits()),
         ("Thread", "holdsLock") => |thread, arguments| Ok(thread.locker().holds_lock(arguments.object(0)?).into()),
         ("Thread", "yield") => |thread, _| done(thread.yield_now()),
@@ -34,7 +38,9 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("Thread", "interrupt") => |thread, arguments| {
             arguments.if_alive(0, |target| {
                 if thread.vm.jdk_release().is_some_and(|release| release < FIRST_WITH_INTERRUPT_FIELD) {
-                    target.object.get().inspect(|&it| thread.store_thread_field(it, thread.vm.well_known.thread_interrupted, BasicType::Boolean, 1));
+                    target.object.get().inspect(|&it| {
+                        thread.store_thread_field(it, thread.vm.well_known.thread_interrupted, BasicType::Boolean, 1)
+                    });
                 }
                 thread.interrupt(target);
             })
@@ -45,7 +51,9 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
                 return Ok(thread.take_interrupt().into());
             }
             let object = arguments.live_thread()?.and_then(|subject| subject.object.get());
-            Ok(object.map_or(0, |it| thread.load_thread_field(it, thread.vm.well_known.thread_interrupted, BasicType::Boolean)))
+            Ok(object.map_or(0, |it| {
+                thread.load_thread_field(it, thread.vm.well_known.thread_interrupted, BasicType::Boolean)
+            }))
         },
         ("Thread", "setNativeName") => |thread, arguments| {
             let name = arguments.text(1)?;
@@ -67,11 +75,18 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             Ok(counter.0)
         },
         ("Thread", "scopedValueCache") => |thread, _| Ok(thread.get(thread.object(), "vmScopedValueCache")),
-        ("Thread", "setScopedValueCache") => |thread, arguments| done(thread.set(thread.object(), "vmScopedValueCache", arguments.bits(0))),
-        ("Thread", "stop" | "suspend" | "resume") => {
-            |thread, _| thread.reject(&"the program stops or suspends a thread, which Hotglass does not do, and JDK 20 no longer does")
+        ("Thread", "setScopedValueCache") => {
+            |thread, arguments| done(thread.set(thread.object(), "vmScopedValueCache", arguments.bits(0)))
         }
-        ("Thread", "setPriority" | "clearInterruptEvent" | "ensureMaterializedForStackWalk" | "findScopedValueBindings") => nothing,
+        ("Thread", "stop" | "suspend" | "resume") => |thread, _| {
+            thread.reject(
+                &"the program stops or suspends a thread, which Hotglass does not do, and JDK 20 no longer does",
+            )
+        },
+        (
+            "Thread",
+            "setPriority" | "clearInterruptEvent" | "ensureMaterializedForStackWalk" | "findScopedValueBindings",
+        ) => nothing,
         ("ContinuationSupport", "isSupported") => nothing,
         ("Unsafe", "park") => park,
         ("Unsafe", "unpark") => |thread, arguments| match arguments.nullable(1) {
@@ -86,7 +101,15 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
 pub(super) fn only_looks(name: &str) -> bool {
     matches!(
         name,
-        "yield" | "isAlive" | "state" | "currentThread" | "currentCarrierThread" | "holdsLock" | "getClass" | "isInterrupted" | "isInstance"
+        "yield"
+            | "isAlive"
+            | "state"
+            | "currentThread"
+            | "currentCarrierThread"
+            | "holdsLock"
+            | "getClass"
+            | "isInterrupted"
+            | "isInstance"
     )
 }
 
@@ -97,7 +120,11 @@ impl<'a> Arguments<'a> {
     }
 
     fn live_thread_at(self, number: usize) -> JavaResult<Option<&'a JavaThread>> {
-        Ok(self.thread.vm.thread_of(self.object(number)?).filter(|thread| thread.state.get() != ThreadState::Terminated))
+        Ok(self
+            .thread
+            .vm
+            .thread_of(self.object(number)?)
+            .filter(|thread| thread.state.get() != ThreadState::Terminated))
     }
 
     fn if_alive(self, number: usize, action: impl FnOnce(&JavaThread)) -> JavaResult<u64> {
@@ -123,19 +150,24 @@ pub(super) fn live_threads(thread: Thread) -> Vec<Local> {
     thread.note_polling();
     thread.choice_point();
     let live = thread.vm.threads.live().into_iter().filter(|live| live.state.get() != ThreadState::Terminated);
-    let mut objects: Vec<Oop> = live.filter_map(|live| live.object.get()).inspect(|&object| look_at_thread(thread, object)).collect();
+    let mut objects: Vec<Oop> =
+        live.filter_map(|live| live.object.get()).inspect(|&object| look_at_thread(thread, object)).collect();
     objects.extend(thread.dormant_threads());
     objects.sort_by_key(|&object| thread.get(object, "tid"));
     objects.into_iter().map(|object| thread.keep(object)).collect()
 }
 
 fn timeout(arguments: Arguments, number: usize) -> JavaResult<u64> {
-    u64::try_from(arguments.long(number)).map_err(|_| arguments.thread.throw("java/lang/IllegalArgumentException", "timeout value is negative"))
+    u64::try_from(arguments.long(number))
+        .map_err(|_| arguments.thread.throw("java/lang/IllegalArgumentException", "timeout value is negative"))
 }
 
 fn wait(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let millis = if arguments.count() > 1 { timeout(arguments, 1)? } else { 0 };
-    returned(thread, thread.locker().wait(arguments.object(0)?, (millis > 0).then(|| millis.saturating_mul(NANOS_PER_MILLI))))
+    returned(
+        thread,
+        thread.locker().wait(arguments.object(0)?, (millis > 0).then(|| millis.saturating_mul(NANOS_PER_MILLI))),
+    )
 }
 
 fn returned(thread: Thread, result: Result<(), WaitError>) -> JavaResult<u64> {
@@ -146,20 +178,28 @@ fn returned(thread: Thread, result: Result<(), WaitError>) -> JavaResult<u64> {
 }
 
 fn sleep(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
-    let nanos = timeout(arguments, 0)?.saturating_mul(if arguments.method.name == "sleep" { NANOS_PER_MILLI } else { 1 });
+    let nanos =
+        timeout(arguments, 0)?.saturating_mul(if arguments.method.name == "sleep" { NANOS_PER_MILLI } else { 1 });
     thread.choice_point();
     if nanos == 0 {
         thread.yield_now();
     } else if !thread.is_interrupted() {
         park_in_state(thread, ParkReason::Sleep, Blocker::Time, Some(nanos));
     }
-    if thread.take_interrupt() { Err(thread.throw("java/lang/InterruptedException", "sleep interrupted")) } else { Ok(0) }
+    if thread.take_interrupt() {
+        Err(thread.throw("java/lang/InterruptedException", "sleep interrupted"))
+    } else {
+        Ok(0)
+    }
 }
 
 fn park(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let (is_deadline, time) = (arguments.flag(1), arguments.long(2));
     let nanos = match is_deadline {
-        true => time.saturating_sub(START_MILLIS as i64).saturating_mul(NANOS_PER_MILLI as i64).saturating_sub(read_clock(thread) as i64),
+        true => time
+            .saturating_sub(START_MILLIS as i64)
+            .saturating_mul(NANOS_PER_MILLI as i64)
+            .saturating_sub(read_clock(thread) as i64),
         false => time,
     };
     thread.choice_point();

@@ -14,7 +14,8 @@ use crate::runtime::Thread;
 use crate::scheduler::{Access, AccessKind, MemoryOrder, Place};
 use crate::threads::JavaResult;
 
-const TYPES: [&str; 11] = ["Boolean", "Byte", "Short", "Char", "Int", "Long", "Float", "Double", "Object", "Reference", "Address"];
+const TYPES: [&str; 11] =
+    ["Boolean", "Byte", "Short", "Char", "Int", "Long", "Float", "Double", "Object", "Reference", "Address"];
 
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     if (class, name) == ("Bits", "copySwapMemory") {
@@ -26,30 +27,40 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         "put" | "putOrdered" => store,
         "compareAndSet" | "compareAndSwap" => |thread, arguments| Ok(compare_and_exchange(thread, arguments)?.0.into()),
         "compareAndExchange" => |thread, arguments| Ok(compare_and_exchange(thread, arguments)?.1),
-        "getAndAdd" => |thread, arguments| Ok(update(thread, arguments, |found| Some(found.wrapping_add(arguments.last())))?.1),
+        "getAndAdd" => {
+            |thread, arguments| Ok(update(thread, arguments, |found| Some(found.wrapping_add(arguments.last())))?.1)
+        }
         "getAndSet" => |thread, arguments| Ok(update(thread, arguments, |_| Some(arguments.last()))?.1),
         "loadFence" | "storeFence" | "fullFence" | "isBigEndian" => nothing,
         "unalignedAccess" => yes,
         "addressSize" => |_, _| Ok(8),
         "pageSize" => |_, _| Ok(PAGE_SIZE),
         "getLoadAverage" => |_, _| Ok(-1i64 as u64),
-        "objectFieldOffset" | "staticFieldOffset" => |thread, arguments| Ok(field_of(thread, arguments.object(1)?).offset),
+        "objectFieldOffset" | "staticFieldOffset" => {
+            |thread, arguments| Ok(field_of(thread, arguments.object(1)?).offset)
+        }
         "objectFieldOffset1" => |thread, arguments| {
             let name = arguments.text(arguments.count() - 1)?;
             let field = arguments.klass(arguments.first_parameter())?.fields.iter().find(|field| field.name == name);
             Ok(field.ok_or_else(|| thread.throw("java/lang/InternalError", &name))?.offset)
         },
         "staticFieldBase" => |_, arguments| arguments.get(1, "clazz"),
-        "arrayBaseOffset" => |thread, arguments| Ok(thread.memory().objects.elements_offset(element_type(arguments)?) as u64),
-        "arrayIndexScale" => |_, arguments| Ok(element_type(arguments)?.size()),
-        "shouldBeInitialized" => {
-            |thread, arguments| Ok((!thread.metaspace().has_init_state(arguments.klass(1)?, InitState::Initialized)).into())
+        "arrayBaseOffset" => {
+            |thread, arguments| Ok(thread.memory().objects.elements_offset(element_type(arguments)?) as u64)
         }
+        "arrayIndexScale" => |_, arguments| Ok(element_type(arguments)?.size()),
+        "shouldBeInitialized" => |thread, arguments| {
+            Ok((!thread.metaspace().has_init_state(arguments.klass(1)?, InitState::Initialized)).into())
+        },
         "ensureClassInitialized" => |thread, arguments| done(thread.initialize(arguments.klass(1)?)?),
-        "allocateInstance" => |thread, arguments| super::invocation::instantiate(thread, arguments.klass(1)?).map(Oop::bits),
+        "allocateInstance" => {
+            |thread, arguments| super::invocation::instantiate(thread, arguments.klass(1)?).map(Oop::bits)
+        }
         "throwException" => |thread, arguments| Err(thread.throw_object(arguments.object(1)?)),
         "allocateMemory" => |thread, arguments| Ok(thread.allocate_native(size(arguments, 1)?)?.0),
-        "reallocateMemory" => |thread, arguments| Ok(thread.reallocate_native(Address(arguments.bits(1)), size(arguments, 2)?)?.0),
+        "reallocateMemory" => {
+            |thread, arguments| Ok(thread.reallocate_native(Address(arguments.bits(1)), size(arguments, 2)?)?.0)
+        }
         "freeMemory" => |thread, arguments| done(thread.free_native(Address(arguments.bits(1)))),
         "setMemory" => set_memory,
         "copyMemory" | "copySwapMemory" => copy_memory,
@@ -117,7 +128,11 @@ impl<'a> Target<'a> {
         let (object, offset) = self.parts();
         let Some(object) = object else {
             let address = thread.native_range(offset, bytes).start;
-            return if is_reference { refuse(thread, "a reference outside the heap") } else { Some(Place::Native { address, bytes }) };
+            return if is_reference {
+                refuse(thread, "a reference outside the heap")
+            } else {
+                Some(Place::Native { address, bytes })
+            };
         };
         let (klass, layout) = (thread.metaspace().klass_of(object), thread.memory().objects);
         let (start, place, holds_reference) = match klass.shape {
@@ -129,20 +144,41 @@ impl<'a> Target<'a> {
                 let holder = field.unwrap_or_else(|| refuse(thread, "what is no static field of that type")).holder;
                 return Some(Place::Static { holder, address: Address(offset), basic_type });
             }
-            _ if offset.saturating_add(bytes) > thread.vm.size_of(object) => refuse(thread, "memory beyond the end of an object"),
+            _ if offset.saturating_add(bytes) > thread.vm.size_of(object) => {
+                refuse(thread, "memory beyond the end of an object")
+            }
             Shape::Array { element, .. } => {
                 let start = layout.elements_offset(element) as u64;
-                let (first, end) = (offset.saturating_sub(start) / element.size(), (offset + bytes).saturating_sub(start).div_ceil(element.size()));
-                let place = Place::Elements { array: object, basic_type: element, first: first as u32, count: (end - first) as u32 };
+                let (first, end) = (
+                    offset.saturating_sub(start) / element.size(),
+                    (offset + bytes).saturating_sub(start).div_ceil(element.size()),
+                );
+                let place = Place::Elements {
+                    array: object,
+                    basic_type: element,
+                    first: first as u32,
+                    count: (end - first) as u32,
+                };
                 (start, place, element == BasicType::Reference)
             }
             _ => {
-                let place = Place::Field { object, holder: thread.metaspace().field_holder(object, offset), offset, basic_type };
-                (layout.header_size() as u64, place, klass.reference_offsets.iter().any(|&slot| slot < offset + bytes && offset < slot + 8))
+                let place = Place::Field {
+                    object,
+                    holder: thread.metaspace().field_holder(object, offset),
+                    offset,
+                    basic_type,
+                };
+                (
+                    layout.header_size() as u64,
+                    place,
+                    klass.reference_offsets.iter().any(|&slot| slot < offset + bytes && offset < slot + 8),
+                )
             }
         };
         match (is_reference, kind) {
-            (true, _) if !holds_reference || offset < start || !offset.is_multiple_of(8) => refuse(thread, "a number as a reference"),
+            (true, _) if !holds_reference || offset < start || !offset.is_multiple_of(8) => {
+                refuse(thread, "a number as a reference")
+            }
             (false, AccessKind::Write | AccessKind::ReadModifyWrite) if holds_reference || offset < start => {
                 refuse(thread, "a header or a reference, to write a number there")
             }
@@ -227,7 +263,9 @@ fn store(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
 
 fn compare_and_exchange(thread: Thread, arguments: Arguments) -> JavaResult<(bool, u64)> {
     let ignored_bits = 64 - 8 * last_parameter_type(arguments).size();
-    update(thread, arguments, |found| ((found ^ arguments.bits(arguments.count() - 2)) << ignored_bits == 0).then(|| arguments.last()))
+    update(thread, arguments, |found| {
+        ((found ^ arguments.bits(arguments.count() - 2)) << ignored_bits == 0).then(|| arguments.last())
+    })
 }
 
 /// Atomic, because threads switch only before it. Says whether it wrote, and what it found.
@@ -243,7 +281,11 @@ fn update(thread: Thread, arguments: Arguments, next: impl FnOnce(u64) -> Option
         (Some(access), None) => {
             thread.accessed(Access { kind: AccessKind::Read, ..access }, Some(found));
             // Waiting for another thread is a safepoint, and `found` may be a reference.
-            let kept = if basic_type == BasicType::Reference { thread.keep(Oop::from_bits(found)) } else { crate::runtime::Local::Bits(found) };
+            let kept = if basic_type == BasicType::Reference {
+                thread.keep(Oop::from_bits(found))
+            } else {
+                crate::runtime::Local::Bits(found)
+            };
             thread.note_polling();
             return Ok((false, thread.bits(kept)));
         }

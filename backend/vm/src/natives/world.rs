@@ -110,7 +110,8 @@ impl Natives {
     }
 
     pub fn save(&self) -> NativesImage {
-        let (roots, allocator, files, streams) = (self.roots.get(), self.allocator.get(), self.files.get(), self.streams.get());
+        let (roots, allocator, files, streams) =
+            (self.roots.get(), self.allocator.get(), self.files.get(), self.streams.get());
         NativesImage(State { roots, allocator, files, streams }, *self.entropy.borrow())
     }
 

@@ -20,10 +20,13 @@ pub(super) fn find_forwarder(class: &str, name: &str) -> Option<Forwarder> {
                     thread.scheduler.controlled_run().inspect(|run| run.spin.forget_frames());
                     thread.choice_point();
                 }
-                call_original(thread, arguments).inspect(|_| thread.indivisible_depth.update(|depth| depth + u32::from(is_standard)))
+                call_original(thread, arguments)
+                    .inspect(|_| thread.indivisible_depth.update(|depth| depth + u32::from(is_standard)))
             },
             end: |thread, arguments, result| {
-                thread.indivisible_depth.update(|depth| depth - u32::from(is_standard_stream(thread, arguments.nullable(0))));
+                thread
+                    .indivisible_depth
+                    .update(|depth| depth - u32::from(is_standard_stream(thread, arguments.nullable(0))));
                 result
             },
         },
@@ -33,7 +36,8 @@ pub(super) fn find_forwarder(class: &str, name: &str) -> Option<Forwarder> {
         }),
         ("ThreadGroup", "uncaughtException") => Forwarder::beginning_with(|thread, arguments| {
             let exception = arguments.object(2)?;
-            let is_last_resort = arguments.get(0, "parent")? == 0 && thread.get_static("java/lang/Thread", "defaultUncaughtExceptionHandler").is_none();
+            let is_last_resort = arguments.get(0, "parent")? == 0
+                && thread.get_static("java/lang/Thread", "defaultUncaughtExceptionHandler").is_none();
             if is_last_resort {
                 thread.refusal_for(exception).inspect(|refusal| thread.halt(Ending::Rejected(refusal.clone())));
                 thread.report_uncaught();
@@ -52,13 +56,16 @@ pub(super) fn find_forwarder(class: &str, name: &str) -> Option<Forwarder> {
 /// These only fill a cache of the library's.
 pub(super) fn find(class: &str, name: &str) -> Option<super::Native> {
     matches!((class, name), ("VarForm", "resolveMemberName")).then_some(|thread, arguments| {
-        thread.as_library_work(|| call_original(thread, arguments).and_then(|call| thread.call(call.method, &call.slots)))
+        thread
+            .as_library_work(|| call_original(thread, arguments).and_then(|call| thread.call(call.method, &call.slots)))
     })
 }
 
 fn call_original<'a>(thread: Thread<'a>, arguments: Arguments<'a>) -> JavaResult<Call<'a>> {
     let (metaspace, wrapper) = (thread.metaspace(), arguments.method);
-    let original = metaspace.methods_of(metaspace.klass(wrapper.holder)).rfind(|it| it.name == wrapper.name && it.descriptor == wrapper.descriptor);
+    let original = metaspace
+        .methods_of(metaspace.klass(wrapper.holder))
+        .rfind(|it| it.name == wrapper.name && it.descriptor == wrapper.descriptor);
     Call::to(thread, original.expect("a wrapper is among its class's methods"), || arguments.slots())
 }
 
@@ -74,7 +81,8 @@ fn describe_origin(thread: Thread, arguments: Arguments) -> JavaResult<()> {
     let path = thread.local_string(thread.metaspace().program.class_path().nth(*entry as usize).unwrap_or_default())?;
     let source = thread.upcall(CLASS_PATH, "codeSource", "(Ljava/lang/String;)Ljava/security/CodeSource;", &[path])?;
     let descriptor = "(Ljava/security/CodeSource;)Ljava/security/ProtectionDomain;";
-    let domain = thread.upcall("java/security/SecureClassLoader", "getProtectionDomain", descriptor, &[loader, source])?;
+    let domain =
+        thread.upcall("java/security/SecureClassLoader", "getProtectionDomain", descriptor, &[loader, source])?;
     arguments.set(0, "protectionDomain", thread.bits(domain))?;
     if klass.package().is_empty() {
         return Ok(());
@@ -86,5 +94,7 @@ fn describe_origin(thread: Thread, arguments: Arguments) -> JavaResult<()> {
     let manifest = thread.upcall(CLASS_PATH, "manifest", "(Ljava/lang/String;)Ljava/util/jar/Manifest;", &[path])?;
     let location = thread.keep(thread.get_object(thread.oop(source), "location"));
     let descriptor = format!("(Ljava/lang/String;Ljava/util/jar/Manifest;Ljava/net/URL;){result}");
-    thread.upcall(class, name, &descriptor, &[loader, thread.local_string(&dotted(klass.package()))?, manifest, location]).map(drop)
+    thread
+        .upcall(class, name, &descriptor, &[loader, thread.local_string(&dotted(klass.package()))?, manifest, location])
+        .map(drop)
 }

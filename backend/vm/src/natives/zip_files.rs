@@ -44,25 +44,36 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("ZipFile", "open") => |thread, arguments| {
             let name = arguments.text(0)?;
             let opened = thread.open_file(&normalize(&name), Mode::default());
-            let descriptor = opened.map_err(|errno| thread.throw("java/io/FileNotFoundException", &format!("{name} ({errno})")))? as u64;
+            let descriptor = opened
+                .map_err(|errno| thread.throw("java/io/FileNotFoundException", &format!("{name} ({errno})")))?
+                as u64;
             listing(thread, descriptor).and(Ok(descriptor))
         },
         ("ZipFile", "close") => |thread, arguments| done(thread.change_files(|files, _| files.close(arguments.int(0)))),
         ("ZipFile", "getTotal") => |thread, arguments| Ok(listing(thread, arguments.bits(0))?.archive.len() as u64),
-        ("ZipFile", "startsWithLOC") => |thread, arguments| Ok(listing(thread, arguments.bits(0))?.content.starts_with(b"PK\x03\x04").into()),
+        ("ZipFile", "startsWithLOC") => {
+            |thread, arguments| Ok(listing(thread, arguments.bits(0))?.content.starts_with(b"PK\x03\x04").into())
+        }
         ("ZipFile", "getManifestNum") => |thread, arguments| {
-            Ok(names(&*listing(thread, arguments.bits(0))?).filter(|name| name.eq_ignore_ascii_case("META-INF/MANIFEST.MF")).count() as u64)
+            Ok(names(&*listing(thread, arguments.bits(0))?)
+                .filter(|name| name.eq_ignore_ascii_case("META-INF/MANIFEST.MF"))
+                .count() as u64)
         },
         ("JarFile", "getMetaInfEntryNames") => |thread, arguments| {
             let listing = listing(thread, arguments.get(0, "jzfile")?)?;
-            let names: Vec<String> = names(&listing).filter(|name| name.to_ascii_uppercase().starts_with("META-INF/")).collect();
+            let names: Vec<String> =
+                names(&listing).filter(|name| name.to_ascii_uppercase().starts_with("META-INF/")).collect();
             if names.is_empty() { Ok(0) } else { strings(thread, names) }
         },
-        ("ZipFile", "getCommentBytes") => |thread, arguments| optional_bytes(thread, listing(thread, arguments.bits(0))?.archive.comment()),
+        ("ZipFile", "getCommentBytes") => {
+            |thread, arguments| optional_bytes(thread, listing(thread, arguments.bits(0))?.archive.comment())
+        }
         ("ZipFile", "getEntry") => |thread, arguments| {
             let name = String::from_utf8_lossy(&thread.vm.array_bytes(arguments.object(1)?)).into_owned();
             let archive = &listing(thread, arguments.bits(0))?.archive;
-            let index = archive.index_for_name(&name).or_else(|| archive.index_for_name(&format!("{name}/")).filter(|_| arguments.flag(2)));
+            let index = archive
+                .index_for_name(&name)
+                .or_else(|| archive.index_for_name(&format!("{name}/")).filter(|_| arguments.flag(2)));
             Ok(index.map_or(0, |index| arguments.bits(0) << 32 | (index as u64 + 1)))
         },
         ("ZipFile", "getNextEntry") => |_, arguments| Ok(arguments.bits(0) << 32 | (arguments.int(1) as u64 + 1)),
@@ -113,12 +124,14 @@ fn optional_bytes(thread: Thread, bytes: &[u8]) -> JavaResult<u64> {
 }
 
 fn entry(arguments: Arguments, number: usize) -> JavaResult<Entry> {
-    let (listing, index) = (listing(arguments.thread, arguments.bits(number) >> 32)?, (arguments.int(number) as usize).wrapping_sub(1));
+    let (listing, index) =
+        (listing(arguments.thread, arguments.bits(number) >> 32)?, (arguments.int(number) as usize).wrapping_sub(1));
     let (mut archive, content) = (listing.archive.clone(), &listing.content);
     let entry = archive.by_index_raw(index).ok().and_then(|file| {
         let start = file.data_start()? as usize;
         let stored = content.get(start..start.checked_add(file.compressed_size() as usize)?)?;
-        let record = content.get(file.central_header_start() as usize..).filter(|record| record.len() >= RECORD_SIZE)?;
+        let record =
+            content.get(file.central_header_start() as usize..).filter(|record| record.len() >= RECORD_SIZE)?;
         Some(Entry { record: content.slice_ref(record), stored: content.slice_ref(stored), size: file.size() })
     });
     entry.ok_or_else(|| broken(arguments.thread))

@@ -6,7 +6,9 @@ use std::ops::Range;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 use rustc_hash::FxHashMap;
-use zlib_rs::{Deflate, DeflateConfig, DeflateFlush, Inflate, InflateError, InflateFlush, Status, Strategy, adler32, crc32};
+use zlib_rs::{
+    Deflate, DeflateConfig, DeflateFlush, Inflate, InflateError, InflateFlush, Status, Strategy, adler32, crc32,
+};
 
 use super::{Arguments, Native, done};
 use crate::interpreter::InterpreterRuntime;
@@ -50,17 +52,28 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
         ("CRC32" | "Adler32", "update" | "updateBytes" | "updateByteBuffer") => update_checksum,
         ("Inflater", "init") => |thread, arguments| Ok(begin(thread, !arguments.flag(0), None)),
-        ("Deflater", "init") => |thread, arguments| Ok(begin(thread, !arguments.flag(2), Some((arguments.int(0), arguments.int(1))))),
+        ("Deflater", "init") => {
+            |thread, arguments| Ok(begin(thread, !arguments.flag(2), Some((arguments.int(0), arguments.int(1)))))
+        }
         ("Inflater" | "Deflater", "reset" | "end") => |thread, arguments| {
             let (natives, number) = (&thread.vm.natives, arguments.bits(0));
             natives.coders.borrow_mut().remove(&number);
             let stream = natives.streams.edit().remove(&number).filter(|_| arguments.method.name == "reset");
-            done(natives.streams.edit().extend(stream.map(|stream| (number, Stream { adler: 1, is_finished: false, ..stream }))))
+            done(
+                natives
+                    .streams
+                    .edit()
+                    .extend(stream.map(|stream| (number, Stream { adler: 1, is_finished: false, ..stream }))),
+            )
         },
-        ("Inflater" | "Deflater", "getAdler") => |thread, arguments| Ok(stream(thread, arguments.bits(0))?.adler.into()),
+        ("Inflater" | "Deflater", "getAdler") => {
+            |thread, arguments| Ok(stream(thread, arguments.bits(0))?.adler.into())
+        }
         ("Inflater" | "Deflater", "setDictionary" | "setDictionaryBuffer") => set_dictionary,
         ("Inflater", "inflateBytes") | ("Deflater", "deflateBytes") => step_by_fields,
-        ("Inflater" | "Deflater", name) if name.starts_with("inflate") || name.starts_with("deflate") => step_by_arguments,
+        ("Inflater" | "Deflater", name) if name.starts_with("inflate") || name.starts_with("deflate") => {
+            step_by_arguments
+        }
         _ => return None,
     })
 }
@@ -90,10 +103,17 @@ fn stream(thread: Thread, number: u64) -> JavaResult<Stream> {
 
 impl Stream {
     fn new_coder(self) -> Coder {
-        let Some((level, strategy)) = self.deflation else { return Coder::Inflating(Inflate::new(self.has_header, WINDOW_BITS)) };
+        let Some((level, strategy)) = self.deflation else {
+            return Coder::Inflating(Inflate::new(self.has_header, WINDOW_BITS));
+        };
         let window_bits = if self.has_header { 1 } else { -1 } * i32::from(WINDOW_BITS);
         let strategy = Strategy::try_from(strategy).unwrap_or_default();
-        Coder::Deflating(Deflate::new_with_config(DeflateConfig { level: level.clamp(-1, 9), window_bits, strategy, ..DeflateConfig::default() }))
+        Coder::Deflating(Deflate::new_with_config(DeflateConfig {
+            level: level.clamp(-1, 9),
+            window_bits,
+            strategy,
+            ..DeflateConfig::default()
+        }))
     }
 }
 
@@ -112,27 +132,44 @@ fn set_dictionary(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
 fn buffer(arguments: Arguments, next: &mut usize) -> JavaResult<Range<Address>> {
     let (first, is_array) = (*next, arguments.method.arguments[*next] == hotglass_classfile::Kind::Reference);
     *next += if is_array { 3 } else { 2 };
-    if is_array { arguments.byte_range(first) } else { Ok(arguments.thread.native_range(arguments.bits(first), arguments.int(first + 1) as u64)) }
+    if is_array {
+        arguments.byte_range(first)
+    } else {
+        Ok(arguments.thread.native_range(arguments.bits(first), arguments.int(first + 1) as u64))
+    }
 }
 
 /// From JDK 11 on.
 fn step_by_arguments(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let mut next = 2;
     let (input, output) = (buffer(arguments, &mut next)?, buffer(arguments, &mut next)?);
-    let (flush, parameters) = if next < arguments.count() { (arguments.int(next), arguments.int(next + 1)) } else { (0, 0) };
+    let (flush, parameters) =
+        if next < arguments.count() { (arguments.int(next), arguments.int(next + 1)) } else { (0, 0) };
     let deflation = (parameters & 1 != 0).then_some((parameters >> 3, parameters >> 1 & 3));
     let progress = step(thread, arguments.bits(1), input, output, flush, deflation)?;
-    Ok(progress.read | progress.written << 31 | u64::from(progress.is_finished) << 62 | u64::from(progress.needs_dictionary) << 63)
+    Ok(progress.read
+        | progress.written << 31
+        | u64::from(progress.is_finished) << 62
+        | u64::from(progress.needs_dictionary) << 63)
 }
 
 /// JDK 8 has the input and the state in the receiver.
 fn step_by_fields(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     const FINISH: i32 = 4;
     let [offset, length, finishes, has_changed, level, strategy] =
-        ["off", "len", "finish", "setParams", "level", "strategy"].map(|field| arguments.nullable(0).map_or(0, |it| thread.get(it, field) as i32));
-    let (input, output) = (arguments.part_of(thread.non_null(arguments.get(0, "buf")?)?, offset, length)?, arguments.byte_range(2)?);
-    let flush = if finishes != 0 { FINISH } else if arguments.count() > 5 { arguments.int(5) } else { 0 };
-    let progress = step(thread, arguments.bits(1), input, output, flush, (has_changed != 0).then_some((level, strategy)))?;
+        ["off", "len", "finish", "setParams", "level", "strategy"]
+            .map(|field| arguments.nullable(0).map_or(0, |it| thread.get(it, field) as i32));
+    let (input, output) =
+        (arguments.part_of(thread.non_null(arguments.get(0, "buf")?)?, offset, length)?, arguments.byte_range(2)?);
+    let flush = if finishes != 0 {
+        FINISH
+    } else if arguments.count() > 5 {
+        arguments.int(5)
+    } else {
+        0
+    };
+    let progress =
+        step(thread, arguments.bits(1), input, output, flush, (has_changed != 0).then_some((level, strategy)))?;
     let fields = [
         ("off", offset as u64 + progress.read),
         ("len", length as u64 - progress.read),
@@ -144,7 +181,14 @@ fn step_by_fields(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
 }
 
 /// A new level or strategy counts from the next stream on, unless this one has not begun.
-fn step(thread: Thread, number: u64, input: Range<Address>, output: Range<Address>, flush: i32, deflation: Option<(i32, i32)>) -> JavaResult<Progress> {
+fn step(
+    thread: Thread,
+    number: u64,
+    input: Range<Address>,
+    output: Range<Address>,
+    flush: i32,
+    deflation: Option<(i32, i32)>,
+) -> JavaResult<Progress> {
     let (natives, memory, mut stream) = (&thread.vm.natives, thread.memory(), stream(thread, number)?);
     stream.deflation = deflation.or(stream.deflation);
     let mut progress = Progress { is_finished: stream.is_finished, ..Progress::default() };
@@ -159,7 +203,10 @@ fn step(thread: Thread, number: u64, input: Range<Address>, output: Range<Addres
         let status = coder.run(&source, &mut target, if is_last_input { flush } else { 0 });
         let [read, written] = [0, 1].map(|end| (coder.totals()[end] - before[end]) as usize);
         memory.write_bytes(to, &target[..written]);
-        stream.adler = adler32::adler32(stream.adler, if stream.deflation.is_some() { &source[..read] } else { &target[..written] });
+        stream.adler = adler32::adler32(
+            stream.adler,
+            if stream.deflation.is_some() { &source[..read] } else { &target[..written] },
+        );
         (progress.read, progress.written) = (progress.read + read as u64, progress.written + written as u64);
         match status {
             Ok(status) => progress.is_finished = status == Status::StreamEnd,
@@ -192,13 +239,15 @@ impl Coder {
     /// `flush` is zlib's number.
     fn run(&mut self, source: &[u8], target: &mut [u8], flush: i32) -> Result<Status, Stop> {
         match self {
-            Self::Inflating(inflate) => inflate.decompress(source, target, InflateFlush::SyncFlush).map_err(|error| match error {
-                InflateError::NeedDict { dict_id } => Stop::NeedsDictionary(dict_id),
-                error => Stop::Broken(inflate.error_message().unwrap_or(error.as_str())),
-            }),
-            Self::Deflating(deflate) => {
-                deflate.compress(source, target, DeflateFlush::try_from(flush).unwrap_or_default()).map_err(|error| Stop::Broken(error.as_str()))
+            Self::Inflating(inflate) => {
+                inflate.decompress(source, target, InflateFlush::SyncFlush).map_err(|error| match error {
+                    InflateError::NeedDict { dict_id } => Stop::NeedsDictionary(dict_id),
+                    error => Stop::Broken(inflate.error_message().unwrap_or(error.as_str())),
+                })
             }
+            Self::Deflating(deflate) => deflate
+                .compress(source, target, DeflateFlush::try_from(flush).unwrap_or_default())
+                .map_err(|error| Stop::Broken(error.as_str())),
         }
     }
 }

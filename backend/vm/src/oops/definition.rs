@@ -79,7 +79,9 @@ impl Metaspace {
 
     pub(super) fn enter_in_tables(&self, id: KlassId, name: &str, recipe: &Recipe) {
         match recipe {
-            Recipe::Jdk(_) | Recipe::Ours | Recipe::ClassPath(_) => _ = self.by_name.borrow_mut().insert(name.into(), id),
+            Recipe::Jdk(_) | Recipe::Ours | Recipe::ClassPath(_) => {
+                _ = self.by_name.borrow_mut().insert(name.into(), id)
+            }
             Recipe::Defined(_) => {}
             _ => _ = self.by_recipe.borrow_mut().insert(recipe.clone(), id),
         }
@@ -87,7 +89,8 @@ impl Metaspace {
 
     fn supertypes(&self, definition: &Definition) -> Result<(Option<&Klass>, Vec<&Klass>), LinkError> {
         let Definition { class, loader, .. } = definition;
-        let invalid = |violation, problem: &str| Err(LinkError::Invalid(violation, format!("{} {problem}", dotted(&class.name))));
+        let invalid =
+            |violation, problem: &str| Err(LinkError::Invalid(violation, format!("{} {problem}", dotted(&class.name))));
         let superclass = class.superclass.as_deref().map(|name| self.load_by(*loader, name)).transpose()?;
         match superclass {
             None if *loader != LoaderId::BOOT => return invalid(Violation::ClassFormatError, "has no superclass"),
@@ -173,9 +176,16 @@ impl Metaspace {
     fn array(&self, component: &Klass, archived: Option<KlassId>) -> Result<Klass, LinkError> {
         let [object, interfaces @ ..] =
             ["java/lang/Object", "java/lang/Cloneable", "java/io/Serializable"].map(|name| self.library_klass(name).id);
-        let element = if let Shape::Primitive(Some(element)) = component.shape { element } else { BasicType::Reference };
+        let element =
+            if let Shape::Primitive(Some(element)) = component.shape { element } else { BasicType::Reference };
         let (name, shape) = (format!("[{}", component.descriptor()), Shape::Array { element, component: component.id });
-        let klass = self.memberless(name, format!("{}[]", component.simple_name), Recipe::Array(component.id), shape, archived)?;
+        let klass = self.memberless(
+            name,
+            format!("{}[]", component.simple_name),
+            Recipe::Array(component.id),
+            shape,
+            archived,
+        )?;
         Ok(Klass {
             superclass: Some(object),
             lineage: vec![object, klass.id],

@@ -10,7 +10,10 @@ pub enum LinkError {
     /// No failure yet: this loader has to be asked for the class.
     NeedsLoader(LoaderId, String),
     /// `in_library` if the member would have been the library's, by the class named or one above it.
-    NoMember { member: Member, in_library: bool },
+    NoMember {
+        member: Member,
+        in_library: bool,
+    },
     Invalid(Violation, String),
     /// These two are limits of this VM, which no Java error stands for.
     Unsupported(String),

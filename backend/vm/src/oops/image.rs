@@ -56,7 +56,10 @@ impl Metaspace {
             let prototype = || self.first_prototype(id, self.has_instance_shape(id));
             let first = |offset| if offset == PROTOTYPE_OFFSET { prototype() } else { 0 };
             let words = image.klasses.get(id.0 as usize).copied().unwrap_or_else(|| CHANGING_WORDS.map(first));
-            CHANGING_WORDS.into_iter().zip(words).for_each(|(at, word)| self.memory.write(id.address().offset(at), word));
+            CHANGING_WORDS
+                .into_iter()
+                .zip(words)
+                .for_each(|(at, word)| self.memory.write(id.address().offset(at), word));
         };
         self.changed.borrow_mut().drain(..).for_each(restore_klass);
         if all_have_changed {

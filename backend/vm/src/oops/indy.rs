@@ -90,7 +90,10 @@ impl Metaspace {
         let class = match (direct, named) {
             (Some(class), _) => class,
             (None, Symbol::CallSite(site)) if self.library.jdk().is_none() => {
-                return Err(LinkError::Unsupported(format!("the bootstrap method {} on its minimal library", site.bootstrap)));
+                return Err(LinkError::Unsupported(format!(
+                    "the bootstrap method {} on its minimal library",
+                    site.bootstrap
+                )));
             }
             (None, _) if self.library.jdk().is_none() => {
                 return Err(LinkError::Unsupported("method handles on its minimal library".to_owned()));
@@ -111,7 +114,11 @@ impl Metaspace {
         let mut target = CodeWriter::new(SITE_TARGET, &site.descriptor, MethodAccessFlags::STATIC);
         match (site.bootstrap.class.as_str(), site.bootstrap.name.as_str()) {
             // Only the library's own classes can be written to a stream and read back.
-            ("java/lang/invoke/LambdaMetafactory", _) if lambda::is_serializable(site) && self.library.jdk().is_some() => None,
+            ("java/lang/invoke/LambdaMetafactory", _)
+                if lambda::is_serializable(site) && self.library.jdk().is_some() =>
+            {
+                None
+            }
             ("java/lang/invoke/LambdaMetafactory", _) => lambda::write(&mut target, &mut class, site, &signature),
             ("java/lang/invoke/StringConcatFactory", _) => concat::write(&mut target, site, &signature),
             ("java/lang/runtime/ObjectMethods", _) => record::write(&mut target, site, &caller.simple_name),
@@ -125,7 +132,10 @@ impl Metaspace {
 
 pub(super) fn intrinsic_class(name: String, descriptor: String) -> Definition {
     let kind = if name == "invokeBasic" { InvokeKind::Special } else { InvokeKind::Static };
-    let class = ClassFile { methods: vec![native(&name, &descriptor, kind)], ..hidden_class(format!("{METHOD_HANDLE}$${name}")) };
+    let class = ClassFile {
+        methods: vec![native(&name, &descriptor, kind)],
+        ..hidden_class(format!("{METHOD_HANDLE}$${name}"))
+    };
     Definition { class, loader: LoaderId::BOOT, recipe: Recipe::Intrinsic(name, descriptor), file: None }
 }
 

@@ -8,8 +8,8 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use bytes::Bytes;
 use hotglass_classfile::reflection::Reflection;
 use hotglass_classfile::{BasicType, ClassAccessFlags, Constant, FieldAccessFlags, dotted, source_name};
-use rustc_hash::FxBuildHasher;
 use hotglass_trace::ids::MethodId;
+use rustc_hash::FxBuildHasher;
 
 use super::LoaderId;
 use crate::memory::{ALIGNMENT, Address, map};
@@ -117,7 +117,10 @@ pub enum KlassOrigin {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Instance,
-    Array { element: BasicType, component: KlassId },
+    Array {
+        element: BasicType,
+        component: KlassId,
+    },
     /// `None` is `void`.
     Primitive(Option<BasicType>),
 }

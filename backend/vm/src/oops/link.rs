@@ -109,18 +109,26 @@ impl Metaspace {
     ) -> Result<(&'a Klass, T), LinkError> {
         let missing = |in_library| LinkError::NoMember { member: member.clone(), in_library };
         let klass = self.load_for(accessor, &member.class).map_err(|error| match error {
-            LinkError::NoClass(name) if name == member.class && self.library.jdk().is_none() && library::would_hold(&name) => missing(true),
+            LinkError::NoClass(name)
+                if name == member.class && self.library.jdk().is_none() && library::would_hold(&name) =>
+            {
+                missing(true)
+            }
             error => error,
         })?;
         self.check_class_access(accessor, klass)?;
         let mut supertypes = klass.lineage.iter().skip(1).chain(&klass.interfaces).chain([&klass.id]);
-        let found = find(klass).ok_or_else(|| missing(supertypes.any(|&id| self.klass(id).origin == KlassOrigin::Library)));
+        let found =
+            find(klass).ok_or_else(|| missing(supertypes.any(|&id| self.klass(id).origin == KlassOrigin::Library)));
         Ok((klass, found?))
     }
 
     pub fn find_field(&self, klass: &Klass, member: &Member) -> Option<&Field> {
         let declared = |id: &KlassId| {
-            self.klass(*id).fields.iter().find(|field| field.name == member.name && field.descriptor == member.descriptor)
+            self.klass(*id)
+                .fields
+                .iter()
+                .find(|field| field.name == member.name && field.descriptor == member.descriptor)
         };
         // A class's own interfaces come before its superclass; those it inherits come after that class's fields.
         klass.lineage.iter().rev().find_map(|id| {

@@ -100,14 +100,16 @@ impl Metaspace {
     /// Those of the program's that have not died, and the loaders that a built-in one needs.
     pub fn mortal_loaders(&self) -> (Vec<LoaderRoots>, Vec<LoaderId>) {
         let (loaders, mut needed) = (self.loaders.borrow(), Vec::new());
-        let living = loaders.roots.iter().filter(|&(id, &root)| !id.is_built_in() && self.memory.oop_at(root).is_some());
+        let living =
+            loaders.roots.iter().filter(|&(id, &root)| !id.is_built_in() && self.memory.oop_at(root).is_some());
         let mut mortal: IndexMap<LoaderId, LoaderRoots, FxBuildHasher> =
             living.map(|(&id, &root)| (id, LoaderRoots { id, slots: vec![root], needs: Vec::new() })).collect();
         if mortal.is_empty() {
             return Default::default();
         }
         for klass in self.later_klasses() {
-            let statics = klass.fields.iter().filter(|field| field.is_static && field.basic_type == BasicType::Reference);
+            let statics =
+                klass.fields.iter().filter(|field| field.is_static && field.basic_type == BasicType::Reference);
             let slots = statics.map(|field| Address(field.offset)).chain([klass.id.mirror_slot()]);
             mortal.entry(klass.loader).and_modify(|loader| loader.slots.extend(slots));
         }

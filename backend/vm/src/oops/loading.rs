@@ -101,7 +101,9 @@ impl Metaspace {
         if found.is_some() || asked != LoaderId::APP {
             return Ok(found);
         }
-        let source = self.class_path_file(name).map_err(|error| LinkError::Invalid(Violation::ClassFormatError, error.to_string()))?;
+        let source = self
+            .class_path_file(name)
+            .map_err(|error| LinkError::Invalid(Violation::ClassFormatError, error.to_string()))?;
         Ok(source.map(|ClassSource { bytes, entry }| (LoaderId::APP, Recipe::ClassPath(entry as u32), bytes)))
     }
 
@@ -127,7 +129,11 @@ impl Metaspace {
         name: Option<&str>,
         bytes: Bytes,
     ) -> Result<Definition, LinkError> {
-        let parsed = if matches!(recipe, Recipe::Jdk(_)) { classfile::parse_lazily(bytes.clone()) } else { classfile::parse(&bytes) };
+        let parsed = if matches!(recipe, Recipe::Jdk(_)) {
+            classfile::parse_lazily(bytes.clone())
+        } else {
+            classfile::parse(&bytes)
+        };
         let class = parsed.map_err(|reason| {
             let file = match (&recipe, name) {
                 (&Recipe::ClassPath(entry), Some(name)) => self.program.describe_file(name, entry as usize),
@@ -139,7 +145,10 @@ impl Metaspace {
             LinkError::Invalid(violation, format!("{file} cannot be read, since {reason}"))
         })?;
         if let Some(name) = name.filter(|&name| name != class.name) {
-            return Err(LinkError::Invalid(Violation::NoClassDefFoundError, format!("{name} (wrong name: {})", class.name)));
+            return Err(LinkError::Invalid(
+                Violation::NoClassDefFoundError,
+                format!("{name} (wrong name: {})", class.name),
+            ));
         }
         Ok(Definition { class, loader, recipe, file: Some(bytes) })
     }

@@ -160,8 +160,11 @@ impl Metaspace {
     /// Their names. No class of the boot image is read for this.
     pub fn initialized_boot_classes(&self) -> impl Iterator<Item = &str> {
         let archived = self.archived.iter().map(|class| (class.name.as_str(), class.loader));
-        let all = archived.chain(self.later_klasses().map(|klass| (klass.name.as_str(), klass.loader))).zip(self.klass_ids());
-        let is_wanted = |&((_, loader), id): &((&str, LoaderId), KlassId)| loader == LoaderId::BOOT && self.init_state_is(id, InitState::Initialized);
+        let all =
+            archived.chain(self.later_klasses().map(|klass| (klass.name.as_str(), klass.loader))).zip(self.klass_ids());
+        let is_wanted = |&((_, loader), id): &((&str, LoaderId), KlassId)| {
+            loader == LoaderId::BOOT && self.init_state_is(id, InitState::Initialized)
+        };
         all.filter(is_wanted).map(|((name, _), _)| name)
     }
 

@@ -22,8 +22,9 @@ impl Metaspace {
             code: &method.code,
             is_trusted: holder.origin == KlassOrigin::Library || holder.loader == LoaderId::BOOT,
         };
-        let maps = verifier::verify(&Hierarchy { metaspace: self, holder }, &subject)
-            .map_err(|error| LinkError::Invalid(Violation::VerifyError, format!("in {} {error}", self.member(method))))?;
+        let maps = verifier::verify(&Hierarchy { metaspace: self, holder }, &subject).map_err(|error| {
+            LinkError::Invalid(Violation::VerifyError, format!("in {} {error}", self.member(method)))
+        })?;
         let lock_records = maps.iter().flatten().map(|map| map.locks).max().unwrap_or(0);
         let (arguments, max_stack) = (method.argument_slots, method.code.max_stack);
         let locals = method.code.max_locals.max(arguments);

@@ -32,8 +32,9 @@ impl WellKnown {
     pub fn load(metaspace: &Metaspace) -> Self {
         let string = metaspace.library_klass("java/lang/String");
         let string_coder = metaspace.field_offset(string, "coder");
-        let [string_array, class, thread] = [if string_coder.is_some() { "[B" } else { "[C" }, "java/lang/Class", "java/lang/Thread"]
-            .map(|name| metaspace.library_klass(name));
+        let [string_array, class, thread] =
+            [if string_coder.is_some() { "[B" } else { "[C" }, "java/lang/Class", "java/lang/Thread"]
+                .map(|name| metaspace.library_klass(name));
         let thread_holder = metaspace.field_offset(thread, "holder");
         let holder = thread_holder.map_or(thread, |_| metaspace.library_klass("java/lang/Thread$FieldHolder"));
         Self {

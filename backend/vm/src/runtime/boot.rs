@@ -107,8 +107,10 @@ impl Thread<'_> {
         let class_path = class_path.join(":");
         let properties = library::properties(&self.vm.settings).filter(|(name, _)| !library::is_boot_property(name));
         for (name, value) in properties.chain([("java.class.path", class_path.as_str())]) {
-            let (arguments, descriptor) =
-                ([self.local_string(name)?, self.local_string(value)?], "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;");
+            let (arguments, descriptor) = (
+                [self.local_string(name)?, self.local_string(value)?],
+                "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;",
+            );
             self.upcall("java/lang/System", "setProperty", descriptor, &arguments)?;
         }
         Ok(())

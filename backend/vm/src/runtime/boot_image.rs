@@ -66,11 +66,20 @@ struct BootHost<'a> {
 
 pub fn boot_jdk(jdk: &Arc<Jdk>, wanted: &Settings) -> Result<Vec<u8>, LaunchError> {
     // The first with the layout, so that the image is the same whichever profile has asked for it.
-    let profile = Profile::VARIANTS.iter().copied().find(|it| it.mark_layout() == wanted.profile.mark_layout()).unwrap_or(wanted.profile);
+    let profile = Profile::VARIANTS
+        .iter()
+        .copied()
+        .find(|it| it.mark_layout() == wanted.profile.mark_layout())
+        .unwrap_or(wanted.profile);
     let properties = library::properties(wanted).filter(|(name, _)| library::is_boot_property(name));
     let flags = properties.map(|(name, value)| format!("-D{name}={value}")).chain(BOOT_HEAP.map(str::to_owned));
-    let settings =
-        Settings { profile, seed: BOOT_SEED, tier: Some(Tier::Interpreter), flags: flags.collect(), ..Settings::default() };
+    let settings = Settings {
+        profile,
+        seed: BOOT_SEED,
+        tier: Some(Tier::Interpreter),
+        flags: flags.collect(),
+        ..Settings::default()
+    };
     let failure = |reason: String| LaunchError::Boot { home: jdk.home.clone(), reason };
     let application = Application { library: Library::unbooted(jdk.clone()), ..Application::default() };
     let vm = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| Vm::new(&application, &settings, None)));
@@ -121,11 +130,15 @@ impl Thread<'_> {
     fn boot_library(self) -> JavaResult<String> {
         install_stubs(self.memory()).for_each(drop);
         let has_modules = self.vm.jdk_release() > Some(8);
-        ["java/lang/String", SYSTEM, "java/lang/Class"].into_iter().try_for_each(|class| self.initialize_if_present(class))?;
+        ["java/lang/String", SYSTEM, "java/lang/Class"]
+            .into_iter()
+            .try_for_each(|class| self.initialize_if_present(class))?;
         let system_group = self.construct(THREAD_GROUP, "()V", &[])?;
         let (name, priority) = (self.local_string("main")?, Local::int(MAX_PRIORITY));
         let (arguments, descriptor) = match self.vm.jdk_release() {
-            Some(..=21) => (vec![Local::NULL, system_group, name], "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V"),
+            Some(..=21) => {
+                (vec![Local::NULL, system_group, name], "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
+            }
             _ => (vec![system_group, name, priority, Local::int(0)], "(Ljava/lang/ThreadGroup;Ljava/lang/String;IZ)V"),
         };
         let group = self.new_root(Some(self.oop(self.construct(THREAD_GROUP, descriptor, &arguments)?)));
@@ -136,7 +149,9 @@ impl Thread<'_> {
 
         self.initialize_if_present("java/lang/Module")?;
         self.set_unsafe_constants()?;
-        ["java/lang/reflect/Method", "java/lang/ref/Finalizer"].into_iter().try_for_each(|class| self.initialize_if_present(class))?;
+        ["java/lang/reflect/Method", "java/lang/ref/Finalizer"]
+            .into_iter()
+            .try_for_each(|class| self.initialize_if_present(class))?;
         self.upcall(SYSTEM, if has_modules { "initPhase1" } else { "initializeSystemClass" }, "()V", &[])?;
         INITIALIZED_BY_VM.into_iter().try_for_each(|class| self.initialize_if_present(class))?;
         if has_modules {
@@ -177,7 +192,10 @@ impl Thread<'_> {
     /// A search would otherwise link the `VarHandle` calls of `java.util.concurrent` anew in every schedule.
     fn link_handle_sites_in_advance(self) -> JavaResult<()> {
         let metaspace = self.metaspace();
-        let concurrent: Vec<_> = metaspace.later_klasses().filter(|it| it.name.starts_with("java/util/concurrent/") && it.recipe.is_named()).collect();
+        let concurrent: Vec<_> = metaspace
+            .later_klasses()
+            .filter(|it| it.name.starts_with("java/util/concurrent/") && it.recipe.is_named())
+            .collect();
         for (method, symbol) in concurrent.into_iter().flat_map(|klass| metaspace.call_sites(klass)) {
             if matches!(method.code.symbols[symbol as usize], hotglass_classfile::Symbol::Method(_)) {
                 let site = self.link(|| metaspace.link_call_site(method, symbol))?;
@@ -189,7 +207,8 @@ impl Thread<'_> {
 
     /// For a failure so early that the library cannot print it.
     fn describe_with_trace(self, exception: Oop) -> String {
-        let causes = std::iter::successors(Some(exception), |&it| self.get_object(it, "cause").filter(|&cause| cause != it));
+        let causes =
+            std::iter::successors(Some(exception), |&it| self.get_object(it, "cause").filter(|&cause| cause != it));
         let describe = |exception: Oop| {
             let frames = crate::natives::backtrace_of(self, exception).into_iter().take(8);
             let places = frames.map(|(method, _)| format!("\n    at {}", self.metaspace().member(method)));

@@ -75,7 +75,9 @@ impl<'a> Thread<'a> {
                 Transfer::Return if in_runtime() => return Ok(registers.get(Register::Rax)),
                 Transfer::Return if registers.pc() == RuntimeEntry::ReturnToInterpreter.stub() => {
                     match self.top_frame() {
-                        caller if caller.method.is_native() => self.resume_native(caller, Ok(registers.get(Register::Rax))),
+                        caller if caller.method.is_native() => {
+                            self.resume_native(caller, Ok(registers.get(Register::Rax)))
+                        }
                         caller => self.interpreter().resume_after_call(caller),
                     }
                 }

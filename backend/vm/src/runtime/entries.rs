@@ -81,7 +81,9 @@ impl<'a> Thread<'a> {
     /// Leaves in rbx the method that the call in a baseline frame goes to.
     fn link_call(self) -> JavaResult<()> {
         let frame = self.top_frame();
-        let Op::Invoke(kind, symbol) = frame.method.code.ops[frame.index as usize] else { unreachable!("the op is a call") };
+        let Op::Invoke(kind, symbol) = frame.method.code.ops[frame.index as usize] else {
+            unreachable!("the op is a call")
+        };
         let activation = Activation::at(self.memory(), frame.method, frame.fp, frame.index);
         let callee = self.interpreter().callee(&activation, kind, symbol)?;
         self.registers().set(Register::Rbx, callee.address().0);

@@ -104,7 +104,8 @@ impl<'a> Thread<'a> {
         let (metaspace, loader) = (self.metaspace(), self.metaspace().klass(frame.method.holder).loader);
         let catches = |name: &String| {
             let mut lineage = metaspace.klass_of(exception).lineage.iter().map(|&id| metaspace.klass(id));
-            lineage.any(|it| it.name == *name && metaspace.loaded_by(loader, name).is_none_or(|known| known.id == it.id))
+            lineage
+                .any(|it| it.name == *name && metaspace.loaded_by(loader, name).is_none_or(|known| known.id == it.id))
         };
         frame.method.code.handlers_at(frame.index).find(|handler| handler.catches.as_ref().is_none_or(catches))
     }

@@ -128,7 +128,9 @@ impl Thread<'_> {
             if is_new {
                 thread.agents().post(JvmtiEvent::ThreadStart);
             }
-            thread.finish(thread.scope(|| thread.upcall(THREAD, "run", "()V", &[thread.keep(thread.object())]).map(drop)));
+            thread.finish(
+                thread.scope(|| thread.upcall(THREAD, "run", "()V", &[thread.keep(thread.object())]).map(drop)),
+            );
         });
         Some(started.id)
     }

@@ -70,7 +70,9 @@ impl Thread<'_> {
                 || self.get_object(reference, "referent").is_some_and(is_of_program)
                 || self.metaspace().klass_of(reference).lineage.len() == PLAIN_REFERENCE_DEPTH
         };
-        if self.scheduler.controlled_run().is_none() || self.vm.heap.pending_references().references.borrow().iter().any(concerns_program) {
+        if self.scheduler.controlled_run().is_none()
+            || self.vm.heap.pending_references().references.borrow().iter().any(concerns_program)
+        {
             self.wake_housekeepers();
         }
     }
@@ -81,9 +83,12 @@ impl Thread<'_> {
         if pending.is_empty() || self.dormant_threads().is_empty() {
             return;
         }
-        let any_is = |class: &str| pending.iter().any(|&it| self.metaspace().extends(self.metaspace().klass_of(it), class));
+        let any_is =
+            |class: &str| pending.iter().any(|&it| self.metaspace().extends(self.metaspace().klass_of(it), class));
         self.wake_housekeeper("Reference Handler");
-        for (name, class) in [(FINALIZER, "java/lang/ref/Finalizer"), ("Common-Cleaner", "jdk/internal/ref/PhantomCleanable")] {
+        for (name, class) in
+            [(FINALIZER, "java/lang/ref/Finalizer"), ("Common-Cleaner", "jdk/internal/ref/PhantomCleanable")]
+        {
             if any_is(class) {
                 self.wake_housekeeper(name);
             }

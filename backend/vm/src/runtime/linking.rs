@@ -25,7 +25,9 @@ impl<'a> Thread<'a> {
     /// Does what lets the link be tried again, or else throws.
     #[cold]
     pub fn resolve(self, error: LinkError) -> JavaResult<()> {
-        let LinkError::NeedsLoader(loader, name) = &error else { return Err(self.throw_link_error(&error, Local::NULL)) };
+        let LinkError::NeedsLoader(loader, name) = &error else {
+            return Err(self.throw_link_error(&error, Local::NULL));
+        };
         self.scope(|| match self.ask_loader(*loader, name) {
             Ok(Some(_)) => Ok(()),
             Ok(None) => Err(self.throw_link_error(&error, Local::NULL)),
@@ -58,8 +60,12 @@ impl<'a> Thread<'a> {
         let Some(loader) = loader else { return LoaderId::BOOT };
         if self.get(loader, "loaderData") == 0 {
             let built_in = match self.metaspace().klass_of(loader).name.as_str() {
-                "jdk/internal/loader/ClassLoaders$PlatformClassLoader" | "sun/misc/Launcher$ExtClassLoader" => Some(LoaderId::PLATFORM),
-                "jdk/internal/loader/ClassLoaders$AppClassLoader" | "sun/misc/Launcher$AppClassLoader" => Some(LoaderId::APP),
+                "jdk/internal/loader/ClassLoaders$PlatformClassLoader" | "sun/misc/Launcher$ExtClassLoader" => {
+                    Some(LoaderId::PLATFORM)
+                }
+                "jdk/internal/loader/ClassLoaders$AppClassLoader" | "sun/misc/Launcher$AppClassLoader" => {
+                    Some(LoaderId::APP)
+                }
                 _ => None,
             };
             self.set(loader, "loaderData", self.metaspace().add_loader(self.new_root(Some(loader)), built_in).0.into());
@@ -80,9 +86,13 @@ impl<'a> Thread<'a> {
         };
         let advice = match self.compiled_release().filter(|&compiled| compiled > release) {
             Some(compiled) if is_of_library(error) => {
-                format!("; the program is for Java {compiled}, and runs on JDK {release}, so name a newer one with --jdk")
+                format!(
+                    "; the program is for Java {compiled}, and runs on JDK {release}, so name a newer one with --jdk"
+                )
             }
-            _ if matches!(error, LinkError::NeedsLoader(..)) && !is_of_library(error) => "; if it is in a jar, add that with -cp".to_owned(),
+            _ if matches!(error, LinkError::NeedsLoader(..)) && !is_of_library(error) => {
+                "; if it is in a jar, add that with -cp".to_owned()
+            }
             _ => String::new(),
         };
         self.throw_linkage_error(class, &message, cause, &format!("{error}{advice}"))

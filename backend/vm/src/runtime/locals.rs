@@ -144,7 +144,9 @@ impl<'a> Thread<'a> {
     /// Does nothing if the class has no such field in this JDK.
     pub fn set(self, object: Oop, name: &str, bits: u64) {
         match self.metaspace().field_named(self.metaspace().klass_of(object), name) {
-            Some(&Field { basic_type: BasicType::Reference, offset, .. }) => self.store_reference(object.field(offset), bits),
+            Some(&Field { basic_type: BasicType::Reference, offset, .. }) => {
+                self.store_reference(object.field(offset), bits)
+            }
             Some(field) => self.memory().store(field.basic_type, object.field(field.offset), bits),
             None => {}
         }

@@ -18,7 +18,11 @@ impl Thread<'_> {
         let component = if let Shape::Array { component, .. } = klass.shape { Some(component) } else { None };
         component.filter(|_| is_of_jdk).map(|id| self.mirror(metaspace.klass(id))).transpose()?;
         let allocate = || self.new_instance(metaspace.klass(self.vm.well_known.class));
-        let mirror = if klass.origin == KlassOrigin::Program || !klass.loader.is_built_in() { allocate() } else { self.as_library_work(allocate) }?;
+        let mirror = if klass.origin == KlassOrigin::Program || !klass.loader.is_built_in() {
+            allocate()
+        } else {
+            self.as_library_work(allocate)
+        }?;
         // Another thread may have made one while this one waited for memory.
         if let Some(earlier) = self.memory().oop_at(klass.id.mirror_slot()) {
             return Ok(earlier);

@@ -68,7 +68,8 @@ impl<'a> Thread<'a> {
 
     pub fn new_string(self, text: &[u16]) -> JavaResult<Oop> {
         let well_known = &self.vm.well_known;
-        let latin1: Option<Vec<u8>> = well_known.string_coder.and_then(|_| text.iter().map(|&unit| unit.try_into().ok()).collect());
+        let latin1: Option<Vec<u8>> =
+            well_known.string_coder.and_then(|_| text.iter().map(|&unit| unit.try_into().ok()).collect());
         let coder = if latin1.is_some() { LATIN1 } else { LATIN1 + 1 };
         let bytes = latin1.unwrap_or_else(|| text.iter().flat_map(|unit| unit.to_le_bytes()).collect());
         let element = if well_known.string_coder.is_some() { BasicType::Byte } else { BasicType::Char };
@@ -108,6 +109,10 @@ impl<'a> Thread<'a> {
             let patch = objects.and_then(|objects| self.vm.elements(objects).nth(index.into())?);
             return self.non_null(patch.map_or(0, Oop::bits));
         }
-        if klass.origin == KlassOrigin::Library { self.as_library_work(|| self.intern(text)) } else { self.intern(text) }
+        if klass.origin == KlassOrigin::Library {
+            self.as_library_work(|| self.intern(text))
+        } else {
+            self.intern(text)
+        }
     }
 }

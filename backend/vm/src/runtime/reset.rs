@@ -95,7 +95,8 @@ impl Vm {
         });
         let first_thread = first_thread.into_inner();
         let has_stale_links = |checkpoint: &Checkpoint| {
-            tier.is_some_and(|tier| tier != Tier::Interpreter) && self.metaspace.has_dynamic_links_since(&checkpoint.metaspace)
+            tier.is_some_and(|tier| tier != Tier::Interpreter)
+                && self.metaspace.has_dynamic_links_since(&checkpoint.metaspace)
         };
         let keeps_code = tier == self.settings.tier
             && !self.has_unusable_code()

@@ -12,7 +12,10 @@ impl Thread<'_> {
     pub(super) fn dispatch_uncaught(self, thrown: Thrown) {
         let exception = self.keep(self.take_exception(thrown));
         let description = self.describe_exception(self.oop(exception));
-        self.vm.uncaught.of(self.id).set(Some(format!("thread \"{}\" ended with an uncaught {description}", self.name.borrow())));
+        self.vm
+            .uncaught
+            .of(self.id)
+            .set(Some(format!("thread \"{}\" ended with an uncaught {description}", self.name.borrow())));
         self.record_own_stack(false);
         let (name, descriptor) = ("dispatchUncaughtException", "(Ljava/lang/Throwable;)V");
         if let Err(thrown) = self.upcall("java/lang/Thread", name, descriptor, &[self.keep(self.object()), exception]) {

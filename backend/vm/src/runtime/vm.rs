@@ -61,7 +61,11 @@ impl Deref for Vm {
 
 impl Vm {
     /// Without a host, nothing is recorded and there is no AOT cache.
-    pub fn new(application: &Application, settings: &Settings, host: Option<&mut dyn Host>) -> Result<Self, LaunchError> {
+    pub fn new(
+        application: &Application,
+        settings: &Settings,
+        host: Option<&mut dyn Host>,
+    ) -> Result<Self, LaunchError> {
         let image = borsh::from_slice::<BootImage>(&application.library.image).ok();
         let is_booting = image.is_none() && application.library.jdk().is_some();
         let main = (!is_booting).then(|| entry_point(application, settings)).transpose()?;

@@ -217,7 +217,9 @@ impl<'a> Current<'a> {
     /// Background threads are left to the seed, and an indivisible stretch has no switch points.
     #[inline(always)]
     pub(super) fn controlled_run(&self) -> Option<&ControlledRun> {
-        self.scheduler.controlled_run().filter(|_| !self.scheduling.is_background.get() && self.indivisible_depth.get() == 0)
+        self.scheduler
+            .controlled_run()
+            .filter(|_| !self.scheduling.is_background.get() && self.indivisible_depth.get() == 0)
     }
 
     /// Whether anything would come of a report of an access.

@@ -107,7 +107,8 @@ impl<'a> Current<'a> {
 
     /// The JDK's `Thread` has the state in a field, as JVMTI's bits.
     pub fn publish_state(&self, object: Oop, state: ThreadState) {
-        let Some((status, holder)) = self.universe.well_known.thread_status.zip(self.universe.thread_holder(object)) else {
+        let Some((status, holder)) = self.universe.well_known.thread_status.zip(self.universe.thread_holder(object))
+        else {
             return;
         };
         self.store_thread_field(holder, status, BasicType::Int, jvmti_state(state));

@@ -63,11 +63,15 @@ impl DeadlockWatch {
     /// allowance.
     pub fn report(&self, scheduler: &Scheduler, has_ended_well: bool) {
         let is_dealt_with = |cycle: &Vec<Wait>| {
-            has_ended_well && scheduler.controlled_run().is_none() && cycle.iter().all(|wait| wait.waiter.is_known_deadlocked.get())
+            has_ended_well
+                && scheduler.controlled_run().is_none()
+                && cycle.iter().all(|wait| wait.waiter.is_known_deadlocked.get())
         };
-        let (known, unknown): (Vec<_>, Vec<_>) = self.since.into_iter().flat_map(|_| scheduler.cycles()).partition(is_dealt_with);
+        let (known, unknown): (Vec<_>, Vec<_>) =
+            self.since.into_iter().flat_map(|_| scheduler.cycles()).partition(is_dealt_with);
         for cycle in known {
-            let note = format!("the program found this deadlock by itself, and went on:{}", scheduler.describe(cycle.iter()));
+            let note =
+                format!("the program found this deadlock by itself, and went on:{}", scheduler.describe(cycle.iter()));
             scheduler.recorder.note(cycle[0].waiter.id, note);
         }
         scheduler.report_cycles(&unknown, &[]);
@@ -88,7 +92,12 @@ impl<'a> Scheduler<'a> {
     }
 
     pub(super) fn report_stuck(&self, last: ThreadId) {
-        let java_threads = self.universe.threads.live().into_iter().filter(|thread| thread.kind != ThreadKind::System && !self.is_idle_housekeeper(thread));
+        let java_threads = self
+            .universe
+            .threads
+            .live()
+            .into_iter()
+            .filter(|thread| thread.kind != ThreadKind::System && !self.is_idle_housekeeper(thread));
         let waits: Vec<Wait> = java_threads.filter_map(|thread| self.wait_of(thread)).collect();
         let cycles = self.cycles();
         if cycles.is_empty() {

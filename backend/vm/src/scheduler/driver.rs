@@ -79,7 +79,8 @@ impl<'a> Driver<'a> {
             }
         }
         let ending = scheduler.recorder.journal.ending.borrow();
-        let has_ended_well = ending.as_ref().map_or(!is_needed(self.user_threads), |ending| matches!(ending, Ending::Exit(0)));
+        let has_ended_well =
+            ending.as_ref().map_or(!is_needed(self.user_threads), |ending| matches!(ending, Ending::Exit(0)));
         self.deadlocks.report(scheduler, has_ended_well);
     }
 

@@ -8,10 +8,10 @@ use hotglass_trace::record::Record;
 use hotglass_trace::settings::Settings;
 
 use super::{Blocker, Current, NativeStacks, Obstacle, Scheduler, SchedulerRuntime, SchedulerState};
-use crate::{Application, Host};
 use crate::recorder::{Ending, Journal, Recorder};
 use crate::threads::{JavaThread, ThreadKind};
 use crate::universe::{NANOS_PER_MILLI, Universe};
+use crate::{Application, Host};
 
 pub struct TestVm<P> {
     universe: Universe,

@@ -4,9 +4,9 @@ use hotglass_explain::narration::count;
 use hotglass_trace::defect::Defect;
 use hotglass_trace::jvmti::{Agent, AgentKind, Remedy};
 use hotglass_trace::profile::Profile;
-use hotglass_trace::settings::{Detail, Settings, Tier};
+use hotglass_trace::settings::{Detail, Library, Settings, Tier};
 use strum::VariantArray;
-use web_sys::HtmlInputElement;
+use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use crate::widgets::Choice;
@@ -24,6 +24,14 @@ pub fn Form(props: &FormProps) -> Html {
     let profile = Profile::VARIANTS.iter().position(|it| *it == settings.profile).unwrap_or_default();
     let details = Detail::VARIANTS.iter().map(Detail::to_string).collect();
     let detail = Detail::VARIANTS.iter().position(|it| *it == settings.detail).unwrap_or_default();
+    let libraries =
+        (vec!["the JDK’s".to_owned(), "minimal".to_owned()], usize::from(settings.library == Some(Library::Minimal)));
+    let set_input = props.edit(|settings, event: InputEvent| {
+        settings.stdin =
+            Some(event.target_unchecked_into::<HtmlTextAreaElement>().value()).filter(|text| !text.is_empty());
+    });
+    let input_lines =
+        settings.stdin.as_ref().map(|text| format!(" · {}", count(text.lines().count() as u64, "line", "lines")));
     let agent = |&kind: &AgentKind| {
         let is_on = settings.agents.iter().any(|agent| agent.kind == kind);
         props.tick(kind.to_string(), is_on, move |settings| {
@@ -50,12 +58,18 @@ pub fn Form(props: &FormProps) -> Html {
                     { props.choice("Defect", optional("none", settings.defect), |it, index| it.defect = picked::<Defect>(index)) }
                     { props.choice("Remedy", optional("none", settings.remedy), |it, index| it.remedy = picked::<Remedy>(index)) }
                     { props.choice("Record", (details, detail), |it, index| it.detail = Detail::VARIANTS[index]) }
+                    { props.choice("Library", libraries, |it, index| it.library = (index > 0).then_some(Library::Minimal)) }
                 </div>
                 if let Some(defect) = settings.defect { <p class="muted">{ defect.description() }</p> }
                 <div class="fields">
                     <span class="muted">{ "Agents" }</span>{ for AgentKind::VARIANTS.iter().map(agent) }
                     { props.tick("Train an AOT cache first".to_owned(), settings.aot_trained, |it| it.aot_trained = !it.aot_trained) }
                 </div>
+            </details>
+            <details class="standard-input">
+                <summary>{ "Standard input" }<span class="muted">{ input_lines }</span></summary>
+                <textarea aria-label="Standard input" rows="3" spellcheck="false" placeholder="What the program reads from System.in"
+                    value={settings.stdin.clone().unwrap_or_default()} oninput={set_input} />
             </details>
             if let Some(schedule) = fixed_schedule(settings) {
                 <p class="muted fixed-schedule">

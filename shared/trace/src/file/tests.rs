@@ -13,7 +13,7 @@ fn event(seq: u64) -> Record {
 
 fn trace(events: u64) -> Vec<Record> {
     let origin = Origin::Vm { version: "1.2.3".into() };
-    let header = Header { origin, program: ProgramInfo::default(), settings: Settings::default() };
+    let header = Header { jdk: None, origin, program: ProgramInfo::default(), settings: Settings::default() };
     let mut records = vec![Record::Header(Box::new(header))];
     records.extend((0..2).map(|id| {
         let object = ObjectInfo { id: ObjectId(id), class: "Account".into(), name: format!("account{id}"), size: 16 };

@@ -87,7 +87,8 @@ impl Gc<'_> {
 
         self.enter_phase(CollectionPhase::SerialReferenceProcessing);
         let doomed = |strengths: &[Strength], live: &LiveMap| {
-            let is_doomed = |&reference: &Oop| self.referent(reference).is_some_and(|referent| !live.contains(referent));
+            let is_doomed =
+                |&reference: &Oop| self.referent(reference).is_some_and(|referent| !live.contains(referent));
             let is_wanted = |&reference: &Oop| strengths.contains(&self.strength(reference));
             discovered.iter().copied().filter(is_wanted).filter(is_doomed).collect::<Vec<Oop>>()
         };
@@ -105,7 +106,13 @@ impl Gc<'_> {
     }
 
     /// Gives the references whose referents it passed over, which are those weaker than `weakest_kept`.
-    fn mark_with_classes(self, roots: Vec<Oop>, live: &mut LiveMap, loaders: &mut MortalLoaders, weakest_kept: Option<Strength>) -> Vec<Oop> {
+    fn mark_with_classes(
+        self,
+        roots: Vec<Oop>,
+        live: &mut LiveMap,
+        loaders: &mut MortalLoaders,
+        weakest_kept: Option<Strength>,
+    ) -> Vec<Oop> {
         let mut discovered = self.mark_from(roots, live, loaders, weakest_kept);
         while let Some(roots) = loaders.newly_alive(self.memory(), |object| live.contains(object)) {
             discovered.extend(self.mark_from(roots, live, loaders, weakest_kept));
@@ -113,7 +120,13 @@ impl Gc<'_> {
         discovered
     }
 
-    fn mark_from(self, roots: Vec<Oop>, live: &mut LiveMap, loaders: &mut MortalLoaders, weakest_kept: Option<Strength>) -> Vec<Oop> {
+    fn mark_from(
+        self,
+        roots: Vec<Oop>,
+        live: &mut LiveMap,
+        loaders: &mut MortalLoaders,
+        weakest_kept: Option<Strength>,
+    ) -> Vec<Oop> {
         let classes = &self.collector().references;
         let (mut stack, mut discovered) = (Vec::new(), Vec::new());
         let mut reach = |object: Option<Oop>, stack: &mut Vec<Oop>| {

@@ -29,7 +29,9 @@ impl Gc<'_> {
     /// The card of `slot` is about to be marked.
     #[inline]
     pub fn record_card_mark(self, slot: Address, cause: CardCause) {
-        if self.thread.recorder.itemizes_heap() && slot >= self.heap.old.start && !Card::of(slot).is_dirty(self.memory())
+        if self.thread.recorder.itemizes_heap()
+            && slot >= self.heap.old.start
+            && !Card::of(slot).is_dirty(self.memory())
         {
             self.record_card_dirtied(slot, cause);
         }

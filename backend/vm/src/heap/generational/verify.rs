@@ -139,7 +139,11 @@ impl Verifier<'_> {
         let is_young = heap.young_spaces().iter().any(|space| space.used_range(self.gc.memory()).contains(&address));
         let is_old = (heap.old.start..heap.old.frontier()).contains(&address) && self.old_objects.contains(object);
         let is_permanent = permanent::memory_in_use(self.gc.memory())[0].contains(&address);
-        require((is_young || is_old || is_permanent) && address.0.is_multiple_of(8), address, "is referred to, but no object is there")
+        require(
+            (is_young || is_old || is_permanent) && address.0.is_multiple_of(8),
+            address,
+            "is referred to, but no object is there",
+        )
     }
 
     fn check_header(&self, object: Oop) -> Verdict {

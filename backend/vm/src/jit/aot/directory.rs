@@ -39,7 +39,8 @@ impl Directory {
         let mut directory = Self::default();
         (directory.archived_methods, Address(directory.archived_statics)) = metaspace.archived_ends();
         for method in metaspace.read_methods() {
-            let strings = method.linked_strings().map(|(symbol, slot)| (slot.0, Static::String { method: method.id, symbol }));
+            let strings =
+                method.linked_strings().map(|(symbol, slot)| (slot.0, Static::String { method: method.id, symbol }));
             directory.statics.extend(strings);
         }
         for klass in metaspace.later_klasses() {

@@ -129,9 +129,10 @@ impl Jit<'_> {
         let code = if self.wants_probes() { &stored.probed } else { &stored.plain };
         let relocated = archive.directory.relocate(self.metaspace(), code.clone());
         let relocations = code.relocations.len() as u32;
-        let installed = relocated.filter(|code| !code.dependencies.iter().any(|&it| self.env().is_broken(it))).and_then(|code| {
-            self.install(task, code, |code| EventKind::AotLoaded { entry: number, code, relocations })
-        });
+        let installed =
+            relocated.filter(|code| !code.dependencies.iter().any(|&it| self.env().is_broken(it))).and_then(|code| {
+                self.install(task, code, |code| EventKind::AotLoaded { entry: number, code, relocations })
+            });
         match installed {
             Some(nmethod) => nmethod.aot_entry.set(Some(number)),
             None => production.invalidate(number),

@@ -6,8 +6,8 @@ use hotglass_trace::event::Register::{Rax, Rbp, Rbx, Rsi};
 use super::{Compiler, WORD};
 use crate::code::RuntimeEntry;
 use crate::jit::masm::{Label, Mem};
-use crate::oops::method::ENTRY_OFFSET;
 use crate::oops::Klass;
+use crate::oops::method::ENTRY_OFFSET;
 use crate::threads::LockRecord;
 
 impl Compiler<'_> {
@@ -46,7 +46,9 @@ impl Compiler<'_> {
 
     pub(super) fn invoke(&mut self, index: u32, kind: InvokeKind, symbol: u32) {
         let metaspace = self.env.metaspace;
-        let Ok(callee) = metaspace.linked_method(self.method, symbol, kind) else { return self.invoke_unlinked(kind, symbol) };
+        let Ok(callee) = metaspace.linked_method(self.method, symbol, kind) else {
+            return self.invoke_unlinked(kind, symbol);
+        };
         let address = self.masm.method_address(metaspace, callee);
         if kind.has_receiver() {
             let slow = self.interpreter_path();

@@ -4,7 +4,7 @@ use hotglass_classfile::BinaryOp::{Add, Div, Mul, Sub};
 use hotglass_classfile::Kind::{Int, Reference};
 use hotglass_classfile::{
     BasicType, ClassAccessFlags, ClassFile, Code, Condition, FieldAccessFlags, FieldDefinition, InvokeKind, Member,
-    MethodAccessFlags, MethodDefinition, Op, Program, Symbol,
+    MethodAccessFlags, MethodDefinition, Op, Symbol,
 };
 use hotglass_trace::event::{Register, TrapReason};
 use hotglass_trace::settings::Settings;
@@ -14,13 +14,14 @@ use super::graph::{Graph, Operator, Value};
 use super::liveness::Liveness;
 use super::loops::Dominators;
 use super::{allocator, cleanup, hoisting, loops, numbering, parser};
+use crate::Application;
 use crate::code::Task;
 use crate::heap::BarrierSet;
 use crate::jit::compilation::{Compilation, Purpose};
 use crate::jit::fast_lock::LockCode;
 use crate::jit::{Aot, CompileEnv, Compilers};
 use crate::oops::klass::{INIT_STATE_OFFSET, InitState};
-use crate::oops::{KlassOrigin, Level};
+use crate::oops::{Definition, Level, LoaderId, Recipe};
 use crate::universe::Universe;
 
 /// The symbols that every method has: two static ints, a small method and a native one.
@@ -38,7 +39,9 @@ const RETURN: Op = Op::Return(Some(Int));
 fn compiling<T>(ops: &[Op], has_schedule: bool, test: impl FnOnce(&Compilation) -> T) -> T {
     let universe = Universe::new(&Application::default(), &Settings::default(), None).unwrap();
     let Universe { flags, memory, metaspace, code_cache, .. } = &universe;
-    let klass = metaspace.define(Definition { class: class_with(ops), loader: LoaderId::APP, recipe: Recipe::ClassPath(0), file: None }).unwrap();
+    let klass = metaspace
+        .define(Definition { class: class_with(ops), loader: LoaderId::APP, recipe: Recipe::ClassPath(0), file: None })
+        .unwrap();
     memory.write(klass.id.address().offset(INIT_STATE_OFFSET), InitState::Initialized as u8);
     metaspace.verified(metaspace.method(klass.methods[0])).unwrap();
     let (barrier_set, lock_code) = (BarrierSet::CardTable, LockCode::of(&universe));
@@ -77,12 +80,10 @@ fn class_with(ops: &[Op]) -> ClassFile {
         name: name.into(),
         descriptor: descriptor.into(),
         flags: MethodAccessFlags::STATIC | ops.map_or(MethodAccessFlags::NATIVE, |_| MethodAccessFlags::empty()),
-        code: ops.map(|ops| Code {
-            max_stack: 20,
-            max_locals: 4,
-            ops: ops.to_vec(),
-            symbols: symbols.clone(),
-            ..Code::default()
+        marks: Default::default(),
+        code: ops.map(|ops| {
+            Code { max_stack: 20, max_locals: 4, ops: ops.to_vec(), symbols: symbols.clone(), ..Code::default() }
+                .into_lazy()
         }),
     };
     ClassFile {

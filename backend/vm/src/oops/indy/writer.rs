@@ -1,7 +1,8 @@
 //! Writes the body of a method that no class file holds.
 
 use hotglass_classfile::{
-    BasicType, Code, InvokeKind, Kind, Marks, Member, MethodAccessFlags, MethodDefinition, Op, Signature, Symbol, class_of,
+    BasicType, Code, InvokeKind, Kind, Marks, Member, MethodAccessFlags, MethodDefinition, Op, Signature, Symbol,
+    class_of,
 };
 
 pub struct CodeWriter {
