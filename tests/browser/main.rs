@@ -8,6 +8,7 @@ mod compilers;
 mod evidence;
 mod heap;
 mod jvmti;
+mod library;
 mod motion;
 mod navigation;
 mod page;

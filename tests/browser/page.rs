@@ -32,6 +32,8 @@ impl Page {
     pub async fn new() -> Self {
         let (store, mut serve) = (tempfile::tempdir().unwrap(), hotglass());
         serve.args(["serve", "--listen", "127.0.0.1:0", "--log", "error", "--store"]);
+        // Unlike Debian's, this JDK always comes with its sources.
+        serve.env("JAVA_HOME", dirs::cache_dir().unwrap().join("hotglass/openjdk-17/lib/jvm"));
         let (server, origin) = Process::start(serve.arg(store.path()), |line| {
             line.split(' ').find(|word| word.starts_with("http://")).map(str::to_owned)
         });

@@ -10,7 +10,7 @@ const LOCK_ORDER: &str = include_str!("../samples/schedules/LockOrder.java");
 const RACE: &str = "class Main { static int hits; public static void main(String[] a) throws Exception { \
     Thread t = new Thread(() -> hits++); t.start(); hits++; t.join(); } }";
 
-async fn type_at_start(page: &Page, text: &str) {
+pub async fn type_at_start(page: &Page, text: &str) {
     page.until(&format!("return {EDITOR}?.value?.length > 0")).await;
     page.execute(&format!("{EDITOR}.shadowRoot.querySelector('[contenteditable]').focus()"), json!(null)).await;
     for key in text.chars() {
@@ -36,7 +36,7 @@ async fn open_other_draft(page: &Page, beginning: &str) {
     leave_by(page, page.click(&format!(".other-drafts li:nth-child({}) .open-draft", index + 1))).await;
 }
 
-async fn open_program(page: &Page, name: &str, text: &str) {
+pub async fn open_program(page: &Page, name: &str, text: &str) {
     page.open("/").await;
     page.find(".home").await;
     leave_by(page, page.drop_file(name, text.as_bytes())).await;

@@ -91,8 +91,11 @@ fn recording_never_costs_a_file_that_it_cannot_replace() {
     folder.run("run Hello.java --aot-record Hello.java").exits(2).says(&["name of a program"]);
     folder.run("run Hello.java --aot-record nowhere/app.aot").exits(2).prints("").says(&["cannot write the AOT cache"]);
     folder.run("run Hello.java --aot-record a.aot --aot-cache b.aot").exits(2);
-    folder.write("Lacking.java", "class Lacking { public static void main(String[] a) { new java.net.Socket(); } }");
-    folder.run("run Lacking.java --aot-record kept.aot").exits(2).says(&["java.net.Socket"]);
+    folder.write(
+        "Lacking.java",
+        "class Lacking { public static void main(String[] a) throws Exception { new java.net.ServerSocket(0); } }",
+    );
+    folder.run("run Lacking.java --aot-record kept.aot").exits(2).says(&["uses a socket"]);
     assert_eq!(
         (folder.read("Hello.java"), folder.read("kept.aot")),
         (HELLO.into(), "Hotglass AOT cache\nearlier".into())

@@ -58,7 +58,7 @@ fn a_missing_javac() {
 }
 
 #[test]
-fn a_member_or_class_that_the_library_lacks() {
+fn a_member_or_class_that_the_minimal_library_lacks() {
     let uses = [
         ("System.setSecurityManager(null);", "setSecurityManager"),
         ("new java.net.CookieManager();", "java.net.CookieManager"),
@@ -67,7 +67,10 @@ fn a_member_or_class_that_the_library_lacks() {
         let source = format!("class Lacks {{\n public static void main(String[] args) {{\n {statement}\n }} }}");
         let folder = Folder::with(&[("Lacks.java", &source)]);
         for tier in ["interpreter", "baseline"] {
-            folder.run(&format!("run Lacks.java --tier {tier}")).exits(2).says(&[name, "Lacks.java:3"]);
+            folder
+                .run(&format!("run Lacks.java --library minimal --tier {tier}"))
+                .exits(2)
+                .says(&[name, "minimal library"]);
         }
     }
 }

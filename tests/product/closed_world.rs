@@ -80,7 +80,7 @@ fn the_header_names_the_jdk_and_the_librarys_locks_are_internal() {
     assert!(jdk.release == 21 && jdk.version.starts_with("21"), "{jdk:?}");
     let locks: Vec<_> =
         trace.events().iter().filter(|event| matches!(event.kind, EventKind::LockAcquired { .. })).collect();
-    let is_of_bin = |kind: &EventKind| matches!(kind, EventKind::LockAcquired { object, .. } if trace.object(*object).unwrap().class.contains("ConcurrentHashMap$Node"));
+    let is_of_bin = |kind: &EventKind| matches!(kind, EventKind::LockAcquired { object, .. } if trace.object(*object).unwrap().class == "Node");
     assert!(locks.iter().any(|event| is_of_bin(&event.kind)) && locks.iter().all(|event| event.internal));
 }
 
@@ -131,14 +131,15 @@ fn a_test_that_a_schedule_fails_is_a_finding_that_replays() {
         ("CounterTest4", "junit4.jar"),
         ("CounterTest5", "junit-jupiter-api.jar junit-jupiter-engine.jar junit-platform-launcher.jar"),
     ] {
-        let folder = Folder::with(&[("Tests.java", &sample(&format!("junit/{class}")))]);
-        let program = format!("Tests.java -cp {} --test {class}", debian_jars(jars));
+        let folder = Folder::with(&[(&format!("{class}.java"), &sample(&format!("junit/{class}")))]);
+        let program = format!("{class}.java -cp {} --test {class}", debian_jars(jars));
         folder.run(&format!("run {program} --schedule default")).exits(0).prints("Tests run: 3, failed: 0\n");
         folder.run(&format!("run {program}#skipped")).exits(2).says(&["ran no test"]);
         folder.run(&format!("run {program}#absent")).exits(2).says(&["has no method absent"]);
 
         let found = folder.run(&format!("explore {program}#racy --schedules 5000"));
-        let failure = [&format!("the test {class}#racy failed"), "Tests.java:16"];
+        let failure = [&*format!("the test {class}#racy failed"), &format!("{class}.java:16")].map(str::to_owned);
+        let failure = failure.each_ref().map(String::as_str);
         found.exits(1).says(&failure);
         let replay = found.stdout.lines().find_map(|line| line.trim().strip_prefix("hotglass ")).unwrap();
         folder.run(&replay.replace('\'', "")).exits(1).says(&failure);

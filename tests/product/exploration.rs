@@ -63,12 +63,6 @@ fn the_protocols_of_every_profile_hold() {
 #[test]
 fn the_checks_fail_when_a_header_is_corrupted() {
     let folder = samples();
-    let mut class = folder.read("classes/Vandal.class");
-    let (stand_in, real) = (b"StandIn_for_the_Unsafe__", b"jdk/internal/misc/Unsafe");
-    let start = class.windows(stand_in.len()).position(|window| window == stand_in).unwrap();
-    class[start..][..real.len()].copy_from_slice(real);
-    folder.write("classes/Vandal.class", class);
-
     for (damage, message) in [("hash", "identity hash of"), ("lock", "are both inside a block")] {
         let failing = failing(&folder, &format!("--main Vandal -- {damage}"));
         assert!(failing.kind == FindingKind::BrokenInvariant && failing.message.contains(message), "{failing:?}");
@@ -128,10 +122,11 @@ fn a_program_without_end_is_given_up() {
 
 #[test]
 fn bad_input_is_named() {
-    let lacking = "class Lacking { public static void main(String[] a) { new java.net.Socket(); } }";
+    let lacking =
+        "class Lacking { public static void main(String[] a) throws Exception { new java.net.ServerSocket(0); } }";
     let folder = Folder::with(&[("Hello.java", HELLO), ("Lacking.java", lacking)]);
     for (line, phrase) in [
-        ("explore Lacking.java", "java.net.Socket"),
+        ("explore Lacking.java", "uses a socket"),
         ("explore Hello.java --schedules 0", "--schedules"),
         ("explore Hello.java --trace nowhere/t.hgt", "cannot write the trace"),
         ("explore Hello.java -XX:+UseBiasedLocking", "UseBiasedLocking"),

@@ -121,7 +121,7 @@ fn the_threshold_falls_when_survivors_overfill_their_space() {
     };
     assert_eq!(thresholds("-Xmn100m", 200), [6].into());
     assert_eq!(thresholds("-Xmn100m -XX:MaxTenuringThreshold=4", 100), [4].into());
-    assert_eq!(thresholds("-Xmn100m", 300), [3, 6].into(), "the interned strings of three ages are too many");
+    assert_eq!(thresholds("-Xmn100m", 400), [4, 6].into(), "the interned strings of four ages are too many");
     assert_eq!(thresholds("-Xmn20m", 40), [1].into());
 }
 

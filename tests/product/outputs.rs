@@ -11,7 +11,8 @@ use serde_json::Value;
 use crate::sharing::fixture;
 use crate::support::{Finished, Folder, HELLO, data, jdk_tool, whole_trace};
 
-const LACKING: &str = "class Lacking { public static void main(String[] a) { new java.net.CookieManager(); } }";
+const LACKING: &str =
+    "class Lacking { public static void main(String[] a) throws Exception { new java.net.ServerSocket(0); } }";
 
 #[test]
 fn no_output_replaces_a_file_of_another_kind() {
@@ -102,7 +103,7 @@ fn an_earlier_trace_gives_way_only_to_a_run_and_keeps_its_link_and_permissions()
     fs::set_permissions(folder.path("old.hgt"), Permissions::from_mode(0o640)).unwrap();
     symlink("old.hgt", folder.path("latest.hgt")).unwrap();
     let before = contents(&folder);
-    folder.run("run Lacking.java --trace latest.hgt").exits(2).says(&["CookieManager", "kept the earlier trace"]);
+    folder.run("run Lacking.java --trace latest.hgt").exits(2).says(&["uses a socket", "kept the earlier trace"]);
     folder.run("run classes --trace latest.hgt --aot-record nowhere/app.aot").exits(2);
     assert!(contents(&folder) == before);
 

@@ -39,11 +39,12 @@ fn a_loop_meets_the_time_limit() {
 
 #[test]
 fn floods_meet_the_event_and_output_limits() {
-    let server = Server::start(&format!("{PATIENT} --max-events 5000 --max-output 2000"));
+    let server = Server::start(&format!("{PATIENT} --max-events 5000"));
     let locking = server.record(&endless("lock"));
     assert_stopped(&locking, "limit of 5000 events");
     assert_eq!(locking.events().len(), 5000);
 
+    let server = Server::start(&format!("{PATIENT} --max-output 2000"));
     let printing = server.record(&endless("print"));
     assert_stopped(&printing, "limit of 2000 bytes");
     assert!((1900..=2000).contains(&stdout_of(&printing).len()));

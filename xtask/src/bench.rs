@@ -1,5 +1,6 @@
 //! Times a release build beside its peers. To add a group of benchmarks, add a line to [`GROUPS`].
 
+mod boot;
 mod class;
 mod comparison;
 mod import;
@@ -29,6 +30,7 @@ struct Group {
 const GROUPS: &[Group] = &[
     Group { name: "throughput", run: |contenders| against_each_tier("tests/bench/throughput", 3).run(contenders) },
     Group { name: "startup", run: |contenders| against_each_tier("tests/bench/startup", 20).run(contenders) },
+    Group { name: "boot", run: boot::run },
     Group { name: "schedules", run: schedules::run },
     Group { name: "class", run: class::run },
     Group { name: "recording", run: recording::run },

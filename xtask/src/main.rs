@@ -58,8 +58,11 @@ fn test() -> Result<()> {
     let built = tools::run(tools::cargo_test().arg("--no-run"));
     let path = installing.join().expect("installing does not panic")?;
     built?;
-    tools::run(tools::cargo_test().env("PATH", path).arg("--no-fail-fast"))?;
-    same_traces::check(&tools::build_release()?)
+    // The tests often wait for a browser or a server, and this takes only the time that they leave.
+    let releasing = thread::spawn(tools::build_release_when_idle);
+    let tested = tools::run(tools::cargo_test().env("PATH", path).arg("--no-fail-fast"));
+    let release = releasing.join().expect("building does not panic");
+    tested.and_then(|()| same_traces::check(&release?))
 }
 
 /// The root of the checkout.

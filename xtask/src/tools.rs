@@ -67,3 +67,10 @@ pub fn build_release() -> Result<PathBuf> {
     run(cargo().args(["build", "--release", "--locked", "--package", "hotglass"]))?;
     Ok(target_folder().join("release/hotglass"))
 }
+
+/// On Linux a thread has its own priority, which the processes that it starts inherit.
+pub fn build_release_when_idle() -> Result<PathBuf> {
+    #[cfg(target_os = "linux")]
+    rustix::process::nice(19)?;
+    build_release()
+}

@@ -11,6 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub struct Variable {
     pub class: u32,
     pub offset: u32,
+    /// It is part of how a class library works, and so less likely to be where a program is wrong.
+    pub is_of_library: bool,
 }
 
 /// One thread's access to one instance of a variable.

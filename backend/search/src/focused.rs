@@ -21,6 +21,8 @@ use crate::{ChoicePoint, Chooser, SwitchCause, Variable};
 const MOST_PREEMPTIONS: u32 = 4;
 /// The most steps at the variable between two of them.
 const LONGEST_GAP: u32 = 16;
+/// One run in so many draws among all the variables. The others draw among the program's own, which are far fewer.
+const ONE_IN_ANY: u32 = 2;
 
 pub struct Focused(Rc<RefCell<Focus>>);
 
@@ -59,7 +61,9 @@ impl Focus {
     fn draw_run(&mut self) {
         self.steps.values_mut().for_each(|(now, most)| *most = std::mem::take(now).max(*most));
         self.last_touched.clear();
-        let drawn = self.steps.get_index(self.random.rand_range(0..self.steps.len().max(1) as u32) as usize);
+        let wants_own = self.steps.keys().any(|it| !it.is_of_library) && self.random.rand_range(0..ONE_IN_ANY) > 0;
+        let eligible = || self.steps.iter().filter(|(variable, _)| !(wants_own && variable.is_of_library));
+        let drawn = eligible().nth(self.random.rand_range(0..eligible().count().max(1) as u32) as usize);
         self.variable = drawn.map(|(&variable, _)| variable);
         let steps = drawn.map_or(1, |(_, &(_, most))| most);
         self.next_step = self.draw_below(steps);

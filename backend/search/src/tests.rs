@@ -94,7 +94,7 @@ impl Model for Toy {
                 Some(Shortcut) => (None, execution.gaps.insert(Gap::RacedCopy)),
                 None => (None, false),
             };
-            let variable = word.map(|word| Variable { class: 0, offset: word as u32 });
+            let variable = word.map(|word| Variable { class: 0, offset: word as u32, is_of_library: false });
             let matters = variable.is_none_or(|variable| {
                 let (location, thread_count) = (variable.offset.into(), count as u32);
                 execution.contention.note(Touch { variable, location, is_write, thread, parent: thread, thread_count })

@@ -1,11 +1,14 @@
-import hotglass.Probe;
+import java.lang.reflect.Field;
+import sun.misc.Unsafe;
 
-/** Wipes a header behind the VM's back, as a faulty protocol might. The test links it to the VM's own Unsafe. */
+/** Wipes a header behind the VM's back, as a faulty protocol might. */
 public class Vandal {
     static final Object lock = new Object();
 
-    static void wipeHeader() {
-        StandIn_for_the_Unsafe__.compareAndSetLong(lock, 0, Probe.markWord(lock), 1);
+    static void wipeHeader() throws Exception {
+        Field instance = Unsafe.class.getDeclaredField("theUnsafe");
+        instance.setAccessible(true);
+        ((Unsafe) instance.get(null)).putLong(lock, 0L, 1);
     }
 
     public static void main(String[] args) throws Exception {
@@ -26,9 +29,4 @@ public class Vandal {
             intruder.join();
         }
     }
-}
-
-/** Its name is as long as jdk/internal/misc/Unsafe. */
-class StandIn_for_the_Unsafe__ {
-    static native boolean compareAndSetLong(Object holder, long offset, long expected, long update);
 }

@@ -41,6 +41,10 @@ pub fn run(contenders: &Contenders) -> Result<()> {
     for options in [&["--tier", "interpreter"][..], &["--tier", "optimized"], &[]] {
         row(&format!("explore {}", options.join(" ")), rate(|| explore("LockTwice", SCHEDULES, options))?);
     }
+    let on = |library: &str| rate(|| explore("LockTwice", SCHEDULES, &["--library", library]));
+    let (minimal, jdk) = (on("minimal")?, on("jdk")?);
+    row("explore --library minimal", minimal);
+    println!("the JDK's library is searched at {:.2} times the minimal one's rate", jdk / minimal);
     let beside = |megabytes: &str| rate(|| explore("LockTwiceBesideData", SCHEDULES, &["--", megabytes]));
     let (bare, laden) = (beside("0")?, beside("10")?);
     println!("a schedule takes {:.1} µs, and {:.2} times that beside 10 MB of live objects", 1e6 / bare, bare / laden);

@@ -143,7 +143,10 @@ pub async fn prepare(app: &App, place: &Place, request: RunRequest) -> Result<Jo
             Ok(walkthroughs::job_with(walkthrough, settings.clone(), |profile| boot(&settings, profile))?)
         }
         RunRequest { walkthrough: None, source: Some(source), file_name, main_class, settings } => {
-            let (file_name, settings) = (file_name.as_deref().unwrap_or("Main.java"), settings.unwrap_or_default());
+            let settings = settings.unwrap_or_default();
+            // JUnit 4 needs a public class, and javac lets one be public only in a file of its name.
+            let tested = settings.test.as_deref().and_then(|test| test.split('#').next()?.rsplit('.').next());
+            let file_name = &file_name.unwrap_or_else(|| format!("{}.java", tested.unwrap_or("Main")));
             if !is_plain_java_name(file_name) {
                 return Err(ApiError::unprocessable("`file_name` must be a name like Main.java, without folders"));
             }

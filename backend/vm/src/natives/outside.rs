@@ -24,6 +24,8 @@ const REFUSALS: [(&[&str], &str); 4] = [
             "sun/nio/ch/ServerSocket",
             "sun/nio/ch/Datagram",
             "sun/nio/ch/UnixDomain",
+            "sun/nio/ch/UnixDispatcher",
+            "sun/nio/ch/UnixAsynchronous",
         ],
         NO_NETWORK,
     ),

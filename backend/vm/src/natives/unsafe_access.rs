@@ -121,7 +121,7 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// Refuses the program unless these bytes can be accessed like this. `None` for a header, which can only be read.
+    /// Refuses the program unless these bytes can be accessed like this. `None` for a header.
     #[inline]
     fn place(self, basic_type: BasicType, bytes: u64, kind: AccessKind) -> Option<Place> {
         let (thread, is_reference) = (self.arguments.thread, basic_type == BasicType::Reference);
@@ -179,8 +179,10 @@ impl<'a> Target<'a> {
             (true, _) if !holds_reference || offset < start || !offset.is_multiple_of(8) => {
                 refuse(thread, "a number as a reference")
             }
-            (false, AccessKind::Write | AccessKind::ReadModifyWrite) if holds_reference || offset < start => {
-                refuse(thread, "a header or a reference, to write a number there")
+            (false, AccessKind::Write | AccessKind::ReadModifyWrite)
+                if offset + bytes > layout.klass_offset as u64 && (holds_reference || offset < start) =>
+            {
+                refuse(thread, "an object's class or a reference, to write a number there")
             }
             _ => (offset >= start).then_some(place),
         }

@@ -30,6 +30,19 @@ pub(super) fn find_forwarder(class: &str, name: &str) -> Option<Forwarder> {
                 result
             },
         },
+        // So is a start. Else the new thread could end while this one still holds its lock, which no program can
+        // tell, and which would multiply every search.
+        ("Thread", "start") => Forwarder {
+            begin: |thread, arguments| {
+                thread.scheduler.controlled_run().inspect(|run| run.spin.forget_frames());
+                thread.choice_point();
+                call_original(thread, arguments).inspect(|_| thread.indivisible_depth.update(|depth| depth + 1))
+            },
+            end: |thread, _, result| {
+                thread.indivisible_depth.update(|depth| depth - 1);
+                result
+            },
+        },
         ("Class", "getPackage" | "getProtectionDomain") => Forwarder::beginning_with(|thread, arguments| {
             thread.as_library_work(|| describe_origin(thread, arguments))?;
             call_original(thread, arguments)

@@ -33,6 +33,7 @@ const ATOMIC_UPDATES: &[&str] =
 const WRAPPED: &[(&str, &[&str])] = &[
     ("java/io/PrintStream", &["write", "writeln", "newLine", "flush"]),
     ("java/lang/Class", &["getPackage", "getProtectionDomain"]),
+    ("java/lang/Thread", &["start"]),
     ("java/lang/ThreadGroup", &["uncaughtException"]),
     ("java/lang/invoke/VarForm", &["resolveMemberName"]),
     ("java/lang/ref/Reference", &["tryHandlePending"]),

@@ -131,10 +131,11 @@ impl Metaspace {
 }
 
 pub(super) fn intrinsic_class(name: String, descriptor: String) -> Definition {
+    let kinds = descriptor.replace("Ljava/lang/Object;", "L").replace('(', "").replace(')', "_");
     let kind = if name == "invokeBasic" { InvokeKind::Special } else { InvokeKind::Static };
     let class = ClassFile {
         methods: vec![native(&name, &descriptor, kind)],
-        ..hidden_class(format!("{METHOD_HANDLE}$${name}"))
+        ..hidden_class(format!("{METHOD_HANDLE}$${name}${kinds}"))
     };
     Definition { class, loader: LoaderId::BOOT, recipe: Recipe::Intrinsic(name, descriptor), file: None }
 }

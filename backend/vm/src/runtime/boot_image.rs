@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use hotglass_classfile::Jdk;
+use hotglass_classfile::{Jdk, dotted, parse_lazily};
 use hotglass_trace::event::Stream;
 use hotglass_trace::profile::Profile;
 use hotglass_trace::record::Record;
@@ -32,6 +32,9 @@ const BOOT_HEAP: [&str; 2] = ["-Xmn1g", "-Xmx1280m"];
 /// A boot takes a few million ticks.
 const MAX_BOOT_TICKS: u64 = 1 << 30;
 
+/// No VM can be made without these.
+const FIRST_CLASSES: [&str; 5] =
+    ["java/lang/Object", "java/lang/String", "java/lang/Class", "java/lang/Thread", "java/lang/ref/Reference"];
 /// The VM makes these when it can least afford to load a class, or without a `new`.
 const INITIALIZED_BY_VM: [&str; 14] = [
     "java/lang/OutOfMemoryError",
@@ -82,8 +85,12 @@ pub fn boot_jdk(jdk: &Arc<Jdk>, wanted: &Settings) -> Result<Vec<u8>, LaunchErro
     };
     let failure = |reason: String| LaunchError::Boot { home: jdk.home.clone(), reason };
     let application = Application { library: Library::unbooted(jdk.clone()), ..Application::default() };
-    let vm = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| Vm::new(&application, &settings, None)));
-    let vm = Rc::new(vm.map_err(|_| failure("its basic classes cannot be read".to_owned()))??);
+    let is_unreadable =
+        |class: &&&str| jdk.class_file("java.base", class).is_none_or(|file| parse_lazily(file).is_err());
+    if let Some(class) = FIRST_CLASSES.iter().find(is_unreadable) {
+        return Err(failure(format!("it has no usable {}", dotted(class))));
+    }
+    let vm = Rc::new(Vm::new(&application, &settings, None)?);
 
     let (scheduler, version) = (vm.scheduler(), Rc::new(std::cell::RefCell::new(None)));
     let main = scheduler.create_thread("main".to_owned(), ThreadKind::User).expect("there is room for a thread");

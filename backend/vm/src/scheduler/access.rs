@@ -19,7 +19,7 @@ use hotglass_search::Variable;
 use super::controlled::{ControlledRun, Footprint};
 use super::current::Current;
 use crate::memory::{Address, Memory, map};
-use crate::oops::{Field, KlassId, Method, Oop};
+use crate::oops::{Field, KlassId, KlassOrigin, Method, Oop, Shape};
 
 /// One access by the running thread.
 #[derive(Clone, Copy)]
@@ -245,6 +245,14 @@ impl Current<'_> {
         };
         // Nearly every read of a header is followed by a write in the same step.
         let is_write = access.is_write() || offset == HEADER;
-        Some(Footprint { variable: Variable { class: klass.0, offset: offset as u32 }, location, is_write })
+        // An array or a plain `Object` may well be the program's.
+        let class = self.metaspace().klass(klass);
+        let is_of_library =
+            class.origin == KlassOrigin::Library && class.shape == Shape::Instance && class.superclass.is_some();
+        Some(Footprint {
+            variable: Variable { class: klass.0, offset: offset as u32, is_of_library },
+            location,
+            is_write,
+        })
     }
 }

@@ -194,7 +194,7 @@ impl<'a> Current<'a> {
         if let Some(run) = self.controlled_run() {
             self.assume(Assumption::VirtualClock);
             // The clock is in no object, so it borrows a class, and an offset that no field of it has.
-            let variable = Variable { class: self.universe.well_known.thread.0, offset: 1 };
+            let variable = Variable { class: self.universe.well_known.thread.0, offset: 1, is_of_library: false };
             let clock = Footprint { variable, location: Address::NULL, is_write: true };
             self.reach(run, Some(clock), false);
             run.time_noticed();

@@ -110,7 +110,9 @@ impl Universe {
 
     /// Where in the program's own code the thread is, as in a stack trace: `Bank.transfer(Bank.java:12)`.
     pub fn program_location(&self, thread: &JavaThread) -> Option<String> {
-        let frame = self.frames(thread).find(|frame| self.origin_of(frame.method) == KlassOrigin::Program)?;
+        let frame = self
+            .frames(thread)
+            .find(|frame| self.origin_of(frame.method) == KlassOrigin::Program && !frame.method.is_native())?;
         let klass = self.metaspace.klass(frame.method.holder);
         let file = klass.source_file.as_deref().unwrap_or("Unknown Source");
         let line = frame.method.code.line(frame.index).map(|line| format!(":{line}")).unwrap_or_default();

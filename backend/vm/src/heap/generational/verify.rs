@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::header::Block;
 use super::marking::LiveMap;
 use crate::heap::cards::Card;
+use crate::heap::class_unloading::MortalLoaders;
 use crate::heap::generational::Gc;
 use crate::heap::permanent;
 use crate::heap::roots::WeakRoots;
@@ -91,7 +92,10 @@ impl Verifier<'_> {
 
     fn traverse(&mut self) -> Verdict<Fingerprint> {
         let gc = self.gc;
-        for set in gc.roots().root_sets(WeakRoots::Include) {
+        let loaders = MortalLoaders::of(gc.universe);
+        for mut set in gc.roots().root_sets(WeakRoots::Include) {
+            let mortal = set.roots.extract_if(.., |root| loaders.has(*root));
+            self.weakly_reachable.extend(mortal.filter_map(|root| gc.roots().read_root(root)));
             let objects = set.roots.into_iter().filter_map(|root| gc.roots().read_root(root));
             match set.reach {
                 Reach::StringTable | Reach::Code | Reach::PendingReference => self.weakly_reachable.extend(objects),

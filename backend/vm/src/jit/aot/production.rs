@@ -79,7 +79,7 @@ impl Jit<'_> {
 
     /// Requests the trained methods that were waiting only for `klass` to be initialised.
     pub fn replay_training(self, klass: &Klass) {
-        let Some(production) = self.compilers.aot.production() else { return };
+        let Some(production) = self.compilers.aot.production().filter(|_| !klass.is_dynamic) else { return };
         let dependents = production.dependents.get(&klass.java_name()).map_or(&[][..], Vec::as_slice);
         let outstanding = |number: u32| &production.entry(number).1.outstanding;
         dependents.iter().for_each(|&number| outstanding(number).update(|count| count - 1));
