@@ -3,7 +3,7 @@
 use hotglass_classfile::BasicType;
 
 use super::boxing::{boxed, unboxed, widened};
-use super::{Arguments, Native, done, given};
+use super::{Arguments, Native, given};
 use crate::memory::Address;
 use crate::oops::{Klass, Oop, Shape};
 use crate::runtime::Thread;
@@ -77,8 +77,14 @@ fn set_element(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
         None => unboxed(thread, arguments.nullable(2), component),
     };
     match (value, element) {
-        (Some(value), BasicType::Reference) => done(thread.store_reference(address, value)),
-        (Some(value), _) => done(thread.memory().store(element, address, value)),
+        (Some(value), BasicType::Reference) => {
+            thread.store_reference(address, value);
+            Ok(0)
+        }
+        (Some(value), _) => {
+            thread.memory().store(element, address, value);
+            Ok(0)
+        }
         (None, BasicType::Reference) => Err(thread.throw(ILLEGAL_ARGUMENT, "array element type mismatch")),
         (None, _) => Err(thread.throw(ILLEGAL_ARGUMENT, "argument type mismatch")),
     }

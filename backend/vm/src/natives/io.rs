@@ -173,14 +173,16 @@ fn open(arguments: Arguments, mode: Mode) -> JavaResult<u64> {
         opened.map_err(|errno| thread.throw("java/io/FileNotFoundException", &format!("{name} ({errno})")))?;
     let holder = thread.non_null(arguments.get(0, "fd")?)?;
     thread.set(holder, "append", mode.appends.into());
-    done(thread.set(holder, "fd", descriptor as u64))
+    thread.set(holder, "fd", descriptor as u64);
+    Ok(0)
 }
 
 /// `holder` is a `FileDescriptor`.
 pub(super) fn close(thread: Thread, holder: u64) -> JavaResult<u64> {
     let holder = thread.non_null(holder)?;
     _ = thread.change_files(|files, _| files.close(thread.get(holder, "fd") as i32));
-    done(thread.set(holder, "fd", u64::MAX))
+    thread.set(holder, "fd", u64::MAX);
+    Ok(0)
 }
 
 impl Thread<'_> {

@@ -39,11 +39,8 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             )?;
             let (results, infos) = (arguments.object(2)?, thread.vm.elements(thread.oop(infos)));
             let places = 0..thread.memory().array_length(results);
-            done(
-                places
-                    .zip(infos)
-                    .for_each(|(index, info)| thread.set_element(results, index, info.map_or(0, Oop::bits))),
-            )
+            places.zip(infos).for_each(|(index, info)| thread.set_element(results, index, info.map_or(0, Oop::bits)));
+            Ok(0)
         },
         ("VMManagementImpl", "initOptionalSupportFields") => |thread, _| {
             let fields = ["objectMonitorUsageSupport", "synchronizerUsageSupport"];

@@ -4,7 +4,7 @@ use hotglass_classfile::{ClassAccessFlags, Member};
 use hotglass_trace::ids::MethodId;
 
 use super::members::{field_of, is_trusted_final, method_of};
-use super::{Arguments, Native, done, interned, nothing, string};
+use super::{Arguments, Native, interned, nothing, string};
 use crate::oops::{Field, Klass, Method, Oop};
 use crate::runtime::{Local, Thread};
 use crate::threads::JavaResult;
@@ -91,7 +91,8 @@ pub(super) fn fill_method(
     let (mirror, name) = (thread.mirror(class)?, thread.oop(name));
     thread.set(name, "clazz", mirror.bits());
     thread.set(name, "flags", method_flags(method) | kind << REFERENCE_KIND_SHIFT);
-    done(set_target(thread, name, method))
+    set_target(thread, name, method);
+    Ok(0)
 }
 
 fn fill_field(thread: Thread, name: Local, field: &Field, is_setter: bool) -> JavaResult<u64> {
@@ -100,7 +101,8 @@ fn fill_field(thread: Thread, name: Local, field: &Field, is_setter: bool) -> Ja
     let (mirror, name) = (thread.mirror(thread.metaspace().klass(field.holder))?, thread.oop(name));
     thread.set(name, "clazz", mirror.bits());
     thread.set(name, "flags", u64::from(field.flags.bits()) | IS_FIELD | trust | kind << REFERENCE_KIND_SHIFT);
-    done(thread.set(name, "vmindex", field.offset))
+    thread.set(name, "vmindex", field.offset);
+    Ok(0)
 }
 
 fn initialize_from_reflection(thread: Thread, arguments: Arguments) -> JavaResult<u64> {

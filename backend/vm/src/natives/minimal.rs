@@ -6,7 +6,7 @@ use hotglass_trace::ids::MethodId;
 
 use super::stack_traces::{capture_backtrace, line_at, new_backtrace, positions_of};
 use super::threads::before_looking_at_thread;
-use super::{Arguments, Native, done, given, interned, string};
+use super::{Arguments, Native, given, interned, string};
 use crate::oops::{Method, Oop};
 use crate::runtime::Thread;
 use crate::threads::JavaResult;
@@ -44,10 +44,14 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             Ok(pending.references.borrow_mut().pop_front().map_or(0, Oop::bits))
         },
         ("Runtime", "halt") => |thread, arguments| thread.exit(arguments.int(1)),
-        ("VM", "reportUncaught") => |thread, _| done(thread.report_uncaught()),
+        ("VM", "reportUncaught") => |thread, _| {
+            thread.report_uncaught();
+            Ok(0)
+        },
         ("VM", "write") => |thread, arguments| {
             let stream = if arguments.int(0) == 1 { Stream::Stdout } else { Stream::Stderr };
-            done(thread.print(stream, arguments.text(1)?.into_bytes()))
+            thread.print(stream, arguments.text(1)?.into_bytes());
+            Ok(0)
         },
         ("VM", "shortestDigits") => |thread, arguments| match arguments.method.arguments[0] {
             Kind::Float => string(thread, &format!("{:e}", f32::from_bits(arguments.int(0) as u32))),

@@ -49,10 +49,13 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
                     &thread.or_throw(thread.opened(arguments.get(arguments.first_parameter(), "fd")? as i32))?.path,
                 );
                 match arguments.method.is_static() {
-                    true => done(thread.memory().write(
-                        thread.memory().element(arguments.object(1)?, hotglass_classfile::BasicType::Long, 1),
-                        inode,
-                    )),
+                    true => {
+                        thread.memory().write(
+                            thread.memory().element(arguments.object(1)?, hotglass_classfile::BasicType::Long, 1),
+                            inode,
+                        );
+                        Ok(0)
+                    }
                     false => arguments.set(0, "st_ino", inode),
                 }
             },
@@ -277,6 +280,9 @@ fn next_name(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     checked(thread, name)?.map_or(Ok(0), |name| bytes(thread, &name))
 }
 
+/// [`read`] or [`write`].
+type Transfer = fn(Thread, i32, u64, u64, Option<u64>) -> Result<u64, Errno>;
+
 fn read(thread: Thread, descriptor: i32, buffer: u64, length: u64, at: Option<u64>) -> Result<u64, Errno> {
     let bytes = thread.read_file(descriptor, at, length)?;
     thread.memory().write_bytes(thread.native_range(buffer, bytes.len() as u64).start, &bytes);
@@ -288,10 +294,7 @@ fn write(thread: Thread, descriptor: i32, buffer: u64, length: u64, at: Option<u
 }
 
 /// For an array of `iovec`, each an address and a length.
-fn each_buffer(
-    arguments: Arguments,
-    transfer: fn(Thread, i32, u64, u64, Option<u64>) -> Result<u64, Errno>,
-) -> JavaResult<u64> {
+fn each_buffer(arguments: Arguments, transfer: Transfer) -> JavaResult<u64> {
     let (thread, descriptor) = (arguments.thread, descriptor(arguments)?);
     let words = thread.read_native(arguments.bits(1), 16 * arguments.int(2) as u64);
     let words: Vec<u64> = words.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect();

@@ -8,9 +8,10 @@ const REFERENCE: &str = "java/lang/ref/Reference";
 
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
-        ("Reference", "waitForReferencePendingList") => {
-            |thread, _| done(thread.vm.heap.pending_references().await_any(thread.current))
-        }
+        ("Reference", "waitForReferencePendingList") => |thread, _| {
+            thread.vm.heap.pending_references().await_any(thread.current);
+            Ok(0)
+        },
         ("Reference", "hasReferencePendingList") => |thread, _| {
             thread.wake_housekeepers();
             Ok((!thread.vm.heap.pending_references().references.borrow().is_empty()).into())

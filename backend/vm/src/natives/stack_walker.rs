@@ -2,7 +2,7 @@
 
 use super::member_names::{fill_method, method_flags, set_target, target_of};
 use super::stack_traces::{Position, fill_element};
-use super::{Arguments, Native, done, given, interned, nothing, string, yes};
+use super::{Arguments, Native, given, interned, nothing, string, yes};
 use crate::interpreter::InterpreterRuntime;
 use crate::memory::Address;
 use crate::oops::{Method, Oop};
@@ -107,7 +107,8 @@ fn fill_frame(
     let klass = thread.metaspace().klass(method.holder);
     let mirror = thread.local_mirror(klass)?;
     if is_class_only && !has_frame_infos(thread) {
-        return done(thread.set_element(thread.oop(buffer), place, thread.bits(mirror)));
+        thread.set_element(thread.oop(buffer), place, thread.bits(mirror));
+        return Ok(0);
     }
     let info = thread.vm.elements(thread.oop(buffer)).nth(place as usize).flatten();
     let info = thread.keep(thread.non_null(info.map_or(0, Oop::bits))?);
@@ -130,5 +131,6 @@ fn fill_frame(
     set_target(thread, thread.oop(name), method);
     set("classOrMemberName", thread.bits(name));
     let hidden = if thread.vm.is_hidden(method) { HIDDEN_MEMBER } else { 0 };
-    done(set("flags", thread.get(thread.oop(info), "flags") & !MEMBER_BITS | method_flags(method) | hidden))
+    set("flags", thread.get(thread.oop(info), "flags") & !MEMBER_BITS | method_flags(method) | hidden);
+    Ok(0)
 }

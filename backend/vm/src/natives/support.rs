@@ -3,7 +3,7 @@
 use hotglass_trace::record::{Finding, FindingKind};
 
 use super::stack_traces::{backtrace_of, line_at};
-use super::{Arguments, Native, done, interned};
+use super::{Arguments, Native, interned};
 use crate::oops::KlassOrigin;
 use crate::recorder::Ending;
 use crate::runtime::Thread;
@@ -39,5 +39,6 @@ fn report_failure(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     });
     let message =
         format!("the test {test} failed with {}{}", thread.describe_exception(exception), location.unwrap_or_default());
-    done(thread.vm.recorder().report(thread.id, Finding { kind: FindingKind::FailedTest, message, cycle: Vec::new() }))
+    thread.vm.recorder().report(thread.id, Finding { kind: FindingKind::FailedTest, message, cycle: Vec::new() });
+    Ok(0)
 }

@@ -2,7 +2,7 @@
 
 use hotglass_search::Assumption;
 
-use super::{Arguments, Native, done, given, nothing, string, strings};
+use super::{Arguments, Native, given, nothing, string, strings};
 use crate::heap::MemoryUsage;
 use crate::runtime::Thread;
 use crate::threads::JavaResult;
@@ -47,7 +47,8 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("TimeZone", "getSystemTimeZoneID" | "getSystemGMTOffsetID") => |thread, _| string(thread, "UTC"),
         ("System" | "Runtime", "gc") => |thread, _| {
             thread.vm.heap.collect_explicitly(thread.current);
-            done(thread.wake_housekeepers())
+            thread.wake_housekeepers();
+            Ok(0)
         },
         ("Shutdown", "halt") => |thread, arguments| thread.exit(arguments.int(0)),
         ("Runtime", "availableProcessors") | ("VMManagementImpl", "getAvailableProcessors") => |_, _| Ok(PROCESSORS),
@@ -91,7 +92,8 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
 }
 
 fn set_stream(arguments: Arguments, name: &str) -> JavaResult<u64> {
-    done(arguments.thread.set_static("java/lang/System", name, arguments.bits(0)))
+    arguments.thread.set_static("java/lang/System", name, arguments.bits(0));
+    Ok(0)
 }
 
 pub(super) fn memory_usage(thread: Thread) -> MemoryUsage {

@@ -28,7 +28,10 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         }
         ("Thread", "currentThread" | "currentCarrierThread") => |thread, _| Ok(thread.object().bits()),
         ("Thread", "holdsLock") => |thread, arguments| Ok(thread.locker().holds_lock(arguments.object(0)?).into()),
-        ("Thread", "yield") => |thread, _| done(thread.yield_now()),
+        ("Thread", "yield") => |thread, _| {
+            thread.yield_now();
+            Ok(0)
+        },
         ("Thread", "sleep" | "sleepNanos") => sleep,
         ("Thread", "start") => |thread, arguments| {
             thread.offer_checkpoint();
@@ -75,9 +78,10 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             Ok(counter.0)
         },
         ("Thread", "scopedValueCache") => |thread, _| Ok(thread.get(thread.object(), "vmScopedValueCache")),
-        ("Thread", "setScopedValueCache") => {
-            |thread, arguments| done(thread.set(thread.object(), "vmScopedValueCache", arguments.bits(0)))
-        }
+        ("Thread", "setScopedValueCache") => |thread, arguments| {
+            thread.set(thread.object(), "vmScopedValueCache", arguments.bits(0));
+            Ok(0)
+        },
         ("Thread", "stop" | "suspend" | "resume") => |thread, _| {
             thread.reject(
                 &"the program stops or suspends a thread, which Hotglass does not do, and JDK 20 no longer does",

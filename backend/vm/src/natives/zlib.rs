@@ -10,7 +10,7 @@ use zlib_rs::{
     Deflate, DeflateConfig, DeflateFlush, Inflate, InflateError, InflateFlush, Status, Strategy, adler32, crc32,
 };
 
-use super::{Arguments, Native, done};
+use super::{Arguments, Native};
 use crate::interpreter::InterpreterRuntime;
 use crate::memory::Address;
 use crate::runtime::Thread;
@@ -59,12 +59,11 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             let (natives, number) = (&thread.vm.natives, arguments.bits(0));
             natives.coders.borrow_mut().remove(&number);
             let stream = natives.streams.edit().remove(&number).filter(|_| arguments.method.name == "reset");
-            done(
-                natives
-                    .streams
-                    .edit()
-                    .extend(stream.map(|stream| (number, Stream { adler: 1, is_finished: false, ..stream }))),
-            )
+            natives
+                .streams
+                .edit()
+                .extend(stream.map(|stream| (number, Stream { adler: 1, is_finished: false, ..stream })));
+            Ok(0)
         },
         ("Inflater" | "Deflater", "getAdler") => {
             |thread, arguments| Ok(stream(thread, arguments.bits(0))?.adler.into())

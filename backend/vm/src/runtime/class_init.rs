@@ -14,9 +14,9 @@ use crate::threads::JavaResult;
 impl<'a> Thread<'a> {
     #[inline(always)]
     pub fn initialize(self, klass: &'a Klass) -> JavaResult<()> {
-        if self.vm.metaspace.has_init_state(klass, InitState::Initialized) {
-            Ok(())
-        } else if self.vm.initializers.borrow().get(&klass.id) == Some(&self.id) {
+        if self.vm.metaspace.has_init_state(klass, InitState::Initialized)
+            || self.vm.initializers.borrow().get(&klass.id) == Some(&self.id)
+        {
             Ok(())
         } else if klass.origin == KlassOrigin::Program {
             self.as_program_work(|| self.initialize_slowly(klass))
