@@ -80,6 +80,8 @@ fn the_header_names_the_jdk_and_the_librarys_locks_are_internal() {
     assert!(jdk.release == 21 && jdk.version.starts_with("21"), "{jdk:?}");
     let locks: Vec<_> =
         trace.events().iter().filter(|event| matches!(event.kind, EventKind::LockAcquired { .. })).collect();
+    let is_biased = |kind: &EventKind| matches!(kind, EventKind::ObjectObserved { mark, .. } if mark.0 & 7 == 5);
+    assert!(!trace.events().iter().any(|event| is_biased(&event.kind)), "the boot image has a biased header");
     let is_of_bin = |kind: &EventKind| matches!(kind, EventKind::LockAcquired { object, .. } if trace.object(*object).unwrap().class == "Node");
     assert!(locks.iter().any(|event| is_of_bin(&event.kind)) && locks.iter().all(|event| event.internal));
 }

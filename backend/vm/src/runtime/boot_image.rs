@@ -68,11 +68,11 @@ struct BootHost<'a> {
 }
 
 pub fn boot_jdk(jdk: &Arc<Jdk>, wanted: &Settings) -> Result<Vec<u8>, LaunchError> {
-    // The first with the layout, so that the image is the same whichever profile has asked for it.
+    // The latest with the layout: it biases no header, and the image is the same whichever profile has asked for it.
     let profile = Profile::VARIANTS
         .iter()
         .copied()
-        .find(|it| it.mark_layout() == wanted.profile.mark_layout())
+        .rfind(|it| it.mark_layout() == wanted.profile.mark_layout())
         .unwrap_or(wanted.profile);
     let properties = library::properties(wanted).filter(|(name, _)| library::is_boot_property(name));
     let flags = properties.map(|(name, value)| format!("-D{name}={value}")).chain(BOOT_HEAP.map(str::to_owned));

@@ -138,7 +138,11 @@ impl<'a> Thread<'a> {
         } else {
             format!("{from} is in {from_home}; {to} is in {to_home}")
         };
-        self.throw("java/lang/ClassCastException", &format!("class {from} cannot be cast to class {to} ({homes})"))
+        let message = match self.vm.jdk_release() {
+            Some(8) => format!("{from} cannot be cast to {to}"),
+            _ => format!("class {from} cannot be cast to class {to} ({homes})"),
+        };
+        self.throw("java/lang/ClassCastException", &message)
     }
 
     fn home_of(self, klass: &Klass) -> String {
