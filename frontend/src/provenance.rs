@@ -1,6 +1,6 @@
 //! Says where the picture comes from, and how that differs from a real JVM.
 
-use hotglass_trace::record::Origin;
+use hotglass_trace::record::{Header, Origin};
 use yew::prelude::*;
 
 use crate::player::use_player;
@@ -28,7 +28,7 @@ pub fn Provenance() -> Html {
     };
     html! {
         <details class="provenance">
-            <summary title="How it differs"><span>{ "Recorded from the " }</span>{ "Hotglass VM, " }<u>{ "not HotSpot" }</u>{ header.jdk.as_ref().map(|jdk| format!(" · JDK {} library", jdk.release)) }</summary>
+            <summary title="How it differs"><span>{ "Recorded from the " }</span>{ "Hotglass VM, " }<u>{ "not HotSpot" }</u></summary>
             <div class="card popover">
                 <p>
                     { format!("The program really ran, and every value here was in memory. But it ran on the Hotglass VM \
@@ -42,20 +42,14 @@ pub fn Provenance() -> Html {
     }
 }
 
-/// Says so if a run that was to use the minimal library has the JDK's.
-#[component]
-pub fn LibraryChange() -> Html {
-    let player = use_player();
-    let scene = player.scene();
-    let Some((jdk, missing)) =
-        scene.recording.header().and_then(|it| Some((it.jdk.as_ref()?, it.jdk.as_ref()?.needed_for.as_ref()?)))
-    else {
-        return Html::default();
-    };
-    html! {
-        <p class="library-change" role="note">
-            { format!("This ran on the class library of JDK {}, because the walkthroughs’ small one lacks ", jdk.release) }
-            <code>{ missing }</code>{ "." }
+/// Names the JDK whose library ran, and says why if the run was to use the minimal one.
+pub fn library(header: &Header) -> Option<Html> {
+    let jdk = header.jdk.as_ref()?;
+    Some(html! {
+        <p class="library muted" title={jdk.version.clone()}>
+            { format!("With the class library of JDK {}", jdk.release) }
+            if let Some(missing) = &jdk.needed_for { { ", because the walkthroughs’ small one lacks " }<code>{ missing }</code> }
+            { "." }
         </p>
-    }
+    })
 }

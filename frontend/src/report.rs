@@ -22,6 +22,7 @@ pub fn Report() -> Html {
             <p class="caption">{ format!("A run on {} of", scene.recording.profile().title()) }</p>
             <h1>{ scene.recording.header().map_or("a program", |header| &header.program.main_class) }</h1>
             <div class="verdict">
+                { scene.recording.header().and_then(crate::provenance::library) }
                 if !player.origin.is_empty() { <p class="origin">{ &*player.origin }</p> }
                 <p class="outcome" role="status">{ outcome(&scene, player.loaded.is_some()) }</p>
                 { findings(&player, &scene) }

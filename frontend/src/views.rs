@@ -17,7 +17,7 @@ use yew::prelude::*;
 pub use self::events::Filter;
 pub use self::locks::Locks;
 use crate::player::{Action, Player, on, use_player};
-use crate::provenance::{LibraryChange, Provenance};
+use crate::provenance::Provenance;
 use crate::why::Answer;
 use crate::{evidence, widgets};
 
@@ -82,7 +82,6 @@ pub fn Views(ViewsProps { heading }: &ViewsProps) -> Html {
                 <div role="tablist">{ for VIEWS.iter().enumerate().map(tab) }</div>
                 <Provenance />
             </div>
-            <LibraryChange />
             <div class="view" role="tabpanel">{ (VIEWS[open].draw)() }</div>
             if heading.is_some() { <Answer /> }
         </section>

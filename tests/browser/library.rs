@@ -15,20 +15,20 @@ async fn the_playground_has_standard_input_and_names_the_jdk() {
     page.find(".standard-input textarea").await.send_keys("one two\nthree").await.unwrap();
     page.click(".run").await;
     page.until("return document.querySelector('.output')?.textContent == '3 words\\n'").await;
-    assert!(page.text(".provenance summary").await.ends_with("library") && !page.has(".library-change").await);
+    assert!(page.text(".report .library").await == "With the class library of JDK 17.");
 }
 
 #[tokio::test]
 async fn an_edited_walkthrough_says_why_it_left_the_minimal_library() {
     let page = Page::new().await;
     page.open("/playground?from=contention").await;
-    page.find(".output").await;
-    assert!(!page.text(".provenance summary").await.contains("library"));
+    page.find(".share:enabled").await;
+    assert!(!page.has(".report .library").await);
     let class = "class Extra { static { new java.util.Scanner(\"\"); } static void go() {} } ";
     type_at_start(&page, class).await;
     page.click(".run").await;
-    page.find(".page.result:not(.outdated) .output").await;
-    assert!(!page.has(".library-change").await, "nothing uses the new class yet");
+    page.find(".page.result:not(.outdated) .outcome").await;
+    assert!(!page.has(".report .library").await, "nothing uses the new class yet");
 
     let script = "const editor = document.querySelector('java-editor'), content = editor.shadowRoot.querySelector('[contenteditable]');
         const line = [...content.children].find(line => line.textContent.includes('void main'));
@@ -38,7 +38,7 @@ async fn an_edited_walkthrough_says_why_it_left_the_minimal_library() {
         page.press(key).await;
     }
     page.click(".run").await;
-    assert!(page.text(".library-change").await.contains("lacks java.util.Scanner"));
+    assert!(page.text(".report .library").await.contains("lacks java.util.Scanner"));
 }
 
 #[tokio::test]

@@ -32,7 +32,7 @@ async fn started(page: &Page) -> Vec<String> {
 #[tokio::test]
 async fn the_header_is_animated_only_by_a_step_forward_that_changes_it() {
     let page = Page::new().await;
-    open(&page, "/w/contention", 122).await;
+    open(&page, "/w/contention", 119).await;
     page.press(Key::Right).await;
     assert_eq!(page.text(".sentence").await, "main started bob");
     assert_eq!(started(&page).await, [""; 0]);
