@@ -184,8 +184,10 @@ impl Page {
 }
 
 impl Drop for Page {
-    /// Chromium would outlive its driver.
+    /// Chromium would outlive its driver, which kills only the script that Debian starts it with.
     fn drop(&mut self) {
+        let close = json!({"cmd": "Browser.close", "params": {}});
+        let _ = self.agent.post(format!("{}/goog/cdp/execute", self.session)).send(close.to_string());
         let _ = self.agent.delete(&self.session).call();
     }
 }

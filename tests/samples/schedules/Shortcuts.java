@@ -51,6 +51,11 @@ public class Shortcuts {
                 Thread it = start(() -> plain = 1);
                 check(plain == 0 || !it.isAlive());
             }
+            case "library-read-last" -> {
+                AtomicBoolean published = new AtomicBoolean();
+                start(() -> { plain = 1; published.set(true); });
+                check(plain == 0 || published.get());
+            }
             case "cas-on-element" -> {
                 AtomicIntegerArray cells = new AtomicIntegerArray(1);
                 start(() -> { int first = cells.get(0); check(flag || first == cells.get(0)); });

@@ -228,8 +228,8 @@ impl<'a> Current<'a> {
         self.controlled_run().is_some_and(ControlledRun::is_active)
     }
 
-    /// On the JDK's library: every thread that could have raced with this one has ended, so the library's
-    /// accesses need no report.
+    /// On the JDK's library: every thread that this one could wait for has ended. Its accesses are still reported,
+    /// since in another schedule they come before that end.
     #[inline]
     pub(super) fn is_alone(&self) -> bool {
         self.scheduler.state.rivals.get() == 0 && self.universe.jdk_release().is_some()

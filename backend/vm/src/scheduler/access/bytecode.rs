@@ -37,9 +37,6 @@ impl<'a> Current<'a> {
         let site = frame.site().and_then(|site| site.access.as_ref());
         let (method, index) =
             site.map_or((frame.method, frame.index), |it| (self.metaspace().method(it.method), it.index));
-        if self.is_alone() && self.metaspace().is_internal(method) {
-            return Ok(());
-        }
         let op = AccessingOp { method, index, frame, site };
         let Some((access, basic_type)) = op.decode(self.universe) else {
             let Some(error) = op.link_error(self.metaspace()) else { return Ok(()) };
