@@ -51,6 +51,16 @@ public class Shortcuts {
                 Thread it = start(() -> plain = 1);
                 check(plain == 0 || !it.isAlive());
             }
+            case "terminated" -> {
+                Thread it = start(() -> plain = 1);
+                check(plain == 0 || it.getState() == Thread.State.TERMINATED);
+            }
+            case "started" -> {
+                Thread it = new Thread(() -> { while (true) java.util.concurrent.locks.LockSupport.park(); });
+                it.setDaemon(true);
+                start(() -> check(it.isAlive() == it.isAlive()));
+                it.start();
+            }
             case "library-read-last" -> {
                 AtomicBoolean published = new AtomicBoolean();
                 start(() -> { plain = 1; published.set(true); });

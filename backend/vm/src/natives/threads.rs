@@ -142,6 +142,20 @@ fn look_at_thread(thread: Thread, object: Oop) {
     thread.accessed_within_step(Access::volatile(Place::Header(object), AccessKind::Read), None);
 }
 
+/// A start is one step whose accesses go unreported, yet it conflicts with every look at the thread.
+pub(super) fn report_start(thread: Thread, object: Oop) {
+    look_at_thread(thread, object);
+    let known = &thread.vm.well_known;
+    let life = (Some(object), known.thread_eetop, BasicType::Long);
+    let state = (thread.vm.thread_holder(object), known.thread_status, BasicType::Int);
+    for (object, offset, basic_type) in [life, state] {
+        let Some((object, offset)) = object.zip(offset) else { continue };
+        let place =
+            Place::Field { object, holder: thread.metaspace().field_holder(object, offset), offset, basic_type };
+        thread.accessed_within_step(Access::volatile(place, AccessKind::Write), None);
+    }
+}
+
 pub(super) fn before_looking_at_thread(arguments: Arguments) -> JavaResult<()> {
     let thread = arguments.thread;
     thread.note_polling();

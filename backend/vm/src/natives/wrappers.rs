@@ -36,6 +36,7 @@ pub(super) fn find_forwarder(class: &str, name: &str) -> Option<Forwarder> {
             begin: |thread, arguments| {
                 thread.scheduler.controlled_run().inspect(|run| run.spin.forget_frames());
                 thread.choice_point();
+                super::threads::report_start(thread, arguments.object(0)?);
                 call_original(thread, arguments).inspect(|_| thread.indivisible_depth.update(|depth| depth + 1))
             },
             end: |thread, _, result| {

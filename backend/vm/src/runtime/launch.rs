@@ -14,7 +14,7 @@ use crate::interpreter::InterpreterRuntime;
 use crate::jit::Aot;
 use crate::oops::{LinkError, Oop};
 use crate::recorder::Ending;
-use crate::scheduler::{self, Access, AccessKind, NativeStacks, Place};
+use crate::scheduler::{self, NativeStacks};
 use crate::threads::{JavaResult, ThreadKind};
 use crate::{Application, Host, LaunchError, Report};
 
@@ -143,11 +143,10 @@ impl Thread<'_> {
         if let Err(thrown) = result {
             self.dispatch_uncaught(thrown);
         }
-        if let Some(eetop) = self.vm.well_known.thread_eetop {
+        if self.vm.jdk_release().is_some() {
+            // The end shows in the thread's life, its state and its group, so no one variable decides if it matters.
+            self.choice_point();
             self.leave_thread_group();
-            let (object, holder) = (self.object(), self.vm.well_known.thread);
-            let place = Place::Field { object, holder, offset: eetop, basic_type: BasicType::Long };
-            self.before_access(Access::volatile(place, AccessKind::Write));
         }
         self.post_thread_end();
         // `join` waits on the thread's own object.
