@@ -31,7 +31,7 @@ impl Execution {
     pub(crate) fn new(chooser: Rc<RefCell<dyn Chooser>>, terms: &Schedule, contention: Contention) -> Self {
         Self {
             chooser,
-            schedule: Schedule { choices: Vec::new(), leftover: terms.leftover, is_unfair: terms.is_unfair },
+            schedule: Schedule { choices: Vec::new(), ..terms.clone() },
             preemptions: 0,
             contention,
             assumptions: BTreeSet::new(),
@@ -63,7 +63,12 @@ impl Execution {
         // A schedule that was made for another run can name a thread that is not to be had.
         let chosen = wanted.and_then(|wanted| point.find_alternative(|other| other.thread == wanted));
         if let Some(chosen) = chosen {
-            self.schedule.choices.push(Choice { thread: point.thread, point: point.number, next: chosen.thread });
+            self.schedule.choices.push(Choice {
+                thread: point.thread,
+                point: point.number,
+                next: chosen.thread,
+                held: 0,
+            });
             self.has_cut_timeout_short |= chosen.cuts_timeout_short;
         }
         let next = chosen.map_or(point.default, |chosen| chosen.thread);

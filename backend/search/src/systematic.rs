@@ -215,7 +215,7 @@ impl Chooser for BranchCollector {
             if other.preempts && !self.may_preempt {
                 self.met_bound = true;
             } else if self.branches.len() < if is_step { MAX_BRANCHES } else { 2 * MAX_BRANCHES } {
-                let choice = Choice { thread: point.thread, point: point.number, next: other.thread };
+                let choice = Choice { thread: point.thread, point: point.number, next: other.thread, held: 0 };
                 self.branches.push(Branch { choice, preempts: other.preempts, is_step, variable });
             }
             false

@@ -7,6 +7,7 @@ pub mod heap;
 mod jvmti;
 mod lightweight;
 mod lock;
+mod memory;
 mod monitor;
 mod thread;
 
@@ -234,6 +235,16 @@ pub fn narrate(recording: &Recording, event: &Event) -> Sentence {
         }
         VariableAccessed { ref variable, ref value, .. } => {
             say![actor, " read ", code(value), " from ", code(variable)]
+        }
+        Raced { ref variable, ref earlier, ref later } => memory::raced(variable, earlier, later),
+        Ordered { after, cause, .. } => memory::ordered(actor, after, cause),
+        StoresHeld { ref stores } => memory::stores_held(actor, stores),
+        StoresDrained { count: stores } => {
+            say![count(stores.into(), "store", "stores"), " of ", actor, " reached memory"]
+        }
+        WokeSpuriously {} => say![actor, " woke spuriously: nothing had woken it"],
+        UpdateLost { ref variable, ref overwritten, .. } => {
+            say![actor, " is about to undo the write of ", overwritten.thread, " to ", code(variable)]
         }
 
         PhaseEntered { phase } => jvmti::phase_entered(actor, phase),

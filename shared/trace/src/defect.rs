@@ -27,13 +27,14 @@ pub enum Defect {
     #[serde(rename = "jdk-8173361")]
     #[strum(serialize = "jdk-8173361")]
     Jdk8173361,
+    NoUnlockFence,
 }
 
 impl Defect {
     /// What a run with it is called, beside [`FIXED_TITLE`].
     pub fn title(self) -> &'static str {
         match self {
-            Self::NoPromotionTracking => "Injected fault",
+            Self::NoPromotionTracking | Self::NoUnlockFence => "Injected fault",
             Self::Jdk8249158 => "With the backport",
             _ => "Before the change",
         }
@@ -79,6 +80,10 @@ impl Defect {
             Self::Jdk8173361 => {
                 "A queued CompiledMethodLoad protects its nmethod with a lock count, as in JDK 9. The collector ignores \
                  that, so the service thread can crash on an nmethod that has been unloaded."
+            }
+            Self::NoUnlockFence => {
+                "An inflated unlock clears the owner and looks for threads to wake with no fence in between. Hotglass \
+                 injects this fault to show what the fence prevents; HotSpot never had it."
             }
         }
     }

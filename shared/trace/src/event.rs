@@ -8,6 +8,7 @@ mod heap;
 mod jvmti;
 mod lock;
 mod machine;
+mod memory;
 mod thread;
 
 use borsh::{BorshDeserialize, BorshSerialize};
@@ -25,6 +26,7 @@ pub use self::lock::{
     Queue, QueueCause, Site, VmOperation, WaitEnd, marker_name,
 };
 pub use self::machine::{CompileReason, Fault, Register, RegisterValue};
+pub use self::memory::{BufferedStore, OrderCause, SourceAccess};
 pub use self::thread::{Frame, ParkReason, Stream, SwitchReason, ThreadState};
 use crate::evidence::ReadLine;
 use crate::heap::{AgeTable, HeapLayout, HeapUsage, Work};
@@ -616,6 +618,35 @@ pub enum EventKind {
     /// The VM tells the user of something that is no finding, such as files that were not kept.
     Noted {
         text: String,
+    },
+
+    /// In a run with a schedule: nothing orders these two accesses. It is said once for each pair of places.
+    Raced {
+        variable: String,
+        earlier: Box<SourceAccess>,
+        later: Box<SourceAccess>,
+    },
+    /// In a run with a schedule: what `after` did before `position` now happens before all that this thread does next.
+    Ordered {
+        after: ThreadId,
+        position: u64,
+        cause: OrderCause,
+    },
+    /// The thread loses the processor with these stores, oldest first, still in its store buffer.
+    StoresHeld {
+        stores: Vec<BufferedStore>,
+    },
+    /// So many of the oldest stores that were held have reached memory.
+    StoresDrained {
+        count: u32,
+    },
+    /// A schedule has ended the thread's park, though nothing has woken it.
+    WokeSpuriously {},
+    /// The write that follows stores a value computed from `read`, and so undoes `overwritten`.
+    UpdateLost {
+        variable: String,
+        read: Box<SourceAccess>,
+        overwritten: Box<SourceAccess>,
     },
 }
 

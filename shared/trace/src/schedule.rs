@@ -18,14 +18,18 @@ pub struct Schedule {
     pub leftover: Option<Word>,
     /// A thread keeps the processor even if it yields or runs for long, unless it is idle. Written as `unfair`.
     pub is_unfair: bool,
+    /// The run's first data race is a finding. Written as `fail-on-race`.
+    pub fails_on_race: bool,
 }
 
-/// When `thread` comes to its switch point number `point`, `next` runs.
+/// When `thread` comes to its switch point number `point`, `next` runs. At a `notify`, `next` is the waiter it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Choice {
     pub thread: ThreadId,
     pub point: u32,
     pub next: ThreadId,
+    /// So many of the latest stores of `thread` stay in its store buffer meanwhile. Written as `+1`.
+    pub held: u8,
 }
 
 /// At the first switch point that follows the event `after`, `thread` gets the processor.
@@ -42,20 +46,24 @@ pub struct ScheduleError(String);
 
 const DEFAULT: &str = "default";
 const UNFAIR: &str = "unfair";
+const FAIL_ON_RACE: &str = "fail-on-race";
 const LEFTOVER: &str = "leftover=";
 
 impl Schedule {
     pub fn new(choices: Vec<Choice>, leftover: Option<Word>) -> Self {
-        Self { choices, leftover, is_unfair: false }
+        Self { choices, leftover, ..Self::default() }
     }
 }
 
 impl fmt::Display for Schedule {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let choices =
-            self.choices.iter().map(|choice| format!("{}@{}:{}", choice.thread.0, choice.point, choice.next.0));
+        let choices = self.choices.iter().map(|Choice { thread, point, next, held }| {
+            format!("{}@{point}:{}{}", thread.0, next.0, if *held > 0 { format!("+{held}") } else { String::new() })
+        });
         let leftover = self.leftover.map(|word| format!("{LEFTOVER}{word}"));
-        let parts: Vec<String> = choices.chain(leftover).chain(self.is_unfair.then(|| UNFAIR.to_owned())).collect();
+        let words = [self.is_unfair.then_some(UNFAIR), self.fails_on_race.then_some(FAIL_ON_RACE)];
+        let parts: Vec<String> =
+            choices.chain(leftover).chain(words.into_iter().flatten().map(str::to_owned)).collect();
         formatter.write_str(&if parts.is_empty() { DEFAULT.to_owned() } else { parts.join(",") })
     }
 }
@@ -70,6 +78,7 @@ impl FromStr for Schedule {
             match part.strip_prefix(LEFTOVER).and_then(|word| word.strip_prefix("0x")) {
                 Some(digits) => schedule.leftover = Some(Word(u64::from_str_radix(digits, 16).map_err(|_| bad())?)),
                 None if part == UNFAIR => schedule.is_unfair = true,
+                None if part == FAIL_ON_RACE => schedule.fails_on_race = true,
                 None => schedule.choices.push(parse_choice(part).ok_or_else(bad)?),
             }
         }
@@ -80,7 +89,9 @@ impl FromStr for Schedule {
 fn parse_choice(text: &str) -> Option<Choice> {
     let (thread, rest) = text.split_once('@')?;
     let (point, next) = rest.split_once(':')?;
+    let (next, held) = next.split_once('+').unwrap_or((next, "0"));
     Some(Choice {
+        held: held.parse().ok()?,
         thread: ThreadId(thread.parse().ok()?),
         point: point.parse().ok()?,
         next: ThreadId(next.parse().ok()?),
@@ -107,7 +118,7 @@ mod tests {
 
     #[test]
     fn a_schedule_reads_back_as_written() {
-        for text in ["default", "1@12:2", "1@12:2,2@7:1,leftover=0x3", "unfair", "1@2:3,leftover=0x0,unfair"] {
+        for text in ["default", "1@12:2", "1@12:2,2@7:1,leftover=0x3", "unfair", "1@2:3+2,unfair,fail-on-race"] {
             assert_eq!(text.parse::<Schedule>().unwrap().to_string(), text);
         }
     }

@@ -35,6 +35,10 @@ pub fn changed(recording: &Recording, event: &Event, write: Write) -> Sentence {
         say![verb, code(name), " in ", monitor, format!(" to {after}")]
     };
     let deed = match (field, cause) {
+        (_, MonitorCause::StoreHeld) => {
+            say![" still has its write to ", monitor, " in its store buffer, so the others see ", target]
+        }
+        (_, MonitorCause::StoreResumed) => say![" runs again, and its buffered write to ", monitor, " takes effect"],
         (MonitorField::Header, MonitorCause::IdentityHash) => say![" stored the identity hash in ", monitor],
         (MonitorField::Header, _) => say![" copied the header ", after, " into ", monitor],
         (MonitorField::Owner, _) if cleared => say![" cleared the owner of ", monitor],

@@ -129,6 +129,10 @@ encoded! {
         Deflation,
         /// The thread that has the object on its lock stack replaces the anonymous owner with itself.
         ClaimAnonymous,
+        /// The thread's last write has not left its store buffer, so the others still see the old value.
+        StoreHeld,
+        /// The write that was held is the thread's own view again, or has reached memory.
+        StoreResumed,
     }
 
     pub enum Queue {

@@ -42,6 +42,8 @@ encoded! {
         LostUpdate,
         /// A JUnit test ended with an exception.
         FailedTest,
+        /// Only on request: two accesses to a variable, one of them a write, that nothing orders.
+        DataRace,
     }
 
     #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
