@@ -1,4 +1,4 @@
-//! The systematic searches of one tier, and what they have shown between them.
+//! The two searches of one tier that bound preemptions, and what they have shown between them.
 //!
 //! The fair search makes a thread that polls, yields or computes for long give way, so its runs end. But then to let
 //! the thread run on costs a preemption each time, and the search proves no bound. Once that has happened an unfair
@@ -20,8 +20,9 @@ pub struct Exhaustive {
 }
 
 impl Exhaustive {
-    pub fn new(limit: Option<u32>) -> Self {
-        Self { fair: Systematic::new(limit, false), unfair: Systematic::new(limit, true), lead: 0 }
+    pub fn new(limit: Option<u32>, inside_locks: bool, depth: Option<u64>) -> Self {
+        let [fair, unfair] = [false, true].map(|is_unfair| Systematic::new(limit, is_unfair, inside_locks, depth));
+        Self { fair, unfair, lead: 0 }
     }
 
     /// Every schedule with at most this many preemptions has been run.
@@ -55,7 +56,7 @@ impl Exhaustive {
             let trial = self.unfair.run_next(runner, tier)?;
             self.lead -= trial.work as i64;
             // That a thread never stops if it is never made to is no news about the program.
-            return Ok(Trial { is_finished: true, ..trial });
+            return Ok(Trial { is_given_up: false, ..trial });
         }
         let trial = self.fair.run_next(runner, tier)?;
         self.lead += if shares_work { trial.work as i64 } else { 0 };

@@ -8,15 +8,15 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use hotglass_trace::ids::ThreadId;
-use hotglass_trace::mark_word::RECURSIVE_MARK;
-use hotglass_trace::schedule::Schedule;
 use hotglass_trace::settings::Tier;
 use indexmap::IndexMap;
 use oorandom::Rand32;
 use rustc_hash::FxBuildHasher;
 
-use crate::runner::{Halt, Runner, Trial};
-use crate::{ChoicePoint, Chooser, SwitchCause, Variable};
+use crate::choice::{ChoicePoint, Chooser, Scope};
+use crate::kinds::Kinds;
+use crate::runner::{Halt, Runner, Trial, systematic_terms};
+use crate::{Decision, SwitchCause, Variable};
 
 const MOST_PREEMPTIONS: u32 = 4;
 /// The most steps at the variable between two of them.
@@ -28,6 +28,7 @@ pub struct Focused(Rc<RefCell<Focus>>);
 
 struct Focus {
     random: Rand32,
+    kinds: Rc<Kinds>,
     /// For each contended variable, its steps in this run so far, and the most in any run.
     steps: IndexMap<Variable, (u32, u32), FxBuildHasher>,
     /// By thread. A step inside a monitor's protocol counts towards the header that led there.
@@ -42,6 +43,7 @@ impl Focused {
     pub fn new(seed: u64) -> Self {
         Self(Rc::new(RefCell::new(Focus {
             random: Rand32::new(seed),
+            kinds: Rc::default(),
             steps: IndexMap::default(),
             last_touched: Vec::new(),
             variable: None,
@@ -51,14 +53,15 @@ impl Focused {
         })))
     }
 
-    pub fn run_next(&mut self, runner: &mut Runner, tier: Option<Tier>) -> Result<Trial, Halt> {
-        self.0.borrow_mut().draw_run();
-        runner.run(tier, self.0.clone(), &Schedule::new(Vec::new(), Some(RECURSIVE_MARK)))
+    pub fn run_next(&mut self, runner: &mut Runner, tier: Option<Tier>, scope: Scope) -> Result<Trial, Halt> {
+        self.0.borrow_mut().draw_run(&runner.kinds);
+        runner.run(tier, self.0.clone(), scope, &systematic_terms())
     }
 }
 
 impl Focus {
-    fn draw_run(&mut self) {
+    fn draw_run(&mut self, kinds: &Rc<Kinds>) {
+        self.kinds = Rc::clone(kinds);
         self.steps.values_mut().for_each(|(now, most)| *most = std::mem::take(now).max(*most));
         self.last_touched.clear();
         let wants_own = self.steps.keys().any(|it| !it.is_of_library) && self.random.rand_range(0..ONE_IN_ANY) > 0;
@@ -80,23 +83,21 @@ impl Focus {
     fn is_due(&mut self, point: &ChoicePoint) -> bool {
         let thread = point.thread.0 as usize;
         self.last_touched.resize(self.last_touched.len().max(thread + 1), None);
-        self.last_touched[thread] = point.variable.or(self.last_touched[thread]);
+        self.last_touched[thread] = point.variable().map(|(variable, _)| variable).or(self.last_touched[thread]);
         let Some(variable) = self.last_touched[thread] else { return false };
         let (steps, _) = self.steps.entry(variable).or_default();
         *steps += 1;
         self.variable == Some(variable) && *steps > self.next_step && self.preemptions_left > 0
     }
 
-    /// Half of the time, that is back to the thread that was preempted last.
+    /// Half of the time, that is back to the thread that was preempted last. Otherwise each kind of thread is as likely as the next.
     fn draw_thread(&mut self, point: &ChoicePoint) -> Option<ThreadId> {
         let favourite = self.last_preempted.filter(|_| self.random.rand_range(0..2) == 0);
-        let (mut drawn, mut seen) = (None, 0);
+        let (mut drawn, mut seen) = (None, 0.0);
         let found = point.find_alternative(|other| {
-            if other.cuts_timeout_short {
-                return false;
-            }
-            seen += 1;
-            drawn = if self.random.rand_range(0..seen) == 0 { Some(other.thread) } else { drawn };
+            let weight = 1.0 / self.kinds.size(other.thread) as f32;
+            seen += weight;
+            drawn = if self.random.rand_float() * seen < weight { Some(other.thread) } else { drawn };
             Some(other.thread) == favourite
         });
         found.map(|found| found.thread).or(drawn)
@@ -104,14 +105,16 @@ impl Focus {
 }
 
 impl Chooser for Focus {
-    fn choose(&mut self, point: &ChoicePoint) -> Option<ThreadId> {
-        if point.cause != SwitchCause::Step || !point.matters || !self.is_due(point) {
+    fn choose(&mut self, point: &ChoicePoint) -> Option<Decision> {
+        if point.cause == SwitchCause::Notify {
+            return self.draw_thread(point).filter(|_| self.random.rand_range(0..2) == 0).map(Decision::from);
+        } else if point.cause != SwitchCause::Step || !self.is_due(point) {
             return None;
         }
         let next = self.draw_thread(point)?;
         self.next_step = self.steps[&self.variable?].0 + self.draw_below(LONGEST_GAP);
         self.preemptions_left -= 1;
         self.last_preempted = Some(point.thread);
-        Some(next)
+        Some(point.draw_decision(next, &mut self.random))
     }
 }

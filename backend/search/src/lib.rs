@@ -1,46 +1,58 @@
 //! Runs a program under one schedule after another, until one fails. See `docs/exploring.md`.
 //!
-//! It sees steps and choices, and knows nothing of the VM. A [`Model`] runs the program, and asks an [`Execution`] at
-//! each [`ChoicePoint`] which thread goes next.
+//! It sees steps and choices, and knows nothing of the VM. A [`Model`] runs the program, asks an [`Execution`] at each
+//! [`SwitchPoint`] which thread goes next, and tells it what each thread touches.
 //!
-//! - `systematic`, `focused` and `random` propose the schedules, and `runner` has the model run them.
-//! - `contention` tells them which steps can be passed over, and `exhaustive` says what they have proved.
-//! - `shrink` takes the needless choices out of a schedule that failed.
+//! - `happens_before` finds the data races in that, and which switch points matter. `steps` keeps what conflicts.
+//! - `reduced` and `systematic` propose schedules until none is left. `focused`, `partial_order` and `random` sample.
+//! - `portfolio` shares the work among them and says what they have proved, and `runner` has the model run each schedule.
+//! - `tally` collects races and outputs, and `shrink` takes the needless choices out of a schedule that failed.
 //!
 //! A clean result claims a bound only if no run within it left a [`Gap`].
 
 #![forbid(unsafe_code)]
 
 mod choice;
-mod contention;
 mod execution;
 mod exhaustive;
+mod fingerprints;
 mod focused;
+mod happens_before;
+mod kinds;
 mod model;
+mod partial_order;
+mod portfolio;
 mod random;
+mod reduced;
 mod runner;
+mod share;
 mod shortcut;
 mod shrink;
+mod steps;
 mod systematic;
+mod tally;
 #[cfg(test)]
 mod tests;
+mod variable;
 mod watchdog;
 
 use std::collections::BTreeSet;
 
 use hotglass_trace::exploration::{DEFAULT_PREEMPTIONS, SearchLimits, SearchReport};
-use hotglass_trace::record::FindingKind;
-use hotglass_trace::settings::{Settings, Tier};
+use hotglass_trace::settings::Settings;
 
-pub use self::choice::{Alternative, ChoicePoint, Chooser, SwitchCause, Test};
-pub use self::contention::{Contention, Touch, Variable};
-pub use self::execution::Execution;
-use self::exhaustive::Exhaustive;
-use self::focused::Focused;
+pub use self::choice::{
+    Alternative, Decision, Liberty, Readiness, StoreBufferState, Subject, SwitchCause, SwitchPoint, Test,
+};
+pub use self::execution::{Execution, LockUse};
+pub use self::happens_before::{Edge, HappensBefore, Noticed, Rival};
 pub use self::model::{Model, Refusal, Run, Start};
-use self::random::Pct;
-use self::runner::{Failure, Halt, Runner, Trial};
+use self::portfolio::Portfolio;
+use self::runner::{Failure, Halt, Runner, Trial, vagueness};
+pub use self::share::{Share, merge};
 pub use self::shortcut::{Assumption, Gap};
+pub use self::tally::Output;
+pub use self::variable::{Location, Site, Touch, Variable};
 pub use self::watchdog::{Progress, Watchdog};
 
 /// To change the tier means compiling again, so the tiers take turns of this much work, and each turn is half as long
@@ -51,30 +63,13 @@ const FIRST_TURN_WORK: u64 = 100_000;
 const SETUPS_PER_TURN: u64 = 10;
 /// What the reset and the threads of a schedule cost.
 const WORK_PER_SCHEDULE: u64 = 200;
-/// A lost update is reported only if nothing that it causes is found within this much more work.
-const WORK_AFTER_LOST_UPDATE: u64 = 2_000_000;
+/// A lost update or a race is reported only if nothing that it causes is found within this much more work.
+const WORK_AFTER_VAGUE_FAILURE: u64 = 2_000_000;
 
 struct Search<'a> {
     runner: Runner<'a>,
-    limits: SearchLimits,
-    tiers: Vec<TierSearch>,
-    lost_update: Option<PostponedFailure>,
-}
-
-/// The three strategies in one tier.
-struct TierSearch {
-    tier: Option<Tier>,
-    systematic: Exhaustive,
-    focused: Focused,
-    random: Pct,
-    work: WorkSpent,
-}
-
-#[derive(Default)]
-struct WorkSpent {
-    systematic: u64,
-    focused: u64,
-    random: u64,
+    tiers: Vec<Portfolio>,
+    postponed: Option<PostponedFailure>,
 }
 
 /// A failure that is reported unless a more telling one is found first.
@@ -88,40 +83,44 @@ pub fn explore<'a>(
     model: &'a mut dyn Model,
     settings: &'a Settings,
     limits: SearchLimits,
+    share: Share,
     progress: Progress<'a>,
 ) -> Result<SearchReport, Refusal> {
-    // A short program never leaves the interpreter by itself, but compiled code has lock protocols of its own.
-    let tiers = settings.tier.map_or(vec![None, Some(Tier::Optimized)], |tier| vec![Some(tier)]);
-    let in_tier = |tier| TierSearch {
-        tier,
-        systematic: Exhaustive::new(limits.preemptions),
-        focused: Focused::new(settings.seed),
-        random: Pct::new(settings.seed),
-        work: WorkSpent::default(),
-    };
-    let runner = Runner::new(model, settings, limits, progress);
-    let mut search = Search { runner, limits, tiers: tiers.into_iter().map(in_tier).collect(), lost_update: None };
+    let (seed, makes_claim) = (settings.seed.wrapping_add(share.index.into()), share.makes_claim(settings));
+    let limits = SearchLimits { preemptions: limits.preemptions.filter(|_| makes_claim), ..limits };
+    let tiers = share.tiers(settings).into_iter().map(|tier| Portfolio::new(tier, limits, seed, makes_claim)).collect();
+    let mut search = Search { runner: Runner::new(model, settings, limits, progress), tiers, postponed: None };
+    search.update_coverage();
     let failure = match search.find_failure() {
         Ok(failure) => Some(failure),
-        Err(Halt::Finished) => search.lost_update.take().map(|postponed| postponed.failure),
+        Err(Halt::Finished) => search.postponed.take().map(|postponed| postponed.failure),
         Err(Halt::Refused(refusal)) => return Err(refusal),
     };
     search.update_coverage();
-    let gaps: BTreeSet<Gap> = search.tiers.iter().flat_map(|tier| tier.systematic.gaps()).collect();
-    let mut runner = search.runner;
+    let Search { mut runner, tiers, .. } = search;
+    let gaps: BTreeSet<Gap> = tiers.iter().flat_map(Portfolio::gaps).collect();
     runner.report().left_out = gaps.into_iter().map(|gap| gap.sentence().to_owned()).collect();
-    let Some(failure) = failure else { return Ok(runner.finish()) };
-    let finding = Some(shrink::shrink(&mut runner, failure)?);
-    Ok(SearchReport { finding, exhausted: false, complete: false, ..runner.finish() })
+    runner.assumptions.extend(tiers.iter().filter_map(Portfolio::assumption));
+    if runner.must_search_inside_locks() {
+        runner.assumptions.remove(&Assumption::LockProtocols);
+    }
+    if let Some(failure) = failure {
+        runner.tally.is_closed = true;
+        let finding = Some(shrink::shrink(&mut runner, failure)?);
+        let report = runner.report();
+        (report.finding, report.exhausted, report.complete) = (finding, false, false);
+        (report.relies_on_sleep, report.relies_on_wakeups) = (None, None);
+    }
+    Ok(runner.finish())
 }
 
 impl Search<'_> {
     fn find_failure(&mut self) -> Result<Failure, Halt> {
         let mut turn_end = FIRST_TURN_WORK;
-        while !self.tiers.iter().all(|tier| tier.systematic.is_finished()) {
+        while !self.tiers.iter().all(Portfolio::is_finished) {
             for number in 0..self.tiers.len() {
-                while !self.tiers[number].systematic.is_finished()
-                    && self.tiers[number].work.total() < turn_end + self.first_setups()
+                while !self.tiers[number].is_finished()
+                    && self.tiers[number].total_work() < turn_end + self.first_setups()
                 {
                     if let Some(failure) = self.run_next(number)? {
                         return Ok(failure);
@@ -139,58 +138,37 @@ impl Search<'_> {
     }
 
     fn run_next(&mut self, tier_number: usize) -> Result<Option<Failure>, Halt> {
-        let work: u64 = self.tiers.iter().map(|tier| tier.work.total()).sum();
-        if self.limits.schedules.is_some_and(|most| self.runner.report().schedules >= most.get())
-            || self.lost_update.as_ref().is_some_and(|postponed| work >= postponed.report_after_work)
+        let work: u64 = self.tiers.iter().map(Portfolio::total_work).sum();
+        if self.runner.limits.schedules.is_some_and(|most| self.runner.report().schedules >= most.get())
+            || self.postponed.as_ref().is_some_and(|postponed| work >= postponed.report_after_work)
         {
             return Err(Halt::Finished);
         }
-        let Trial { failure, work: cost, is_finished, .. } =
-            self.tiers[tier_number].run_next(&mut self.runner, self.limits.preemptions.is_some())?;
+        let Trial { failure, work: cost, is_given_up, .. } = self.tiers[tier_number].run_next(&mut self.runner)?;
         self.runner.report().schedules += 1;
-        self.runner.report().unfinished += u64::from(!is_finished);
+        self.runner.report().unfinished += u64::from(is_given_up);
         self.update_coverage();
-        Ok(match failure {
-            Some(failure) if failure.finding.kind == FindingKind::LostUpdate => {
-                let report_after_work = work + 4 * cost + WORK_AFTER_LOST_UPDATE;
-                self.lost_update.get_or_insert(PostponedFailure { failure, report_after_work });
-                None
-            }
-            failure => failure,
-        })
+        Ok(failure.and_then(|failure| self.unless_postponed(failure, work + 4 * cost + WORK_AFTER_VAGUE_FAILURE)))
+    }
+
+    fn unless_postponed(&mut self, failure: Failure, report_after_work: u64) -> Option<Failure> {
+        let rank = |failure: &Failure| vagueness(failure.finding.kind);
+        match &mut self.postponed {
+            _ if rank(&failure) == 0 => return Some(failure),
+            Some(postponed) if rank(&failure) < rank(&postponed.failure) => postponed.failure = failure,
+            Some(_) => {}
+            None => self.postponed = Some(PostponedFailure { failure, report_after_work }),
+        }
+        None
     }
 
     fn update_coverage(&mut self) {
-        let (report, searches) = (self.runner.report(), self.tiers.iter().map(|tier| &tier.systematic));
-        report.complete = searches.clone().all(Exhaustive::is_complete);
-        let mut bounds = searches.clone().filter(|search| !search.is_complete()).map(Exhaustive::bound);
-        let highest = searches.map(Exhaustive::bound).max().flatten();
-        report.bound = bounds.next().map_or(highest, |first| bounds.fold(first, Option::min));
-        report.exhausted =
-            report.complete || report.bound >= Some(self.limits.preemptions.unwrap_or(DEFAULT_PREEMPTIONS));
-    }
-}
-
-impl TierSearch {
-    /// The systematic search has a head start, in which a small program's is over, and then three fifths of the work.
-    /// Until it has got through the schedules without a preemption, it has a third.
-    fn run_next(&mut self, runner: &mut Runner, is_only_systematic: bool) -> Result<Trial, Halt> {
-        let (work, share) = (&mut self.work, if self.systematic.has_finished_a_pass() { 3 } else { 1 });
-        let is_behind = |spent: u64| !is_only_systematic && FIRST_TURN_WORK + share * spent < work.systematic;
-        let (trial, spent) = if is_behind(work.focused) {
-            (self.focused.run_next(runner, self.tier)?, &mut work.focused)
-        } else if is_behind(work.random) {
-            (self.random.run_next(runner, self.tier)?, &mut work.random)
-        } else {
-            (self.systematic.run_next(runner, self.tier)?, &mut work.systematic)
-        };
-        *spent += trial.work + WORK_PER_SCHEDULE;
-        Ok(trial)
-    }
-}
-
-impl WorkSpent {
-    fn total(&self) -> u64 {
-        self.systematic + self.focused + self.random
+        self.tiers.iter_mut().for_each(|tier| tier.update_granularity(&self.runner));
+        let (wanted, tiers) = (self.runner.limits.preemptions.unwrap_or(DEFAULT_PREEMPTIONS), self.tiers.iter());
+        let report = self.runner.report();
+        report.complete = tiers.clone().all(Portfolio::is_complete);
+        report.bound = share::common_bound(tiers.clone().map(|tier| (tier.bound(), tier.is_complete())));
+        report.depth = tiers.map(Portfolio::depth).min_by_key(|depth| depth.map(|it| it.points)).flatten();
+        report.exhausted = report.complete || report.bound >= Some(wanted);
     }
 }

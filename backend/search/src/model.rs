@@ -3,7 +3,7 @@
 use hotglass_trace::record::Finding;
 use hotglass_trace::settings::Tier;
 
-use crate::{Execution, Watchdog};
+use crate::{Execution, Output, Watchdog};
 
 /// Given the same tier and the same choices, a model must do the same.
 pub trait Model {
@@ -21,6 +21,7 @@ pub struct Start {
 pub struct Run {
     pub execution: Execution,
     pub findings: Vec<Finding>,
+    pub output: Output,
     /// Steps of any kind. Counting these and not time makes a search go the same way on any machine.
     pub work: u64,
     /// False if it was stopped.

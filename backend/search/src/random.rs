@@ -14,8 +14,9 @@ use hotglass_trace::settings::Tier;
 use hotglass_trace::word::Word;
 use oorandom::Rand32;
 
+use crate::choice::{ChoicePoint, Chooser, Scope};
 use crate::runner::{Halt, Runner, Trial};
-use crate::{ChoicePoint, Chooser, SwitchCause};
+use crate::{Decision, Readiness, SwitchCause};
 
 const MOST_DROPS: u32 = 6;
 /// What earlier locks leave in a lock record.
@@ -30,7 +31,7 @@ struct Priorities {
     lowest: i64,
     /// The steps at which to drop, the last first.
     drops: Vec<u32>,
-    /// Those that matter, in this run so far or in all of the last.
+    /// In this run so far or in all of the last.
     steps: u32,
 }
 
@@ -46,9 +47,9 @@ impl Pct {
         })))
     }
 
-    pub fn run_next(&mut self, runner: &mut Runner, tier: Option<Tier>) -> Result<Trial, Halt> {
+    pub fn run_next(&mut self, runner: &mut Runner, tier: Option<Tier>, scope: Scope) -> Result<Trial, Halt> {
         let leftover = self.0.borrow_mut().draw_run();
-        runner.run(tier, self.0.clone(), &Schedule::new(Vec::new(), Some(leftover)))
+        runner.run(tier, self.0.clone(), scope, &Schedule::new(Vec::new(), Some(leftover)))
     }
 }
 
@@ -72,8 +73,8 @@ impl Priorities {
 }
 
 impl Chooser for Priorities {
-    fn choose(&mut self, point: &ChoicePoint) -> Option<ThreadId> {
-        if !point.matters {
+    fn choose(&mut self, point: &ChoicePoint) -> Option<Decision> {
+        if point.cause == SwitchCause::Notify {
             return None;
         }
         let is_drop = self.drops.pop_if(|step| *step == self.steps).is_some();
@@ -85,14 +86,15 @@ impl Chooser for Priorities {
         }
         let mut best = point.default;
         let early = point.find_alternative(|other| {
-            if !other.is_parked && *self.of(other.thread) > *self.of(best) {
+            let is_parked = !matches!(other.readiness, Readiness::Ready | Readiness::Entrant);
+            if !is_parked && *self.of(other.thread) > *self.of(best) {
                 best = other.thread;
             }
-            other.is_parked && !other.cuts_timeout_short && is_drop && self.random.rand_range(0..2) == 0
+            is_parked && is_drop && self.random.rand_range(0..2) == 0
         });
         if let Some(early) = early {
             *self.of(early.thread) = i64::MAX;
         }
-        Some(early.map_or(best, |early| early.thread))
+        Some(point.draw_decision(early.map_or(best, |early| early.thread), &mut self.random))
     }
 }

@@ -4,12 +4,18 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use hotglass_trace::exploration::{SearchLimits, SearchReport};
+use hotglass_trace::exploration::{MemoryModel, SearchLimits, SearchReport};
+use hotglass_trace::mark_word::RECURSIVE_MARK;
 use hotglass_trace::record::{Finding, FindingKind};
 use hotglass_trace::schedule::Schedule;
 use hotglass_trace::settings::{Settings, Tier};
 
-use crate::{Assumption, Chooser, Contention, Execution, Gap, Model, Progress, Refusal, Run, Start, Watchdog};
+use crate::choice::{Chooser, Scope};
+use crate::execution::{Knowledge, LibertiesTaken};
+use crate::kinds::Kinds;
+use crate::steps::Steps;
+use crate::tally::{Tally, Witness};
+use crate::{Assumption, Execution, Gap, Model, Progress, Refusal, Run, Start, Watchdog};
 
 /// A schedule is given up after this much work, until one has ended. Then that one's work sets the limit.
 const FIRST_WORK_LIMIT: u64 = 20_000_000;
@@ -20,14 +26,18 @@ const LEAST_UNFAIR_WORK_LIMIT: u64 = 5_000_000;
 pub struct Runner<'a> {
     model: &'a mut dyn Model,
     pub settings: &'a Settings,
+    pub limits: SearchLimits,
     pub watchdog: Watchdog<'a>,
-    /// What the runs so far have shown.
-    pub contention: Contention,
+    /// What the runs so far have shown. A run has it for as long as it lasts.
+    knowledge: Option<Box<Knowledge>>,
+    pub kinds: Rc<Kinds>,
+    pub tally: Tally,
     /// The most that a run has done before its first choice.
     pub setup_work: u64,
+    /// The most choice points that a run has had.
+    pub most_points: u64,
     work_limit: Option<u64>,
-    distrusts_sleeps: bool,
-    assumptions: BTreeSet<Assumption>,
+    pub assumptions: BTreeSet<Assumption>,
 }
 
 /// Why no more schedules will be run.
@@ -40,16 +50,32 @@ pub enum Halt {
 pub struct Trial {
     pub failure: Option<Failure>,
     pub work: u64,
-    pub is_finished: bool,
+    /// It neither ended nor came to the depth that was wanted.
+    pub is_given_up: bool,
     pub gaps: BTreeSet<Gap>,
+    pub preemptions: u32,
+    pub taken: LibertiesTaken,
+    pub could_hold_stores: bool,
 }
 
 #[derive(Clone)]
 pub struct Failure {
     pub finding: Finding,
-    pub tier: Option<Tier>,
-    pub schedule: Schedule,
-    pub preemptions: u32,
+    pub witness: Witness,
+}
+
+/// Of all that a lock record can be left holding, only 0 has a meaning of its own.
+pub fn systematic_terms() -> Schedule {
+    Schedule::new(Vec::new(), Some(RECURSIVE_MARK))
+}
+
+/// The lower, the more it says. What a lost update led to says more than the lost update, and that more than its race.
+pub fn vagueness(kind: FindingKind) -> u8 {
+    match kind {
+        FindingKind::DataRace => 2,
+        FindingKind::LostUpdate => 1,
+        _ => 0,
+    }
 }
 
 impl<'a> Runner<'a> {
@@ -57,24 +83,30 @@ impl<'a> Runner<'a> {
         Self {
             model,
             settings,
+            limits,
             watchdog: Watchdog::new(limits.duration(), progress),
-            contention: Contention::default(),
+            knowledge: Some(Box::default()),
+            kinds: Rc::default(),
+            tally: Tally::new(limits),
             setup_work: 0,
+            most_points: 0,
             work_limit: None,
-            distrusts_sleeps: limits.distrust_sleeps,
             assumptions: BTreeSet::new(),
         }
     }
 
-    /// `chooser` makes the choices, and `terms` gives the rest of the schedule.
+    /// `chooser` makes the choices within `scope`, and `terms` gives the rest of the schedule.
     pub fn run(
         &mut self,
         tier: Option<Tier>,
         chooser: Rc<RefCell<dyn Chooser>>,
+        scope: Scope,
         terms: &Schedule,
     ) -> Result<Trial, Halt> {
-        self.contention.end_run();
-        let execution = Execution::new(chooser, terms, std::mem::take(&mut self.contention));
+        let scope = Scope { holds: scope.holds && self.limits.memory == MemoryModel::Tso, ..scope };
+        let mut schedule = Schedule::new(Vec::new(), terms.leftover);
+        (schedule.is_unfair, schedule.fails_on_race) = (terms.is_unfair, self.limits.fail_on_race);
+        let execution = Execution::new(chooser, scope, schedule, self.knowledge.take().unwrap_or_default());
         self.execute(Start { tier, is_from_scratch: false }, execution)
     }
 
@@ -83,53 +115,85 @@ impl<'a> Runner<'a> {
         self.execute(Start { tier, is_from_scratch: true }, Execution::replaying(schedule))
     }
 
+    pub fn contended_count(&self) -> usize {
+        self.knowledge().order.contended_count()
+    }
+
+    /// Those of the last run.
+    pub fn steps(&self) -> &Steps {
+        &self.knowledge().steps
+    }
+
+    /// Whether a claim must cover the switches inside the lock protocols too.
+    pub fn must_search_inside_locks(&self) -> bool {
+        self.limits.inside_locks || self.settings.defect.is_some() || self.knowledge().sees_inside_locks
+    }
+
+    pub fn has_seen_a_run_end(&self) -> bool {
+        self.work_limit.is_some()
+    }
+
     pub fn report(&mut self) -> &mut SearchReport {
         &mut self.watchdog.report
     }
 
-    pub fn finish(self) -> SearchReport {
-        SearchReport {
-            seconds: self.watchdog.started.elapsed().as_secs_f64(),
-            assumptions: self.assumptions.iter().map(|it| it.sentence().to_owned()).collect(),
-            ..self.watchdog.report
-        }
+    pub fn finish(mut self) -> SearchReport {
+        self.tally.add_to(&mut self.watchdog.report, self.settings);
+        let assumptions = self.assumptions.iter().map(|it| it.sentence(&self.limits).to_owned()).collect();
+        SearchReport { seconds: self.watchdog.started.elapsed().as_secs_f64(), assumptions, ..self.watchdog.report }
+    }
+
+    fn knowledge(&self) -> &Knowledge {
+        self.knowledge.as_ref().expect("no run is under way")
     }
 
     fn execute(&mut self, start: Start, execution: Execution) -> Result<Trial, Halt> {
         let least = if execution.schedule.is_unfair { LEAST_UNFAIR_WORK_LIMIT } else { 0 };
         self.watchdog.begin_run(self.work_limit.unwrap_or(FIRST_WORK_LIMIT).max(least));
-        let Run { execution, findings, work, is_finished } =
+        let Run { execution, findings, output, work, is_finished } =
             self.model.run(start, execution, &mut self.watchdog).map_err(Halt::Refused)?;
 
-        let finding = self.choose_finding(findings, &execution);
-        let Execution { schedule, preemptions, contention, assumptions, gaps, setup_work, .. } = execution;
-        self.setup_work = self.setup_work.max(setup_work);
-        self.contention = contention;
+        let is_given_up = !is_finished && !execution.is_deep_enough();
+        let Execution { schedule, preemptions, knowledge, assumptions, mut gaps, taken, races, .. } = execution;
+        let finding = self.choose_finding(findings, taken);
+        let witness = Witness { tier: start.tier, schedule, preemptions };
+        self.setup_work = self.setup_work.max(execution.setup_work);
+        self.most_points = self.most_points.max(execution.points);
+        if self.kinds.is_empty() {
+            self.kinds = Rc::new(Kinds::of(&execution.signatures));
+        }
+        gaps.extend(knowledge.order.has_overflowed.then_some(Gap::TooManyVariables));
+        self.knowledge = Some(knowledge);
+        self.assumptions.extend(assumptions);
+        self.tally.add_run(&witness, races, is_finished.then_some(output), taken);
         if is_finished {
             self.work_limit = self.work_limit.or(Some((10 * work).max(LEAST_WORK_LIMIT)));
         } else if self.watchdog.must_halt && finding.is_none() {
             return Err(Halt::Finished);
         }
-        self.assumptions.extend(assumptions);
-        let failure = finding.map(|finding| Failure { finding, tier: start.tier, schedule, preemptions });
-        Ok(Trial { failure, work, is_finished, gaps })
+        let could_hold_stores = execution.could_hold_stores && self.limits.memory == MemoryModel::Tso;
+        let failure = finding.map(|finding| Failure { finding, witness });
+        Ok(Trial { failure, work, is_given_up, gaps, preemptions, taken, could_hold_stores })
     }
 
-    /// Passes over the findings that needed threads to be held up for longer than the program expects.
-    fn choose_finding(&mut self, findings: Vec<Finding>, execution: &Execution) -> Option<Finding> {
-        let relies_on_sleep = |finding: &Finding| match finding.kind {
-            _ if self.distrusts_sleeps => false,
-            FindingKind::UncaughtException | FindingKind::FailedTest | FindingKind::LostUpdate => execution.has_stalled,
-            FindingKind::Deadlock => execution.has_cut_timeout_short,
-            _ => false,
-        };
-        let (passed_over, failures): (Vec<Finding>, Vec<Finding>) = findings.into_iter().partition(relies_on_sleep);
-        // What a lost update led to says more than the lost update.
-        let most_telling =
-            |findings: Vec<Finding>| findings.into_iter().min_by_key(|finding| finding.kind == FindingKind::LostUpdate);
-        if self.report().relies_on_sleep.is_none() {
-            self.report().relies_on_sleep = most_telling(passed_over).map(|finding| finding.message);
-        }
-        most_telling(failures)
+    /// Passes over the findings that needed a liberty which the program is trusted never to meet.
+    fn choose_finding(&mut self, findings: Vec<Finding>, taken: LibertiesTaken) -> Option<Finding> {
+        let (limits, report) = (self.limits, &mut self.watchdog.report);
+        let mut findings = findings;
+        findings.sort_by_key(|finding| vagueness(finding.kind));
+        findings.into_iter().find(|finding| {
+            let relies_on_sleep = match finding.kind {
+                FindingKind::BrokenInvariant | FindingKind::Crash => return true,
+                FindingKind::Deadlock => taken.timeout,
+                _ => taken.stall,
+            };
+            let note = match (relies_on_sleep && !limits.distrust_sleeps, taken.wakeup && !limits.distrust_wakeups) {
+                (false, false) => return true,
+                (true, false) => &mut report.relies_on_sleep,
+                (_, true) => &mut report.relies_on_wakeups,
+            };
+            note.get_or_insert_with(|| finding.message.clone());
+            false
+        })
     }
 }

@@ -1,11 +1,15 @@
 //! The ways in which a search can fall short of every run that Java allows. A clean result names those that it took.
 
+use hotglass_trace::exploration::{MemoryModel, SearchLimits};
+
 /// What the VM settles in one way, in every schedule. The claim of a search holds as far as these do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Assumption {
-    SequentialConsistency,
-    NoSpuriousWakeUp,
-    NotifyOrder,
+    MemoryModel,
+    LockProtocols,
+    IndivisibleLibraryWork,
+    FewSpuriousWakeUps,
+    LibertiesInPart,
     SeededRandomness,
     VirtualClock,
     CollectionTiming,
@@ -19,17 +23,32 @@ pub enum Gap {
     RacedCopy,
     RunningStack,
     TooManyPoints,
+    TooManyVariables,
     Divergence,
 }
 
 impl Assumption {
-    pub fn sentence(self) -> &'static str {
+    pub fn sentence(self, limits: &SearchLimits) -> &'static str {
         match self {
-            Self::SequentialConsistency => {
+            Self::MemoryModel if limits.memory == MemoryModel::Sc => {
                 "Every thread sees a write at once: neither the compiler nor the processor reorders accesses."
             }
-            Self::NoSpuriousWakeUp => "No wait or park returns spuriously.",
-            Self::NotifyOrder => "Of several waiters, notify takes the one that has waited longest.",
+            Self::MemoryModel => {
+                "Memory is x86's: a load may overtake its thread's stores, and nothing else reorders. \
+                 A program with a data race can do more under HotSpot's compilers, or on AArch64."
+            }
+            Self::LockProtocols => "The VM's locks work, so each lock and unlock counts as one step.",
+            Self::IndivisibleLibraryWork => {
+                "The library's setting itself up, a print, and a thread's start and end are one step each, \
+                 and the order of a thread group's members does not matter."
+            }
+            Self::FewSpuriousWakeUps => {
+                "Only the program's own calls of wait and park return spuriously, and at most once in each thread."
+            }
+            Self::LibertiesInPart => {
+                "No long timeout expires, no wait ends spuriously, and notify takes the longest waiter. \
+                 The contrary was tried only in some schedules."
+            }
             Self::SeededRandomness => "Random numbers and identity hashes are those of this seed.",
             Self::VirtualClock => "The clock is the VM's virtual one, and no other readings were tried.",
             Self::CollectionTiming => {
@@ -53,6 +72,7 @@ impl Gap {
             }
             Self::RunningStack => "A thread read another's stack, which was seen only at its switch points.",
             Self::TooManyPoints => "A run had too many switch points to try them all.",
+            Self::TooManyVariables => "A run used too many variables and elements to check them all for races.",
             Self::Divergence => "A run did not come to the switch points that an earlier one had promised.",
         }
     }

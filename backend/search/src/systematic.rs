@@ -1,29 +1,35 @@
 //! Every schedule without a preemption, then every one with at most one, and so on: iterative context bounding
 //! (Musuvathi and Qadeer, PLDI 2007).
 //!
-//! A schedule is a list of choices. Its children add one more, at any switch point after its last. The search goes
-//! depth first and starts over for each bound, so it remembers only the way from the root to where it is.
+//! A schedule is a list of choices. Its children add one more, at any choice point after its last. The search goes
+//! depth first and starts over for each bound. It goes no further from a state that the pass has been in before, with
+//! the same thread running and at least as many preemptions left. So no schedule within the bound is lost.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use hotglass_trace::ids::ThreadId;
-use hotglass_trace::mark_word::RECURSIVE_MARK;
 use hotglass_trace::schedule::{Choice, Schedule};
 use hotglass_trace::settings::Tier;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::choice::Replay;
-use crate::runner::{Halt, Runner, Trial};
-use crate::{ChoicePoint, Chooser, Gap, SwitchCause, Variable};
+use crate::choice::{ChoicePoint, Chooser, Replay, Scope};
+use crate::fingerprints::{Fingerprints, mix};
+use crate::runner::{Halt, Runner, Trial, systematic_terms};
+use crate::{Decision, Gap, SwitchCause};
 
 /// A run with more ways to go on than this is searched only in part.
 const MAX_BRANCHES: usize = 100_000;
+/// A pass remembers no more states than this, which take about 30 MB.
+const MAX_STATES: usize = 1_800_000;
 
 pub struct Systematic {
     collector: Rc<RefCell<BranchCollector>>,
     /// What all its schedules have in common.
     terms: Schedule,
+    scope: Scope,
     /// The next schedule to run.
     path: Vec<Choice>,
     /// For the root and each choice of the path, the children that are still to come.
@@ -36,6 +42,7 @@ pub struct Systematic {
     bound: Option<u32>,
     gaps: BTreeSet<Gap>,
     pass: Pass,
+    fingerprints: Fingerprints,
     ending: Option<Ending>,
 }
 
@@ -50,7 +57,8 @@ struct Branch {
     choice: Choice,
     preempts: bool,
     is_step: bool,
-    variable: Option<Variable>,
+    /// How many steps were over before the one that it changes.
+    after_steps: usize,
 }
 
 #[derive(Default)]
@@ -61,8 +69,10 @@ struct Pass {
     has_gaps: bool,
     /// It has put off schedules until a later pass, though they have no more preemptions than it allows.
     has_forced_switches: bool,
-    /// How many variables were known to be contended before it began.
+    /// How many variables were known to be contended when it began.
     contended: usize,
+    /// The states that it has been in, each with the fewest preemptions that have led there.
+    states: FxHashMap<u64, u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,18 +89,22 @@ enum Ending {
 struct BranchCollector {
     replay: Replay,
     may_preempt: bool,
-    met_bound: bool,
     branches: Vec<Branch>,
+    /// The choice points at which the steps so far tell all: how many those are, and who could run on for free.
+    states: Vec<(usize, Option<ThreadId>)>,
+    /// How many steps were over when the bound first ruled a choice out.
+    met_bound_after: Option<usize>,
+    /// A spinning thread has given way to one of several. Which one is free depends on more than the state.
+    has_seen_spin: bool,
 }
 
 impl Systematic {
-    pub fn new(limit: Option<u32>, is_unfair: bool) -> Self {
-        // Of all that a lock record can be left holding, only 0 has a meaning of its own.
-        let mut terms = Schedule::new(Vec::new(), Some(RECURSIVE_MARK));
-        terms.is_unfair = is_unfair;
+    /// With `depth`, it follows each schedule only that far.
+    pub fn new(limit: Option<u32>, is_unfair: bool, inside_locks: bool, depth: Option<u64>) -> Self {
         Self {
             collector: Rc::default(),
-            terms,
+            terms: Schedule { is_unfair, ..systematic_terms() },
+            scope: Scope { inside_locks, liberties: true, holds: true, everything: false, depth, keeps_steps: true },
             path: Vec::new(),
             levels: Vec::new(),
             allowed: 0,
@@ -99,6 +113,7 @@ impl Systematic {
             bound: None,
             gaps: BTreeSet::new(),
             pass: Pass::default(),
+            fingerprints: Fingerprints::default(),
             ending: None,
         }
     }
@@ -128,35 +143,64 @@ impl Systematic {
     }
 
     pub fn run_next(&mut self, runner: &mut Runner, tier: Option<Tier>) -> Result<Trial, Halt> {
-        {
-            let mut collector = self.collector.borrow_mut();
-            collector.replay.load(&self.path);
-            (collector.may_preempt, collector.met_bound) = (self.spent < self.allowed, self.pass.met_bound);
+        // Once more variables have turned out to be contended, the pass has gone by points that matter.
+        if self.pass.contended != runner.contended_count() {
+            self.begin_pass(runner);
         }
-        let trial = runner.run(tier, self.collector.clone(), &self.terms)?;
-        if self.terms.is_unfair && !trial.is_finished {
+        let had_seen_spin = self.collector.borrow_mut().begin_run(&self.path, self.spent < self.allowed);
+        let trial = runner.run(tier, self.collector.clone(), self.scope, &self.terms)?;
+        if self.terms.is_unfair && trial.is_given_up {
             self.ending = Some(Ending::Abandoned);
             return Ok(trial);
         }
-        let mut branches = std::mem::take(&mut self.collector.borrow_mut().branches);
-        self.pass.met_bound = self.collector.borrow().met_bound;
-        self.note_gaps(&trial, branches.len());
-        branches.retain(|branch| branch.variable.is_none_or(|variable| runner.contention.is_contended(variable)));
-        // The points at which a thread blocks or yields are few, and a long loop's steps must not bury them.
-        branches.sort_by_key(|branch| branch.is_step);
-        branches.reverse();
+        self.note_gaps(&trial);
+        let is_outdated = self.pass.contended != runner.contended_count();
+        if is_outdated || self.collector.borrow().has_seen_spin != had_seen_spin {
+            self.begin_pass(runner);
+            return Ok(trial);
+        }
+        let branches = self.new_branches(runner, &trial);
         self.levels.push(Level { branches, spent: self.spent });
         if !self.advance() {
-            self.end_pass(runner.contention.contended_count());
+            self.end_pass(runner);
         }
         Ok(trial)
     }
 
-    fn note_gaps(&mut self, trial: &Trial, branches: usize) {
-        let has_diverged = !self.collector.borrow().replay.is_finished();
-        let own = [(Gap::TooManyPoints, branches >= MAX_BRANCHES), (Gap::Divergence, has_diverged)];
-        let own = own.into_iter().filter_map(|(gap, is_left)| (is_left && trial.is_finished).then_some(gap));
-        self.pass.has_gaps |= !trial.is_finished;
+    /// Those of the last run up to the first state that the pass has been in before, the last to be tried first.
+    fn new_branches(&mut self, runner: &Runner, trial: &Trial) -> Vec<Branch> {
+        let mut collector = self.collector.borrow_mut();
+        let mut branches = std::mem::take(&mut collector.branches);
+        let could_matter = !branches.is_empty() || !self.pass.met_bound && collector.met_bound_after.is_some();
+        let has_held = self.path.iter().any(|choice| choice.held > 0);
+        let mut known_from = usize::MAX;
+        if could_matter && !has_held && !collector.has_seen_spin && runner.steps().is_whole() {
+            let mut states = collector.states.iter().peekable();
+            for (steps, fingerprint) in (1..).zip(self.fingerprints.of(runner.steps())) {
+                let Some((_, running)) = states.next_if(|(after, _)| *after == steps) else { continue };
+                let state = mix(fingerprint, FxBuildHasher.hash_one((running, trial.taken)));
+                if self.pass.states.get(&state).is_some_and(|&spent| spent <= self.spent) {
+                    known_from = steps;
+                    break;
+                } else if self.pass.states.len() < MAX_STATES {
+                    self.pass.states.insert(state, self.spent);
+                }
+            }
+        }
+        self.pass.met_bound |= collector.met_bound_after.is_some_and(|steps| steps < known_from);
+        branches.retain(|branch| branch.after_steps < known_from);
+        // The points at which a thread blocks or yields are few, and a long loop's steps must not bury them.
+        branches.sort_by_key(|branch| branch.is_step);
+        branches.reverse();
+        branches
+    }
+
+    fn note_gaps(&mut self, trial: &Trial) {
+        let collector = self.collector.borrow();
+        let (is_crowded, has_diverged) = (collector.branches.len() >= MAX_BRANCHES, !collector.replay.is_finished());
+        let own = [(Gap::TooManyPoints, is_crowded), (Gap::Divergence, has_diverged)];
+        let own = own.into_iter().filter_map(|(gap, is_left)| (is_left && !trial.is_given_up).then_some(gap));
+        self.pass.has_gaps |= trial.is_given_up;
         for gap in trial.gaps.iter().copied().chain(own) {
             match gap {
                 Gap::ForcedSwitch => self.pass.has_forced_switches = true,
@@ -180,43 +224,66 @@ impl Systematic {
         false
     }
 
-    fn end_pass(&mut self, contended: usize) {
-        let pass = std::mem::replace(&mut self.pass, Pass { contended, ..Pass::default() });
+    fn begin_pass(&mut self, runner: &Runner) {
+        self.pass = Pass { contended: runner.contended_count(), ..Pass::default() };
         self.path.clear();
+        self.levels.clear();
         self.spent = 0;
-        // If more variables have turned out to be contended, it passed over points that matter, and is run again.
-        if pass.contended != contended {
-            return;
-        }
-        let has_left_out = pass.has_gaps || pass.has_forced_switches && pass.met_bound;
+    }
+
+    fn end_pass(&mut self, runner: &Runner) {
+        let Pass { met_bound, has_gaps, has_forced_switches, .. } = self.pass;
+        let has_left_out = has_gaps || has_forced_switches && met_bound;
         if !has_left_out {
             self.bound = Some(self.allowed);
         }
-        if !pass.met_bound && !pass.has_gaps {
+        if !met_bound && !has_gaps {
             self.ending = Some(Ending::Complete);
-        } else if !pass.met_bound || self.limit == Some(self.allowed) {
+        } else if !met_bound || self.limit == Some(self.allowed) {
             self.ending = Some(Ending::AtLimit);
         }
         self.allowed += 1;
+        self.begin_pass(runner);
+    }
+}
+
+impl BranchCollector {
+    /// Says whether a spin has been seen so far.
+    fn begin_run(&mut self, path: &[Choice], may_preempt: bool) -> bool {
+        self.replay.load(path);
+        self.branches.clear();
+        self.states.clear();
+        (self.may_preempt, self.met_bound_after) = (may_preempt, None);
+        self.has_seen_spin
     }
 }
 
 impl Chooser for BranchCollector {
     #[inline]
-    fn choose(&mut self, point: &ChoicePoint) -> Option<ThreadId> {
+    fn choose(&mut self, point: &ChoicePoint) -> Option<Decision> {
         if !self.replay.is_finished() {
             return self.replay.choose(point);
-        } else if !self.may_preempt && point.cause != SwitchCause::Block && (self.met_bound || !point.matters) {
+        }
+        let (cause, is_step) = (point.cause, point.cause == SwitchCause::Step);
+        // A notify is in the middle of a step.
+        let after_steps = point.steps.count() - usize::from(cause == SwitchCause::Notify);
+        if (is_step || cause == SwitchCause::Block) && !point.buffer.has_contended_store && point.steps.is_whole() {
+            self.states.push((after_steps, is_step.then_some(point.thread)));
+        }
+        if is_step && !self.may_preempt && self.met_bound_after.is_some() {
             return None;
         }
-        let variable = point.variable.filter(|_| !point.matters);
-        let is_step = point.cause == SwitchCause::Step;
         point.find_alternative(|other| {
+            self.has_seen_spin |= cause == SwitchCause::Spin;
             if other.preempts && !self.may_preempt {
-                self.met_bound = true;
+                self.met_bound_after.get_or_insert(after_steps);
             } else if self.branches.len() < if is_step { MAX_BRANCHES } else { 2 * MAX_BRANCHES } {
-                let choice = Choice { thread: point.thread, point: point.number, next: other.thread, held: 0 };
-                self.branches.push(Branch { choice, preempts: other.preempts, is_step, variable });
+                self.branches.extend(point.holds().map(|held| Branch {
+                    choice: Choice { thread: point.thread, point: point.number, next: other.thread, held },
+                    preempts: other.preempts,
+                    is_step,
+                    after_steps,
+                }));
             }
             false
         });

@@ -1,143 +1,41 @@
-//! The search on toy models: threads that are lists of steps over a few words.
+//! The search on toy models, and against a search with no shortcut at all.
+
+mod toy;
 
 use std::collections::BTreeSet;
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
 
-use hotglass_trace::ids::ThreadId;
-use hotglass_trace::record::Finding;
+use hotglass_trace::exploration::MemoryModel::{self, Sc, Tso};
+use hotglass_trace::record::FindingKind;
+use hotglass_trace::settings::Tier;
 
-use self::Step::*;
+use self::toy::Op::{self, *};
+use self::toy::{End, Machine, Toy, WORDS};
 use super::*;
 
-#[derive(Clone, Copy, Debug)]
-enum Step {
-    /// Into the thread's one register.
-    Load(usize),
-    /// The register, plus so much.
-    Store(usize, u8),
-    Lock(usize),
-    Unlock(usize),
-    /// Does nothing that others see, and tells the search that it has missed something.
-    Shortcut,
+const INCREMENT: &[Op] = &[Load(0), Store(0, 1)];
+
+fn toy(threads: &[&[Op]], is_wrong: fn(&End) -> bool) -> Toy {
+    Toy::new(threads.iter().map(|ops| ops.to_vec()).collect(), is_wrong)
 }
 
-/// The words, and then each thread's register.
-type EndState = Vec<u8>;
-const WORDS: usize = 3;
-
-struct Toy {
-    threads: Vec<Vec<Step>>,
-    is_wrong: fn(&EndState) -> bool,
-    ends: BTreeSet<EndState>,
+fn limits(preemptions: Option<u32>, memory: MemoryModel) -> SearchLimits {
+    SearchLimits { preemptions, memory, schedules: NonZeroU64::new(200_000), ..SearchLimits::default() }
 }
 
-#[derive(Clone)]
-struct Machine<'a> {
-    left: Vec<&'a [Step]>,
-    state: EndState,
-}
-
-impl<'a> Machine<'a> {
-    fn new(threads: &'a [Vec<Step>]) -> Self {
-        Self { left: threads.iter().map(Vec::as_slice).collect(), state: vec![0; WORDS + threads.len()] }
-    }
-
-    fn ready(&self) -> Vec<usize> {
-        let can_run = |thread: &usize| match self.left[*thread] {
-            [Lock(word), ..] => self.state[*word] == 0,
-            steps => !steps.is_empty(),
-        };
-        (0..self.left.len()).filter(can_run).collect()
-    }
-
-    fn step(&mut self, thread: usize) {
-        match *self.left[thread].split_off_first().unwrap() {
-            Load(word) => self.state[WORDS + thread] = self.state[word],
-            Store(word, amount) => self.state[word] = self.state[WORDS + thread] + amount,
-            Lock(word) => self.state[word] = 1,
-            Unlock(word) => self.state[word] = 0,
-            Shortcut => {}
-        }
-    }
-
-    /// By trying every interleaving, with no reduction.
-    fn all_ends(&self) -> BTreeSet<EndState> {
-        let after = |thread| {
-            let mut next = self.clone();
-            next.step(thread);
-            next.all_ends()
-        };
-        let ends: BTreeSet<_> = self.ready().into_iter().flat_map(after).collect();
-        if ends.is_empty() { [self.state.clone()].into() } else { ends }
-    }
-}
-
-impl Model for Toy {
-    fn run(&mut self, _: Start, mut execution: Execution, watchdog: &mut Watchdog) -> Result<Run, Refusal> {
-        let (mut machine, count) = (Machine::new(&self.threads), self.threads.len());
-        let (mut current, mut points, mut work) = (0, vec![0; count], 0);
-        // The current thread has had the choice point of its next step.
-        let mut is_cleared = vec![false; count];
-        while let ready @ [first, ..] = &machine.ready()[..] {
-            let (thread, goes_on) = (ThreadId(current as u32), ready.contains(&current));
-            if goes_on && is_cleared[current] {
-                is_cleared[current] = false;
-                machine.step(current);
-                work += 1;
-                assert!(watchdog.poll(work, &[]).is_continue());
-                continue;
-            }
-            let (word, is_write) = match machine.left[current].first().filter(|_| goes_on) {
-                Some(&Load(word)) => (Some(word), false),
-                Some(&(Store(word, _) | Lock(word) | Unlock(word))) => (Some(word), true),
-                Some(Shortcut) => (None, execution.gaps.insert(Gap::RacedCopy)),
-                None => (None, false),
-            };
-            let variable = word.map(|word| Variable { class: 0, offset: word as u32, is_of_library: false });
-            let matters = variable.is_none_or(|variable| {
-                let (location, thread_count) = (variable.offset.into(), count as u32);
-                execution.contention.note(Touch { variable, location, is_write, thread, parent: thread, thread_count })
-            });
-            let (cause, default) = if goes_on { (SwitchCause::Step, current) } else { (SwitchCause::Block, *first) };
-            let alternative = |&other: &usize| Alternative {
-                thread: ThreadId(other as u32),
-                preempts: goes_on,
-                is_parked: false,
-                cuts_timeout_short: false,
-            };
-            let alternatives =
-                |test: Test| ready.iter().filter(|&&other| other != default).map(alternative).find(|&it| test(it));
-            let (number, default) = (points[current], ThreadId(default as u32));
-            (points[current], is_cleared[current]) = (number + 1, goes_on);
-            let point = ChoicePoint { thread, number, cause, default, variable, matters, alternatives: &alternatives };
-            current = execution.choose(&point).0 as usize;
-        }
-        let kind = match machine.left.iter().all(|steps| steps.is_empty()) {
-            true => (self.is_wrong)(&machine.state).then_some(FindingKind::UncaughtException),
-            false => Some(FindingKind::Deadlock),
-        };
-        let findings = kind.map(|kind| Finding { kind, message: String::new(), cycle: Vec::new() });
-        self.ends.insert(machine.state);
-        Ok(Run { execution, findings: findings.into_iter().collect(), work, is_finished: true })
-    }
-}
-
-fn toy(threads: &[&[Step]], is_wrong: fn(&EndState) -> bool) -> Toy {
-    Toy { threads: threads.iter().map(|steps| steps.to_vec()).collect(), is_wrong, ends: BTreeSet::new() }
+fn search_within(toy: &mut Toy, limits: SearchLimits) -> SearchReport {
+    let settings = Settings { tier: Some(Tier::Interpreter), ..Settings::default() };
+    explore(toy, &settings, limits, Share::WHOLE, &mut |_| ControlFlow::Continue(())).unwrap()
 }
 
 fn search(toy: &mut Toy, preemptions: Option<u32>) -> SearchReport {
-    let settings = Settings { tier: Some(Tier::Interpreter), ..Settings::default() };
-    let limits = SearchLimits { preemptions, schedules: NonZeroU64::new(50_000), ..SearchLimits::default() };
-    explore(toy, &settings, limits, &mut |_| ControlFlow::Continue(())).unwrap()
+    search_within(toy, limits(preemptions, Tso))
 }
-
-const INCREMENT: &[Step] = &[Load(0), Store(0, 1)];
 
 #[test]
 fn a_lost_update_needs_one_preemption_and_its_schedule_replays() {
-    let mut racy = toy(&[INCREMENT, INCREMENT], |end| end[0] != 2);
+    let mut racy = toy(&[INCREMENT, INCREMENT], |end| end.words[0] != 2);
     let clean = search(&mut racy, Some(0));
     assert!(clean.finding.is_none() && clean.bound == Some(0) && !clean.complete, "{clean:?}");
 
@@ -152,23 +50,26 @@ fn a_lost_update_needs_one_preemption_and_its_schedule_replays() {
 }
 
 #[test]
-fn a_lock_makes_the_counter_right_in_every_schedule() {
-    let locked: &[Step] = &[Lock(1), Load(0), Store(0, 1), Unlock(1)];
-    let report = search(&mut toy(&[locked, locked, locked], |end| end[0] != 3), None);
-    assert!(report.finding.is_none() && report.complete, "{report:?}");
+fn a_lock_leaves_one_schedule_for_each_order_of_taking_it_and_no_race() {
+    let twice = [Lock(0), Load(0), Store(0, 1), Unlock(0)].repeat(2);
+    let mut toy = toy(&[&twice, &twice, &twice], |end| end.words[0] != 6);
+    let report = search(&mut toy, None);
+    assert!(report.finding.is_none() && report.complete && report.races.is_empty(), "{report:?}");
+    assert_eq!(report.outcomes.len(), 90);
+    assert!(report.schedules < 400, "{}", report.schedules);
 }
 
 #[test]
 fn locks_taken_in_opposite_orders_deadlock() {
     let (one, other) = ([Lock(0), Lock(1), Unlock(1), Unlock(0)], [Lock(1), Lock(0), Unlock(0), Unlock(1)]);
-    let failing = search(&mut toy(&[&one, &other], |_| false), None).finding.unwrap();
-    assert_eq!((failing.kind, failing.preemptions), (FindingKind::Deadlock, 1));
+    let failing = search(&mut toy(&[&one, &other], |end| end.is_stuck), None).finding.unwrap();
+    assert_eq!(failing.preemptions, 1);
 }
 
 #[test]
 fn a_failure_among_many_threads_is_shrunk_to_what_it_needs() {
     let long = INCREMENT.repeat(5);
-    let failing = search(&mut toy(&[long.as_slice(); 6], |end| end[0] != 30), None).finding.unwrap();
+    let failing = search(&mut toy(&[long.as_slice(); 6], |end| end.words[0] != 30), None).finding.unwrap();
     assert_eq!(failing.preemptions, 1);
 }
 
@@ -180,22 +81,108 @@ fn threads_that_share_nothing_are_never_preempted() {
 
 #[test]
 fn a_shortcut_withdraws_the_claim() {
-    let report = search(&mut toy(&[&[Shortcut], INCREMENT], |_| false), Some(2));
-    assert!(report.bound.is_none() && !report.exhausted && report.left_out.len() == 1, "{report:?}");
+    for preemptions in [Some(2), None] {
+        let report = search(&mut toy(&[&[Shortcut], INCREMENT], |_| false), preemptions);
+        assert!(report.bound.is_none() && !report.exhausted && report.left_out.len() == 1, "{report:?}");
+    }
 }
 
 #[test]
-fn a_complete_search_reaches_every_end_that_brute_force_does() {
-    for seed in 0..150 {
-        let mut random = oorandom::Rand32::new(seed);
-        let mut step = || match (random.rand_range(0..2), random.rand_range(0..WORDS as u32) as usize) {
-            (0, word) => Load(word),
-            (_, word) => Store(word, random.rand_range(1..4) as u8),
-        };
-        // Thread 0 only stands for a main thread that has started the others.
-        let threads = vec![vec![], vec![step(), step(), step()], vec![step(), step()], vec![step(), step()]];
-        let mut toy = Toy { threads, is_wrong: |_| false, ends: BTreeSet::new() };
-        assert!(search(&mut toy, Some(9)).complete, "seed {seed}");
-        assert_eq!(toy.ends, Machine::new(&toy.threads).all_ends(), "seed {seed}: {:?}", toy.threads);
+fn two_loads_overtake_their_stores_unless_there_are_fences_or_no_buffers() {
+    let both_missed = |end: &End| end.seen.iter().flatten().all(|&value| value == 0);
+    let unfenced: [&[Op]; 2] = [&[Store(0, 1), Load(1)], &[Store(1, 1), Load(0)]];
+    let failing = search(&mut toy(&unfenced, both_missed), None).finding.unwrap();
+    assert!(failing.preemptions == 1 && failing.settings.schedule.unwrap().to_string().contains('+'));
+    assert!(search_within(&mut toy(&unfenced, both_missed), limits(None, Sc)).complete);
+    let fenced: [&[Op]; 2] = [&[Store(0, 1), Fence, Load(1)], &[Store(1, 1), Fence, Load(0)]];
+    assert!(search(&mut toy(&fenced, both_missed), None).complete);
+}
+
+#[test]
+fn a_race_is_listed_and_is_a_finding_only_on_request() {
+    let report = search(&mut toy(&[&[Store(0, 1)], &[Load(0)]], |_| false), None);
+    assert!(report.finding.is_none() && report.races.len() == 1 && report.outcomes.len() == 2, "{report:?}");
+    let strict = SearchLimits { fail_on_race: true, ..limits(None, Tso) };
+    let failing = search_within(&mut toy(&[&[Store(0, 1)], &[Load(0)]], |_| false), strict).finding.unwrap();
+    assert_eq!(failing.kind, FindingKind::DataRace);
+}
+
+#[test]
+fn one_checker_among_a_hundred_like_threads_is_drawn() {
+    let mut threads = vec![vec![Store(0, 1), Store(1, 1)]; 99];
+    threads.push(vec![Load(0), Load(1)]);
+    let mut toy = Toy::new(threads, |end| end.seen[99] == [1, 0]);
+    let within = SearchLimits { schedules: NonZeroU64::new(2_000), ..limits(None, Tso) };
+    assert!(search_within(&mut toy, within).finding.is_some());
+}
+
+/// Threads of loads, stores, atomic additions, branches, fences and nested locks.
+fn generated(seed: u64) -> Vec<Vec<Op>> {
+    let mut random = oorandom::Rand32::new(seed);
+    let mut below = |limit: usize| random.rand_range(0..limit as u32) as usize;
+    let count = 2 + below(2);
+    let mut thread = || {
+        let mut ops = Vec::new();
+        for _ in 0..1 + below(if count == 2 { 5 } else { 3 }) {
+            let (word, amount) = (below(WORDS), 1 + below(3) as u8);
+            match below(12) {
+                0..4 => ops.push(Load(word)),
+                4..8 => ops.push(Store(word, amount)),
+                8 => ops.extend([Load(word), SkipIfZero, Store(below(WORDS), amount)]),
+                9 => ops.push(Fence),
+                10 => ops.push(Publish(amount)),
+                _ => ops.extend([Acquire, SkipIfZero, Load(word)]),
+            }
+        }
+        for lock in [below(2), 2] {
+            let (start, end) = (below(ops.len() + 1), below(ops.len() + 1));
+            let splits_branch = |at: usize| at > 0 && matches!(ops[at - 1], SkipIfZero);
+            if below(2) == 0 && start <= end && !splits_branch(start) && !splits_branch(end) {
+                ops.insert(end, Unlock(lock));
+                ops.insert(start, Lock(lock));
+            }
+        }
+        ops
+    };
+    (0..count).map(|_| thread()).collect()
+}
+
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("HOTGLASS_TOYS").map_or(300, |count| count.parse().unwrap())
+}
+
+#[test]
+fn a_complete_search_reaches_the_same_ends_as_one_with_no_shortcut() {
+    for (seed, memory) in seeds().flat_map(|seed| [(seed, Sc), (seed, Tso)]) {
+        let mut toy = Toy::new(generated(seed), |_| false);
+        let all = Machine::new(&toy.threads).all_ends(memory, None);
+        assert!(search_within(&mut toy, limits(None, memory)).complete, "seed {seed}, {memory}");
+        assert_eq!(toy.ends, all, "seed {seed}, {memory}: {:?}", toy.threads);
+    }
+}
+
+/// The whole search also samples, which could hide a fault in this one.
+#[test]
+fn the_reduced_search_alone_reaches_them_too() {
+    for seed in seeds() {
+        let mut toy = Toy::new(generated(seed), |_| false);
+        let (settings, mut progress) = (Settings::default(), |_: &SearchReport| ControlFlow::Continue(()));
+        let mut runner = Runner::new(&mut toy, &settings, limits(None, Sc), &mut progress);
+        let mut reduced = reduced::Reduced::default();
+        while !reduced.is_finished() {
+            assert!(reduced.run_next(&mut runner, None).is_ok());
+        }
+        assert!(reduced.completed_with().is_some(), "seed {seed}");
+        assert_eq!(toy.ends, Machine::new(&toy.threads).all_ends(Sc, None), "seed {seed}: {:?}", toy.threads);
+    }
+}
+
+#[test]
+fn a_bounded_search_reaches_the_same_ends_as_every_schedule_within_its_bound() {
+    for (seed, bound) in seeds().flat_map(|seed| (0..3).map(move |bound| (seed, bound))) {
+        let mut toy = Toy::new(generated(seed), |_| false);
+        let within: BTreeSet<End> = Machine::new(&toy.threads).all_ends(Sc, Some(bound));
+        assert!(search_within(&mut toy, limits(Some(bound), Sc)).exhausted, "seed {seed}");
+        assert_eq!(toy.ends, within, "seed {seed}, bound {bound}: {:?}", toy.threads);
     }
 }

@@ -88,8 +88,9 @@ impl Job {
         limits: SearchLimits,
         progress: &mut (dyn FnMut(&SearchReport) -> ControlFlow<()> + Send),
     ) -> Result<SearchReport> {
-        let searched =
-            self.in_vm_thread(|application, settings| hotglass_vm::explore(application, settings, limits, progress));
+        let searched = self.in_vm_thread(|application, settings| {
+            hotglass_vm::explore(application, settings, limits, hotglass_vm::Share::WHOLE, progress)
+        });
         Ok(searched.map_err(anyhow::Error::msg)??)
     }
 

@@ -53,6 +53,7 @@ use std::sync::Arc;
 
 pub use api::{AOT_CACHE_MAGIC, AotMode, Host, LaunchError, MemorySnapshot, MonitorSnapshot, Report, StandardInput};
 pub use hotglass_classfile::{Jar, Jdk, JdkError, Manifest, Program};
+pub use hotglass_search::{Share, merge};
 use hotglass_trace::exploration::{SearchLimits, SearchReport};
 use hotglass_trace::settings::Settings;
 pub use library::{Library, beyond_minimal_library, probe_class};
@@ -117,10 +118,11 @@ pub fn explore(
     application: &Application,
     settings: &Settings,
     limits: SearchLimits,
+    share: Share,
     progress: &mut dyn FnMut(&SearchReport) -> ControlFlow<()>,
 ) -> Result<SearchReport, LaunchError> {
     cfg_select! {
-        all(target_os = "linux", target_arch = "x86_64") => { runtime::explore(&booted_for(application, settings)?, settings, limits, progress) }
+        all(target_os = "linux", target_arch = "x86_64") => { runtime::explore(&booted_for(application, settings)?, settings, limits, share, progress) }
         _ => Err(LaunchError::UnsupportedPlatform),
     }
 }

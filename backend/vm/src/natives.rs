@@ -47,6 +47,7 @@ use crate::interpreter::Transfer;
 use crate::memory::Address;
 use crate::oops::{Method, Oop, Recipe};
 use crate::runtime::{Local, Thread};
+use crate::scheduler::Resource;
 use crate::threads::JavaResult;
 use crate::universe::Frame;
 
@@ -110,7 +111,7 @@ impl<'a> Thread<'a> {
         let result = match bound {
             Bound::Looking(native) | Bound::Acting(native) => self.scope(|| native(self, arguments)),
             Bound::OnFiles(native) => {
-                self.choice_point();
+                self.change(Resource::World);
                 self.scope(|| native(self, arguments))
             }
             Bound::Forwarding(forwarder) => match self.scope(|| (forwarder.begin)(self, arguments)) {

@@ -76,6 +76,12 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    /// How many events have been recorded.
+    #[inline]
+    pub fn position(self) -> u64 {
+        self.journal.trace.as_ref().map_or(0, |trace| trace.next_seq.get())
+    }
+
     /// Whether the trace follows every object and card, as it does in a small heap.
     #[inline]
     pub fn itemizes_heap(self) -> bool {

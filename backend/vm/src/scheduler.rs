@@ -15,7 +15,10 @@ mod deadlock;
 mod driver;
 mod events;
 mod gang;
+mod monitor_word;
 mod parking;
+mod points;
+mod resources;
 mod safepoint;
 mod service;
 mod spinning;
@@ -39,11 +42,13 @@ pub use self::current::{Current, jvmti_state};
 pub use self::deadlock::Obstacle;
 pub use self::driver::{NativeStacks, run};
 pub use self::gang::Gang;
+pub use self::monitor_word::MonitorWord;
 pub use self::parking::{Blocker, Permit};
+pub use self::resources::Resource;
 pub use self::service::Rest;
 use self::service::Service;
 use crate::flags::Flags;
-use crate::memory::Memory;
+use crate::memory::{Address, Memory};
 use crate::oops::Metaspace;
 use crate::recorder::{Recorder, Turns};
 use crate::threads::{JavaThread, PerThread, ThreadKind};
@@ -72,8 +77,6 @@ pub struct SchedulerState {
     per_thread: PerThread<Scheduling>,
     /// The run has ended, and its threads are being disposed of.
     is_over: Cell<bool>,
-    /// One less than the number of live threads that a schedule chooses among, services aside.
-    rivals: Cell<i32>,
     /// The ticks spent in slices that have ended, and the switch points at which a schedule had a choice.
     pub work: Cell<u64>,
 }
@@ -99,6 +102,7 @@ pub trait SchedulerRuntime: Any {
     fn obstacle<'a>(&'a self, waiter: &JavaThread, blocker: Blocker) -> Obstacle<'a>;
     /// Whether a thread of the VM's own will end the run, which otherwise ends with the last user thread.
     fn has_destroyer(&self) -> bool;
+    fn monitor_word(&self, address: Address) -> Option<MonitorWord>;
 }
 
 /// The scheduler's part of a thread.
@@ -112,11 +116,8 @@ pub struct Scheduling {
     works_at_safepoints: Cell<bool>,
     /// A schedule has no say over it: it runs as soon as it can, as if on a processor of its own.
     is_background: Cell<bool>,
-    is_rival: Cell<bool>,
     /// It serves, and is between two steps.
     is_resting: Cell<bool>,
-    /// The thread that started it.
-    parent: Cell<ThreadId>,
     /// It has yielded, though it might get further if it ran on.
     yields_by_choice: Cell<bool>,
     /// The switch point before its next access to a header has been, at the start of the lock.
@@ -124,6 +125,8 @@ pub struct Scheduling {
     /// With a schedule: how many switch points it has passed, and how often it was woken before its time.
     points: Cell<u32>,
     early_wakes: Cell<u8>,
+    /// A schedule has ended its park, though nothing had woken it.
+    is_woken_spuriously: Cell<bool>,
 }
 
 /// Why a coroutine comes back to the scheduler.
@@ -147,7 +150,6 @@ impl SchedulerState {
             controlled,
             per_thread: PerThread::default(),
             is_over: Cell::new(false),
-            rivals: Cell::default(),
             work: Cell::default(),
         }
     }
@@ -207,12 +209,9 @@ impl<'a> Scheduler<'a> {
     /// Gives a new thread its work. The VM's own threads start parked, and run when there is something to do.
     pub fn spawn(&self, thread: &JavaThread, parent: ThreadId, body: impl FnOnce(&Current) + 'static) {
         self.state.unstarted.borrow_mut().push((thread.id, Box::new(body)));
-        self.scheduling(thread).parent.set(parent);
         // A service only tidies up after the program, so choices begin with the first thread that could race with it.
         let is_service = self.state.services.borrow().last().is_some_and(|&(last, _)| last == thread.id);
         let is_rival = thread.id != parent && !is_service && !self.scheduling(thread).is_background.get();
-        self.scheduling(thread).is_rival.set(is_rival || thread.id == parent);
-        self.state.rivals.update(|rivals| rivals + i32::from(is_rival));
         self.begin_choices_if(|| is_rival);
         let system = thread.kind == ThreadKind::System;
         self.recorder.emit(parent, system, || EventKind::ThreadStarted { started: thread.id });

@@ -9,6 +9,7 @@ mod lock_stack;
 pub mod offsets;
 mod registers;
 mod stack;
+mod stretch;
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -25,6 +26,7 @@ pub use self::lock_stack::{LOCK_STACK_END, LockStack};
 pub use self::registers::Registers;
 use self::stack::JavaStack;
 pub use self::stack::{Handle, JavaResult, STACK_RESERVE, Thrown};
+pub use self::stretch::Stretches;
 use crate::memory::map::{self, MAX_LIVE_THREADS, STACK_SIZE};
 use crate::memory::{Address, Memory};
 use crate::oops::Oop;
@@ -40,8 +42,7 @@ pub struct JavaThread {
     pub state: Cell<ThreadState>,
     /// Its `java.lang.Thread`, until it ends.
     pub object: Cell<Option<Oop>>,
-    /// How many *indivisible* stretches of the library's own work it is in. A schedule cannot switch threads there.
-    pub indivisible_depth: Cell<u32>,
+    pub stretches: Cell<Stretches>,
     /// What it allocates is the library's lasting state, and goes outside the heap.
     pub allocates_permanently: Cell<bool>,
     /// One of the threads that the JDK starts for itself, to serve references.
@@ -130,7 +131,7 @@ impl Threads {
             name: RefCell::new(name),
             state: Cell::new(ThreadState::Runnable),
             object: Cell::default(),
-            indivisible_depth: Cell::default(),
+            stretches: Cell::default(),
             allocates_permanently: Cell::default(),
             is_housekeeper: Cell::default(),
             is_known_deadlocked: Cell::default(),

@@ -1,6 +1,6 @@
 //! Words for how far a search of schedules has come, and what it may claim.
 
-use hotglass_trace::exploration::SearchReport;
+use hotglass_trace::exploration::{Depth, SearchReport};
 
 use crate::narration::count;
 
@@ -12,22 +12,48 @@ pub fn progress(report: &SearchReport) -> String {
 
 /// What a search that found nothing has shown, and what it has not, as plain text.
 pub fn coverage(report: &SearchReport) -> String {
+    extent(report) + &listed_caveats(report)
+}
+
+/// [`caveats`] as plain text, each line after a line break.
+pub fn listed_caveats(report: &SearchReport) -> String {
     let lists = caveats(report).map(|(heading, items)| {
         format!("\n{heading}:{}", items.iter().map(|item| format!("\n  - {item}")).collect::<String>())
     });
-    extent(report) + &lists.collect::<String>()
+    lists.collect()
 }
 
-/// How far a search that found nothing has come.
+/// What keeps "no schedule failed" from being an all-clear, such as `1 data race and 2 different outputs`.
+pub fn besides_failures(report: &SearchReport) -> Option<String> {
+    let races = (!report.races.is_empty()).then(|| count(report.races.len() as u64, "data race", "data races"));
+    let outputs = (report.outcomes.len() > 1).then(|| format!("{} different outputs", report.outcomes.len()));
+    races.into_iter().chain(outputs).reduce(|races, outputs| format!("{races} and {outputs}"))
+}
+
+/// What a search without a finding has seen all the same, and how far it has come.
 pub fn extent(report: &SearchReport) -> String {
+    let others = besides_failures(report).map(|others| format!("This is no all-clear: the search saw {others}.\n"));
+    others.unwrap_or_default() + &extent_alone(report)
+}
+
+/// How far it has come, for a caller that tells of races and outputs itself.
+pub fn extent_alone(report: &SearchReport) -> String {
     let extent = match report.bound {
-        _ if report.complete => "The search was exhaustive: the program has no other schedule.".to_owned(),
+        _ if report.complete => {
+            "The search was exhaustive: the program has no other schedule that could end differently.".to_owned()
+        }
         Some(bound) if report.exhausted => {
             format!("The search was exhaustive for schedules with {}.", at_most(bound))
         }
         Some(bound) => format!("The search was not exhaustive: it ran every schedule with {}.", at_most(bound)),
         None => "The search was not exhaustive, even for schedules without a preemption.".to_owned(),
     };
+    let depth = report.depth.filter(|_| !report.exhausted).map(|Depth { points, preemptions }| {
+        format!(
+            " It followed every schedule with {} for its first {points} switch points that matter.",
+            at_most(preemptions)
+        )
+    });
     let unfinished = (report.unfinished > 0).then(|| {
         let schedules = count(report.unfinished, "schedule", "schedules");
         format!(" {schedules} did not end, and had to be given up: a thread may be looping for ever.")
@@ -38,7 +64,13 @@ pub fn extent(report: &SearchReport) -> String {
             "\nThe program relies on a sleep or a timeout. If other threads are held up until it is over: {summary}"
         )
     });
-    format!("{extent}{}{}", unfinished.unwrap_or_default(), sleep.unwrap_or_default())
+    let wakeups = report.relies_on_wakeups.as_ref().map(|message| {
+        let summary = first_line(message);
+        format!(
+            "\nThe program relies on how a wait ends. If one ends spuriously, or notify takes another waiter: {summary}"
+        )
+    });
+    [Some(extent), depth, unfinished, sleep, wakeups].into_iter().flatten().collect()
 }
 
 /// The lists that qualify [`extent`], each under its heading. None is empty.

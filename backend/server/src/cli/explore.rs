@@ -1,5 +1,7 @@
 //! `hotglass explore`
 
+mod summary;
+
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroU64;
 use std::ops::ControlFlow;
@@ -10,12 +12,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::Args;
-use hotglass_explain::narration::count;
 use hotglass_explain::verdict;
-use hotglass_trace::exploration::{FailingSchedule, SearchLimits, SearchReport};
-use hotglass_trace::profile::Profile;
+use hotglass_trace::exploration::{FailingSchedule, MemoryModel, SearchLimits, SearchReport};
 use hotglass_trace::terminal::printable;
 
+use self::summary::summary;
 use super::aot::AotFiles;
 use super::output::{self, Output, TRACE};
 use super::program::{FLAGS_HELP, ProgramOptions};
@@ -52,6 +53,18 @@ pub struct Options {
     /// Also report what fails only if threads are held up until a long sleep or timeout is over
     #[arg(long)]
     distrust_sleeps: bool,
+    /// Also report what fails only if a wait ends spuriously, or notify passes over the longest waiter
+    #[arg(long)]
+    distrust_wakeups: bool,
+    /// Make a data race a finding; without this, races are only listed
+    #[arg(long)]
+    fail_on_race: bool,
+    /// With tso a store can wait in its thread's store buffer, as on x86; with sc it cannot
+    #[arg(long, value_name = "tso|sc", default_value_t)]
+    memory: MemoryModel,
+    /// Also cover the switches inside the VM's lock protocols, as with any --defect
+    #[arg(long)]
+    inside_locks: bool,
     /// Record the failing run, if there is one, in this .hgt file
     #[arg(long, value_name = "OUT")]
     trace: Option<PathBuf>,
@@ -67,7 +80,9 @@ pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
     let job = options.program.job(jvm_flags, None, ShellInput::new(true))?;
     let mut limits = SearchLimits::default();
     (limits.schedules, limits.seconds, limits.preemptions) = (options.schedules, options.seconds, options.preemptions);
-    limits.distrust_sleeps = options.distrust_sleeps;
+    (limits.distrust_sleeps, limits.distrust_wakeups) = (options.distrust_sleeps, options.distrust_wakeups);
+    (limits.fail_on_race, limits.memory, limits.inside_locks) =
+        (options.fail_on_race, options.memory, options.inside_locks);
 
     let (interrupted, mut progress) = (catch_interrupts(), ProgressLine::default());
     let started = Instant::now();
@@ -83,7 +98,11 @@ pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
         let deadline = deadline.map(|deadline| deadline.max(Instant::now() + LEAST_TIME_TO_SHOW));
         show_failure(&job.with_settings(failing.settings.clone()), failing, &options, deadline)?;
     }
-    let text = if options.json { serde_json::to_string(&report)? } else { summary(&report, &options) };
+    let text = if options.json {
+        serde_json::to_string(&report)?
+    } else {
+        summary(&report, &options.program, options.trace.as_deref())
+    };
     ignore_closed_pipe(writeln!(output::text_sink(options.trace.as_slice()), "{}", printable(&text)))?;
     Ok(match report.finding {
         Some(_) => ExitCode::from(FINDING),
@@ -104,51 +123,6 @@ fn show_failure(job: &Job, failing: &FailingSchedule, options: &Options, deadlin
         note(&failing.message);
     }
     Ok(())
-}
-
-fn summary(report: &SearchReport, options: &Options) -> String {
-    let effort = format!("{} in {:.2} s", count(report.schedules, "schedule", "schedules"), report.seconds);
-    let Some(failing) = &report.finding else {
-        let hint = if report.relies_on_sleep.is_some() {
-            "\nWith --distrust-sleeps, to rely on a sleep or a timeout is a finding."
-        } else {
-            ""
-        };
-        return format!("No finding in {effort}.\n{}{hint}", verdict::coverage(report));
-    };
-    let preemptions = count(failing.preemptions.into(), "preemption", "preemptions");
-    let trace = match &options.trace {
-        Some(path) => format!("Its trace is in {}. To see it, run `hotglass` and open that file.", path.display()),
-        None => "Add --trace OUT to either command to record it.".to_owned(),
-    };
-    let command = replay_command(failing, &options.program);
-    format!("Found a failing schedule with {preemptions}, after {effort}. This runs it again:\n    {command}\n{trace}")
-}
-
-fn replay_command(FailingSchedule { settings, .. }: &FailingSchedule, options: &ProgramOptions) -> String {
-    let named = [
-        ("-cp", options.class_path.as_ref().map(|path| path.display().to_string())),
-        ("--test", settings.test.clone()),
-        ("--jdk", options.jdk.as_ref().map(|folder| folder.display().to_string())),
-        ("--library", settings.library.map(|library| library.to_string())),
-        ("--main", options.main.clone()),
-        ("--profile", Some(settings.profile).filter(|&profile| profile != Profile::default()).map(|it| it.to_string())),
-        ("--defect", settings.defect.map(|defect| defect.to_string())),
-        ("--remedy", settings.remedy.map(|remedy| remedy.to_string())),
-        ("--tier", settings.tier.map(|tier| tier.to_string())),
-        ("--seed", Some(settings.seed).filter(|&seed| seed != 0).map(|seed| seed.to_string())),
-        ("--schedule", settings.schedule.as_ref().map(ToString::to_string)),
-    ];
-    let mut words = vec!["hotglass".to_owned(), "run".to_owned()];
-    words.extend(options.program.iter().map(|program| program.display().to_string()));
-    words.extend(named.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).flatten());
-    words.extend(settings.agents.iter().flat_map(|agent| ["--agent".to_owned(), agent.to_string()]));
-    words.extend(settings.flags.iter().cloned());
-    words.extend(
-        settings.arguments.first().map(|_| "--".to_owned()).into_iter().chain(settings.arguments.iter().cloned()),
-    );
-    let quoted = words.iter().map(|word| shell_escape::unix::escape(word.into()));
-    quoted.collect::<Vec<_>>().join(" ")
 }
 
 #[derive(Default)]

@@ -1,9 +1,9 @@
-//! The write barrier of generated code.
+//! What follows a store in generated code: the collector's write barrier, and a volatile's fence.
 
 use dynasmrt::{DynasmApi, dynasm};
 use hotglass_trace::event::Register::Rax;
 use hotglass_trace::heap::CARD_SHIFT;
-use hotglass_trace::record::Role;
+use hotglass_trace::record::{Annotation, Role};
 
 use super::compilation::Compilation;
 use super::masm::{MacroAssembler, Mem, emit};
@@ -18,6 +18,12 @@ impl MacroAssembler {
         match compilation.env.barrier_set {
             BarrierSet::CardTable => self.card_mark(compilation, slot),
         }
+    }
+
+    /// After a volatile store, so that no later load overtakes it. Any locked instruction does; this one changes nothing.
+    pub fn store_load_fence(&mut self) {
+        self.annotate(|| Annotation::VolatileFence);
+        emit!(self; lock add DWORD [rsp - 0x40], 0);
     }
 
     fn card_mark(&mut self, compilation: &Compilation, slot: Mem) {

@@ -4,6 +4,7 @@
 //! The object is in rsi and the lock record in rbx; rax and rcx are scratch, and with bias or a lock stack rdx too.
 
 use dynasmrt::{DynasmApi, DynasmLabelApi, dynasm};
+use hotglass_trace::defect::Defect;
 use hotglass_trace::event::Register::{self, Rbp, Rbx, Rdx, Rsi};
 use hotglass_trace::event::{MARKER_ENTERED, MARKER_SUCCEEDED};
 use hotglass_trace::profile::Rules;
@@ -35,6 +36,7 @@ pub struct LockCode {
     rules: &'static Rules,
     pub uses_bias: bool,
     has_marker: bool,
+    has_unlock_fence: bool,
 }
 
 /// What makes an instruction matter to a schedule.
@@ -45,6 +47,7 @@ pub enum SequenceStep {
     TouchesHeader,
     /// Any field but `recursions`, which only the owner touches.
     TouchesMonitor,
+    Fences,
 }
 
 impl SequenceStep {
@@ -58,6 +61,7 @@ impl SequenceStep {
                 Self::TouchesMonitor
             }
             UnlockLoadCxq | UnlockTestQueues | UnlockTestEntryList | UnlockTestSuccessor => Self::TouchesMonitor,
+            UnlockFence => Self::Fences,
             _ => return None,
         })
     }
@@ -65,7 +69,12 @@ impl SequenceStep {
 
 impl LockCode {
     pub fn of(universe: &Universe) -> Self {
-        Self { rules: universe.rules, uses_bias: universe.uses_bias, has_marker: universe.flags.fast_lock_marker }
+        Self {
+            rules: universe.rules,
+            uses_bias: universe.uses_bias,
+            has_marker: universe.flags.fast_lock_marker,
+            has_unlock_fence: universe.settings.defect != Some(Defect::NoUnlockFence),
+        }
     }
 
     /// The registers besides rax and rcx that the sequences may change.
@@ -121,6 +130,13 @@ impl MacroAssembler {
         self.bind(unlocked);
         steps! { self UnlockFreeRecord { mov QWORD [rbx + OBJECT], 0 } }
         self.probe(None);
+    }
+
+    /// Between the store that releases a monitor and the loads that look for a thread to wake.
+    fn unlock_fence(&mut self) {
+        if self.lock_code.has_unlock_fence {
+            steps! { self UnlockFence { lock add DWORD [rsp], 0 } }
+        }
     }
 
     /// Leaves the flags alone.

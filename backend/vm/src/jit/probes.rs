@@ -74,6 +74,7 @@ impl LockProbe<'_> {
             Some(SequenceStep::TouchesHeader | SequenceStep::TouchesMonitor) => {
                 self.sequence.access.set(Some(self.thread.before_access(self.access_of(role))));
             }
+            Some(SequenceStep::Fences) => self.thread.fence_inside_lock(),
             _ => {}
         }
         match step {

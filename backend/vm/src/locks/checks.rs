@@ -3,6 +3,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use hotglass_search::LockUse;
 use hotglass_trace::event::{LockPath, Site};
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::record::{Finding, FindingKind};
@@ -43,16 +44,25 @@ impl Locker<'_> {
         self.thread.after_locking();
         self.record_lock_acquired(record, path);
         if self.locks.is_checked {
+            let object = record.locked(self.memory());
+            if !self.own().held.is_inside(self.universe, object) {
+                self.thread.report_lock_use(object, LockUse::Acquire);
+            }
             self.own().held.records.borrow_mut().push(record);
-            self.check_exclusion(record.locked(self.memory()));
+            self.check_exclusion(object);
         }
     }
 
     #[inline]
     pub fn begin_unlocking(self, record: LockRecord, site: Site) {
+        self.thread.before_fence();
         self.record_unlock_request(record, site);
         if self.locks.is_checked {
             self.own().held.records.borrow_mut().retain(|&held| held != record);
+            let object = record.locked(self.memory());
+            if !self.own().held.is_inside(self.universe, object) {
+                self.thread.report_lock_use(object, LockUse::Release);
+            }
         }
     }
 
@@ -77,10 +87,12 @@ impl Locker<'_> {
 
     pub(super) fn begin_waiting(self, monitor: Monitor) {
         self.own().held.waits_in.set(Some(monitor));
+        self.thread.report_lock_use(monitor.object(self.memory()), LockUse::Release);
     }
 
     pub(super) fn end_waiting(self, monitor: Monitor) {
         self.own().held.waits_in.set(None);
+        self.thread.report_lock_use(monitor.object(self.memory()), LockUse::Acquire);
         if self.locks.is_checked {
             self.check_exclusion(monitor.object(self.memory()));
         }

@@ -1,5 +1,6 @@
 //! Taking a monitor, and waiting for it.
 
+use hotglass_search::LockUse;
 use hotglass_trace::event::{EventKind, MonitorCause, MonitorField, ParkReason, QueueCause, ThreadState};
 use hotglass_trace::jvmti::JvmtiEvent;
 use hotglass_trace::mark_word::owner::ANONYMOUS;
@@ -83,6 +84,7 @@ impl Locker<'_> {
             if self.resign(monitor, MonitorField::Successor) {
                 continue;
             }
+            self.thread.report_lock_use(monitor.object(self.memory()), LockUse::Contend);
             self.thread.park(
                 ParkReason::MonitorEnter,
                 Blocker::Entering(monitor.0),

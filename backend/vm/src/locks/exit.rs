@@ -1,5 +1,6 @@
 //! Releasing a monitor, and choosing whom to wake.
 
+use hotglass_trace::defect::Defect;
 use hotglass_trace::event::{MonitorCause, MonitorField, Queue};
 use hotglass_trace::word::Word;
 
@@ -25,6 +26,10 @@ impl Locker<'_> {
         // Releasing first and looking afterwards is quickest when nobody needs waking, which is the usual case.
         let wakee = loop {
             owner.store(Word(0), cause);
+            // Without it, a thread that is just queueing could still see the owner, while this one sees nobody to wake.
+            if self.universe.settings.defect != Some(Defect::NoUnlockFence) {
+                self.thread.fence_inside_lock();
+            }
             if successor.load() != Word(0) || !monitor.has_entrants(self.universe) {
                 return;
             }

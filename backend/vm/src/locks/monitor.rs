@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::{Locker, Locks};
 use crate::memory::{Address, Memory, map};
 use crate::oops::{LinkError, Oop};
+use crate::scheduler::MonitorWord;
 use crate::threads::JavaThread;
 use crate::universe::Universe;
 
@@ -44,6 +45,16 @@ impl Monitor {
     #[inline]
     pub fn of(mark: Word) -> Option<Self> {
         (mark.0 & TAG_MASK == MONITOR_TAG).then(|| Self::at(mark))
+    }
+
+    /// The field that is at `address` in some monitor.
+    pub fn word_at(memory: &Memory, address: Address) -> Option<MonitorWord> {
+        use MonitorField::{Contentions, Header, Owner, Recursions, Responsible, Successor, Waiters};
+        let offset = (address - map::MONITORS.start) % SIZE;
+        let monitor = Self(Address(address.0 - offset));
+        let mut fields = [Header, Owner, Recursions, Successor, Responsible, Contentions, Waiters].into_iter();
+        let field = fields.find(|&field| field_offset(field) as u64 == offset)?;
+        Some(MonitorWord { monitor: monitor.id(memory), field, object: memory.oop_at(monitor.object_slot()) })
     }
 
     pub fn as_mark(self) -> Word {

@@ -1,6 +1,5 @@
 //! `Object.wait`, `notify` and `notifyAll`.
 
-use hotglass_search::Assumption;
 use hotglass_trace::event::{
     EventKind, InflationCause, MonitorCause, MonitorField, ParkReason, Queue, QueueCause, ThreadState, WaitEnd,
 };
@@ -9,7 +8,7 @@ use hotglass_trace::word::Word;
 
 use super::{Locker, Monitor};
 use crate::oops::Oop;
-use crate::scheduler::Blocker;
+use crate::scheduler::{Blocker, Resource};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum WaitError {
@@ -44,6 +43,7 @@ impl Locker<'_> {
         if end == WaitEnd::Notified {
             self.contend(monitor);
         } else {
+            self.thread.changed(Resource::WaitSet(monitor.object(self.memory())));
             self.requeue(monitor, self.thread, Some(Queue::WaitSet), None, QueueCause::WaitCancelled);
             let entered = self.enter_monitor(monitor);
             assert!(entered, "a monitor with a waiter is not deflated");
@@ -61,6 +61,7 @@ impl Locker<'_> {
 
     fn await_notification(self, monitor: Monitor, timeout_nanos: Option<u64>) -> WaitEnd {
         let deadline = timeout_nanos.map(|nanos| self.universe.now().saturating_add(nanos));
+        let mut is_woken = true;
         loop {
             let remaining = deadline.map(|deadline| deadline.saturating_sub(self.universe.now()));
             if monitor.queue_of(self.universe, self.thread) != Some(Queue::WaitSet) {
@@ -69,8 +70,11 @@ impl Locker<'_> {
                 return WaitEnd::Interrupted;
             } else if remaining == Some(0) {
                 return WaitEnd::TimedOut;
+            } else if !is_woken {
+                return WaitEnd::Spurious;
             }
-            self.thread.park(ParkReason::ObjectWait, Blocker::Notification(monitor.0), remaining);
+            is_woken =
+                self.thread.park_until_woken(ParkReason::ObjectWait, Blocker::Notification(monitor.0), remaining);
         }
     }
 
@@ -84,16 +88,18 @@ impl Locker<'_> {
         }
         let monitor = self.owned_monitor(object, InflationCause::Notify)?;
         self.thread.switch_point();
-        if !all && monitor.queued(self.universe, Queue::WaitSet).nth(1).is_some() {
-            self.thread.assume(Assumption::NotifyOrder);
+        self.thread.changed(Resource::WaitSet(object));
+        let mut waiters: Vec<_> = monitor.queued(self.universe, Queue::WaitSet).collect();
+        if !all {
+            let taken = self.thread.choose_waiter(&waiters.iter().map(|waiter| waiter.id).collect::<Vec<_>>());
+            waiters.retain(|waiter| Some(waiter.id) == taken);
         }
-        let waiters: Vec<_> =
-            monitor.queued(self.universe, Queue::WaitSet).take(if all { usize::MAX } else { 1 }).collect();
         self.thread.record_about(object, |object| EventKind::Notified { object, all, waiters: waiters.len() as u32 });
         for waiter in waiters {
             let queue = monitor.queue_for_notified(self.universe, all);
             self.requeue(monitor, waiter, Some(Queue::WaitSet), Some(queue), QueueCause::Notify);
             self.thread.scheduler.change_blocker(waiter, Blocker::Entering(monitor.0));
+            self.thread.enabled(waiter.id);
             self.thread.set_state(waiter, ThreadState::Blocked, Some(object));
         }
         Ok(())

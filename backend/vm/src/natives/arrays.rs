@@ -108,7 +108,7 @@ fn clone(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     if matches!(klass.shape, Shape::Array { .. }) {
         thread.memory().write(copy.get().field(header_size), thread.memory().array_length(arguments.object(0)?));
     }
-    if thread.scheduler.controlled_run().is_some() {
+    if thread.reports_accesses() {
         thread.report_copy(reads_of_all(thread, arguments.object(0)?));
     }
     let (from, to) = (arguments.object(0)?.field(header_size), copy.get().field(header_size));
@@ -136,8 +136,19 @@ fn elements(thread: Thread, array: Oop, first: u32, count: u32, kind: AccessKind
     (first + count <= thread.memory().array_length(array)).then_some(access)
 }
 
+/// The arguments are those of a `PrintStream`'s write, whose own accesses go unreported. One that is given an array reads it.
+pub(super) fn report_printed(thread: Thread, arguments: Arguments) {
+    let is_of_array = arguments.method.descriptor.starts_with("([") && thread.reports_accesses();
+    let Some(array) = is_of_array.then(|| arguments.nullable(1)).flatten() else { return };
+    let (first, count) = match arguments.count() {
+        2 => (0, thread.memory().array_length(array)),
+        _ => (arguments.int(2).max(0) as u32, arguments.int(3).max(0) as u32),
+    };
+    thread.report_copy(elements(thread, array, first, count, AccessKind::Read).into_iter().collect());
+}
+
 fn array_copy(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
-    if thread.scheduler.controlled_run().is_some() {
+    if thread.reports_accesses() {
         let count = arguments.int(4).max(0) as u32;
         let end = |slot: usize, kind: AccessKind| {
             Ok(elements(thread, arguments.object(slot)?, arguments.int(slot + 1).max(0) as u32, count, kind))

@@ -83,6 +83,7 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
 
 /// What a thread waits for. One that waits for a notify has the monitor's owner as the holder.
 fn obstacle<'a>(thread: Thread<'a>, subject: &'a JavaThread) -> Option<(Blocker, Obstacle<'a>)> {
+    thread.look_inside_locks();
     let blocker = thread.scheduler.blocker_of(subject)?;
     let as_entering = if let Blocker::Notification(monitor) = blocker { Blocker::Entering(monitor) } else { blocker };
     Some((blocker, thread.vm.obstacle_of(subject, as_entering)))

@@ -9,6 +9,7 @@ use super::threads::before_looking_at_thread;
 use super::{Arguments, Native, given, interned, string};
 use crate::oops::{Method, Oop};
 use crate::runtime::Thread;
+use crate::scheduler::Resource;
 use crate::threads::JavaResult;
 
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
@@ -35,7 +36,9 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         },
         // `Thread.State` has NEW first, and then the rest in our order.
         ("Thread", "state0") => |thread, arguments| {
+            thread.step_point();
             before_looking_at_thread(arguments)?;
+            arguments.live_thread()?.filter(|subject| subject.id != thread.id).inspect(|_| thread.look_inside_locks());
             Ok(thread.vm.thread_of(arguments.object(0)?).map_or(0, |subject| subject.state.get() as u64 + 1))
         },
         ("ReferenceQueue", "awaitPending") => |thread, _| {
@@ -50,6 +53,7 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         },
         ("VM", "write") => |thread, arguments| {
             let stream = if arguments.int(0) == 1 { Stream::Stdout } else { Stream::Stderr };
+            thread.change(Resource::World);
             thread.print(stream, arguments.text(1)?.into_bytes());
             Ok(0)
         },

@@ -99,6 +99,7 @@ pub(super) fn new_backtrace<'a>(
 pub(super) fn positions_of<'a>(thread: Thread<'a>, subject: &'a JavaThread) -> Vec<Position<'a>> {
     if let Some(run) = thread.scheduler.controlled_run().filter(|_| subject.id != thread.id) {
         run.leave_gap(Gap::RunningStack);
+        thread.look_inside_locks();
     }
     let frames = thread.vm.threads.is_live(subject.id).then(|| thread.vm.visible_frames(subject));
     frames.into_iter().flatten().take(MAX_DEPTH).map(|frame| (frame.method, frame.index)).collect()

@@ -5,6 +5,7 @@ use hotglass_search::Assumption;
 use super::{Arguments, Native, given, nothing, string, strings};
 use crate::heap::MemoryUsage;
 use crate::runtime::Thread;
+use crate::scheduler::Resource;
 use crate::threads::JavaResult;
 use crate::universe::NANOS_PER_MILLI;
 
@@ -32,7 +33,7 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             Ok(thread.locker().identity_hash(object).into())
         },
         ("String", "intern") => |thread, arguments| {
-            thread.choice_point();
+            thread.change(Resource::StringTable);
             Ok(thread.intern_string(arguments.object(0)?).bits())
         },
         ("System", "nanoTime") => |thread, _| Ok(seed(thread).unwrap_or_else(|| read_clock(thread))),

@@ -1,14 +1,14 @@
 //! Natives for threads and monitors.
 
 use hotglass_classfile::BasicType;
-use hotglass_trace::event::{EventKind, ParkReason, ThreadState};
+use hotglass_trace::event::{EventKind, OrderCause, ParkReason, ThreadState};
 
 use super::system::{START_MILLIS, read_clock};
 use super::{Arguments, Native, done, given, nothing};
 use crate::locks::WaitError;
 use crate::oops::Oop;
 use crate::runtime::{Local, Thread};
-use crate::scheduler::{Access, AccessKind, Blocker, Permit, Place};
+use crate::scheduler::{Blocker, Permit, Resource};
 use crate::threads::{JavaResult, JavaThread};
 use crate::universe::NANOS_PER_MILLI;
 
@@ -20,12 +20,10 @@ const FIRST_THREAD_ID: u64 = 4;
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
         ("Object", "wait") => wait,
-        ("Object", "notify") => {
-            |thread, arguments| returned(thread, thread.locker().notify(arguments.object(0)?, false))
-        }
-        ("Object", "notifyAll") => {
-            |thread, arguments| returned(thread, thread.locker().notify(arguments.object(0)?, true))
-        }
+        ("Object", "notify" | "notifyAll") => |thread, arguments| {
+            thread.before_using(Resource::WaitSet(arguments.object(0)?));
+            returned(thread, thread.locker().notify(arguments.object(0)?, arguments.method.name != "notify"))
+        },
         ("Thread", "currentThread" | "currentCarrierThread") => |thread, _| Ok(thread.object().bits()),
         ("Thread", "holdsLock") => |thread, arguments| Ok(thread.locker().holds_lock(arguments.object(0)?).into()),
         ("Thread", "yield") => |thread, _| {
@@ -35,7 +33,7 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("Thread", "sleep" | "sleepNanos") => sleep,
         ("Thread", "start") => |thread, arguments| {
             thread.offer_checkpoint();
-            thread.choice_point();
+            thread.step_point();
             done(thread.start(arguments.object(0)?)?)
         },
         ("Thread", "interrupt") => |thread, arguments| {
@@ -132,35 +130,18 @@ impl<'a> Arguments<'a> {
     }
 
     fn if_alive(self, number: usize, action: impl FnOnce(&JavaThread)) -> JavaResult<u64> {
-        self.thread.choice_point();
-        done(self.live_thread_at(number)?.map(action))
-    }
-}
-
-/// A thread ends under the lock of its own object, so to look at it conflicts with the taking of that lock.
-fn look_at_thread(thread: Thread, object: Oop) {
-    thread.accessed_within_step(Access::volatile(Place::Header(object), AccessKind::Read), None);
-}
-
-/// A start is one step whose accesses go unreported, yet it conflicts with every look at the thread.
-pub(super) fn report_start(thread: Thread, object: Oop) {
-    look_at_thread(thread, object);
-    let known = &thread.vm.well_known;
-    let life = (Some(object), known.thread_eetop, BasicType::Long);
-    let state = (thread.vm.thread_holder(object), known.thread_status, BasicType::Int);
-    for (object, offset, basic_type) in [life, state] {
-        let Some((object, offset)) = object.zip(offset) else { continue };
-        let place =
-            Place::Field { object, holder: thread.metaspace().field_holder(object, offset), offset, basic_type };
-        thread.accessed_within_step(Access::volatile(place, AccessKind::Write), None);
+        self.thread.step_point();
+        self.thread.consulted(Resource::Life(self.object(number)?));
+        let target = self.live_thread_at(number)?;
+        done(target.inspect(|target| self.thread.changed(Resource::Permit(target.id))).map(action))
     }
 }
 
 pub(super) fn before_looking_at_thread(arguments: Arguments) -> JavaResult<()> {
     let thread = arguments.thread;
     thread.note_polling();
-    thread.choice_point();
-    look_at_thread(thread, arguments.object(0)?);
+    thread.before_using(Resource::Life(arguments.object(0)?));
+    thread.consulted(Resource::Life(arguments.object(0)?));
     Ok(())
 }
 
@@ -168,8 +149,9 @@ pub(super) fn live_threads(thread: Thread) -> Vec<Local> {
     thread.note_polling();
     thread.choice_point();
     let live = thread.vm.threads.live().into_iter().filter(|live| live.state.get() != ThreadState::Terminated);
-    let mut objects: Vec<Oop> =
-        live.filter_map(|live| live.object.get()).inspect(|&object| look_at_thread(thread, object)).collect();
+    let mut objects: Vec<Oop> = live.filter_map(|live| live.object.get()).collect();
+    // To find that a thread is gone is to notice its end.
+    thread.acquire(Resource::Ends, OrderCause::ThreadEnd);
     objects.extend(thread.dormant_threads());
     objects.sort_by_key(|&object| thread.get(object, "tid"));
     objects.into_iter().map(|object| thread.keep(object)).collect()
@@ -182,6 +164,7 @@ fn timeout(arguments: Arguments, number: usize) -> JavaResult<u64> {
 
 fn wait(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let millis = if arguments.count() > 1 { timeout(arguments, 1)? } else { 0 };
+    thread.change(Resource::Permit(thread.id));
     returned(
         thread,
         thread.locker().wait(arguments.object(0)?, (millis > 0).then(|| millis.saturating_mul(NANOS_PER_MILLI))),
@@ -198,7 +181,7 @@ fn returned(thread: Thread, result: Result<(), WaitError>) -> JavaResult<u64> {
 fn sleep(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let nanos =
         timeout(arguments, 0)?.saturating_mul(if arguments.method.name == "sleep" { NANOS_PER_MILLI } else { 1 });
-    thread.choice_point();
+    thread.change(Resource::Permit(thread.id));
     if nanos == 0 {
         thread.yield_now();
     } else if !thread.is_interrupted() {
@@ -220,7 +203,7 @@ fn park(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
             .saturating_sub(read_clock(thread) as i64),
         false => time,
     };
-    thread.choice_point();
+    thread.change(Resource::Permit(thread.id));
     if nanos >= i64::from(is_deadline) && !thread.is_interrupted() {
         park_in_state(thread, ParkReason::LockSupport, Blocker::Synchronizer, (nanos > 0).then_some(nanos as u64));
     }

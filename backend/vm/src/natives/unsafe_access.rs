@@ -31,7 +31,8 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             |thread, arguments| Ok(update(thread, arguments, |found| Some(found.wrapping_add(arguments.last())))?.1)
         }
         "getAndSet" => |thread, arguments| Ok(update(thread, arguments, |_| Some(arguments.last()))?.1),
-        "loadFence" | "storeFence" | "fullFence" | "isBigEndian" => nothing,
+        "fullFence" => |thread, _| done(thread.fence()),
+        "loadFence" | "storeFence" | "isBigEndian" => nothing,
         "unalignedAccess" => yes,
         "addressSize" => |_, _| Ok(8),
         "pageSize" => |_, _| Ok(PAGE_SIZE),
@@ -70,7 +71,7 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
 
 /// What an access's name has before its type.
 fn operation(name: &str) -> Option<&str> {
-    let name = name.strip_suffix("Volatile").unwrap_or(name);
+    let name = ["Volatile", "Release", "Opaque"].iter().find_map(|order| name.strip_suffix(order)).unwrap_or(name);
     TYPES.iter().find_map(|word| name.strip_suffix(word))
 }
 
@@ -162,12 +163,7 @@ impl<'a> Target<'a> {
                 (start, place, element == BasicType::Reference)
             }
             _ => {
-                let place = Place::Field {
-                    object,
-                    holder: thread.metaspace().field_holder(object, offset),
-                    offset,
-                    basic_type,
-                };
+                let place = Place::at_offset(thread.metaspace(), object, offset, basic_type);
                 (
                     layout.header_size() as u64,
                     place,
@@ -192,8 +188,11 @@ impl<'a> Target<'a> {
     #[inline]
     fn before(self, basic_type: BasicType, bytes: u64, kind: AccessKind, ordering: MemoryOrder) -> Option<Access> {
         let thread = self.arguments.thread;
-        let place = self.place(basic_type, bytes, kind).filter(|_| thread.reports_accesses())?;
-        Some(thread.before_access(Access { place, kind, ordering }))
+        let Some(place) = self.place(basic_type, bytes, kind) else {
+            thread.look_inside_locks();
+            return None;
+        };
+        thread.reports_accesses().then(|| thread.before_access(Access { place, kind, ordering }))
     }
 
     #[inline]
@@ -236,7 +235,8 @@ fn last_parameter_type(arguments: Arguments) -> BasicType {
 fn ordering(arguments: Arguments) -> MemoryOrder {
     match arguments.method.name.as_str() {
         name if name.ends_with("Volatile") => MemoryOrder::Volatile,
-        name if name.starts_with("putOrdered") => MemoryOrder::Release,
+        name if name.starts_with("putOrdered") || name.ends_with("Release") => MemoryOrder::Release,
+        name if name.ends_with("Opaque") => MemoryOrder::Opaque,
         _ => MemoryOrder::Plain,
     }
 }

@@ -15,32 +15,26 @@ pub(super) fn find_forwarder(class: &str, name: &str) -> Option<Forwarder> {
         // To a schedule, a write to standard output is one step. Its many accesses are all under the stream's lock.
         ("PrintStream", _) => Forwarder {
             begin: |thread, arguments| {
-                let is_standard = is_standard_stream(thread, arguments.nullable(0));
-                if is_standard {
-                    thread.scheduler.controlled_run().inspect(|run| run.spin.forget_frames());
-                    thread.choice_point();
+                if is_standard_stream(thread, arguments.nullable(0)) {
+                    super::arrays::report_printed(thread, arguments);
+                    thread.begin_stretch(|stretches| stretches.printing += 1);
                 }
-                call_original(thread, arguments)
-                    .inspect(|_| thread.indivisible_depth.update(|depth| depth + u32::from(is_standard)))
+                call_original(thread, arguments).inspect_err(|_| end_printing(thread, arguments))
             },
             end: |thread, arguments, result| {
-                thread
-                    .indivisible_depth
-                    .update(|depth| depth - u32::from(is_standard_stream(thread, arguments.nullable(0))));
+                end_printing(thread, arguments);
                 result
             },
         },
         // So is a start. Else the new thread could end while this one still holds its lock, which no program can
         // tell, and which would multiply every search.
-        ("Thread", "start") => Forwarder {
+        ("Thread", "start") | ("ThreadGroup", "addUnstarted") => Forwarder {
             begin: |thread, arguments| {
-                thread.scheduler.controlled_run().inspect(|run| run.spin.forget_frames());
-                thread.choice_point();
-                super::threads::report_start(thread, arguments.object(0)?);
-                call_original(thread, arguments).inspect(|_| thread.indivisible_depth.update(|depth| depth + 1))
+                thread.begin_stretch(|stretches| stretches.lifecycle += 1);
+                call_original(thread, arguments).inspect_err(|_| thread.change_stretches(|it| it.lifecycle -= 1))
             },
             end: |thread, _, result| {
-                thread.indivisible_depth.update(|depth| depth - 1);
+                thread.change_stretches(|stretches| stretches.lifecycle -= 1);
                 result
             },
         },
@@ -81,6 +75,12 @@ fn call_original<'a>(thread: Thread<'a>, arguments: Arguments<'a>) -> JavaResult
         .methods_of(metaspace.klass(wrapper.holder))
         .rfind(|it| it.name == wrapper.name && it.descriptor == wrapper.descriptor);
     Call::to(thread, original.expect("a wrapper is among its class's methods"), || arguments.slots())
+}
+
+fn end_printing(thread: Thread, arguments: Arguments) {
+    if is_standard_stream(thread, arguments.nullable(0)) {
+        thread.change_stretches(|stretches| stretches.printing -= 1);
+    }
 }
 
 fn is_standard_stream(thread: Thread, stream: Option<Oop>) -> bool {

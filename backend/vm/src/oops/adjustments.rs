@@ -26,15 +26,23 @@ const REPLACED: &[(&str, &[&str])] = &[
     ("jdk/internal/misc/Unsafe", ATOMIC_UPDATES),
     ("sun/misc/Unsafe", ATOMIC_UPDATES),
 ];
-const ATOMIC_UPDATES: &[&str] =
-    &["getAndAddInt", "getAndAddLong", "getAndSetInt", "getAndSetLong", "getAndSetObject", "getAndSetReference"];
+const ATOMIC_UPDATES: &[&str] = &[
+    "getAndAddInt",
+    "getAndAddLong",
+    "getAndSetInt",
+    "getAndSetLong",
+    "getAndSetObject",
+    "getAndSetReference",
+    "compareAndExchangeByte",
+    "compareAndExchangeShort",
+];
 
 /// Methods that the VM has something to do before or after. A native takes the method's place, and calls it.
 const WRAPPED: &[(&str, &[&str])] = &[
     ("java/io/PrintStream", &["write", "writeln", "newLine", "flush"]),
     ("java/lang/Class", &["getPackage", "getProtectionDomain"]),
     ("java/lang/Thread", &["start"]),
-    ("java/lang/ThreadGroup", &["uncaughtException"]),
+    ("java/lang/ThreadGroup", &["uncaughtException", "addUnstarted"]),
     ("java/lang/invoke/VarForm", &["resolveMemberName"]),
     ("java/lang/ref/Reference", &["tryHandlePending"]),
 ];
@@ -55,7 +63,7 @@ pub fn apply(class: &mut ClassFile) {
     let mut originals = Vec::new();
     for method in &mut class.methods {
         let flags = (method.flags | MethodAccessFlags::NATIVE) - MethodAccessFlags::SYNCHRONIZED;
-        if replaced.contains(&method.name.as_str()) {
+        if replaced.contains(&method.name.as_str()) || is_unfenced_store(&class.name, &method.name) {
             (method.flags, method.code) = (flags, None);
         } else if wrapped.contains(&method.name.as_str()) {
             let marks = Marks { is_hidden: true, is_lambda_form: true, ..method.marks };
@@ -65,6 +73,13 @@ pub fn apply(class: &mut ClassFile) {
     }
     // A search by name finds the first, so only the wrapper leads to these.
     class.methods.extend(originals);
+}
+
+/// The library makes these volatile stores, and HotSpot's compilers leave the fence out.
+fn is_unfenced_store(class: &str, method: &str) -> bool {
+    class == "jdk/internal/misc/Unsafe"
+        && method.starts_with("put")
+        && (method.ends_with("Release") || method.ends_with("Opaque"))
 }
 
 /// A final field that natives write, so no compiler may take it for a constant.

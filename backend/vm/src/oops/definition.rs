@@ -220,6 +220,7 @@ impl Metaspace {
         };
         Ok(Klass {
             id,
+            sharing: if origin == KlassOrigin::Library { super::Sharing::of(&name) } else { super::Sharing::Other },
             name,
             simple_name,
             origin,

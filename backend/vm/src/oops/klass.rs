@@ -51,6 +51,7 @@ pub struct Klass {
     pub name: String,
     pub simple_name: String,
     pub origin: KlassOrigin,
+    pub sharing: super::Sharing,
     pub shape: Shape,
     pub recipe: Recipe,
     pub loader: LoaderId,

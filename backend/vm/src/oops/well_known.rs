@@ -20,6 +20,7 @@ pub struct WellKnown {
     pub thread_daemon: u64,
     /// The JDK's copy of the thread's state.
     pub thread_status: Option<u64>,
+    pub thread_status_holder: KlassId,
     /// In the JDK, not zero while the thread is alive.
     pub thread_eetop: Option<u64>,
     /// One more than the thread's id, or 0 before `start`.
@@ -49,6 +50,7 @@ impl WellKnown {
             thread_holder,
             thread_daemon: metaspace.library_field(holder, "daemon"),
             thread_status: metaspace.field_offset(holder, "threadStatus"),
+            thread_status_holder: holder.id,
             thread_eetop: metaspace.field_offset(thread, "eetop"),
             thread_vm_thread: metaspace.library_field(thread, "vmThread"),
             thread_interrupted: metaspace.library_field(thread, "interrupted"),

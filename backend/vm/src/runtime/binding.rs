@@ -11,10 +11,10 @@ use crate::heap::{CollectedHeap, HeapRuntime};
 use crate::interpreter::InterpreterRuntime;
 use crate::jit::Jit;
 use crate::jvmti::Agents;
-use crate::locks::{LockRuntime, Locker, Locks};
+use crate::locks::{LockRuntime, Locker, Locks, Monitor};
 use crate::memory::{Address, map};
 use crate::oops::{Klass, LinkError, Method, Oop};
-use crate::scheduler::{Blocker, Current, Obstacle, Scheduler, SchedulerRuntime};
+use crate::scheduler::{Blocker, Current, MonitorWord, Obstacle, Scheduler, SchedulerRuntime};
 use crate::threads::{JavaResult, JavaThread, Thrown};
 
 /// Answers for the VM that the asking thread runs in.
@@ -54,6 +54,10 @@ impl SchedulerRuntime for Vm {
     fn has_destroyer(&self) -> bool {
         self.shutdown.destroyer.get().is_some()
     }
+
+    fn monitor_word(&self, address: Address) -> Option<MonitorWord> {
+        Monitor::word_at(&self.memory, address)
+    }
 }
 
 impl LockRuntime for Binding {
@@ -82,6 +86,7 @@ impl HeapRuntime for Binding {
 
     fn update_monitors(&self, thread: &Current, survivor: &dyn Fn(Oop) -> Option<Oop>) {
         Thread::of(thread).locker().update_monitors(survivor);
+        thread.scheduler.controlled_run().inspect(|run| run.follow_objects(survivor));
     }
 
     fn owner_of_monitor(&self, thread: &Current, object: Oop, mark: Word) -> Option<Oop> {

@@ -19,7 +19,7 @@ impl<'a> Thread<'a> {
         {
             Ok(())
         } else if klass.origin == KlassOrigin::Program {
-            self.as_program_work(|| self.initialize_slowly(klass))
+            self.as_program_work(|| self.as_initializer(|| self.initialize_slowly(klass)))
         } else {
             self.as_library_work(|| self.initialize_slowly(klass))
         }
@@ -27,7 +27,8 @@ impl<'a> Thread<'a> {
 
     #[cold]
     fn initialize_slowly(self, klass: &'a Klass) -> JavaResult<()> {
-        if klass.origin == KlassOrigin::Program {
+        // No use of a class is reported, so who initialises it may matter to any step of another thread.
+        if klass.origin == KlassOrigin::Program && self.has_initializer_to_run(klass) {
             self.choice_point();
         }
         while self.vm.initializers.borrow().contains_key(&klass.id) {
@@ -58,6 +59,15 @@ impl<'a> Thread<'a> {
             }
         }
         result.inspect(|()| self.jit().replay_training(klass))
+    }
+
+    fn has_initializer_to_run(self, klass: &Klass) -> bool {
+        let metaspace = self.metaspace();
+        klass.lineage.iter().chain(&klass.interfaces).map(|&id| metaspace.klass(id)).any(|it| {
+            it.origin == KlassOrigin::Program
+                && !metaspace.has_init_state(it, InitState::Initialized)
+                && metaspace.declared_method(it, "<clinit>", "()V").is_some()
+        })
     }
 
     fn run_initializers(self, klass: &'a Klass) -> JavaResult<()> {

@@ -14,7 +14,7 @@ use crate::interpreter::InterpreterRuntime;
 use crate::jit::Aot;
 use crate::oops::{LinkError, Oop};
 use crate::recorder::Ending;
-use crate::scheduler::{self, NativeStacks};
+use crate::scheduler::{self, NativeStacks, Resource};
 use crate::threads::{JavaResult, ThreadKind};
 use crate::{Application, Host, LaunchError, Report};
 
@@ -125,6 +125,7 @@ impl Thread<'_> {
         }
         self.vm.scheduler().spawn(started, self.id, move |current| {
             let thread = Thread::of(current);
+            thread.begins();
             if is_new {
                 thread.agents().post(JvmtiEvent::ThreadStart);
             }
@@ -132,6 +133,8 @@ impl Thread<'_> {
                 thread.scope(|| thread.upcall(THREAD, "run", "()V", &[thread.keep(thread.object())]).map(drop)),
             );
         });
+        self.changed(Resource::Life(object));
+        self.spawned(started.id);
         Some(started.id)
     }
 
@@ -144,8 +147,6 @@ impl Thread<'_> {
             self.dispatch_uncaught(thrown);
         }
         if self.vm.jdk_release().is_some() {
-            // The end shows in the thread's life, its state and its group, so no one variable decides if it matters.
-            self.choice_point();
             self.leave_thread_group();
         }
         self.post_thread_end();
@@ -153,6 +154,8 @@ impl Thread<'_> {
         self.locker().synchronized(self.object(), |object| {
             self.set_state(self.java_thread, ThreadState::Terminated, None);
             self.publish_life(object, false);
+            self.changed(Resource::Life(object));
+            self.release(Resource::Ends);
             self.locker().notify(object, true).expect("the thread holds its own lock");
         });
         self.leave_vm();
@@ -160,10 +163,10 @@ impl Thread<'_> {
 
     /// The JDK's `Thread.exit`. As in HotSpot, what it throws is dropped.
     fn leave_thread_group(self) {
-        self.indivisible_depth.set(1);
+        self.begin_stretch(|stretches| stretches.lifecycle += 1);
         if let Err(thrown) = self.scope(|| self.upcall(THREAD, "exit", "()V", &[self.keep(self.object())])) {
             self.take_exception(thrown);
         }
-        self.indivisible_depth.set(0);
+        self.change_stretches(|stretches| stretches.lifecycle -= 1);
     }
 }

@@ -8,7 +8,7 @@ use hotglass_trace::event::ThreadState;
 
 use super::Thread;
 use crate::oops::{KlassOrigin, Oop};
-use crate::threads::JavaResult;
+use crate::threads::{JavaResult, Stretches};
 
 const NORM_PRIORITY: u64 = 5;
 /// `Object`, `Reference`, and such as `WeakReference` itself.
@@ -101,18 +101,18 @@ impl Thread<'_> {
         if self.vm.jdk_release().is_none() {
             return work();
         }
-        self.with_work_mode(self.indivisible_depth.get() + 1, true, work)
+        self.with_work_mode(Stretches { is_setting_up: true, ..self.stretches.get() }, true, work)
     }
 
     /// For code of the program's, even if the library's own work has led to it.
     pub fn as_program_work<T>(self, work: impl FnOnce() -> T) -> T {
-        self.with_work_mode(0, false, work)
+        self.with_work_mode(Stretches::default(), false, work)
     }
 
-    fn with_work_mode<T>(self, depth: u32, is_permanent: bool, work: impl FnOnce() -> T) -> T {
-        let before = (self.indivisible_depth.replace(depth), self.allocates_permanently.replace(is_permanent));
+    fn with_work_mode<T>(self, stretches: Stretches, is_permanent: bool, work: impl FnOnce() -> T) -> T {
+        let before = (self.stretches.replace(stretches), self.allocates_permanently.replace(is_permanent));
         let result = work();
-        self.indivisible_depth.set(before.0);
+        self.stretches.set(before.0);
         self.allocates_permanently.set(before.1);
         result
     }

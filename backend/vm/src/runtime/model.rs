@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use hotglass_search::{Assumption, Execution, Model, Progress, Refusal, Run, Start, Watchdog};
+use hotglass_search::{Assumption, Execution, Model, Output, Progress, Refusal, Run, Share, Start, Watchdog};
 use hotglass_trace::event::Stream;
 use hotglass_trace::exploration::{SearchLimits, SearchReport};
 use hotglass_trace::record::Record;
@@ -21,25 +21,40 @@ struct VmModel<'a> {
     /// Only one VM can exist at a time, so it is dropped before another is made.
     vm: Option<Rc<Vm>>,
     stacks: NativeStacks,
+    /// What the program prints before the checkpoint, which a run from there does not print again.
+    setup_output: Output,
 }
 
 /// The host of a run that nobody watches.
 struct SearchHost<'h, 'w> {
     watchdog: &'h mut Watchdog<'w>,
     vm: &'h Vm,
+    output: Output,
+    setup_output: &'h mut Output,
 }
 
 pub fn explore(
     application: &Application,
     settings: &Settings,
     limits: SearchLimits,
+    share: Share,
     progress: Progress,
 ) -> Result<SearchReport, LaunchError> {
-    let settings =
-        &Settings { schedule: Some(Schedule::default()), turns: Vec::new(), aot_trained: false, ..settings.clone() };
+    // An `assert` is how many programs check themselves. A later `-da` overrules this one.
+    let has_own_choice = settings.flags.iter().any(|flag| flag == "-ea");
+    let flags = (!has_own_choice).then(|| "-ea".to_owned()).into_iter().chain(settings.flags.iter().cloned()).collect();
+    let settings = &Settings {
+        flags,
+        schedule: Some(Schedule::default()),
+        turns: Vec::new(),
+        aot_trained: false,
+        ..settings.clone()
+    };
     let vm = Some(Rc::new(Vm::new(application, settings, None)?));
-    let mut model = VmModel { application, settings, vm, stacks: NativeStacks::default() };
-    hotglass_search::explore(&mut model, settings, limits, progress).map_err(|Refusal(why)| LaunchError::Rejected(why))
+    let mut model =
+        VmModel { application, settings, vm, stacks: NativeStacks::default(), setup_output: Output::default() };
+    hotglass_search::explore(&mut model, settings, limits, share, progress)
+        .map_err(|Refusal(why)| LaunchError::Rejected(why))
 }
 
 impl VmModel<'_> {
@@ -60,21 +75,32 @@ impl VmModel<'_> {
 impl Model for VmModel<'_> {
     fn run(&mut self, start: Start, execution: Execution, watchdog: &mut Watchdog) -> Result<Run, Refusal> {
         let mut vm = self.prepare(start, execution)?;
-        scheduler::run(vm.clone(), &mut SearchHost { watchdog, vm: &vm }, &mut self.stacks);
+        if !vm.has_checkpoint() {
+            self.setup_output = Output::default();
+        }
+        let mut host =
+            SearchHost { watchdog, vm: &vm, output: self.setup_output.clone(), setup_output: &mut self.setup_output };
+        scheduler::run(vm.clone(), &mut host, &mut self.stacks);
+        let output = host.output;
 
         let idle = Rc::get_mut(&mut vm).expect("the run's threads are gone");
         let has_had_choice = idle.scheduler().controlled_run().is_some_and(|run| run.is_active());
         let mut execution = idle.scheduler_state.take_execution().expect("the run has a schedule");
         if has_had_choice {
-            execution.assumptions.insert(Assumption::SequentialConsistency);
+            execution.assumptions.insert(Assumption::MemoryModel);
             execution.assumptions.extend(vm.has_tiered_up().then_some(Assumption::CompilationTiming));
         }
         let is_finished = match vm.journal.ending.take() {
             Some(Ending::Rejected(message)) => return Err(Refusal(message)),
             ending => !matches!(ending, Some(Ending::Stopped(_))),
         };
-        let run =
-            Run { execution, findings: vm.journal.findings.take(), work: vm.scheduler_state.work.get(), is_finished };
+        let run = Run {
+            execution,
+            findings: vm.journal.findings.take(),
+            output,
+            work: vm.scheduler_state.work.get(),
+            is_finished,
+        };
         self.vm = Some(vm);
         Ok(run)
     }
@@ -87,7 +113,14 @@ impl Host for SearchHost<'_, '_> {
 
     fn record(&mut self, _: Record) {}
 
-    fn output(&mut self, _: Stream, _: &[u8]) {}
+    fn output(&mut self, stream: Stream, bytes: &[u8]) {
+        if stream == Stream::Stdout {
+            self.output.extend(bytes);
+            if !self.vm.has_checkpoint() {
+                self.setup_output.extend(bytes);
+            }
+        }
+    }
 
     fn note(&mut self, note: &str) {
         self.watchdog.note(note);

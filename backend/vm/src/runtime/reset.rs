@@ -130,6 +130,11 @@ impl Vm {
             Checkpoints { pristine: Some(pristine), first_thread: RefCell::new(first_thread), is_wanted };
     }
 
+    /// Whether the next run would begin where `main` starts its first thread.
+    pub fn has_checkpoint(&self) -> bool {
+        self.checkpoints.first_thread.borrow().is_some()
+    }
+
     /// Whether the compilers have been at work, in a run that is not forced into one tier.
     pub fn has_tiered_up(&self) -> bool {
         self.settings.tier.is_none() && self.compilers.has_had_requests.get()

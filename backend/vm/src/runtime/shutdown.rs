@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use hotglass_trace::event::{EventKind, ParkReason, ThreadState};
+use hotglass_trace::event::{EventKind, OrderCause, ParkReason, ThreadState};
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::jvmti::{JvmtiEvent, Phase};
 
@@ -10,7 +10,7 @@ use super::Thread;
 use crate::memory::Address;
 use crate::oops::klass::InitState;
 use crate::recorder::Ending;
-use crate::scheduler::Blocker;
+use crate::scheduler::{Blocker, Resource};
 use crate::threads::ThreadKind;
 
 #[derive(Default)]
@@ -112,6 +112,7 @@ impl Thread<'_> {
         let slot = Address(field.offset);
         let Some(destroyer) = self.memory().oop_at(slot) else { return false };
         self.memory().write(slot, 0u64);
+        self.acquire(Resource::Ends, OrderCause::ThreadEnd);
         self.vm.shutdown.hook_runner.set(self.spawn_thread(destroyer, false, None));
         self.vm.shutdown.hook_runner.get().is_some()
     }
@@ -124,12 +125,15 @@ impl Thread<'_> {
         self.vm.shutdown.hook_runner.set(Some(runner.id));
         self.scheduler.spawn(runner, self.id, |current| {
             let thread = Thread::of(current);
+            thread.begins();
+            thread.acquire(Resource::Ends, OrderCause::ThreadEnd);
             let attached = thread.as_library_work(|| thread.attach(NAME));
             if let Err(thrown) = attached.and_then(|()| thread.upcall("java/lang/Shutdown", "shutdown", "()V", &[])) {
                 thread.take_exception(thrown);
             }
             thread.exit(0)
         });
+        self.spawned(runner.id);
         true
     }
 }

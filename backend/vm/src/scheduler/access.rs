@@ -3,23 +3,28 @@
 //! is not performed, and so is not reported.
 //!
 //! A report has two halves, with no switch between them. [`Current::before_access`] lets another thread go first, and
-//! [`Current::accessed`] gives the value to all that watch: the spin detector, `copies`, `lost_updates` and `tracing`.
+//! [`Current::accessed`] gives the value to all that watch: the spin detector, `copies`, `lost_updates`, `tracing`, and
+//! the search, through `ordering` and `races`. Between the two, the access passes the thread's `store_buffer`.
 //! In a run with no schedule, compiled code makes no report, and each half costs the others one test.
 
 mod bytecode;
 mod copies;
 mod lost_updates;
+mod ordering;
+mod races;
+mod store_buffer;
 mod tracing;
 
 use std::ops::Range;
 
 use hotglass_classfile::BasicType;
-use hotglass_search::Variable;
+use hotglass_search::{Assumption, Subject};
 
-use super::controlled::{ControlledRun, Footprint};
+pub use self::store_buffer::StoreBuffers;
+use super::controlled::{ControlledRun, Reach};
 use super::current::Current;
-use crate::memory::{Address, Memory, map};
-use crate::oops::{Field, KlassId, KlassOrigin, Method, Oop, Shape};
+use crate::memory::{Address, Memory};
+use crate::oops::{Field, KlassId, Metaspace, Method, Oop};
 
 /// One access by the running thread.
 #[derive(Clone, Copy)]
@@ -68,11 +73,13 @@ pub enum AccessKind {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MemoryOrder {
     Plain,
+    /// Atomic, and so in no data race, but it orders nothing.
+    Opaque,
     Release,
     Volatile,
 }
 
-/// An op of the program's own code, as opposed to the library's or the VM's.
+/// An op, and the method that it is in.
 #[derive(Clone, Copy)]
 pub struct ProgramPoint<'a> {
     method: &'a Method,
@@ -115,6 +122,10 @@ impl Place {
         Self::Field { object, holder: field.holder, offset: field.offset, basic_type: field.basic_type }
     }
 
+    pub fn at_offset(metaspace: &Metaspace, object: Oop, offset: u64, basic_type: BasicType) -> Self {
+        Self::Field { object, holder: metaspace.field_holder(object, offset), offset, basic_type }
+    }
+
     #[inline(always)]
     pub fn bytes(self, memory: &Memory) -> Range<Address> {
         let (start, size) = match self {
@@ -155,27 +166,18 @@ impl Current<'_> {
     pub fn before_access(&self, access: Access) -> Access {
         match (access.place, self.controlled_run()) {
             (Place::Header(_) | Place::MonitorWord(_), None) => self.switch_point(),
-            (Place::Header(_), Some(_)) if self.scheduling.has_had_header_point.take() => {}
-            (Place::Header(_) | Place::MonitorWord(_), Some(run)) => self.reach(run, self.footprint(access), true),
+            (Place::Header(_) | Place::MonitorWord(_), Some(run)) => self.before_access_inside_lock(run, access),
             (_, Some(run)) => return self.before_safepoint_access(run, access),
             (_, None) => {}
         }
         access
     }
 
-    /// The access has been made, and has read or written `value`. A copy gives none.
+    /// The access has been made, and has read or written `value`. A copy gives none. One that is part of a larger step
+    /// needs no first half.
     #[inline(always)]
     pub fn accessed(&self, access: Access, value: Option<u64>) {
         self.accessed_at(access, value, None);
-    }
-
-    /// For an access that is part of a larger step, whose switch point has been.
-    #[inline]
-    pub fn accessed_within_step(&self, access: Access, value: Option<u64>) {
-        if let Some(run) = self.controlled_run().filter(|run| run.is_active()) {
-            self.footprint(access).map(|footprint| run.note(self, footprint));
-            self.accessed(access, value);
-        }
     }
 
     /// In a run with a schedule, the switch point before a lock, which gives the object anew. It takes the place of the
@@ -188,9 +190,12 @@ impl Current<'_> {
         let is_wanted = |run: &&ControlledRun| run.is_active() && !self.scheduler.switches_at_every_probe();
         let Some(run) = self.controlled_run().filter(is_wanted) else { return object };
         // A loop that waits for another thread takes a lock each time round, as it would read a volatile.
-        let mut access = self.before_safepoint_access(run, Access::volatile(Place::Header(object), AccessKind::Read));
+        let handle = self.handle(object);
+        self.note_polling();
+        self.reach(run, self.subject(Place::Header(handle.get())), Reach::AtSafepoint, true);
         self.scheduling.has_had_header_point.set(true);
-        *access.place.object().expect("a header has its object")
+        self.assume(Assumption::LockProtocols);
+        handle.get()
     }
 
     /// The lock is taken, perhaps without an access to the header.
@@ -207,52 +212,54 @@ impl Current<'_> {
             self.note_polling();
             access = follow(access);
         }
-        self.reach(run, self.footprint(access), false);
-        follow(access)
+        let subject = self.subject(access.place);
+        self.reach(run, subject, Reach::AtSafepoint, access.drains());
+        access = follow(access);
+        if run.is_active() {
+            let order = || run.execution.borrow();
+            let is_contended = matches!(subject, Subject::Variable(it, _) if order().knowledge.order.is_contended(it));
+            self.pass_store_buffer(run, access, is_contended);
+        }
+        access
     }
 
+    #[inline]
+    fn before_access_inside_lock(&self, run: &ControlledRun, access: Access) {
+        if !(matches!(access.place, Place::Header(_)) && self.scheduling.has_had_header_point.take()) {
+            self.reach(run, self.subject(access.place), Reach::InsideLock, access.drains());
+        }
+        if run.is_active() {
+            let is_searched = run.execution.borrow().switches_inside_locks();
+            self.pass_store_buffer(run, access, is_searched);
+        }
+    }
+
+    /// `op` is the op that has made the access, unless a native has.
     #[inline(always)]
-    fn accessed_at(&self, access: Access, value: Option<u64>, point: Option<ProgramPoint>) {
+    fn accessed_at(&self, access: Access, value: Option<u64>, op: Option<ProgramPoint>) {
+        let Some(run) = self.reporting_run() else { return };
         // The protocols tell the trace of their own words, since only they know the cause of each write. A lock that is
         // taken and released again does not end a spin.
-        let is_variable = !matches!(access.place, Place::Header(_) | Place::MonitorWord(_));
-        let Some(run) = self.controlled_run().filter(|_| is_variable) else { return };
+        if matches!(access.place, Place::Header(_) | Place::MonitorWord(_)) {
+            return self.order_inside_lock(run, access.place);
+        } else if self.stretches.get().printing > 0 && access.ordering == MemoryOrder::Plain {
+            return;
+        }
+        let (position, point) = (self.recorder.position(), op.filter(|op| !self.metaspace().is_internal(op.method)));
         if access.is_write() {
             run.spin.end();
         }
         self.meet_pending_copies(run, access);
-        if let Some(value) = value.filter(|_| point.is_some()) {
-            self.record_access(access, value);
+        if let Some(value) = value {
+            self.watch_thread_state(run, access, value);
+            point.inspect(|_| self.record_access(access, value));
         }
+        self.order_access(run, access, op, position);
         self.watch_for_lost_update(&run.history.recent_reads, access, point);
     }
 
-    /// What the search knows the access by. It takes a monitor's words to be always contended.
     #[inline(always)]
-    fn footprint(&self, access: Access) -> Option<Footprint> {
-        // No field is at these two offsets. All the elements of an array count as one variable.
-        const HEADER: u64 = 0;
-        const ELEMENTS: u64 = 1;
-        let of_instance = |object: Oop, offset: u64| (self.memory().klass_id(object), offset, object.field(offset));
-        let (klass, offset, location) = match access.place {
-            Place::Field { object, holder, offset, .. } => (holder, offset, object.field(offset)),
-            Place::Static { holder, address, .. } => (holder, address.0, address),
-            Place::Elements { array, .. } => of_instance(array, ELEMENTS),
-            // It is in no object, so all of it is one variable, which borrows a class.
-            Place::Native { .. } => (self.universe.well_known.class, ELEMENTS, map::NATIVE_MEMORY.start),
-            Place::Header(object) => of_instance(object, HEADER),
-            Place::MonitorWord(_) => return None,
-        };
-        // Nearly every read of a header is followed by a write in the same step.
-        let is_write = access.is_write() || offset == HEADER;
-        // An array or a plain `Object` may well be the program's.
-        let class = self.metaspace().klass(klass);
-        let is_of_library =
-            class.origin == KlassOrigin::Library && class.shape == Shape::Instance && class.superclass.is_some();
-        Some(Footprint {
-            variable: Variable { class: klass.0, offset: offset as u32, is_of_library },
-            location,
-            is_write,
-        })
+    fn subject(&self, place: Place) -> Subject {
+        self.identify(place).map_or(Subject::Unknown, |(variable, location)| Subject::Variable(variable, location))
     }
 }

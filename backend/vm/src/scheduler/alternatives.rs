@@ -1,6 +1,6 @@
 //! In a run with a schedule, which threads could run in place of the default.
 
-use hotglass_search::{Alternative, SwitchCause, Test};
+use hotglass_search::{Alternative, Liberty, Readiness, SwitchCause, Test};
 use hotglass_trace::event::ParkReason;
 use hotglass_trace::ids::ThreadId;
 
@@ -14,7 +14,7 @@ pub(super) const SHORT_STALL_NANOS: u64 = NANOS_PER_MILLI;
 const EARLY_WAKES: u8 = 2;
 
 impl Scheduler<'_> {
-    /// Offers `test` the ready threads and then those whose timeout could come now, until it accepts one. `thread` has
+    /// Offers `test` the ready threads and then the parked ones that could wake now, until it accepts one. `thread` has
     /// come to a choice point, at which `default` runs otherwise.
     pub(super) fn find_alternative(
         &self,
@@ -24,14 +24,34 @@ impl Scheduler<'_> {
         test: Test,
     ) -> Option<Alternative> {
         let is_futile = |other: ThreadId| other == thread && cause == SwitchCause::Spin;
-        let ready = |other: &JavaThread| Alternative {
-            thread: other.id,
-            preempts: cause != SwitchCause::Block,
-            is_parked: false,
-            cuts_timeout_short: false,
-        };
+        let preempts = cause != SwitchCause::Block;
+        let ready = |other: &JavaThread| Alternative { thread: other.id, preempts, readiness: Readiness::Ready };
         let found = self.find_runnable(|other| other.id != default && !is_futile(other.id) && test(ready(other)));
-        found.map(ready).or_else(|| self.find_early_wake(test))
+        if found.is_some() || self.is_safepoint_pending() {
+            return found.map(ready);
+        }
+        self.find_spurious_wake(preempts, test).or_else(|| self.find_early_wake(test))
+    }
+
+    /// Shows `test` each parked thread that could go on though nothing has woken it.
+    fn find_spurious_wake(&self, preempts: bool, test: Test) -> Option<Alternative> {
+        let mut offered = None;
+        let found = self.universe.threads.find_live(|id| {
+            let thread = self.universe.threads.get(id);
+            let Some(parked) = self.scheduling(thread).parked.get() else { return false };
+            let (preempts, readiness) = match parked.blocker {
+                Blocker::Entering(_) if self.runtime.obstacle(thread, parked.blocker).holder.is_none() => {
+                    (preempts, Readiness::Entrant)
+                }
+                Blocker::Notification(_) | Blocker::Synchronizer if parked.may_end_spuriously => {
+                    (true, Readiness::Liberty(Liberty::Wakeup))
+                }
+                _ => return false,
+            };
+            !self.scheduling(thread).is_background.get()
+                && test(*offered.insert(Alternative { thread: id, preempts, readiness }))
+        });
+        found.and(offered)
     }
 
     /// Shows `test` each parked thread whose timeout could come now, the earliest first.
@@ -40,21 +60,23 @@ impl Scheduler<'_> {
         let mut has_passed_long_timeout = false;
         self.state.timers.borrow().iter().find_map(|&(deadline, id)| {
             let scheduling = &self.scheduling(self.universe.threads.get(id));
-            let parked = scheduling.parked.get().filter(|_| !self.is_safepoint_pending())?;
-            let cuts_timeout_short = match parked.blocker {
+            let parked = scheduling.parked.get()?;
+            let is_long = deadline.saturating_sub(self.universe.now()) > SHORT_STALL_NANOS;
+            let readiness = match parked.blocker {
                 // Their period has no fixed phase, so they can come at any moment of the program.
-                Blocker::Vm if parked.reason == ParkReason::Idle => (scheduling.early_wakes.get() < EARLY_WAKES
-                    || self.runtime.has_periodic_work(id))
-                .then_some(false)?,
-                // A thread that is entering a monitor would only try again, and park again.
+                Blocker::Vm if parked.reason == ParkReason::Idle => {
+                    let has_reason = scheduling.early_wakes.get() < EARLY_WAKES || self.runtime.has_periodic_work(id);
+                    has_reason.then_some(Readiness::Periodic)?
+                }
                 Blocker::Vm | Blocker::Entering(_) => return None,
-                Blocker::Time => has_passed_long_timeout,
+                _ if !is_long => Readiness::AlmostDue,
+                Blocker::Time if !has_passed_long_timeout => Readiness::Liberty(Liberty::Sleep),
                 _ => {
-                    has_passed_long_timeout |= deadline.saturating_sub(self.universe.now()) > SHORT_STALL_NANOS;
-                    has_passed_long_timeout
+                    has_passed_long_timeout = true;
+                    Readiness::Liberty(Liberty::Timeout)
                 }
             };
-            Some(Alternative { thread: id, preempts: true, is_parked: true, cuts_timeout_short }).filter(|&it| test(it))
+            Some(Alternative { thread: id, preempts: true, readiness }).filter(|&it| test(it))
         })
     }
 }

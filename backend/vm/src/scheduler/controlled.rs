@@ -3,17 +3,17 @@
 
 use std::cell::{Cell, RefCell};
 
-use hotglass_search::{Assumption, ChoicePoint, Execution, Gap, SwitchCause, Test, Touch, Variable};
+use hotglass_search::{Decision, Execution, Gap, StoreBufferState, Subject, SwitchCause, SwitchPoint, Test};
 use hotglass_trace::event::SwitchReason;
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::word::Word;
 
-use super::access::AccessHistory;
+use super::access::{AccessHistory, StoreBuffers};
 use super::alternatives::SHORT_STALL_NANOS;
-use super::current::Current;
 use super::spinning::Spin;
 use super::{LONGEST_SLICE, Scheduler};
-use crate::memory::Address;
+use crate::oops::Oop;
+use crate::recorder::Ending;
 use crate::threads::JavaThread;
 use crate::universe::NANOS_PER_TICK;
 
@@ -24,6 +24,7 @@ pub struct ControlledRun {
     pub execution: RefCell<Execution>,
     pub leftover: Option<Word>,
     pub is_unfair: bool,
+    pub(super) fails_on_race: bool,
     /// There has been a second thread to choose. Before that, nothing is a switch point.
     is_active: Cell<bool>,
     /// The thread that has the processor, background threads aside, and why it last came back to the scheduler.
@@ -33,16 +34,19 @@ pub struct ControlledRun {
     quantum_end: Cell<u64>,
     pub spin: Spin,
     pub(super) history: AccessHistory,
+    pub(super) buffers: StoreBuffers,
     /// In an unfair schedule, a thread has kept a ready one out for a whole quantum.
     has_overstayed: Cell<bool>,
 }
 
-/// What the next step will touch.
-#[derive(Clone, Copy)]
-pub struct Footprint {
-    pub variable: Variable,
-    pub location: Address,
-    pub is_write: bool,
+/// Where a thread is when it reaches a switch point.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    AtSafepoint,
+    /// No object may move until it goes on.
+    BetweenSafepoints,
+    /// The same, in the middle of a lock protocol.
+    InsideLock,
 }
 
 impl ControlledRun {
@@ -50,6 +54,7 @@ impl ControlledRun {
         Self {
             leftover: execution.schedule().leftover,
             is_unfair: execution.schedule().is_unfair,
+            fails_on_race: execution.schedule().fails_on_race,
             execution: RefCell::new(execution),
             is_active: Cell::new(false),
             current: Cell::new((ThreadId(0), SwitchReason::Preempted)),
@@ -57,22 +62,21 @@ impl ControlledRun {
             quantum_end: Cell::new(u64::MAX),
             spin: Spin::default(),
             history: AccessHistory::default(),
+            buffers: StoreBuffers::default(),
             has_overstayed: Cell::new(false),
         }
-    }
-
-    /// Says whether the variable was known to be contended.
-    #[inline(always)]
-    pub(super) fn note(&self, current: &Current, Footprint { variable, location, is_write }: Footprint) -> bool {
-        let (parent, thread_count) = (current.scheduling.parent.get(), current.universe.threads.count() as u32);
-        let touch = Touch { variable, location: location.0, is_write, thread: current.id, parent, thread_count };
-        self.execution.borrow_mut().contention.note(touch)
     }
 
     /// A collection is about to move objects.
     pub fn forget_addresses(&self) {
         self.history.forget_addresses();
-        self.execution.borrow_mut().contention.objects_moved();
+        self.execution.borrow_mut().touch_everything();
+    }
+
+    /// `survivor` says where an object is now, unless it is dead.
+    pub fn follow_objects(&self, survivor: &dyn Fn(Oop) -> Option<Oop>) {
+        let order = &mut self.execution.borrow_mut().knowledge.order;
+        order.objects_moved(|bits| survivor(Oop::from_bits(bits)?).map(Oop::bits));
     }
 
     pub fn leave_gap(&self, gap: Gap) {
@@ -101,13 +105,13 @@ impl ControlledRun {
 
     /// A choice has moved the clock on, to the end of a thread's timeout.
     pub(super) fn clock_skipped(&self, scheduler: &Scheduler, nanos: u64) {
-        self.execution.borrow_mut().has_stalled |= nanos > SHORT_STALL_NANOS;
+        self.execution.borrow_mut().taken.stall |= nanos > SHORT_STALL_NANOS;
         self.begin_quantum(scheduler);
     }
 
     /// The program learns how much time has passed, and so whether a thread has been kept out for long.
     pub(super) fn time_noticed(&self) {
-        self.execution.borrow_mut().has_stalled |= self.has_overstayed.get();
+        self.execution.borrow_mut().taken.stall |= self.has_overstayed.get();
     }
 
     /// A turn taken by hand has given another thread the processor.
@@ -135,7 +139,7 @@ impl ControlledRun {
             }
             (SwitchReason::Yielded, _) => (SwitchCause::Spin, rival.unwrap_or(current)),
             _ if scheduler.universe.now() < self.quantum_end.get() => return Some(current),
-            _ if current.indivisible_depth.get() > 0 => {
+            _ if current.stretches.get().is_indivisible() => {
                 self.begin_quantum(scheduler);
                 return Some(current);
             }
@@ -152,26 +156,31 @@ impl ControlledRun {
         } else if matches!(cause, SwitchCause::Yield | SwitchCause::Expiry) {
             self.leave_gap(Gap::ForcedSwitch);
         }
-        Some(scheduler.universe.threads.get(self.decide(scheduler, current, cause, default.id, (None, true))))
+        let point = SwitchPoint {
+            // What a thread has the VM do at a safepoint is part of its own step.
+            is_inside_lock: scheduler.is_safepoint_pending(),
+            alternatives: &|test: Test| scheduler.find_alternative(current.id, cause, default.id, test),
+            ..scheduler.next_point(current, cause, default.id)
+        };
+        Some(scheduler.universe.threads.get(self.decide(scheduler, &point).next))
     }
 
     #[inline(always)]
-    fn decide(
-        &self,
-        scheduler: &Scheduler,
-        thread: &JavaThread,
-        cause: SwitchCause,
-        default: ThreadId,
-        (variable, matters): (Option<Variable>, bool),
-    ) -> ThreadId {
-        let number =
-            scheduler.scheduling(thread).points.replace(scheduler.scheduling(thread).points.get().wrapping_add(1));
+    pub(super) fn decide(&self, scheduler: &Scheduler, point: &SwitchPoint) -> Decision {
         if scheduler.turns().have_begun() {
-            return default;
+            return point.default.into();
         }
-        let alternatives = &|test: Test| scheduler.find_alternative(thread.id, cause, default, test);
-        let point = ChoicePoint { thread: thread.id, number, cause, default, variable, matters, alternatives };
-        self.execution.borrow_mut().choose(&point)
+        let mut execution = self.execution.borrow_mut();
+        if execution.is_deep_enough() {
+            scheduler.recorder.end(Ending::Stopped(String::new()));
+            scheduler.universe.shorten_slice(0);
+        }
+        execution.choose(point)
+    }
+
+    /// The running thread is about to switch, and the schedule wants `next`.
+    pub(super) fn hand_over_to(&self, next: ThreadId) {
+        self.chosen.set(Some(next));
     }
 
     fn begin_quantum(&self, scheduler: &Scheduler) {
@@ -180,79 +189,25 @@ impl ControlledRun {
     }
 }
 
-impl<'a> Current<'a> {
-    /// A switch point that only a run with a schedule has. A safepoint.
-    #[inline]
-    pub fn choice_point(&self) {
-        if let Some(run) = self.controlled_run() {
-            self.reach(run, None, false);
-        }
-    }
-
-    /// In a run with a schedule, the switch point before the clock is read. Two readings show who came first.
-    pub fn clock_switch_point(&self) {
-        if let Some(run) = self.controlled_run() {
-            self.assume(Assumption::VirtualClock);
-            // The clock is in no object, so it borrows a class, and an offset that no field of it has.
-            let variable = Variable { class: self.universe.well_known.thread.0, offset: 1, is_of_library: false };
-            let clock = Footprint { variable, location: Address::NULL, is_write: true };
-            self.reach(run, Some(clock), false);
-            run.time_noticed();
-        }
-    }
-
-    /// The run depends on something that no schedule varies.
-    #[inline]
-    pub fn assume(&self, assumption: Assumption) {
-        if let Some(run) = self.scheduler.controlled_run() {
-            run.execution.borrow_mut().assumptions.insert(assumption);
-        }
-    }
-
-    /// Further tries of a spin would only multiply the schedules: each is as good as the first.
-    pub fn spin_tries(&self, tries: u32) -> u32 {
-        if self.scheduler.controlled_run().is_some() { 1 } else { tries }
-    }
-
-    /// Background threads are left to the seed, and an indivisible stretch has no switch points.
+impl Scheduler<'_> {
+    /// Numbers the next switch point of `thread`. It has no alternatives yet.
     #[inline(always)]
-    pub(super) fn controlled_run(&self) -> Option<&ControlledRun> {
-        self.scheduler
-            .controlled_run()
-            .filter(|_| !self.scheduling.is_background.get() && self.indivisible_depth.get() == 0)
-    }
-
-    /// Whether anything would come of a report of an access.
-    #[inline(always)]
-    pub fn reports_accesses(&self) -> bool {
-        self.controlled_run().is_some_and(ControlledRun::is_active)
-    }
-
-    /// On the JDK's library: every thread that this one could wait for has ended. Its accesses are still reported,
-    /// since in another schedule they come before that end.
-    #[inline]
-    pub(super) fn is_alone(&self) -> bool {
-        self.scheduler.state.rivals.get() == 0 && self.universe.jdk_release().is_some()
-    }
-
-    #[inline(never)]
-    pub(super) fn reach(&self, run: &ControlledRun, footprint: Option<Footprint>, between_safepoints: bool) {
-        if self.scheduler.turns().is_due() {
-            return self.switch(SwitchReason::Preempted, between_safepoints);
-        } else if !run.is_active() {
-            return;
-        }
-        let is_contended = footprint.is_none_or(|footprint| run.note(self, footprint));
-        self.scheduler.state.work.update(|work| work + 1);
-        if !between_safepoints && self.scheduler.state.safepoint.get().is_some_and(|it| it != self.id) {
-            // It was let run only to get here, and who goes first after the safepoint is a choice of its own.
-            return self.switch(SwitchReason::Preempted, false);
-        }
-        let touched = (footprint.map(|footprint| footprint.variable), is_contended);
-        let next = run.decide(&self.scheduler, self.java_thread, SwitchCause::Step, self.id, touched);
-        if next != self.id {
-            run.chosen.set(Some(next));
-            self.switch(SwitchReason::Preempted, between_safepoints);
+    pub(super) fn next_point(
+        &self,
+        thread: &JavaThread,
+        cause: SwitchCause,
+        default: ThreadId,
+    ) -> SwitchPoint<'static> {
+        let points = &self.scheduling(thread).points;
+        SwitchPoint {
+            thread: thread.id,
+            number: points.replace(points.get().wrapping_add(1)),
+            cause,
+            default,
+            subject: Subject::Unknown,
+            is_inside_lock: false,
+            buffer: StoreBufferState::default(),
+            alternatives: &|_| None,
         }
     }
 }

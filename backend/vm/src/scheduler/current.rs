@@ -10,7 +10,7 @@ use hotglass_trace::event::{EventKind, ThreadState};
 use hotglass_trace::ids::ThreadId;
 
 use super::access::{Access, AccessKind, Place};
-use super::{Scheduler, SchedulerRuntime, Scheduling, Suspension};
+use super::{ControlledRun, Scheduler, SchedulerRuntime, Scheduling, Suspension};
 use crate::memory::{Address, Memory};
 use crate::oops::frame_layout::{ARGUMENTS_OFFSET, RETURN_ADDRESS_OFFSET};
 use crate::oops::{LinkError, Metaspace, Oop};
@@ -96,7 +96,11 @@ impl<'a> Current<'a> {
     /// `on` is the lock that `subject` is now blocked or waiting on.
     pub fn set_state(&self, subject: &JavaThread, state: ThreadState, on: Option<Oop>) {
         if subject.state.replace(state) != state {
-            subject.object.get().inspect(|&object| self.publish_state(object, state));
+            // A search that takes each lock in one step does not follow the states that come with it.
+            let follows_all = |run: &ControlledRun| run.execution.borrow().switches_inside_locks();
+            let is_reported =
+                state == ThreadState::Terminated || self.scheduler.controlled_run().is_some_and(follows_all);
+            subject.object.get().inspect(|&object| self.write_state(object, state, is_reported));
             self.record(|| EventKind::ThreadStateChanged {
                 subject: subject.id,
                 state,
@@ -107,11 +111,18 @@ impl<'a> Current<'a> {
 
     /// The JDK's `Thread` has the state in a field, as JVMTI's bits.
     pub fn publish_state(&self, object: Oop, state: ThreadState) {
+        self.write_state(object, state, true);
+    }
+
+    fn write_state(&self, object: Oop, state: ThreadState, is_reported: bool) {
         let Some((status, holder)) = self.universe.well_known.thread_status.zip(self.universe.thread_holder(object))
         else {
             return;
         };
-        self.store_thread_field(holder, status, BasicType::Int, jvmti_state(state));
+        match is_reported {
+            true => self.store_thread_field(holder, status, BasicType::Int, jvmti_state(state)),
+            false => self.memory().store(BasicType::Int, holder.field(status), jvmti_state(state)),
+        }
     }
 
     /// Tests and clears the interrupt flag.
@@ -132,16 +143,16 @@ impl<'a> Current<'a> {
 
     /// The VM itself reads a field of a `java.lang.Thread`, as part of a larger step.
     pub fn load_thread_field(&self, object: Oop, offset: u64, basic_type: BasicType) -> u64 {
-        let place = Place::Field { object, holder: self.metaspace().field_holder(object, offset), offset, basic_type };
+        let place = Place::at_offset(self.metaspace(), object, offset, basic_type);
         let value = self.memory().load(basic_type, object.field(offset));
-        self.accessed_within_step(Access::volatile(place, AccessKind::Read), Some(value));
+        self.accessed(Access::volatile(place, AccessKind::Read), Some(value));
         value
     }
 
     pub fn store_thread_field(&self, object: Oop, offset: u64, basic_type: BasicType, value: u64) {
-        let place = Place::Field { object, holder: self.metaspace().field_holder(object, offset), offset, basic_type };
+        let place = Place::at_offset(self.metaspace(), object, offset, basic_type);
         self.memory().store(basic_type, object.field(offset), value);
-        self.accessed_within_step(Access::volatile(place, AccessKind::Write), Some(value));
+        self.accessed(Access::volatile(place, AccessKind::Write), Some(value));
     }
 
     /// Ends the whole run.

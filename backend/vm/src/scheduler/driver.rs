@@ -171,7 +171,6 @@ impl<'a> Driver<'a> {
             SwitchReason::Ended => {
                 self.spare_stacks.extend(self.coroutines.remove(&thread.id).map(Coroutine::into_stack));
                 self.user_threads -= usize::from(thread.kind == ThreadKind::User);
-                state.rivals.update(|rivals| rivals - i32::from(scheduler.scheduling(thread).is_rival.get()));
                 scheduler.universe.threads.retire(thread);
             }
         }

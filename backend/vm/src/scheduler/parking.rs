@@ -5,9 +5,9 @@ use hotglass_trace::event::{EventKind, ParkReason, SwitchReason};
 use hotglass_trace::ids::ThreadId;
 
 use super::current::Current;
-use super::{Scheduler, Scheduling};
+use super::{Resource, Scheduler, Scheduling};
 use crate::memory::Address;
-use crate::oops::KlassId;
+use crate::oops::{KlassId, KlassOrigin};
 use crate::recorder::Ending;
 use crate::threads::{JavaThread, ThreadKind};
 use crate::universe::NANOS_PER_TICK;
@@ -20,6 +20,8 @@ pub(super) struct Parked {
     pub reason: ParkReason,
     pub blocker: Blocker,
     pub deadline: Option<u64>,
+    /// The program itself has called `wait` or `park`, with no timeout. The library's own calls are in loops.
+    pub may_end_spuriously: bool,
 }
 
 /// What a parked thread waits for.
@@ -81,31 +83,63 @@ impl Current<'_> {
 
     /// Waits to be woken, or for the timeout; a safepoint. Callers look again at what they were waiting for.
     pub fn park(&self, reason: ParkReason, blocker: Blocker, timeout_nanos: Option<u64>) {
+        self.park_until_woken(reason, blocker, timeout_nanos);
+    }
+
+    /// The same, but false if a schedule has ended the park spuriously.
+    pub fn park_until_woken(&self, reason: ParkReason, blocker: Blocker, timeout_nanos: Option<u64>) -> bool {
         let permit = permit_for(reason).map(|permit| &self.scheduling.permits[permit as usize]);
         if permit.is_some_and(|permit| permit.take()) {
-            return;
+            return true;
         }
         // An idle Cleaner wakes every minute only to wait again, which would keep a deadlocked run going for ever.
         let timeout_nanos =
             timeout_nanos.filter(|&nanos| nanos <= LONGEST_TIMEOUT_NANOS && !self.scheduler.is_idle_housekeeper(self));
         self.record_as(blocker == Blocker::Vm, || EventKind::Parked { reason, timeout_nanos });
-        self.scheduling.parked.set(Some(Parked { reason, blocker, deadline: None }));
+        let may_end_spuriously = timeout_nanos.is_none() && self.may_wake_spuriously(blocker);
+        self.scheduling.parked.set(Some(Parked { reason, blocker, deadline: None, may_end_spuriously }));
         let deadline = timeout_nanos.map(|nanos| self.universe.now() + nanos);
         self.scheduler.set_alarm(self.java_thread, deadline);
-        if matches!(blocker, Blocker::Notification(_) | Blocker::Synchronizer) {
-            self.assume(Assumption::NoSpuriousWakeUp);
-        }
+        let program_deadline = deadline.filter(|_| !matches!(blocker, Blocker::Vm | Blocker::Entering(_)));
+        program_deadline.inspect(|_| self.changed(Resource::Clock));
         self.switch(SwitchReason::Parked, false);
-        if !matches!(blocker, Blocker::Vm | Blocker::Entering(_))
-            && deadline.is_some_and(|it| it <= self.universe.now())
-        {
+        program_deadline.inspect(|_| self.changed(Resource::Permit(self.id)));
+        if program_deadline.is_some_and(|it| it <= self.universe.now()) {
             self.controlled_run().inspect(|run| run.time_noticed());
         }
+        let is_spurious = self.scheduling.is_woken_spuriously.take();
+        if is_spurious {
+            self.changed(Resource::Permit(self.id));
+            self.record(|| EventKind::WokeSpuriously {});
+        }
+        !is_spurious
+    }
+
+    /// Once in each thread is enough to show a missing loop, and keeps the schedules finite.
+    fn may_wake_spuriously(&self, blocker: Blocker) -> bool {
+        const WAITING_CLASSES: [&str; 4] = [
+            "java/lang/Object",
+            "java/util/concurrent/locks/LockSupport",
+            "jdk/internal/misc/Unsafe",
+            "sun/misc/Unsafe",
+        ];
+        if !matches!(blocker, Blocker::Notification(_) | Blocker::Synchronizer) || self.observing_run().is_none() {
+            return false;
+        }
+        let mut classes = self.universe.frames(self).map(|frame| self.metaspace().klass(frame.method.holder));
+        let caller = classes.find(|klass| !WAITING_CLASSES.contains(&klass.name.as_str()));
+        let is_programs = caller.is_some_and(|caller| caller.origin == KlassOrigin::Program);
+        is_programs.then(|| self.assume(Assumption::FewSpuriousWakeUps));
+        is_programs && self.scheduling.early_wakes.get() == 0
     }
 
     pub fn unpark(&self, target: &JavaThread, permit: Permit) {
         self.record(|| EventKind::Unparked { target: target.id });
         if self.scheduler.scheduling(target).awaited_permit() == Some(permit) {
+            // A thread that is entering a monitor can go on whenever that is free, woken or not.
+            if permit == Permit::LockSupport {
+                self.enabled(target.id);
+            }
             self.scheduler.end_park(target);
         } else {
             self.scheduler.scheduling(target).permits[permit as usize].set(true);
@@ -116,6 +150,9 @@ impl Current<'_> {
     pub fn wake(&self, target: &JavaThread) {
         if let Some(blocker) = self.scheduler.scheduling(target).blocker() {
             self.record_as(blocker == Blocker::Vm, || EventKind::Unparked { target: target.id });
+            if blocker != Blocker::Vm {
+                self.enabled(target.id);
+            }
             self.scheduler.end_park(target);
         }
     }
@@ -176,20 +213,26 @@ impl Scheduler<'_> {
         debug_assert!(thread.kind == ThreadKind::System);
         let reason = ParkReason::Idle;
         self.recorder.emit(thread.id, true, || EventKind::Parked { reason, timeout_nanos: None });
-        self.scheduling(thread).parked.set(Some(Parked { reason, blocker: Blocker::Vm, deadline: None }));
+        self.scheduling(thread).parked.set(Some(Parked {
+            reason,
+            blocker: Blocker::Vm,
+            deadline: None,
+            may_end_spuriously: false,
+        }));
     }
 
-    /// Has a thread's timeout come now. The clock moves on to it, unless it is only a period of the VM's own.
+    /// Ends a park that a choice has cut short. The clock moves on to the program's own timeout, if there is one.
     pub(super) fn wake_early(&self, thread: &JavaThread) {
-        let Some(Parked { reason, deadline: Some(deadline), .. }) = self.scheduling(thread).parked.get() else {
-            return;
-        };
-        if reason == ParkReason::Idle {
-            self.scheduling(thread).early_wakes.update(|count| count.saturating_add(1));
-        } else {
+        let scheduling = self.scheduling(thread);
+        let Some(Parked { reason, blocker, deadline, .. }) = scheduling.parked.get() else { return };
+        let is_entering = matches!(blocker, Blocker::Entering(_));
+        if let Some(deadline) = deadline.filter(|_| reason != ParkReason::Idle && !is_entering) {
             let skipped = deadline.saturating_sub(self.universe.now());
             self.universe.clock.slice_end.update(|now| now.max(deadline));
             self.controlled_run().inspect(|run| run.clock_skipped(self, skipped));
+        } else {
+            scheduling.is_woken_spuriously.set(reason != ParkReason::Idle);
+            scheduling.early_wakes.update(|count| count.saturating_add(u8::from(!is_entering)));
         }
         self.end_park(thread);
     }

@@ -21,6 +21,7 @@ impl<'a> Current<'a> {
         while threads.find_live(is_straggler).is_some() {
             self.switch(SwitchReason::Yielded, false);
         }
+        self.scheduler.controlled_run().inspect(|run| self.drain_every_buffer(run));
         self.scheduler.runtime.safepoint_begins(self);
         let result = operation();
         self.scheduler.runtime.safepoint_ends();

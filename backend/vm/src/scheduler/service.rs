@@ -82,7 +82,6 @@ impl SchedulerState {
             controlled: None,
             per_thread: self.per_thread.clone(),
             is_over: Cell::new(false),
-            rivals: self.rivals.clone(),
             work: Cell::default(),
         }
     }

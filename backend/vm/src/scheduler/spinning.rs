@@ -57,7 +57,7 @@ impl Current<'_> {
     /// The thread does what a loop does that waits for another thread. A safepoint.
     #[inline]
     pub fn note_polling(&self) {
-        let Some(run) = self.controlled_run().filter(|run| run.is_active() && !self.is_alone()) else { return };
+        let Some(run) = self.controlled_run().filter(|run| run.is_active()) else { return };
         let is_idle = run.spin.count_poll(self);
         if !is_idle && !run.spin.polls.get().is_multiple_of(POLLS_IN_A_SPIN) {
             return;
@@ -76,13 +76,14 @@ impl Current<'_> {
             Some(run) if run.spin.count_poll(self) => self.give_way(NANOS_PER_SPIN, false),
             Some(_) => {
                 self.universe.clock.slice_end.update(|end| end + NANOS_PER_YIELD);
-                self.choice_point();
+                self.step_point();
             }
             None => self.give_way(NANOS_PER_YIELD, true),
         }
     }
 
     fn give_way(&self, nanos: u64, could_go_on: bool) {
+        self.before_fence();
         self.universe.clock.slice_end.update(|end| end + nanos);
         self.scheduling.yields_by_choice.set(could_go_on);
         self.switch(SwitchReason::Yielded, false);

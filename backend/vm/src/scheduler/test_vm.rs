@@ -97,6 +97,10 @@ impl<P: Part> SchedulerRuntime for TestVm<P> {
     fn has_destroyer(&self) -> bool {
         false
     }
+
+    fn monitor_word(&self, _: crate::memory::Address) -> Option<super::MonitorWord> {
+        None
+    }
 }
 
 impl Host for SilentHost {

@@ -1,8 +1,10 @@
 //! How the running thread spends its time slice, and where it can be preempted.
 
+use hotglass_search::Subject;
 use hotglass_trace::event::SwitchReason;
 
 use super::Suspension;
+use super::controlled::Reach;
 use super::current::Current;
 use crate::code::TICKS;
 
@@ -22,11 +24,14 @@ impl Current<'_> {
         self.switch(SwitchReason::Preempted, false);
     }
 
-    /// A point inside one of the VM's protocols where the thread can be preempted. No object moves meanwhile.
+    /// A point inside one of the VM's protocols where the thread can be preempted. No object moves meanwhile. What
+    /// follows stands for a locked instruction, and so is a fence.
     #[inline]
     pub fn switch_point(&self) {
         if let Some(run) = self.controlled_run() {
-            self.reach(run, None, true);
+            self.reach(run, Subject::Unknown, Reach::InsideLock, true);
+            self.drain_all_but(run, 0);
+            run.execution.borrow_mut().touch_inside_lock(self.id, None);
         } else if self.spend_tick() {
             self.switch(SwitchReason::Preempted, true);
         }
@@ -35,7 +40,7 @@ impl Current<'_> {
     /// A point in the VM's own work where the thread can be preempted, and objects may move.
     pub fn safepoint_poll(&self) {
         match self.controlled_run() {
-            Some(run) => self.reach(run, None, false),
+            Some(_) => self.choice_point(),
             None => self.poll(),
         }
     }
@@ -73,6 +78,7 @@ impl Current<'_> {
 
     #[inline(never)]
     pub(super) fn switch(&self, reason: SwitchReason, between_safepoints: bool) {
+        self.scheduler.controlled_run().inspect(|run| self.drain_all_but(run, 0));
         self.scheduling.between_safepoints.set(between_safepoints);
         self.yielder.suspend(Suspension::Switch(reason));
     }

@@ -113,10 +113,15 @@ impl Universe {
         let frame = self
             .frames(thread)
             .find(|frame| self.origin_of(frame.method) == KlassOrigin::Program && !frame.method.is_native())?;
-        let klass = self.metaspace.klass(frame.method.holder);
+        Some(self.location_in(frame.method, frame.index))
+    }
+
+    /// As a stack trace has it.
+    pub fn location_in(&self, method: &Method, index: u32) -> String {
+        let klass = self.metaspace.klass(method.holder);
         let file = klass.source_file.as_deref().unwrap_or("Unknown Source");
-        let line = frame.method.code.line(frame.index).map(|line| format!(":{line}")).unwrap_or_default();
-        Some(format!("{}.{}({file}{line})", klass.java_name(), frame.method.name))
+        let line = method.code.line(index).map(|line| format!(":{line}")).unwrap_or_default();
+        format!("{}.{}({file}{line})", klass.java_name(), method.name)
     }
 }
 

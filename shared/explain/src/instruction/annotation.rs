@@ -14,6 +14,7 @@ pub fn remark(annotation: &Annotation) -> String {
         Annotation::Trap { reason } => format!("uncommon trap: {reason}"),
         Annotation::EmbeddedObject { class } => format!("embedded {}", simple_name(class)),
         Annotation::Poll => "safepoint poll".to_owned(),
+        Annotation::VolatileFence => "fence: make that volatile store visible before any later load".to_owned(),
         Annotation::InitBarrier { class } => format!("barrier: is {} initialised?", simple_name(class)),
         Annotation::Count => "count".to_owned(),
         Annotation::Profile => "note it in the profile".to_owned(),

@@ -98,6 +98,7 @@ pub fn wait_ended(actor: ThreadId, object: ObjectId, end: WaitEnd) -> Sentence {
         WaitEnd::Notified => " was notified",
         WaitEnd::TimedOut => " timed out",
         WaitEnd::Interrupted => " was interrupted",
+        WaitEnd::Spurious => " woke spuriously",
     };
     say![actor, end, ", and leaves ", code("wait"), " holding ", object]
 }

@@ -158,6 +158,8 @@ encoded! {
         Notified,
         TimedOut,
         Interrupted,
+        /// Only in a run with a schedule.
+        Spurious,
     }
 }
 

@@ -145,4 +145,6 @@ pub enum Annotation {
     Count,
     /// Notes a branch's direction or a receiver's class in the profile.
     Profile,
+    /// The StoreLoad fence after a volatile store.
+    VolatileFence,
 }

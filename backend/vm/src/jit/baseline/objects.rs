@@ -29,6 +29,9 @@ impl Compiler<'_> {
         if field.basic_type == BasicType::Reference && !is_static {
             self.masm.post_barrier(self.compilation, place);
         }
+        if field.is_volatile {
+            self.masm.store_load_fence();
+        }
         Ok(())
     }
 

@@ -96,7 +96,9 @@ impl MacroAssembler {
         self.bind(outermost);
         steps! { self
             UnlockClearOwner { mov QWORD [rcx + owner], 0 }
-            UnlockFence { lock add DWORD [rsp], 0 }
+        }
+        self.unlock_fence();
+        steps! { self
             UnlockTestEntryList { cmp QWORD [rcx + entry_list], 0 }
             UnlockBranchNoEntrants { je =>done }
             UnlockTestSuccessor { cmp QWORD [rcx + successor], 0 }

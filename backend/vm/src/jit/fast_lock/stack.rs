@@ -82,7 +82,9 @@ impl MacroAssembler {
             UnlockTestSuccessor { cmp QWORD [rcx + SUCCESSOR], 0 }
             UnlockBranchNoSuccessor { je =>failure }
             UnlockClearOwner { mov QWORD [rcx + OWNER], 0 }
-            UnlockFence { lock add DWORD [rsp], 0 }
+        }
+        self.unlock_fence();
+        steps! { self
             UnlockTestSuccessor { cmp QWORD [rcx + SUCCESSOR], 0 }
             UnlockBranchSuccessor { jne =>success }
             UnlockExpectNoOwner { xor eax, eax }

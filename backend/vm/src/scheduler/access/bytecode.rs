@@ -51,8 +51,7 @@ impl<'a> Current<'a> {
             AccessKind::Read => self.memory().load(basic_type, access.place.bytes(self.memory()).start),
             _ => op.operand(self.memory(), 0, basic_type.kind().slots() - 1),
         };
-        let point = (!self.metaspace().is_internal(method)).then_some(ProgramPoint { method, index });
-        self.accessed_at(access, Some(value), point);
+        self.accessed_at(access, Some(value), Some(ProgramPoint { method, index }));
         Ok(())
     }
 }

@@ -25,7 +25,9 @@ impl Current<'_> {
     /// Both halves of the report for accesses that are made in one step: the two ends of a copy, or all the fields of an
     /// object. A safepoint.
     pub fn report_copy(&self, mut accesses: Vec<Access>) {
-        let Some(run) = self.controlled_run() else { return };
+        let Some(run) = self.controlled_run() else {
+            return accesses.into_iter().for_each(|access| self.accessed(access, None));
+        };
         let (pending, first_handle) = (&run.history.pending_copies.0, self.stack.handles.borrow().len());
         let object_of = |access: &mut Access| *access.place.object().expect("a copy is of objects");
         let handles: Vec<Handle> = accesses.iter_mut().map(|access| self.handle(object_of(access))).collect();
@@ -36,7 +38,7 @@ impl Current<'_> {
         // Another thread can matter at either end of a copy of elements. An object's fields share one switch point.
         let is_of_fields = accesses.iter().all(|access| matches!(access.place, Place::Field { .. }));
         if is_of_fields {
-            self.choice_point();
+            self.step_point();
         }
         let follow = |number: usize, access: Access| access.following(handles[number].get());
         for (number, &access) in accesses.iter().enumerate().filter(|_| !is_of_fields) {
@@ -44,7 +46,7 @@ impl Current<'_> {
         }
         pending.borrow_mut().retain(|copy| copy.thread != self.id);
         for (number, &access) in accesses.iter().enumerate() {
-            self.accessed_within_step(follow(number, access), None);
+            self.accessed(follow(number, access), None);
         }
     }
 

@@ -39,11 +39,12 @@ impl Current<'_> {
             }
             Place::Native { .. } | Place::Header(_) | Place::MonitorWord(_) => unreachable!("no op accesses these"),
         };
-        let field = holder.fields.iter().find(|field| field.offset == offset).expect("an op names a field");
-        format!("{}.{}", holder.display_name(), field.name)
+        // `Unsafe` can reach into the middle of a field.
+        let field = holder.fields.iter().find(|field| field.offset == offset);
+        format!("{}.{}", holder.display_name(), field.map_or("?", |field| &field.name))
     }
 
-    fn value_text(&self, basic_type: BasicType, bits: u64) -> String {
+    pub(super) fn value_text(&self, basic_type: BasicType, bits: u64) -> String {
         match (basic_type, Oop::from_bits(bits)) {
             (BasicType::Reference, Some(object)) => self.recorder.describe_object(object),
             (BasicType::Reference, None) => "null".to_owned(),

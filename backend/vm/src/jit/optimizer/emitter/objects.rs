@@ -27,6 +27,13 @@ impl Emitter<'_> {
     }
 
     pub(super) fn store(&mut self, value: Value, place: Place) {
+        self.store_unfenced(value, place);
+        if place.is_volatile {
+            self.masm.store_load_fence();
+        }
+    }
+
+    fn store_unfenced(&mut self, value: Value, place: Place) {
         let stored = *self.graph[value].inputs.last().expect("a store has a value");
         let mut address = self.address(value, place);
         if let Some(immediate) = self.immediate(stored) {

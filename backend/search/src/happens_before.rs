@@ -1,0 +1,265 @@
+//! Java's happens-before order, by vector clocks, after FastTrack (Flanagan and Freund, PLDI 2009).
+//!
+//! It finds the conflicting accesses of a run that nothing orders. Two plain ones of the program's are a data race. Any
+//! two make their variable *contended*. A switch before an access to any other variable changes nothing, even under a
+//! bound on preemptions (Musuvathi and Qadeer, PLDI 2007), so the searches pass over those.
+
+use hotglass_trace::ids::ThreadId;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::{Location, Site, Touch, Variable};
+
+/// Past this many locations in a run, further plain ones are not followed.
+const MAX_LOCATIONS: usize = 1 << 19;
+
+#[derive(Default)]
+pub struct HappensBefore {
+    /// It outlasts a run, and only grows.
+    contended: FxHashSet<Variable>,
+    threads: Vec<ThreadOrder>,
+    /// Where in `histories` each location's is.
+    locations: FxHashMap<Location, u32>,
+    histories: Vec<History>,
+    pub(crate) has_overflowed: bool,
+}
+
+/// For each thread, how many of its releases are known to have happened.
+type Clock = SmallVec<[u32; 8]>;
+
+#[derive(Default)]
+struct ThreadOrder {
+    clock: Clock,
+    /// Its clock as each class initialiser that it is inside began.
+    initializers: Vec<Clock>,
+}
+
+#[derive(Default)]
+struct History {
+    write: Option<Visit>,
+    /// Each thread's last since the write.
+    reads: SmallVec<[Visit; 1]>,
+    released: Option<Box<(Clock, Edge)>>,
+}
+
+#[derive(Clone, Copy)]
+struct Visit {
+    thread: ThreadId,
+    time: u32,
+    site: Option<Site>,
+    position: u64,
+}
+
+/// The last release of a location that a thread has acquired.
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub thread: ThreadId,
+    /// As the model counts.
+    pub position: u64,
+}
+
+/// An earlier access that races with this one.
+#[derive(Clone, Copy)]
+pub struct Rival {
+    pub thread: ThreadId,
+    pub is_write: bool,
+    pub site: Site,
+    pub position: u64,
+}
+
+/// What came of a touch.
+#[derive(Default)]
+pub struct Noticed {
+    /// `None` if the thread has learnt nothing new.
+    pub edge: Option<Edge>,
+    pub rival: Option<Rival>,
+    pub is_contended: bool,
+}
+
+impl HappensBefore {
+    #[inline]
+    pub fn is_contended(&self, variable: Variable) -> bool {
+        self.contended.contains(&variable)
+    }
+
+    pub(crate) fn contended_count(&self) -> usize {
+        self.contended.len()
+    }
+
+    pub(crate) fn mark_contended(&mut self, variable: Variable) {
+        self.contended.insert(variable);
+    }
+
+    pub(crate) fn begin_run(&mut self) {
+        self.threads.clear();
+        self.locations.clear();
+        self.histories.clear();
+        self.has_overflowed = false;
+    }
+
+    /// `survivor` says where an object is now, unless it is dead.
+    pub fn objects_moved(&mut self, survivor: impl Fn(u64) -> Option<u64>) {
+        let mut histories = std::mem::take(&mut self.histories);
+        for (location, number) in std::mem::take(&mut self.locations) {
+            if let Some(object) = if location.object == 0 { Some(0) } else { survivor(location.object) } {
+                self.locations.insert(Location { object, ..location }, self.histories.len() as u32);
+                self.histories.push(std::mem::take(&mut histories[number as usize]));
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn touch(&mut self, thread: ThreadId, touch: &Touch, position: u64) -> Noticed {
+        let mut noticed = Noticed { is_contended: self.is_contended(touch.variable), ..Noticed::default() };
+        let is_synchronizing = touch.acquires || touch.releases;
+        // Nothing more can be learnt about a contended variable, but for its races.
+        let is_compared = !noticed.is_contended || touch.site.is_some();
+        if !is_compared && !is_synchronizing {
+            return noticed;
+        }
+        self.meet(thread);
+        let mut is_unordered = false;
+        for element in 0..touch.elements.unwrap_or(1) {
+            let location = Location { offset: touch.location.offset + u64::from(element), ..touch.location };
+            let Some(number) = self.history_of(location, is_synchronizing) else {
+                (is_unordered, self.has_overflowed) = (true, self.has_overflowed || touch.site.is_some());
+                break;
+            };
+            let (order, history) = (&mut self.threads[thread.0 as usize], &mut self.histories[number]);
+            if is_compared {
+                is_unordered |= history.compare(order, thread, touch, position, &mut noticed.rival);
+            }
+            if touch.acquires {
+                noticed.edge = history.acquire(&mut order.clock).or(noticed.edge);
+            }
+            if touch.releases {
+                history.release(&mut order.clock, Edge { thread, position });
+            }
+        }
+        if is_unordered && !std::mem::replace(&mut noticed.is_contended, true) {
+            self.contended.insert(touch.variable);
+        }
+        noticed
+    }
+
+    /// For a lock, or whatever else orders threads without being a variable.
+    pub fn acquire(&mut self, thread: ThreadId, location: Location) -> Option<Edge> {
+        self.meet(thread);
+        let history = &self.histories[*self.locations.get(&location)? as usize];
+        history.acquire(&mut self.threads[thread.0 as usize].clock)
+    }
+
+    pub fn release(&mut self, thread: ThreadId, location: Location, position: u64) {
+        self.meet(thread);
+        let number = self.history_of(location, true).expect("it is needed, and so is kept");
+        self.histories[number].release(&mut self.threads[thread.0 as usize].clock, Edge { thread, position });
+    }
+
+    /// A class's initialiser happens before every use of the class, but no model sees every use. So what it touches is
+    /// taken to race with nothing that follows.
+    pub fn begin_initializer(&mut self, thread: ThreadId) {
+        self.meet(thread);
+        let order = &mut self.threads[thread.0 as usize];
+        order.initializers.push(order.clock.clone());
+    }
+
+    /// For the same reason, every thread is taken to know what the initialiser learnt from the others.
+    pub fn end_initializer(&mut self, thread: ThreadId) {
+        self.meet(thread);
+        let order = &mut self.threads[thread.0 as usize];
+        let Some(before) = order.initializers.pop() else { return };
+        let is_news = |other: usize, time: u32| other != thread.0 as usize && time > time_in(&before, other);
+        let times = order.clock.iter().enumerate();
+        let learnt: Clock = times.map(|(other, &time)| if is_news(other, time) { time } else { 0 }).collect();
+        for other in &mut self.threads {
+            join(&mut other.clock, &learnt);
+        }
+    }
+
+    #[inline]
+    fn meet(&mut self, thread: ThreadId) {
+        while self.threads.len() <= thread.0 as usize {
+            let clock = std::iter::repeat_n(0, self.threads.len()).chain([1]).collect();
+            self.threads.push(ThreadOrder { clock, initializers: Vec::new() });
+        }
+    }
+
+    /// To lose a location that orders threads would give false races, so one that `is_needed` is always kept.
+    #[inline]
+    fn history_of(&mut self, location: Location, is_needed: bool) -> Option<usize> {
+        if self.histories.len() >= MAX_LOCATIONS && !is_needed {
+            return self.locations.get(&location).map(|&number| number as usize);
+        }
+        let number = self.locations.entry(location).or_insert_with(|| {
+            self.histories.push(History::default());
+            self.histories.len() as u32 - 1
+        });
+        Some(*number as usize)
+    }
+}
+
+impl History {
+    /// Adds the touch, and says whether one that it conflicts with is not ordered before it.
+    #[inline]
+    fn compare(
+        &mut self,
+        order: &ThreadOrder,
+        thread: ThreadId,
+        touch: &Touch,
+        position: u64,
+        rival: &mut Option<Rival>,
+    ) -> bool {
+        let mut is_unordered = false;
+        let reads = if touch.is_write { self.reads.as_slice() } else { &[] };
+        for (visit, is_write) in self.write.iter().map(|it| (it, true)).chain(reads.iter().map(|it| (it, false))) {
+            if visit.time > time_in(&order.clock, visit.thread.0 as usize) {
+                is_unordered = true;
+                let site = visit.site.filter(|_| touch.site.is_some());
+                let Visit { thread, position, .. } = *visit;
+                *rival = rival.or(site.map(|site| Rival { thread, is_write, site, position }));
+            }
+        }
+        let site = touch.site.filter(|_| order.initializers.is_empty());
+        let visit = Visit { thread, time: order.clock[thread.0 as usize], site, position };
+        if touch.is_write {
+            self.write = Some(visit);
+            self.reads.clear();
+        } else if let Some(own) = self.reads.iter_mut().rfind(|read| read.thread == thread) {
+            *own = visit;
+        } else {
+            self.reads.push(visit);
+        }
+        is_unordered
+    }
+
+    #[inline]
+    fn acquire(&self, clock: &mut Clock) -> Option<Edge> {
+        let (released, edge) = self.released.as_deref()?;
+        join(clock, released).then_some(*edge)
+    }
+
+    #[inline]
+    fn release(&mut self, clock: &mut Clock, edge: Edge) {
+        let released = self.released.get_or_insert_with(|| Box::new((Clock::new(), edge)));
+        join(&mut released.0, clock);
+        released.1 = edge;
+        clock[edge.thread.0 as usize] += 1;
+    }
+}
+
+#[inline]
+fn time_in(clock: &Clock, thread: usize) -> u32 {
+    clock.get(thread).copied().unwrap_or(0)
+}
+
+/// Says whether `clock` has changed.
+#[inline]
+fn join(clock: &mut Clock, other: &Clock) -> bool {
+    if clock.len() < other.len() {
+        clock.resize(other.len(), 0);
+    }
+    clock
+        .iter_mut()
+        .zip(other)
+        .fold(false, |has_changed, (own, &time)| has_changed | (std::mem::replace(own, time.max(*own)) < time))
+}
