@@ -52,7 +52,8 @@ fn the_protocols_of_every_profile_hold() {
             ("bulk collecting library", 300),
         ] {
             for race in races.split(' ') {
-                let options = format!("--main Protocols --profile {profile} --schedules {schedules} -- {race}");
+                let options =
+                    format!("--main Protocols --profile {profile} --inside-locks --schedules {schedules} -- {race}");
                 let report = search(&folder, &options, 0);
                 assert!(report.unfinished == 0 && report.schedules > 100, "{options}: {report:?}");
             }
@@ -89,6 +90,18 @@ fn without_the_defect_the_bias_or_optimized_code_no_monitor_is_stranded() {
         &format!("{CASE} --tier baseline"),
     ] {
         assert!(search(&folder, &format!("--main Handoff --preemptions 2 {options}"), 0).exhausted);
+    }
+}
+
+#[test]
+fn an_inflated_unlock_strands_a_thread_without_its_fence() {
+    let folder = samples();
+    for (profile, tier) in [("jdk25", "interpreter"), ("jdk25", "optimized"), ("jdk25-compact", "optimized")] {
+        let options = format!("--main Contended --preemptions 2 --profile {profile} --tier {tier}");
+        let failing = failing(&folder, &format!("{options} --defect no-unlock-fence"));
+        assert!(failing.message.contains("which is free, and nothing will wake it"), "{failing:?}");
+        assert!(search(&folder, &format!("{options} --defect no-unlock-fence --memory sc"), 0).exhausted);
+        assert!(search(&folder, &format!("{options} --inside-locks"), 0).exhausted);
     }
 }
 

@@ -51,9 +51,20 @@ fn a_spin_that_provably_gets_nowhere_costs_no_claim() {
 #[test]
 fn what_the_vm_reads_and_writes_for_the_program_conflicts_too() {
     let folder = samples();
-    for case in
-        ["started", "ended", "terminated", "library-read-last", "cas-on-element", "clone", "clock", "overtakes-bias"]
-    {
+    for case in [
+        "started",
+        "ended",
+        "terminated",
+        "group-grows",
+        "group-shrinks",
+        "seen-blocked",
+        "initializer",
+        "library-read-last",
+        "cas-on-element",
+        "clone",
+        "clock",
+        "overtakes-bias",
+    ] {
         for profile in PROFILES {
             for tier in ["interpreter", "optimized"] {
                 let options = format!("--profile {profile} --tier {tier}");
@@ -112,11 +123,13 @@ fn the_time_limit_also_ends_the_run_that_shows_the_failure() {
     finished.exits(1).says(&["lost update", "the time is up"]);
 }
 
-/// By the systematic search alone, which is the one that makes the claims.
+/// By the bounded search alone, and then with the reduced one, which ends a search as soon as it has finished.
 #[track_caller]
 fn assert_found(folder: &Folder, case: &str, options: &str, kind: FindingKind) {
-    let report = search(folder, &format!("--main Shortcuts --preemptions 2 {options} -- {case}"), 1);
-    assert_eq!(report.finding.unwrap().kind, kind, "{case} {options}");
+    for limit in ["--preemptions 2", "--schedules 20000"] {
+        let report = search(folder, &format!("--main Shortcuts {limit} {options} -- {case}"), 1);
+        assert_eq!(report.finding.unwrap().kind, kind, "{case} {limit} {options}");
+    }
 }
 
 #[track_caller]

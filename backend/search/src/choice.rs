@@ -46,6 +46,9 @@ pub struct SwitchPoint<'a> {
 pub enum Subject {
     /// It could if the variable is contended.
     Variable(Variable, Location),
+    /// It releases a lock, whose word is this variable. That can only help others, so a switch here leads to no new
+    /// state. It can lead to one with fewer preemptions, since the others then block.
+    Unlock(Variable),
     /// It could only if stores stay behind in the buffer.
     Fence,
     Unknown,
@@ -57,8 +60,9 @@ pub struct StoreBufferState {
     pub stores: u8,
     /// Bit `n` is set if another thread could tell that the latest `n + 1` were held.
     pub holdable: u32,
-    /// Some could be held here or at a later point, so the steps so far do not tell the whole state.
-    pub has_contended_store: bool,
+    /// How many it has made since the oldest that is to a contended variable, counting that one. Only these could ever
+    /// be worth holding.
+    pub since_contended: u8,
     /// What the thread is about to do empties the buffer.
     pub will_drain: bool,
 }
@@ -118,6 +122,8 @@ pub struct Scope {
     /// Those in the middle of locking and unlocking. Without them a lock is taken in one step, by any thread that wants it.
     pub inside_locks: bool,
     pub liberties: bool,
+    /// Those that only save preemptions.
+    pub is_bounded: bool,
     /// To hold stores in a buffer.
     pub holds: bool,
     /// All of them, also at points that are not known to matter. A replay knows nothing.
@@ -189,8 +195,15 @@ impl ChoicePoint<'_> {
 }
 
 impl Scope {
-    pub const EVERYTHING: Self =
-        Self { inside_locks: true, liberties: true, holds: true, everything: true, depth: None, keeps_steps: false };
+    pub const EVERYTHING: Self = Self {
+        inside_locks: true,
+        liberties: true,
+        is_bounded: true,
+        holds: true,
+        everything: true,
+        depth: None,
+        keeps_steps: false,
+    };
 
     #[inline]
     pub fn admits(&self, readiness: Readiness) -> bool {

@@ -139,7 +139,9 @@ impl Execution {
                 self.passed_over = Some(variable);
                 return point.default.into();
             }
-            Subject::Fence => return point.default.into(),
+            Subject::Unlock(lock)
+                if (self.scope.is_bounded || self.scope.inside_locks) && self.knowledge.order.is_contended(lock) => {}
+            Subject::Unlock(_) | Subject::Fence => return point.default.into(),
             _ => {}
         }
         self.ask(point)
@@ -149,7 +151,7 @@ impl Execution {
     #[inline]
     pub fn touch(&mut self, thread: ThreadId, touch: &Touch, position: u64) -> Noticed {
         let noticed = self.knowledge.order.touch(thread, touch, position);
-        if touch.site.is_some() {
+        if !touch.variable.is_of_library {
             self.signatures.resize(self.signatures.len().max(thread.0 as usize + 1), 0);
             self.signatures[thread.0 as usize] |= 1 << (FxBuildHasher.hash_one((touch.variable, touch.is_write)) % 64);
         }

@@ -65,6 +65,8 @@ const SETUPS_PER_TURN: u64 = 10;
 const WORK_PER_SCHEDULE: u64 = 200;
 /// A lost update or a race is reported only if nothing that it causes is found within this much more work.
 const WORK_AFTER_VAGUE_FAILURE: u64 = 2_000_000;
+/// To that come four runs like the one that found it, up to this much.
+const MOST_WORK_OF_LONG_RUNS: u64 = 20_000_000;
 
 struct Search<'a> {
     runner: Runner<'a>,
@@ -148,7 +150,9 @@ impl Search<'_> {
         self.runner.report().schedules += 1;
         self.runner.report().unfinished += u64::from(is_given_up);
         self.update_coverage();
-        Ok(failure.and_then(|failure| self.unless_postponed(failure, work + 4 * cost + WORK_AFTER_VAGUE_FAILURE)))
+        Ok(failure.and_then(|failure| {
+            self.unless_postponed(failure, work + (4 * cost).min(MOST_WORK_OF_LONG_RUNS) + WORK_AFTER_VAGUE_FAILURE)
+        }))
     }
 
     fn unless_postponed(&mut self, failure: Failure, report_after_work: u64) -> Option<Failure> {

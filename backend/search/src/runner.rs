@@ -34,7 +34,7 @@ pub struct Runner<'a> {
     pub tally: Tally,
     /// The most that a run has done before its first choice.
     pub setup_work: u64,
-    /// The most choice points that a run has had.
+    /// The most choice points that a run of the default schedule has had.
     pub most_points: u64,
     work_limit: Option<u64>,
     pub assumptions: BTreeSet<Assumption>,
@@ -155,17 +155,21 @@ impl<'a> Runner<'a> {
 
         let is_given_up = !is_finished && !execution.is_deep_enough();
         let Execution { schedule, preemptions, knowledge, assumptions, mut gaps, taken, races, .. } = execution;
+        // What a run prints before it fails is no outcome of the program.
+        let output = (is_finished && findings.iter().all(|it| vagueness(it.kind) > 0)).then_some(output);
         let finding = self.choose_finding(findings, taken);
         let witness = Witness { tier: start.tier, schedule, preemptions };
         self.setup_work = self.setup_work.max(execution.setup_work);
-        self.most_points = self.most_points.max(execution.points);
+        if witness.schedule.choices.is_empty() && !witness.schedule.is_unfair {
+            self.most_points = self.most_points.max(execution.points);
+        }
         if self.kinds.is_empty() {
             self.kinds = Rc::new(Kinds::of(&execution.signatures));
         }
         gaps.extend(knowledge.order.has_overflowed.then_some(Gap::TooManyVariables));
         self.knowledge = Some(knowledge);
         self.assumptions.extend(assumptions);
-        self.tally.add_run(&witness, races, is_finished.then_some(output), taken);
+        self.tally.add_run(&witness, races, output, taken);
         if is_finished {
             self.work_limit = self.work_limit.or(Some((10 * work).max(LEAST_WORK_LIMIT)));
         } else if self.watchdog.must_halt && finding.is_none() {

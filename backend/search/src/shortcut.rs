@@ -43,7 +43,7 @@ impl Assumption {
                  and the order of a thread group's members does not matter."
             }
             Self::FewSpuriousWakeUps => {
-                "Only the program's own calls of wait and park return spuriously, and at most once in each thread."
+                "Only the program's own calls of wait and park without a timeout return spuriously, at most once in each thread."
             }
             Self::LibertiesInPart => {
                 "No long timeout expires, no wait ends spuriously, and notify takes the longest waiter. \

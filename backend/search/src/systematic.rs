@@ -90,8 +90,9 @@ struct BranchCollector {
     replay: Replay,
     may_preempt: bool,
     branches: Vec<Branch>,
-    /// The choice points at which the steps so far tell all: how many those are, and who could run on for free.
-    states: Vec<(usize, Option<ThreadId>)>,
+    /// The choice points at which the steps so far tell all: how many those are, who could run on for free, and
+    /// how many of its stores could still be held.
+    states: Vec<(usize, (Option<ThreadId>, u8))>,
     /// How many steps were over when the bound first ruled a choice out.
     met_bound_after: Option<usize>,
     /// A spinning thread has given way to one of several. Which one is free depends on more than the state.
@@ -104,7 +105,15 @@ impl Systematic {
         Self {
             collector: Rc::default(),
             terms: Schedule { is_unfair, ..systematic_terms() },
-            scope: Scope { inside_locks, liberties: true, holds: true, everything: false, depth, keeps_steps: true },
+            scope: Scope {
+                inside_locks,
+                liberties: true,
+                is_bounded: true,
+                holds: true,
+                everything: false,
+                depth,
+                keeps_steps: true,
+            },
             path: Vec::new(),
             levels: Vec::new(),
             allowed: 0,
@@ -267,8 +276,8 @@ impl Chooser for BranchCollector {
         let (cause, is_step) = (point.cause, point.cause == SwitchCause::Step);
         // A notify is in the middle of a step.
         let after_steps = point.steps.count() - usize::from(cause == SwitchCause::Notify);
-        if (is_step || cause == SwitchCause::Block) && !point.buffer.has_contended_store && point.steps.is_whole() {
-            self.states.push((after_steps, is_step.then_some(point.thread)));
+        if (is_step || cause == SwitchCause::Block) && point.steps.is_whole() {
+            self.states.push((after_steps, (is_step.then_some(point.thread), point.buffer.since_contended)));
         }
         if is_step && !self.may_preempt && self.met_bound_after.is_some() {
             return None;

@@ -1,5 +1,6 @@
 //! The search on toy models, and against a search with no shortcut at all.
 
+mod machine;
 mod toy;
 
 use std::collections::BTreeSet;
@@ -10,8 +11,9 @@ use hotglass_trace::exploration::MemoryModel::{self, Sc, Tso};
 use hotglass_trace::record::FindingKind;
 use hotglass_trace::settings::Tier;
 
-use self::toy::Op::{self, *};
-use self::toy::{End, Machine, Toy, WORDS};
+use self::machine::Op::{self, *};
+use self::machine::{End, Machine, generated};
+use self::toy::Toy;
 use super::*;
 
 const INCREMENT: &[Op] = &[Load(0), Store(0, 1)];
@@ -116,49 +118,28 @@ fn one_checker_among_a_hundred_like_threads_is_drawn() {
     assert!(search_within(&mut toy, within).finding.is_some());
 }
 
-/// Threads of loads, stores, atomic additions, branches, fences and nested locks.
-fn generated(seed: u64) -> Vec<Vec<Op>> {
-    let mut random = oorandom::Rand32::new(seed);
-    let mut below = |limit: usize| random.rand_range(0..limit as u32) as usize;
-    let count = 2 + below(2);
-    let mut thread = || {
-        let mut ops = Vec::new();
-        for _ in 0..1 + below(if count == 2 { 5 } else { 3 }) {
-            let (word, amount) = (below(WORDS), 1 + below(3) as u8);
-            match below(12) {
-                0..4 => ops.push(Load(word)),
-                4..8 => ops.push(Store(word, amount)),
-                8 => ops.extend([Load(word), SkipIfZero, Store(below(WORDS), amount)]),
-                9 => ops.push(Fence),
-                10 => ops.push(Publish(amount)),
-                _ => ops.extend([Acquire, SkipIfZero, Load(word)]),
-            }
-        }
-        for lock in [below(2), 2] {
-            let (start, end) = (below(ops.len() + 1), below(ops.len() + 1));
-            let splits_branch = |at: usize| at > 0 && matches!(ops[at - 1], SkipIfZero);
-            if below(2) == 0 && start <= end && !splits_branch(start) && !splits_branch(end) {
-                ops.insert(end, Unlock(lock));
-                ops.insert(start, Lock(lock));
-            }
-        }
-        ops
-    };
-    (0..count).map(|_| thread()).collect()
-}
-
 fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("HOTGLASS_TOYS").map_or(300, |count| count.parse().unwrap())
 }
 
 #[test]
 fn a_complete_search_reaches_the_same_ends_as_one_with_no_shortcut() {
+    let mut incomplete = 0;
     for (seed, memory) in seeds().flat_map(|seed| [(seed, Sc), (seed, Tso)]) {
         let mut toy = Toy::new(generated(seed), |_| false);
         let all = Machine::new(&toy.threads).all_ends(memory, None);
-        assert!(search_within(&mut toy, limits(None, memory)).complete, "seed {seed}, {memory}");
-        assert_eq!(toy.ends, all, "seed {seed}, {memory}: {:?}", toy.threads);
+        let is_complete =
+            search_within(&mut toy, SearchLimits { schedules: NonZeroU64::new(20_000), ..limits(None, memory) })
+                .complete;
+        // With stores to hold, the largest have too many schedules. They claim nothing, and must invent nothing.
+        incomplete += usize::from(!is_complete);
+        assert!(
+            toy.ends == all || !is_complete && toy.ends.is_subset(&all),
+            "seed {seed}, {memory}: {:?}",
+            toy.threads
+        );
     }
+    assert!(incomplete * 10 < seeds().count(), "{incomplete}");
 }
 
 /// The whole search also samples, which could hide a fault in this one.

@@ -120,8 +120,8 @@ pub struct Scheduling {
     is_resting: Cell<bool>,
     /// It has yielded, though it might get further if it ran on.
     yields_by_choice: Cell<bool>,
-    /// The switch point before its next access to a header has been, at the start of the lock.
-    has_had_header_point: Cell<bool>,
+    /// The switch point before its next access inside a lock protocol has been, at the start of the operation.
+    has_had_lock_point: Cell<bool>,
     /// With a schedule: how many switch points it has passed, and how often it was woken before its time.
     points: Cell<u32>,
     early_wakes: Cell<u8>,

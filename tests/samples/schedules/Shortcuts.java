@@ -61,6 +61,19 @@ public class Shortcuts {
                 start(() -> check(it.isAlive() == it.isAlive()));
                 it.start();
             }
+            case "group-grows", "group-shrinks" -> {
+                ThreadGroup group = new ThreadGroup("counted");
+                Thread it = new Thread(group, () -> { while (args[0].equals("group-grows")) java.util.concurrent.locks.LockSupport.park(); });
+                it.setDaemon(true);
+                if (args[0].equals("group-shrinks")) it.start();
+                start(() -> check(group.activeCount() == group.activeCount()));
+                if (args[0].equals("group-grows")) it.start();
+            }
+            case "seen-blocked" -> {
+                Thread it = start(() -> { synchronized (Shortcuts.class) { plain++; } });
+                synchronized (Shortcuts.class) { check(it.getState() != Thread.State.BLOCKED); }
+            }
+            case "initializer" -> { start(() -> check(!Lazy.BY.equals("main"))); Lazy.BY.length(); }
             case "library-read-last" -> {
                 AtomicBoolean published = new AtomicBoolean();
                 start(() -> { plain = 1; published.set(true); });
@@ -161,6 +174,8 @@ public class Shortcuts {
             try { return (Pair) super.clone(); } catch (CloneNotSupportedException e) { throw new Error(e); }
         }
     }
+
+    static class Lazy { static final String BY = Thread.currentThread().getName(); }
 
     static synchronized void set() { plain = 1; }
 

@@ -1,131 +1,19 @@
-//! A toy model: threads that are lists of ops over a few words, with x86's store buffers.
+//! The toy machine as a model, which tells the search what the VM would.
 
-use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::collections::BTreeSet;
 
-use hotglass_trace::exploration::{MemoryModel, RacingAccess, RacingKind};
+use hotglass_trace::exploration::{RacingAccess, RacingKind};
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::record::{Finding, FindingKind};
 
-use self::Op::*;
+use super::machine::Op::{self, *};
+use super::machine::{End, FLAG, Machine, drains};
 use crate::*;
-
-pub const WORDS: usize = 3;
-/// The one volatile word.
-const FLAG: usize = WORDS;
-const LOCKS: usize = 3;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Op {
-    Load(usize),
-    /// What the thread loaded last, plus so much.
-    Store(usize, u8),
-    /// An atomic addition to the volatile word, and a load of it.
-    Publish(u8),
-    Acquire,
-    /// Skips the next op if the last load gave 0.
-    SkipIfZero,
-    Fence,
-    Lock(usize),
-    Unlock(usize),
-    /// Does nothing that others see, and tells the search that it has missed something.
-    Shortcut,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct End {
-    pub words: [u8; WORDS + 1],
-    /// What each thread has loaded.
-    pub seen: Vec<Vec<u8>>,
-    pub is_stuck: bool,
-}
 
 pub struct Toy {
     pub threads: Vec<Vec<Op>>,
     is_wrong: fn(&End) -> bool,
     pub ends: BTreeSet<End>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Machine<'a> {
-    left: Vec<&'a [Op]>,
-    buffers: Vec<VecDeque<(usize, u8)>>,
-    is_locked: [bool; LOCKS],
-    state: End,
-}
-
-impl<'a> Machine<'a> {
-    pub fn new(threads: &'a [Vec<Op>]) -> Self {
-        let state = End { seen: vec![Vec::new(); threads.len()], ..End::default() };
-        let (left, buffers) = (threads.iter().map(Vec::as_slice).collect(), vec![VecDeque::new(); threads.len()]);
-        Self { left, buffers, is_locked: [false; LOCKS], state }
-    }
-
-    /// By trying every interleaving, and every moment for each store to leave its buffer. `bound` is on preemptions.
-    pub fn all_ends(self, memory: MemoryModel, bound: Option<u32>) -> BTreeSet<End> {
-        let (mut ends, mut seen, mut pending) = (BTreeSet::new(), HashSet::new(), vec![(self, None, 0)]);
-        while let Some(node) = pending.pop() {
-            if !seen.insert(node.clone()) {
-                continue;
-            }
-            let (machine, running, spent) = node;
-            let before = pending.len();
-            for thread in 0..machine.left.len() {
-                let cost = spent + u32::from(running.is_some_and(|it| it != thread && machine.can_run(it)));
-                if machine.can_run(thread) && bound.is_none_or(|bound| cost <= bound) {
-                    let mut next = machine.clone();
-                    next.step(thread);
-                    next.commit(thread, if memory == MemoryModel::Sc { 0 } else { usize::MAX });
-                    pending.push(if bound.is_some() { (next, Some(thread), cost) } else { (next, None, 0) });
-                }
-                if let Some(kept) = machine.buffers[thread].len().checked_sub(1) {
-                    let mut next = machine.clone();
-                    next.commit(thread, kept);
-                    pending.push((next, running, spent));
-                }
-            }
-            ends.extend((pending.len() == before).then(|| machine.end()));
-        }
-        ends
-    }
-
-    fn can_run(&self, thread: usize) -> bool {
-        self.left[thread].first().is_some_and(|&op| !matches!(op, Lock(lock) if self.is_locked[lock]))
-    }
-
-    fn step(&mut self, thread: usize) {
-        let op = *self.left[thread].split_off_first().unwrap();
-        let last = self.state.seen[thread].last().copied().unwrap_or(0);
-        if drains(op) {
-            self.commit(thread, 0);
-        }
-        match op {
-            Load(word) => {
-                let forwarded = self.buffers[thread].iter().rfind(|store| store.0 == word);
-                self.state.seen[thread].push(forwarded.map_or(self.state.words[word], |store| store.1));
-            }
-            Acquire => self.state.seen[thread].push(self.state.words[FLAG]),
-            Store(word, amount) => self.buffers[thread].push_back((word, last + amount)),
-            Publish(amount) => self.state.words[FLAG] += amount,
-            SkipIfZero if last == 0 => self.left[thread] = &self.left[thread][1..],
-            Lock(lock) | Unlock(lock) => self.is_locked[lock] = op == Lock(lock),
-            SkipIfZero | Fence | Shortcut => {}
-        }
-    }
-
-    fn commit(&mut self, thread: usize, kept: usize) {
-        while self.buffers[thread].len() > kept {
-            let (word, value) = self.buffers[thread].pop_front().unwrap();
-            self.state.words[word] = value;
-        }
-    }
-
-    fn end(&self) -> End {
-        End { is_stuck: self.left.iter().any(|ops| !ops.is_empty()), ..self.state.clone() }
-    }
-}
-
-fn drains(op: Op) -> bool {
-    matches!(op, Fence | Publish(_) | Lock(_) | Unlock(_))
 }
 
 /// What an op touches. Each op is a site of its own.
@@ -145,7 +33,7 @@ fn touch_of(op: Op, thread: usize, left: usize) -> Option<Touch> {
     })
 }
 
-/// One run, which tells the search what the VM would.
+/// One run.
 struct Runtime<'a> {
     machine: Machine<'a>,
     execution: Execution,
@@ -173,7 +61,8 @@ impl Runtime<'_> {
         let touch = left.first().and_then(|&op| touch_of(op, thread, left.len()));
         if !std::mem::replace(&mut self.is_cleared[thread], true) {
             let subject = match (left.first(), touch) {
-                (Some(Unlock(_)), _) | (_, None) => Subject::Fence,
+                (_, None) => Subject::Fence,
+                (Some(Unlock(_)), Some(lock)) => Subject::Unlock(lock.variable),
                 (_, Some(touch)) => Subject::Variable(touch.variable, touch.location),
             };
             return Some(self.offer(thread, subject, left.first().is_none_or(|&op| drains(op)), usize::MAX));
@@ -221,7 +110,7 @@ impl Runtime<'_> {
         let entries = self.machine.buffers[thread].iter().zip(&self.overtaken[thread]).rev().enumerate();
         for (age, (&(word, _), &is_overtaken)) in entries {
             if self.execution.knowledge.order.is_contended(touch_of(Load(word), 0, 0).unwrap().variable) {
-                buffer.has_contended_store = true;
+                buffer.since_contended = age as u8 + 1;
                 buffer.holdable |= u32::from(is_overtaken && age < stores) << age;
             }
         }

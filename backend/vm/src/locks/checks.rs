@@ -41,7 +41,7 @@ impl Locker<'_> {
 
     #[inline]
     pub fn end_locking(self, record: LockRecord, path: LockPath) {
-        self.thread.after_locking();
+        self.thread.after_lock_operation();
         self.record_lock_acquired(record, path);
         if self.locks.is_checked {
             let object = record.locked(self.memory());
@@ -55,7 +55,9 @@ impl Locker<'_> {
 
     #[inline]
     pub fn begin_unlocking(self, record: LockRecord, site: Site) {
-        self.thread.before_fence();
+        if self.locks.is_checked {
+            self.thread.before_unlocking(record.locked(self.memory()));
+        }
         self.record_unlock_request(record, site);
         if self.locks.is_checked {
             self.own().held.records.borrow_mut().retain(|&held| held != record);
@@ -68,6 +70,7 @@ impl Locker<'_> {
 
     #[inline]
     pub fn end_unlocking(self, object: Oop, record: LockRecord, path: LockPath) {
+        self.thread.after_lock_operation();
         self.record_lock_released(object, record, path);
         if self.locks.is_checked
             && !self.own().held.is_inside(self.universe, object)

@@ -164,7 +164,8 @@ fn timeout(arguments: Arguments, number: usize) -> JavaResult<u64> {
 
 fn wait(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let millis = if arguments.count() > 1 { timeout(arguments, 1)? } else { 0 };
-    thread.change(Resource::Permit(thread.id));
+    thread.step_point();
+    thread.changed(Resource::Permit(thread.id));
     returned(
         thread,
         thread.locker().wait(arguments.object(0)?, (millis > 0).then(|| millis.saturating_mul(NANOS_PER_MILLI))),

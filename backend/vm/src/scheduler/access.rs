@@ -181,7 +181,7 @@ impl Current<'_> {
     }
 
     /// In a run with a schedule, the switch point before a lock, which gives the object anew. It takes the place of the
-    /// point before the first access to the header.
+    /// point before the protocol's first access.
     ///
     /// It is a safepoint, unlike those inside the protocol. Otherwise a thread that was preempted here would have to
     /// take the lock before another could revoke a bias or collect.
@@ -193,15 +193,24 @@ impl Current<'_> {
         let handle = self.handle(object);
         self.note_polling();
         self.reach(run, self.subject(Place::Header(handle.get())), Reach::AtSafepoint, true);
-        self.scheduling.has_had_header_point.set(true);
+        self.scheduling.has_had_lock_point.set(true);
         self.assume(Assumption::LockProtocols);
         handle.get()
     }
 
-    /// The lock is taken, perhaps without an access to the header.
+    /// The same before an unlock, but no object moves meanwhile.
     #[inline]
-    pub fn after_locking(&self) {
-        self.scheduling.has_had_header_point.set(false);
+    pub fn before_unlocking(&self, object: Oop) {
+        let Some(run) = self.controlled_run().filter(|run| run.is_active()) else { return };
+        let (lock, _) = self.identify(Place::Header(object)).expect("a header is a variable");
+        self.reach(run, Subject::Unlock(lock), Reach::BetweenSafepoints, true);
+        self.scheduling.has_had_lock_point.set(true);
+    }
+
+    /// The lock or unlock is over, perhaps without any access.
+    #[inline]
+    pub fn after_lock_operation(&self) {
+        self.scheduling.has_had_lock_point.set(false);
     }
 
     #[inline(always)]
@@ -225,7 +234,7 @@ impl Current<'_> {
 
     #[inline]
     fn before_access_inside_lock(&self, run: &ControlledRun, access: Access) {
-        if !(matches!(access.place, Place::Header(_)) && self.scheduling.has_had_header_point.take()) {
+        if !self.scheduling.has_had_lock_point.take() {
             self.reach(run, self.subject(access.place), Reach::InsideLock, access.drains());
         }
         if run.is_active() {

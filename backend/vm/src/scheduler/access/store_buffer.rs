@@ -76,7 +76,7 @@ impl StoreBuffers {
         let running = self.running.borrow();
         let mut state = StoreBufferState { stores: running.len() as u8, will_drain, ..StoreBufferState::default() };
         for (age, store) in running.iter().rev().enumerate().filter(|(_, store)| store.is_contended) {
-            state.has_contended_store = true;
+            state.since_contended = age as u8 + 1;
             state.holdable |= u32::from(store.is_visibly_overtaken) << age;
         }
         state
