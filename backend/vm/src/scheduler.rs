@@ -36,7 +36,7 @@ use hotglass_trace::event::{EventKind, SwitchReason};
 use hotglass_trace::ids::ThreadId;
 use oorandom::Rand32;
 
-pub use self::access::{Access, AccessKind, MemoryOrder, Place};
+pub use self::access::{Access, AccessKind, MemoryOrder, Place, ThrownException};
 pub use self::controlled::ControlledRun;
 pub use self::current::{Current, jvmti_state};
 pub use self::deadlock::Obstacle;
@@ -49,7 +49,7 @@ pub use self::service::Rest;
 use self::service::Service;
 use crate::flags::Flags;
 use crate::memory::{Address, Memory};
-use crate::oops::Metaspace;
+use crate::oops::{Metaspace, Oop};
 use crate::recorder::{Recorder, Turns};
 use crate::threads::{JavaThread, PerThread, ThreadKind};
 use crate::universe::Universe;
@@ -103,6 +103,7 @@ pub trait SchedulerRuntime: Any {
     /// Whether a thread of the VM's own will end the run, which otherwise ends with the last user thread.
     fn has_destroyer(&self) -> bool;
     fn monitor_word(&self, address: Address) -> Option<MonitorWord>;
+    fn describe_thrown<'a>(&self, thread: &'a Current<'a>, exception: Oop) -> ThrownException<'a>;
 }
 
 /// The scheduler's part of a thread.

@@ -13,8 +13,9 @@ use crate::jit::Jit;
 use crate::jvmti::Agents;
 use crate::locks::{LockRuntime, Locker, Locks, Monitor};
 use crate::memory::{Address, map};
+use crate::natives::backtrace_of;
 use crate::oops::{Klass, LinkError, Method, Oop};
-use crate::scheduler::{Blocker, Current, MonitorWord, Obstacle, Scheduler, SchedulerRuntime};
+use crate::scheduler::{Blocker, Current, MonitorWord, Obstacle, Scheduler, SchedulerRuntime, ThrownException};
 use crate::threads::{JavaResult, JavaThread, Thrown};
 
 /// Answers for the VM that the asking thread runs in.
@@ -57,6 +58,14 @@ impl SchedulerRuntime for Vm {
 
     fn monitor_word(&self, address: Address) -> Option<MonitorWord> {
         Monitor::word_at(&self.memory, address)
+    }
+
+    fn describe_thrown<'a>(&self, thread: &'a Current<'a>, exception: Oop) -> ThrownException<'a> {
+        let thread = Thread::of(thread);
+        ThrownException {
+            description: thread.describe_exception(exception),
+            backtrace: backtrace_of(thread, exception),
+        }
     }
 }
 

@@ -9,6 +9,7 @@
 
 mod bytecode;
 mod copies;
+mod failed_tasks;
 mod lost_updates;
 mod ordering;
 mod races;
@@ -20,6 +21,7 @@ use std::ops::Range;
 use hotglass_classfile::BasicType;
 use hotglass_search::{Assumption, Subject};
 
+pub use self::failed_tasks::ThrownException;
 pub use self::store_buffer::StoreBuffers;
 use super::controlled::{ControlledRun, Reach};
 use super::current::Current;
@@ -91,6 +93,7 @@ pub struct ProgramPoint<'a> {
 pub struct AccessHistory {
     pending_copies: copies::PendingCopies,
     recent_reads: lost_updates::RecentReads,
+    failed_tasks: failed_tasks::FailedTasks,
 }
 
 impl Access {
@@ -151,9 +154,10 @@ impl Place {
 }
 
 impl AccessHistory {
-    /// A collection is about to move objects.
-    pub fn forget_addresses(&self) {
-        self.recent_reads.clear();
+    /// `survivor` says where an object is after a collection, unless it is dead.
+    pub fn follow_objects(&self, survivor: &dyn Fn(Oop) -> Option<Oop>) {
+        self.recent_reads.follow_objects(survivor);
+        self.failed_tasks.follow_objects(survivor);
     }
 }
 
@@ -254,7 +258,10 @@ impl Current<'_> {
         } else if self.stretches.get().printing > 0 && access.ordering == MemoryOrder::Plain {
             return;
         }
-        let (position, point) = (self.recorder.position(), op.filter(|op| !self.metaspace().is_internal(op.method)));
+        let point = op.filter(|op| !self.metaspace().is_internal(op.method));
+        // Its events come before the write's own.
+        self.watch_for_lost_update(&run.history.recent_reads, access, point);
+        let position = self.recorder.position();
         if access.is_write() {
             run.spin.end();
         }
@@ -264,7 +271,7 @@ impl Current<'_> {
             point.inspect(|_| self.record_access(access, value));
         }
         self.order_access(run, access, op, position);
-        self.watch_for_lost_update(&run.history.recent_reads, access, point);
+        self.watch_for_failed_task(&run.history.failed_tasks, access, value);
     }
 
     #[inline(always)]

@@ -69,12 +69,12 @@ impl ControlledRun {
 
     /// A collection is about to move objects.
     pub fn forget_addresses(&self) {
-        self.history.forget_addresses();
         self.execution.borrow_mut().touch_everything();
     }
 
     /// `survivor` says where an object is now, unless it is dead.
     pub fn follow_objects(&self, survivor: &dyn Fn(Oop) -> Option<Oop>) {
+        self.history.follow_objects(survivor);
         let order = &mut self.execution.borrow_mut().knowledge.order;
         order.objects_moved(|bits| survivor(Oop::from_bits(bits)?).map(Oop::bits));
     }

@@ -51,6 +51,7 @@ pub fn run(runtime: Rc<dyn SchedulerRuntime>, host: &mut dyn Host, stacks: &mut 
         deadlocks: DeadlockWatch::default(),
     };
     driver.run_to_end();
+    driver.scheduler.note_failed_tasks();
     driver.flush();
     let state = driver.scheduler.state;
     state.is_over.set(true);

@@ -7,7 +7,8 @@ use hotglass_trace::ids::ThreadId;
 use hotglass_trace::record::Record;
 use hotglass_trace::settings::Settings;
 
-use super::{Blocker, Current, NativeStacks, Obstacle, Scheduler, SchedulerRuntime, SchedulerState};
+use super::{Blocker, Current, NativeStacks, Obstacle, Scheduler, SchedulerRuntime, SchedulerState, ThrownException};
+use crate::oops::Oop;
 use crate::recorder::{Ending, Journal, Recorder};
 use crate::threads::{JavaThread, ThreadKind};
 use crate::universe::{NANOS_PER_MILLI, Universe};
@@ -100,6 +101,10 @@ impl<P: Part> SchedulerRuntime for TestVm<P> {
 
     fn monitor_word(&self, _: crate::memory::Address) -> Option<super::MonitorWord> {
         None
+    }
+
+    fn describe_thrown<'a>(&self, _: &'a Current<'a>, _: Oop) -> ThrownException<'a> {
+        unreachable!("no Java code runs")
     }
 }
 

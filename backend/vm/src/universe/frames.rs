@@ -154,13 +154,18 @@ impl<'a> Frame<'a> {
 
     /// Everything in the frame that decides what it will do.
     pub fn words(self, memory: &'a Memory) -> impl Iterator<Item = u64> {
+        [self.method.id.0.into(), self.index.into()].into_iter().chain(self.slot_values(memory))
+    }
+
+    /// The locals, then the operand stack.
+    #[inline]
+    pub fn slot_values(self, memory: &'a Memory) -> impl Iterator<Item = u64> {
         let body = self.method.body();
         let slot_count = match self.scope() {
             Some(scope) => scope.slots.len() as u32,
             None => u32::from(body.layout.locals) + u32::from(body.map(self.index).depth),
         };
-        let slots = (0..slot_count).map(move |slot| self.slot_value(memory, slot));
-        [self.method.id.0.into(), self.index.into()].into_iter().chain(slots)
+        (0..slot_count).map(move |slot| self.slot_value(memory, slot))
     }
 
     /// The stack slot that has `above` others on top of it, before the frame's op.
