@@ -1,4 +1,6 @@
-//! How many schedules a search runs in a second, beside shuttle on the same lock protocol.
+//! How many schedules a search runs in a second, beside shuttle on the same lock protocol, and its time to a verdict.
+
+mod verdicts;
 
 use std::process::{Command, Stdio};
 
@@ -18,12 +20,13 @@ pub fn run(contenders: &Contenders) -> Result<()> {
     let classes = tempfile::tempdir()?;
     let sources = files_under(&root().join(FOLDER), &["java"])?;
     tools::run(Command::new(&contenders.javac).arg("-d").arg(classes.path()).args(sources))?;
+    // Shuttle's model switches inside the protocol too. Without that, a search is complete long before these counts.
     let explore = |main: &str, schedules: u32, options: &[&str]| {
         let mut command = Command::new(&contenders.hotglass);
         command
             .arg("explore")
             .arg(classes.path())
-            .args(["--main", main, "--json", "--schedules", &schedules.to_string()])
+            .args(["--main", main, "--json", "--inside-locks", "--schedules", &schedules.to_string()])
             .args(options);
         command.stderr(Stdio::null());
         command
@@ -54,7 +57,8 @@ pub fn run(contenders: &Contenders) -> Result<()> {
             peak_memory(&mut explore("LockTwice", schedules, &[]))?
         );
     }
-    Ok(())
+    println!();
+    verdicts::run(contenders, fastest_peer)
 }
 
 /// Schedules a second, by the search's own report.
