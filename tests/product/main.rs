@@ -24,6 +24,7 @@ mod heap;
 mod hosting;
 mod import;
 mod jdks;
+mod jobs;
 mod jvmti;
 mod last_write;
 mod locks;

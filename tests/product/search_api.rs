@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::Duration;
 
-use hotglass_api::{ExplorationStatus, RunState};
+use hotglass_api::{ExplorationStatus, Health, RunState};
 use hotglass_trace::event::EventKind;
 use hotglass_trace::record::{FindingKind, Outcome};
 use serde_json::{Value, json};
@@ -36,6 +36,34 @@ fn a_search_shows_progress_and_can_be_cancelled() {
     assert_eq!((cancelled.state, cancelled.stopped.as_deref()), (RunState::Ended, Some("the search was cancelled")));
     assert!(cancelled.report.schedules >= running.report.schedules);
     assert_eq!(server.children(), [0; 0]);
+}
+
+#[test]
+fn a_search_has_the_processes_that_it_asks_for_as_far_as_the_server_has_workers() {
+    let server = Server::start("--workers 3 --max-seconds 3600");
+    let run = json!({"source": sample("schedules/Shares"), "settings": {"arguments": ["endless"]}});
+    let started = || server.get("/api/v1/health").json::<Health>(200).workers_started;
+    for (jobs, processes) in [(None, 1), (Some(2), 2), (Some(50), 3)] {
+        let before = started();
+        let search = start(&server, &json!({"run": run, "limits": {"seconds": 3600, "jobs": jobs}}));
+        wait_until(&server, &search, |status| status.report.seconds > 1.0 && server.children().len() >= processes);
+        assert!(status(server.send("DELETE", &search, &[], ""), 200).report.schedules > 0);
+        assert_eq!((started() - before, server.children().len()), (processes as u64, 0));
+    }
+}
+
+#[test]
+fn a_search_in_several_processes_has_one_verdict() {
+    let server = Server::start("");
+    let report = |name: &str, argument: &str| {
+        let run = json!({"source": sample(name), "settings": {"arguments": [argument]}});
+        let search = start(&server, &json!({"run": run, "limits": {"seconds": 30, "jobs": 3}}));
+        let ended = wait_until(&server, &search, |status| status.state == RunState::Ended);
+        assert_eq!((ended.stopped, server.children().len()), (None, 0));
+        ended.report
+    };
+    assert_eq!(report("schedules/LockOrder", "").finding.unwrap().kind, FindingKind::Deadlock);
+    assert!(report("schedules/Shares", "short").complete);
 }
 
 #[test]

@@ -103,8 +103,7 @@ impl Server {
 
     /// The ids of the server's child processes, dead but unreaped ones included.
     pub fn children(&self) -> Vec<u32> {
-        let ids = fs::read_dir("/proc").unwrap().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
-        ids.filter(|&id| process_field(id, "PPid") == Some(self.process.id().to_string())).collect()
+        children_of(self.process.id())
     }
 }
 
@@ -113,6 +112,11 @@ impl Drop for Server {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
+}
+
+pub fn children_of(process: u32) -> Vec<u32> {
+    let ids = fs::read_dir("/proc").unwrap().filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+    ids.filter(|&id| process_field(id, "PPid") == Some(process.to_string())).collect()
 }
 
 /// `None` if there is no such process.

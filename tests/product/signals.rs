@@ -106,7 +106,7 @@ fn files_in(folder: &Folder, name: &str) -> usize {
 }
 
 #[track_caller]
-fn wait_until(holds: impl Fn() -> bool) {
+pub fn wait_until(holds: impl Fn() -> bool) {
     let began = Instant::now();
     while !holds() {
         assert!(began.elapsed() < Duration::from_secs(60), "it never happened");

@@ -6,6 +6,7 @@ mod events;
 mod explore;
 mod export;
 mod import;
+mod jobs;
 mod output;
 mod program;
 mod record;
@@ -86,7 +87,7 @@ enum Command {
     #[command(name = worker::COMMAND, hide = true)]
     Worker { cpu_seconds: u64 },
     #[command(name = worker::SEARCH_COMMAND, hide = true)]
-    SearchWorker { cpu_seconds: u64 },
+    SearchWorker { cpu_seconds: Option<u64> },
 }
 
 pub fn run(arguments: impl Iterator<Item = OsString>) -> Result<ExitCode> {

@@ -4,9 +4,9 @@ mod class_path;
 mod classes;
 mod sources;
 
-use std::ffi::OsStr;
-use std::fs;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
 use borsh::{BorshDeserialize, BorshSerialize};
@@ -37,8 +37,8 @@ pub enum Binary {
         file: String,
         bytes: Bytes,
     },
-    /// Only the command line has these, so no worker is ever sent one.
-    Folder(#[borsh(skip)] PathBuf),
+    /// Only the command line has these.
+    Folder(#[borsh(serialize_with = "write_path", deserialize_with = "read_path")] PathBuf),
 }
 
 /// What a program is compiled with, and runs beside.
@@ -128,4 +128,13 @@ fn read(path: &Path) -> Result<Bytes> {
 
 fn unreadable(path: &Path) -> String {
     format!("cannot read {}", path.display())
+}
+
+/// borsh has no form for a path, and serde's for an `OsStr` keeps a name that is not Unicode.
+fn write_path(path: &Path, writer: &mut impl io::Write) -> io::Result<()> {
+    serde_json::to_string(path.as_os_str())?.serialize(writer)
+}
+
+fn read_path(reader: &mut impl io::Read) -> io::Result<PathBuf> {
+    Ok(serde_json::from_str::<OsString>(&String::deserialize_reader(reader)?)?.into())
 }

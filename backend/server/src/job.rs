@@ -14,7 +14,7 @@ use hotglass_trace::exploration::{SearchLimits, SearchReport};
 use hotglass_trace::profile::Profile;
 use hotglass_trace::record::{Finding, FindingKind, Header, JdkInfo, Origin, Outcome, ProgramInfo, Record};
 use hotglass_trace::settings::{self, Settings};
-use hotglass_vm::{Application, Host, Jdk, LaunchError, Library, Program, StandardInput};
+use hotglass_vm::{Application, Host, Jdk, LaunchError, Library, Program, Share, StandardInput};
 
 use crate::input::{Binary, Input};
 use crate::jdks::BootedJdk;
@@ -26,8 +26,17 @@ pub struct Job {
     program: Option<Program>,
     /// `None` for the minimal library.
     jdk: Option<BootedJdk>,
-    input: Option<Arc<dyn StandardInput>>,
+    /// `None` unless the job is the command line's.
+    shell_input: Option<Arc<dyn StandardInput>>,
     confinement: Option<Confinement>,
+}
+
+/// Where a job that has been sent to another process will run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Surroundings {
+    /// No file can be opened there, so the job must have all of the JDK that it will need.
+    Sandbox,
+    Shell,
 }
 
 type Confinement = Box<dyn Fn() -> Result<()> + Send + Sync>;
@@ -61,7 +70,7 @@ impl Job {
             settings: Settings { jdk: None, class_path: None, ..settings },
             jdk: jdk.as_ref().map(|jdk| &jdk.library).and_then(describe),
         };
-        Ok(Self { header, binaries: input.binaries, program: Some(program), jdk, input: None, confinement: None })
+        Ok(Self { header, binaries: input.binaries, program: Some(program), jdk, shell_input: None, confinement: None })
     }
 
     pub fn header(&self) -> &Header {
@@ -82,15 +91,15 @@ impl Job {
         }
     }
 
-    /// Searches the job's schedules in this process.
+    /// Searches a share of the job's schedules in this process.
     pub fn explore(
         &self,
         limits: SearchLimits,
+        share: Share,
         progress: &mut (dyn FnMut(&SearchReport) -> ControlFlow<()> + Send),
     ) -> Result<SearchReport> {
-        let searched = self.in_vm_thread(|application, settings| {
-            hotglass_vm::explore(application, settings, limits, hotglass_vm::Share::WHOLE, progress)
-        });
+        let searched = self
+            .in_vm_thread(|application, settings| hotglass_vm::explore(application, settings, limits, share, progress));
         Ok(searched.map_err(anyhow::Error::msg)??)
     }
 
@@ -100,11 +109,12 @@ impl Job {
     }
 
     /// Lets a program on the command line read its standard input and the working folder.
-    pub fn in_shell(mut self, input: Arc<dyn StandardInput>) -> Self {
-        self.program
-            .iter_mut()
-            .for_each(|program| program.files.mount_folder(Program::WORKING_FOLDER.to_owned(), PathBuf::from(".")));
-        Self { input: Some(input), ..self }
+    pub fn in_shell(self, input: Arc<dyn StandardInput>) -> Self {
+        Self { shell_input: Some(input), ..self }
+    }
+
+    pub fn standard_input(&self) -> Option<Arc<dyn StandardInput>> {
+        self.shell_input.clone()
     }
 
     /// `confine` is called once the VM has its thread, before it reads the program. If that fails, nothing is run.
@@ -122,11 +132,14 @@ impl Job {
                 |error| LaunchError::Rejected(format!("the worker could not enter its sandbox: {error:#}"));
             self.confinement.as_ref().map_or(Ok(()), |confine| confine()).map_err(unconfined)?;
             let mut program = self.program.clone().map_or_else(|| assemble(&self.binaries), Ok)?;
+            if self.shell_input.is_some() {
+                program.files.mount_folder(Program::WORKING_FOLDER.to_owned(), PathBuf::from("."));
+            }
             if self.header.settings.test.is_none() {
                 program.select_main(Some(&self.header.program.main_class))?;
             }
             let library = self.jdk.as_ref().map(|jdk| jdk.library.clone()).unwrap_or_default();
-            launch(&Application { program, library, input: self.input.clone() }, &self.header.settings)
+            launch(&Application { program, library, input: self.standard_input() }, &self.header.settings)
         };
         // Signals go to the main thread when it is idle, so their handlers never run on a Java stack.
         thread::scope(|scope| scope.spawn(work).join())
@@ -141,14 +154,16 @@ impl Job {
         borsh::to_vec(&(serde_json::to_string(&self.header)?, &self.binaries, jdk))
     }
 
-    /// Reads what [`Job::to_bytes`] wrote, and no further. The job then has all of the JDK that it will need.
-    pub fn read(reader: &mut impl Read) -> Result<Self> {
+    /// Reads what [`Job::to_bytes`] wrote, and no further.
+    pub fn read(reader: &mut impl Read, surroundings: Surroundings) -> Result<Self> {
         let (header, binaries, jdk): (String, _, Option<(String, Bytes)>) =
             BorshDeserialize::deserialize_reader(reader)?;
         let header: Header = serde_json::from_str(&header)?;
         let load = |(home, image_file): (String, Bytes)| {
             let mut jdk = Jdk::open(home.as_ref())?;
-            jdk.detach();
+            if surroundings == Surroundings::Sandbox {
+                jdk.detach();
+            }
             let settings = Settings { profile: header.settings.profile, ..Settings::default() };
             let library = Library::from_image(Arc::new(jdk), &settings, image_file.clone());
             anyhow::Ok(BootedJdk {
@@ -156,7 +171,14 @@ impl Job {
                 image_file,
             })
         };
-        Ok(Self { jdk: jdk.map(load).transpose()?, header, binaries, program: None, input: None, confinement: None })
+        Ok(Self {
+            jdk: jdk.map(load).transpose()?,
+            header,
+            binaries,
+            program: None,
+            shell_input: None,
+            confinement: None,
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! - `input` and `javac` turn what the user has into class files; a `job` is those with their settings.
 //! - `cli` runs a job in this process. `http` hands it to `runs`, which watches over a `worker` process.
+//! - `shares` divides a search among processes, for both.
 //! - `store` keeps shared traces and `readings` decodes them, within a `budget` of memory. `secrets` keeps their
 //!   ids out of the log.
 //! - `export` writes traces for use without a server.
@@ -23,6 +24,7 @@ mod leftovers;
 mod readings;
 mod runs;
 mod secrets;
+mod shares;
 mod store;
 mod walkthroughs;
 mod worker;

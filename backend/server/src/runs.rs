@@ -93,7 +93,7 @@ impl Runs {
         Ok(execution)
     }
 
-    /// The search begins as soon as a worker is free.
+    /// The search begins as soon as enough workers are free.
     pub fn explore(&self, place: Place, job: Job, search: SearchLimits) -> Result<Arc<Exploration>> {
         let exploration = Arc::new(Exploration::new(new_id()?));
         locked(&self.explorations).add(exploration.clone());

@@ -1,40 +1,31 @@
-//! The process that does one job for the server. The job comes on stdin, and its trace or the news of its search
-//! leaves on stdout.
+//! The process that does one job for the server, or a share of a search. The job comes on stdin, and its trace or the
+//! news of its search leaves on stdout.
 
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod sandbox;
+mod search;
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, Stdout};
 use std::ops::ControlFlow;
 use std::sync::mpsc;
 use std::{process, thread};
 
 use anyhow::{Context, Result};
-use borsh::BorshDeserialize;
 use hotglass_trace::event::Stream;
-use hotglass_trace::exploration::SearchReport;
 use hotglass_trace::file::Writer;
 use hotglass_trace::record::{Outcome, Record};
 use hotglass_vm::Host;
-use serde::{Deserialize, Serialize};
 
-use crate::job::Job;
+pub use self::search::{Instruction, SearchMessage, search};
+use crate::job::{Job, Surroundings};
 
 /// The hidden subcommands that start a worker.
 pub const COMMAND: &str = "worker";
 pub const SEARCH_COMMAND: &str = "search-worker";
 
-/// A line of a searching worker's output.
-#[derive(Serialize, Deserialize)]
-pub enum SearchMessage {
-    Progress(SearchReport),
-    Done(SearchReport),
-    Refused(String),
-}
-
 pub fn run(cpu_seconds: u64) -> Result<()> {
-    let job = read_job(cpu_seconds)?;
-    exit_with_server();
+    let job = read_confined_job(cpu_seconds)?;
+    exit_after(|| _ = io::copy(&mut io::stdin(), &mut io::sink()));
     let mut pipe = Pipe { trace: Writer::new(BufWriter::new(io::stdout())), result: Ok(()) };
     pipe.record(job.header_record());
     let outcome = job.run(&mut pipe);
@@ -44,33 +35,21 @@ pub fn run(cpu_seconds: u64) -> Result<()> {
     ended.context("cannot send the trace to the server")
 }
 
-/// The limits follow the job, as JSON.
-pub fn search(cpu_seconds: u64) -> Result<()> {
-    let job = read_job(cpu_seconds)?;
-    let limits = serde_json::from_str(&String::deserialize_reader(&mut io::stdin())?)?;
-    exit_with_server();
-    let send = |message: SearchMessage| writeln!(io::stdout(), "{}", serde_json::to_string(&message)?);
-    let searched = job.explore(limits, &mut |report| match send(SearchMessage::Progress(report.clone())) {
-        Ok(()) => ControlFlow::Continue(()),
-        Err(_) => ControlFlow::Break(()),
-    });
-    Ok(send(searched.map_or_else(|error| SearchMessage::Refused(format!("{error:#}")), SearchMessage::Done))?)
-}
-
-fn read_job(cpu_seconds: u64) -> Result<Job> {
-    let job = Job::read(&mut io::stdin()).context("cannot read a job from standard input")?;
+fn read_confined_job(cpu_seconds: u64) -> Result<Job> {
+    let job = Job::read(&mut io::stdin(), Surroundings::Sandbox).context("cannot read a job from standard input")?;
     // Elsewhere the VM refuses to run.
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
     let job = job.confined_by(move || sandbox::enter(cpu_seconds));
     Ok(job)
 }
 
-/// The server holds stdin open, so its end means that the server is gone, even if it was killed outright.
-fn exit_with_server() {
+/// `read_stdin` runs on a thread of its own. The parent holds stdin open, so its end means that the parent is gone, even
+/// if it was killed outright.
+fn exit_after(read_stdin: impl FnOnce() + Send + 'static) {
     let (started, has_started) = mpsc::channel::<()>();
     thread::spawn(move || {
         drop(started);
-        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        read_stdin();
         process::exit(1);
     });
     // Starting takes system calls that the sandbox will refuse.

@@ -3,7 +3,7 @@
 mod summary;
 
 use std::io::{self, IsTerminal, Write};
-use std::num::NonZeroU64;
+use std::num::{NonZeroU32, NonZeroU64};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -22,7 +22,7 @@ use super::output::{self, Output, TRACE};
 use super::program::{FLAGS_HELP, ProgramOptions};
 use super::signals::{INTERRUPTED, catch_interrupts};
 use super::standard_input::ShellInput;
-use super::{FINDING, ignore_closed_pipe, note, terminal};
+use super::{FINDING, ignore_closed_pipe, jobs, note, terminal};
 use crate::job::Job;
 
 /// Where a line cannot be rewritten, one is printed this often.
@@ -47,6 +47,9 @@ pub struct Options {
     /// Stop after this long [default: 8, unless --schedules is given]
     #[arg(long, value_name = "N")]
     seconds: Option<NonZeroU64>,
+    /// Search in this many processes [default: one for each core, or 1 if --schedules is given]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroU32>,
     /// Run every schedule with at most this many preemptions, and no others
     #[arg(long, value_name = "N")]
     preemptions: Option<u32>,
@@ -78,7 +81,7 @@ pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
         Output::check(path, TRACE, options.program.program.as_slice())?;
     }
     let job = options.program.job(jvm_flags, None, ShellInput::new(true))?;
-    let mut limits = SearchLimits::default();
+    let mut limits = SearchLimits { jobs: options.jobs, ..SearchLimits::default() };
     (limits.schedules, limits.seconds, limits.preemptions) = (options.schedules, options.seconds, options.preemptions);
     (limits.distrust_sleeps, limits.distrust_wakeups) = (options.distrust_sleeps, options.distrust_wakeups);
     (limits.fail_on_race, limits.memory, limits.inside_locks) =
@@ -86,7 +89,7 @@ pub fn run(options: Options, jvm_flags: Vec<String>) -> Result<ExitCode> {
 
     let (interrupted, mut progress) = (catch_interrupts(), ProgressLine::default());
     let started = Instant::now();
-    let report = job.explore(limits, &mut |report| {
+    let report = jobs::explore(&job, limits, &mut |report| {
         progress.show(report);
         if interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });

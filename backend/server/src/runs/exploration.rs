@@ -1,13 +1,12 @@
-//! One search over a program's schedules, and the worker process that runs it.
+//! One search over a program's schedules, and the worker processes that run it.
 
-use std::num::NonZeroU64;
+use std::num::{NonZeroU32, NonZeroU64};
+use std::ops::ControlFlow;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use hotglass_api::{ExplorationStatus, RunState};
 use hotglass_trace::exploration::{DEFAULT_SECONDS, SearchLimits};
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::process::Child;
 use tokio::sync::watch;
 
 use super::Limits;
@@ -15,11 +14,11 @@ use super::retention::Ending;
 use super::supervisor::SHUTTING_DOWN;
 use super::workers::Workers;
 use crate::job::Job;
-use crate::worker::{SEARCH_COMMAND, SearchMessage};
+use crate::shares::{Link, Phase, SharedSearch};
+use crate::worker::SEARCH_COMMAND;
 
 /// For shrinking a failure, which the search's own time does not include.
 const GRACE: Duration = Duration::from_secs(10);
-const MAX_OUTPUT_BYTES: u64 = 16 << 20;
 
 pub struct Exploration(watch::Sender<ExplorationStatus>);
 
@@ -37,58 +36,62 @@ impl Exploration {
         self.0.borrow().id == id
     }
 
-    /// Returns once the search has ended, for this reason or an earlier one, and its worker is gone.
+    /// Returns once the search has ended, for this reason or an earlier one, and its workers are gone.
     pub async fn stop(&self, reason: &str) {
         self.give_reason(reason.to_owned());
         let _ = self.0.subscribe().wait_for(|status| status.state == RunState::Ended).await;
     }
 
-    /// Waits for one of `workers`, and searches there. The search has ended once the caller says so with `end`.
+    /// Waits for enough of `workers`, and searches there. The search has ended once the caller says so with `end`.
     pub(super) async fn supervise(&self, job: &Job, search: SearchLimits, workers: &Workers) {
-        let turn = tokio::select! {
-            turn = workers.turns.acquire() => turn,
+        let limits = workers.limits;
+        let jobs = search.jobs.map_or(NonZeroU32::MIN, |jobs| jobs.min(limits.workers.into()));
+        let search = SharedSearch::new(jobs, &job.header().settings, within(search, limits));
+        let turns = tokio::select! {
+            turns = workers.turns.acquire_many(search.processes()) => turns,
             () = self.stop_requested() => return,
         };
-        let (Ok(_turn), limits) = (turn, workers.limits) else { return self.give_reason(SHUTTING_DOWN.to_owned()) };
-        let mut child = match workers.spawn(SEARCH_COMMAND) {
-            Ok(child) => child,
-            Err(error) => return self.give_reason(format!("the server could not start a worker process: {error}")),
-        };
-        let process = child.id();
-        tokio::select! {
-            relayed = self.relay(&mut child, job, within(search, limits)) => {
-                relayed.unwrap_or_else(|error| self.give_reason(format!("{error:#}")));
-            }
-            () = tokio::time::sleep(limits.run_time() + GRACE) => {
+        let Ok(_turns) = turns else { return self.give_reason(SHUTTING_DOWN.to_owned()) };
+
+        let searching = search.run(
+            |link| self.search_share(link, job, workers),
+            |report| {
+                self.0.send_modify(|status| status.report = report.clone());
+                ControlFlow::Continue(())
+            },
+        );
+        let watching = async {
+            if tokio::time::timeout(limits.run_time() + GRACE, self.stop_requested()).await.is_err() {
                 self.give_reason(format!("the search was still running at the time limit of {} s", limits.max_seconds));
             }
-            message = workers.memory_exceeded(process) => self.give_reason(message),
-            () = self.stop_requested() => {}
+            search.advance(Phase::Abandoned);
+            std::future::pending().await
+        };
+        let searched = tokio::select! {
+            searched = searching => searched,
+            never = watching => never,
+        };
+        self.0.send_modify(|status| status.report = search.report());
+        if let Err(error) = searched {
+            self.give_reason(format!("{error:#}"));
         }
-        let _ = child.kill().await;
     }
 
     pub(super) fn end(&self) {
         self.0.send_modify(|status| status.state = RunState::Ended);
     }
 
-    async fn relay(&self, child: &mut Child, job: &Job, search: SearchLimits) -> Result<()> {
-        let (mut stdin, stdout) = child.stdin.take().zip(child.stdout.take()).context("the worker has no pipes")?;
-        // This fails if the worker is dead already, and then its exit status says more.
-        let _ = stdin.write_all(&[job.to_bytes()?, borsh::to_vec(&serde_json::to_string(&search)?)?].concat()).await;
-        let mut lines = BufReader::new(stdout.take(MAX_OUTPUT_BYTES)).lines();
-        while let Some(line) = lines.next_line().await? {
-            let (report, is_last) = match serde_json::from_str(&line).context("the worker process went wrong")? {
-                SearchMessage::Progress(report) => (report, false),
-                SearchMessage::Done(report) => (report, true),
-                SearchMessage::Refused(reason) => bail!(reason),
-            };
-            self.0.send_modify(|status| status.report = report);
-            if is_last {
-                return Ok(());
-            }
+    async fn search_share(&self, link: Link, job: &Job, workers: &Workers) -> Result<()> {
+        let worker = workers.spawn(SEARCH_COMMAND).context("the server could not start a worker process")?;
+        let process = worker.id();
+        let watching = async {
+            self.give_reason(workers.memory_exceeded(process).await);
+            std::future::pending().await
+        };
+        tokio::select! {
+            searched = link.search_in(worker, job) => searched,
+            never = watching => never,
         }
-        bail!("the worker process died while searching ({})", child.wait().await?)
     }
 
     async fn stop_requested(&self) {
