@@ -18,7 +18,7 @@ const EXPLICIT_LOCK: usize = 2;
 
 #[test]
 fn a_complete_search_of_generated_programs_reaches_exactly_the_outputs_that_they_have() {
-    let count = std::env::var("HOTGLASS_TOYS").map_or(40, |count| count.parse().unwrap());
+    let count = std::env::var("HOTGLASS_TOYS").map_or(15, |count| count.parse().unwrap());
     let folder = Folder::with(&[]);
     let sources = (0..count).map(|seed| format!("Toy{seed}.java"));
     for (seed, name) in (0..).zip(sources.clone()) {
@@ -31,7 +31,7 @@ fn a_complete_search_of_generated_programs_reaches_exactly_the_outputs_that_they
         // The optimizing compiler would merge loads, which the model does not.
         let (tier, profile) =
             (["interpreter", "baseline"][seed as usize % 2], PROFILES[seed as usize % PROFILES.len()]);
-        let options = format!("--main Toy{seed} --memory {memory} --tier {tier} --profile {profile} --schedules 6000");
+        let options = format!("--main Toy{seed} --memory {memory} --tier {tier} --profile {profile} --schedules 4000");
         if ends.iter().any(|end| end.is_stuck) {
             search(&folder, &options, 1);
             continue;

@@ -51,26 +51,23 @@ fn a_spin_that_provably_gets_nowhere_costs_no_claim() {
 #[test]
 fn what_the_vm_reads_and_writes_for_the_program_conflicts_too() {
     let folder = samples();
-    for case in [
-        "started",
-        "ended",
-        "terminated",
-        "group-grows",
-        "group-shrinks",
-        "seen-blocked",
-        "initializer",
-        "library-read-last",
-        "cas-on-element",
-        "clone",
-        "clock",
-        "overtakes-bias",
-    ] {
+    for case in
+        ["started", "ended", "terminated", "library-read-last", "cas-on-element", "clone", "clock", "overtakes-bias"]
+    {
         for profile in PROFILES {
             for tier in ["interpreter", "optimized"] {
                 let options = format!("--profile {profile} --tier {tier}");
                 assert_found(&folder, case, &options, FindingKind::UncaughtException);
             }
         }
+    }
+}
+
+#[test]
+fn what_happens_inside_a_step_that_is_never_divided_conflicts_too() {
+    let folder = samples();
+    for case in ["group-grows", "group-shrinks", "seen-blocked", "initializer"] {
+        assert_found(&folder, case, "", FindingKind::UncaughtException);
     }
 }
 

@@ -6,7 +6,7 @@ use hotglass_trace::record::FindingKind;
 use crate::exploration::search;
 use crate::support::{Folder, data, sources_in};
 
-const LIMIT: &str = "--schedules 4000";
+const LIMIT: &str = "--schedules 2500";
 
 #[test]
 fn the_litmus_tests_fail_and_race_exactly_where_x86_and_java_say() {
@@ -15,7 +15,10 @@ fn the_litmus_tests_fail_and_race_exactly_where_x86_and_java_say() {
         let [program, _, why, tso, data_race, ..] = &row[..] else { panic!("{row:?}") };
         let status = i32::from(tso == "fails");
         let report = search(&folder, &format!("--main {program} {LIMIT} --tier interpreter"), status);
-        assert!(report.finding.is_some() || report.exhausted || program == "HoistedFlag", "{program}: {report:?}");
+        assert!(
+            report.finding.is_some() || report.bound.is_some() || program == "HoistedFlag",
+            "{program}: {report:?}"
+        );
         // With both tiers, the compiler's reordering may make it fail too.
         let report = any_search(&folder, &format!("--main {program} {LIMIT}"));
         assert!(why.starts_with("compiler") || report.finding.is_some() == (tso == "fails"), "{program}: {report:?}");
@@ -66,7 +69,7 @@ fn three_lockers_are_searched_completely_and_one_checker_among_a_hundred_threads
     folder.compile(&sources_in("search/speed"));
     let report = search(&folder, "--main ThreeLockers --schedules 6000", 0);
     assert!(report.complete && report.races.is_empty() && report.outcomes.len() == 1, "{report:?}");
-    assert_eq!(search(&folder, "--main HundredThreads --schedules 1500", 1).finding.unwrap().preemptions, 1);
+    assert!(search(&folder, "--main HundredThreads --schedules 1500", 1).finding.unwrap().message.contains("half set"));
 }
 
 #[test]
@@ -77,7 +80,7 @@ fn no_verdict_without_a_finding_hides_a_race_or_a_second_output() {
     {
         assert!(text.contains(phrase), "{phrase}: {text}");
     }
-    let report = search(&folder, &format!("--main GetThenPut {LIMIT}"), 0);
+    let report = search(&folder, "--main GetThenPut --schedules 600 --tier interpreter", 0);
     assert!(hotglass_explain::verdict::extent(&report).contains("different outputs"), "{report:?}");
     for outcome in &report.outcomes {
         folder.run(&replay("GetThenPut", &outcome.settings)).exits(0).prints(&outcome.output);

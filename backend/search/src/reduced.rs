@@ -107,8 +107,8 @@ impl Reduced {
             self.ending = self.plan_next_run(runner.steps());
             trial.work += self.races.take_work();
         }
-        // Only its own choices may have kept the run from ending.
-        Ok(Trial { is_given_up: false, ..trial })
+        // After its first run, only its own choices may have kept one from ending.
+        Ok(Trial { is_given_up: trial.is_given_up && self.guide.borrow().inherited == 0, ..trial })
     }
 
     /// Once more variables have turned out to be contended, its steps are not what they were.

@@ -126,7 +126,8 @@ impl<'a> Runner<'a> {
 
     /// Whether a claim must cover the switches inside the lock protocols too.
     pub fn must_search_inside_locks(&self) -> bool {
-        self.limits.inside_locks || self.settings.defect.is_some() || self.knowledge().sees_inside_locks
+        let is_about_vm = self.settings.defect.is_some() || !self.settings.agents.is_empty();
+        self.limits.inside_locks || is_about_vm || self.knowledge().sees_inside_locks
     }
 
     pub fn has_seen_a_run_end(&self) -> bool {

@@ -24,6 +24,7 @@ const SHARED_BY_DESIGN: &[&str] = &[
 ];
 const BUILDERS: &[&str] = &["java/lang/StringBuilder", "java/lang/AbstractStringBuilder", "java/util/regex/Matcher"];
 const ACCESSORS: &[&str] = &[
+    "java/io/PrintStream",
     "java/lang/invoke/",
     "java/lang/reflect/",
     "jdk/internal/reflect/",

@@ -103,7 +103,9 @@ impl Current<'_> {
         let program_deadline = deadline.filter(|_| !matches!(blocker, Blocker::Vm | Blocker::Entering(_)));
         program_deadline.inspect(|_| self.changed(Resource::Clock));
         self.switch(SwitchReason::Parked, false);
-        program_deadline.inspect(|_| self.changed(Resource::Permit(self.id)));
+        if program_deadline.is_some() {
+            [Resource::Clock, Resource::Permit(self.id)].into_iter().for_each(|resource| self.changed(resource));
+        }
         if program_deadline.is_some_and(|it| it <= self.universe.now()) {
             self.controlled_run().inspect(|run| run.time_noticed());
         }

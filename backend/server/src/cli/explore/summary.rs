@@ -17,13 +17,16 @@ const CHARACTERS_IN_LINE: usize = 160;
 
 pub fn summary(report: &SearchReport, program: &ProgramOptions, trace: Option<&Path>) -> String {
     let effort = format!("{} in {:.2} s", count(report.schedules, "schedule", "schedules"), report.seconds);
-    let races = list("Data races", &report.races, |race| describe_race(race, program));
+    let races = list("Data races", &report.races, describe_race);
     let Some(failing) = &report.finding else {
         let outcomes = if report.outcomes.len() > 1 { report.outcomes.as_slice() } else { &[] };
         let first_difference = first_difference(outcomes);
         let outcomes = list("Outputs", outcomes, |outcome| describe_outcome(outcome, first_difference, program));
         let hints = [
-            (!report.races.is_empty(), "\nWith --fail-on-race, a data race is a finding."),
+            (
+                !report.races.is_empty(),
+                "\nWith --fail-on-race, a data race is a finding, with a command that replays it.",
+            ),
             (
                 report.relies_on_sleep.is_some(),
                 "\nWith --distrust-sleeps, to rely on a sleep or a timeout is a finding.",
@@ -58,15 +61,9 @@ fn list<T>(heading: &str, items: &[T], describe: impl Fn(&T) -> String) -> Strin
     }
 }
 
-fn describe_race(race: &Race, program: &ProgramOptions) -> String {
+fn describe_race(race: &Race) -> String {
     let line = |RacingAccess { thread, kind, at }: &RacingAccess| format!("\n      {kind} by \"{thread}\" at {at}");
-    format!(
-        "{}{}{}\n      {}",
-        race.variable,
-        line(&race.first),
-        line(&race.second),
-        replay_command(&race.settings, program)
-    )
+    format!("{}{}{}", race.variable, line(&race.first), line(&race.second))
 }
 
 /// The number of the first line that is not the same in all, from 0.
