@@ -4,10 +4,13 @@
 //! two make their variable *contended*. A switch before an access to any other variable changes nothing, even under a
 //! bound on preemptions (Musuvathi and Qadeer, PLDI 2007), so the searches pass over those.
 
+mod arrays;
+
 use hotglass_trace::ids::ThreadId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use self::arrays::ArrayHistory;
 use crate::{Location, Site, Touch, Variable};
 
 /// Past this many locations in a run, further plain ones are not followed.
@@ -21,6 +24,8 @@ pub struct HappensBefore {
     /// Where in `histories` each location's is.
     locations: FxHashMap<Location, u32>,
     histories: Vec<History>,
+    /// By address.
+    arrays: FxHashMap<u64, ArrayHistory>,
     pub(crate) has_overflowed: bool,
 }
 
@@ -48,6 +53,15 @@ struct Visit {
     time: u32,
     site: Option<Site>,
     position: u64,
+}
+
+/// What comes of comparing one touch with earlier ones.
+struct Conflicts {
+    is_write: bool,
+    is_unordered: bool,
+    rival: Option<Rival>,
+    /// There is no room to remember it, or an earlier one.
+    is_lost: bool,
 }
 
 /// The last release of a location that a thread has acquired.
@@ -94,11 +108,14 @@ impl HappensBefore {
         self.threads.clear();
         self.locations.clear();
         self.histories.clear();
+        self.arrays.clear();
         self.has_overflowed = false;
     }
 
     /// `survivor` says where an object is now, unless it is dead.
     pub fn objects_moved(&mut self, survivor: impl Fn(u64) -> Option<u64>) {
+        let arrays = std::mem::take(&mut self.arrays).into_iter();
+        self.arrays = arrays.filter_map(|(array, history)| Some((survivor(array)?, history))).collect();
         let mut histories = std::mem::take(&mut self.histories);
         for (location, number) in std::mem::take(&mut self.locations) {
             if let Some(object) = if location.object == 0 { Some(0) } else { survivor(location.object) } {
@@ -118,28 +135,33 @@ impl HappensBefore {
             return noticed;
         }
         self.meet(thread);
-        let mut is_unordered = false;
-        for element in 0..touch.elements.unwrap_or(1) {
-            let location = Location { offset: touch.location.offset + u64::from(element), ..touch.location };
-            let Some(number) = self.history_of(location, is_synchronizing) else {
-                (is_unordered, self.has_overflowed) = (true, self.has_overflowed || touch.site.is_some());
-                break;
-            };
-            let (order, history) = (&mut self.threads[thread.0 as usize], &mut self.histories[number]);
+        let order = &self.threads[thread.0 as usize];
+        let site = touch.site.filter(|_| order.initializers.is_empty());
+        let visit = Visit { thread, time: order.clock[thread.0 as usize], site, position };
+        let mut conflicts = Conflicts { is_write: touch.is_write, is_unordered: false, rival: None, is_lost: false };
+        let is_copy = touch.elements > Some(1) && !is_synchronizing;
+        let known = self.histories.len();
+        let number = (!is_copy).then(|| self.history_of(touch.location, is_synchronizing));
+        if touch.elements.is_some() && (is_compared || self.histories.len() > known) {
+            self.touch_array(touch, visit, self.histories.len() > known, &mut conflicts);
+        }
+        conflicts.is_lost |= number == Some(None);
+        if let Some(number) = number.flatten() {
+            let (clock, history) = (&mut self.threads[thread.0 as usize].clock, &mut self.histories[number]);
             if is_compared {
-                is_unordered |= history.compare(order, thread, touch, position, &mut noticed.rival);
+                history.compare(clock, &mut conflicts);
+                history.add(visit, touch.is_write);
             }
-            if touch.acquires {
-                noticed.edge = history.acquire(&mut order.clock).or(noticed.edge);
-            }
+            noticed.edge = touch.acquires.then(|| history.acquire(clock)).flatten();
             if touch.releases {
-                history.release(&mut order.clock, Edge { thread, position });
+                history.release(clock, Edge { thread, position });
             }
         }
-        if is_unordered && !std::mem::replace(&mut noticed.is_contended, true) {
+        self.has_overflowed |= conflicts.is_lost && touch.site.is_some();
+        if (conflicts.is_unordered || conflicts.is_lost) && !std::mem::replace(&mut noticed.is_contended, true) {
             self.contended.insert(touch.variable);
         }
-        noticed
+        Noticed { rival: conflicts.rival.filter(|_| touch.site.is_some()), ..noticed }
     }
 
     /// For a lock, or whatever else orders threads without being a variable.
@@ -198,38 +220,37 @@ impl HappensBefore {
     }
 }
 
-impl History {
-    /// Adds the touch, and says whether one that it conflicts with is not ordered before it.
+impl Conflicts {
+    /// `clock` is that of the thread that makes the touch.
     #[inline]
-    fn compare(
-        &mut self,
-        order: &ThreadOrder,
-        thread: ThreadId,
-        touch: &Touch,
-        position: u64,
-        rival: &mut Option<Rival>,
-    ) -> bool {
-        let mut is_unordered = false;
-        let reads = if touch.is_write { self.reads.as_slice() } else { &[] };
-        for (visit, is_write) in self.write.iter().map(|it| (it, true)).chain(reads.iter().map(|it| (it, false))) {
-            if visit.time > time_in(&order.clock, visit.thread.0 as usize) {
-                is_unordered = true;
-                let site = visit.site.filter(|_| touch.site.is_some());
-                let Visit { thread, position, .. } = *visit;
-                *rival = rival.or(site.map(|site| Rival { thread, is_write, site, position }));
-            }
+    fn meet(&mut self, clock: &Clock, earlier: &Visit, is_write: bool) {
+        let Visit { thread, time, site, position } = *earlier;
+        if (is_write || self.is_write) && time > time_in(clock, thread.0 as usize) {
+            self.is_unordered = true;
+            self.rival = self.rival.or(site.map(|site| Rival { thread, is_write, site, position }));
         }
-        let site = touch.site.filter(|_| order.initializers.is_empty());
-        let visit = Visit { thread, time: order.clock[thread.0 as usize], site, position };
-        if touch.is_write {
+    }
+}
+
+impl History {
+    #[inline]
+    fn compare(&self, clock: &Clock, conflicts: &mut Conflicts) {
+        self.write.iter().for_each(|write| conflicts.meet(clock, write, true));
+        if conflicts.is_write {
+            self.reads.iter().for_each(|read| conflicts.meet(clock, read, false));
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, visit: Visit, is_write: bool) {
+        if is_write {
             self.write = Some(visit);
             self.reads.clear();
-        } else if let Some(own) = self.reads.iter_mut().rfind(|read| read.thread == thread) {
+        } else if let Some(own) = self.reads.iter_mut().rfind(|read| read.thread == visit.thread) {
             *own = visit;
         } else {
             self.reads.push(visit);
         }
-        is_unordered
     }
 
     #[inline]

@@ -52,6 +52,8 @@ pub struct Trial {
     pub work: u64,
     /// It neither ended nor came to the depth that was wanted.
     pub is_given_up: bool,
+    /// It was given up after a wake-up that the program is trusted never to meet, so nothing follows from it.
+    pub is_moot: bool,
     pub gaps: BTreeSet<Gap>,
     pub preemptions: u32,
     pub taken: LibertiesTaken,
@@ -178,7 +180,20 @@ impl<'a> Runner<'a> {
         }
         let could_hold_stores = execution.could_hold_stores && self.limits.memory == MemoryModel::Tso;
         let failure = finding.map(|finding| Failure { finding, witness });
-        Ok(Trial { failure, work, is_given_up, gaps, preemptions, taken, could_hold_stores })
+        let is_moot = is_given_up && taken.wakeup && !self.limits.distrust_wakeups;
+        if is_moot && !self.tally.is_closed {
+            self.watchdog.note("If a wait ends spuriously or notify takes another waiter, the program may never end.");
+        }
+        Ok(Trial {
+            failure,
+            work,
+            is_given_up: is_given_up && !is_moot,
+            is_moot,
+            gaps,
+            preemptions,
+            taken,
+            could_hold_stores,
+        })
     }
 
     /// Passes over the findings that needed a liberty which the program is trusted never to meet.

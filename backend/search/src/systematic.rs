@@ -162,13 +162,15 @@ impl Systematic {
             self.ending = Some(Ending::Abandoned);
             return Ok(trial);
         }
-        self.note_gaps(&trial);
+        if !trial.is_moot {
+            self.note_gaps(&trial);
+        }
         let is_outdated = self.pass.contended != runner.contended_count();
         if is_outdated || self.collector.borrow().has_seen_spin != had_seen_spin {
             self.begin_pass(runner);
             return Ok(trial);
         }
-        let branches = self.new_branches(runner, &trial);
+        let branches = if trial.is_moot { Vec::new() } else { self.new_branches(runner, &trial) };
         self.levels.push(Level { branches, spent: self.spent });
         if !self.advance() {
             self.end_pass(runner);

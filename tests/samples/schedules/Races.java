@@ -39,6 +39,7 @@ public class Races {
             case "reference" -> { Set<Integer> set = new HashSet<>(); twice(() -> IntStream.of(1).boxed().forEach(set::add)); }
             case "element" -> { int[] counts = new int[4]; both(() -> counts[2] = 1, () -> Arrays.toString(counts)); }
             case "copy" -> { int[] counts = new int[1]; both(() -> counts[0] = 1, () -> counts.clone()); }
+            case "copied-over" -> { byte[] bytes = new byte[9000]; both(() -> System.arraycopy(new byte[50], 0, bytes, 8000, 50), () -> use(bytes[8049])); }
             case "printed" -> { char[] text = {'a'}; both(() -> text[0] = 'a', () -> System.out.println(text)); }
             case "sleep" -> both(() -> data = 1, () -> { Thread.sleep(50); use(data); });
             case "other-lock" -> both(() -> { synchronized (Races.class) { data = 1; } }, () -> { synchronized (Box.class) { use(data); } });
@@ -48,6 +49,7 @@ public class Races {
             case "collected" -> { Box box = new Box(); both(() -> { box.value = 1; System.gc(); }, () -> { Thread.sleep(5); use(box.value); }); }
 
             case "safe-elements" -> { int[] counts = new int[2]; both(() -> counts[0]++, () -> counts[1]++); }
+            case "safe-halves" -> { byte[] bytes = new byte[100]; both(() -> System.arraycopy(new byte[50], 0, bytes, 0, 50), () -> use(Arrays.copyOfRange(bytes, 50, 100)[0] + bytes[50])); }
             case "safe-views" -> { Map<String, Integer> map = new HashMap<>(Map.of("a", 1)); twice(() -> { map.keySet().size(); map.values().size(); map.toString(); }); }
             case "safe-string" -> { String text = new String("shared"); twice(() -> use(text.hashCode() + String.format("%s", text).length())); }
             case "safe-synchronized" -> { List<Integer> list = Collections.synchronizedList(new ArrayList<>()); twice(() -> list.add(1)); }

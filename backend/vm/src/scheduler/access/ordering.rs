@@ -16,8 +16,6 @@ const HEADER: u64 = 0;
 const ELEMENTS: u64 = 1;
 /// What an element's index is added to, to tell its location.
 const FIRST_ELEMENT: u64 = 8;
-/// To follow so many elements of a copy costs as much as a tick.
-const ELEMENTS_PER_TICK: u64 = 2;
 
 impl Current<'_> {
     /// What the search knows a place by. `None` for a monitor's word, which it takes to be always contended.
@@ -46,7 +44,8 @@ impl Current<'_> {
     /// `op` is the op that made the access, unless a native did. It was made at `position` in the trace.
     #[inline]
     pub(super) fn order_access(&self, run: &ControlledRun, access: Access, op: Option<ProgramPoint>, position: u64) {
-        let Some((variable, location)) = self.identify(access.place) else { return };
+        let is_empty = matches!(access.place, Place::Elements { count: 0, .. });
+        let Some((variable, location)) = self.identify(access.place).filter(|_| !is_empty) else { return };
         let holder = KlassId(variable.class);
         let sharing_of = |klass: KlassId| self.metaspace().klass(klass).sharing;
         let (elements, is_concurrent) = match (access.place, op) {
@@ -69,7 +68,6 @@ impl Current<'_> {
             site: is_plain.then(|| self.answerable_site(access.place, op)).flatten(),
             ..Touch::plain(variable, location, access.is_write())
         };
-        self.scheduler.state.work.update(|work| work + u64::from(elements.unwrap_or(0)) / ELEMENTS_PER_TICK);
         let noticed = run.execution.borrow_mut().touch(self.id, &touch, position);
         if let Some(edge) = noticed.edge {
             let is_programs = op.is_some_and(|op| !self.metaspace().is_internal(op.method));
