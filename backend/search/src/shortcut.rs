@@ -39,7 +39,7 @@ impl Assumption {
             }
             Self::LockProtocols => "The VM's locks work, so each lock and unlock counts as one step.",
             Self::IndivisibleLibraryWork => {
-                "The library's setting itself up, a print, and a thread's start and end are one step each, \
+                "The library's setting itself up, a print, and a thread's start, join and end are one step each, \
                  and the order of a thread group's members does not matter."
             }
             Self::FewSpuriousWakeUps => {

@@ -18,7 +18,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::choice::{ChoicePoint, Chooser, Replay, Scope};
 use crate::fingerprints::{Fingerprints, mix};
 use crate::runner::{Halt, Runner, Trial, systematic_terms};
-use crate::{Decision, Gap, SwitchCause};
+use crate::{Decision, Gap, Readiness, SwitchCause};
 
 /// A run with more ways to go on than this is searched only in part.
 const MAX_BRANCHES: usize = 100_000;
@@ -59,6 +59,9 @@ struct Branch {
     is_step: bool,
     /// How many steps were over before the one that it changes.
     after_steps: usize,
+    /// It only lets a ready thread take the next step, so the state that it leads to is known without running it.
+    is_plain: bool,
+    state: Option<u64>,
 }
 
 #[derive(Default)]
@@ -187,14 +190,18 @@ impl Systematic {
         let mut known_from = usize::MAX;
         if could_matter && !has_held && !collector.has_seen_spin && runner.steps().is_whole() {
             let mut states = collector.states.iter().peekable();
+            let mut unnamed = branches.iter_mut().peekable();
             for (steps, fingerprint) in (1..).zip(self.fingerprints.of(runner.steps())) {
-                let Some((_, running)) = states.next_if(|(after, _)| *after == steps) else { continue };
-                let state = mix(fingerprint, FxBuildHasher.hash_one((running, trial.taken)));
-                if self.pass.states.get(&state).is_some_and(|&spent| spent <= self.spent) {
+                let state =
+                    |running: (Option<ThreadId>, u8)| mix(fingerprint, FxBuildHasher.hash_one((running, trial.taken)));
+                let Some(&(_, running)) = states.next_if(|(after, _)| *after == steps) else { continue };
+                if !self.pass.visit(state(running), self.spent) {
                     known_from = steps;
                     break;
-                } else if self.pass.states.len() < MAX_STATES {
-                    self.pass.states.insert(state, self.spent);
+                }
+                while let Some(branch) = unnamed.next_if(|branch| branch.after_steps <= steps) {
+                    let is_known = branch.is_plain && branch.after_steps == steps;
+                    branch.state = is_known.then(|| state((Some(branch.choice.next), 0)));
                 }
             }
         }
@@ -224,13 +231,16 @@ impl Systematic {
     /// Sets the path to the next schedule of this pass, if it has one.
     fn advance(&mut self) -> bool {
         while let Some(level) = self.levels.last_mut() {
-            if let Some(branch) = level.branches.pop() {
-                self.spent = level.spent + u32::from(branch.preempts);
+            let Some(branch) = level.branches.pop() else {
+                self.levels.pop();
+                continue;
+            };
+            self.spent = level.spent + u32::from(branch.preempts);
+            if branch.state.is_none_or(|state| self.pass.visit(state, self.spent)) {
                 self.path.truncate(self.levels.len() - 1);
                 self.path.push(branch.choice);
                 return true;
             }
-            self.levels.pop();
         }
         false
     }
@@ -255,6 +265,17 @@ impl Systematic {
         }
         self.allowed += 1;
         self.begin_pass(runner);
+    }
+}
+
+impl Pass {
+    /// False if it has been in the state before, after no more preemptions.
+    fn visit(&mut self, state: u64, spent: u32) -> bool {
+        let is_new = self.states.get(&state).is_none_or(|&earlier| earlier > spent);
+        if is_new && self.states.len() < MAX_STATES {
+            self.states.insert(state, spent);
+        }
+        is_new
     }
 }
 
@@ -294,6 +315,8 @@ impl Chooser for BranchCollector {
                     preempts: other.preempts,
                     is_step,
                     after_steps,
+                    is_plain: held == 0 && matches!(other.readiness, Readiness::Ready | Readiness::Entrant),
+                    state: None,
                 }));
             }
             false

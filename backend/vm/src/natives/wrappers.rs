@@ -26,9 +26,9 @@ pub(super) fn find_forwarder(class: &str, name: &str) -> Option<Forwarder> {
                 result
             },
         },
-        // So is a start. Else the new thread could end while this one still holds its lock, which no program can
-        // tell, and which would multiply every search.
-        ("Thread", "start") | ("ThreadGroup", "addUnstarted") => Forwarder {
+        // So is a start, and a join up to its wait and after it. A switch while they hold the thread's lock would show
+        // the program nothing new, and would multiply every search.
+        ("Thread", "start" | "join") => Forwarder {
             begin: |thread, arguments| {
                 thread.begin_stretch(|stretches| stretches.lifecycle += 1);
                 call_original(thread, arguments).inspect_err(|_| thread.change_stretches(|it| it.lifecycle -= 1))
@@ -61,12 +61,15 @@ pub(super) fn find_forwarder(class: &str, name: &str) -> Option<Forwarder> {
     })
 }
 
-/// These only fill a cache of the library's.
+/// These only fill a cache of the library's, or keep a count that is its own.
 pub(super) fn find(class: &str, name: &str) -> Option<super::Native> {
-    matches!((class, name), ("VarForm", "resolveMemberName")).then_some(|thread, arguments| {
-        thread
-            .as_library_work(|| call_original(thread, arguments).and_then(|call| thread.call(call.method, &call.slots)))
-    })
+    matches!((class, name), ("VarForm", "resolveMemberName") | ("ThreadGroup", "addUnstarted")).then_some(
+        |thread, arguments| {
+            thread.as_library_work(|| {
+                call_original(thread, arguments).and_then(|call| thread.call(call.method, &call.slots))
+            })
+        },
+    )
 }
 
 fn call_original<'a>(thread: Thread<'a>, arguments: Arguments<'a>) -> JavaResult<Call<'a>> {

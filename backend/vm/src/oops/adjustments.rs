@@ -41,7 +41,7 @@ const ATOMIC_UPDATES: &[&str] = &[
 const WRAPPED: &[(&str, &[&str])] = &[
     ("java/io/PrintStream", &["write", "writeln", "newLine", "flush"]),
     ("java/lang/Class", &["getPackage", "getProtectionDomain"]),
-    ("java/lang/Thread", &["start"]),
+    ("java/lang/Thread", &["start", "join"]),
     ("java/lang/ThreadGroup", &["uncaughtException", "addUnstarted"]),
     ("java/lang/invoke/VarForm", &["resolveMemberName"]),
     ("java/lang/ref/Reference", &["tryHandlePending"]),

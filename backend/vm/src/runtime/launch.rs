@@ -147,7 +147,12 @@ impl Thread<'_> {
             self.dispatch_uncaught(thrown);
         }
         if self.vm.jdk_release().is_some() {
+            self.begin_stretch(|stretches| stretches.lifecycle += 1);
             self.leave_thread_group();
+        }
+        // An agent's events race with the VM's phases, so with one the end is more than one step.
+        if self.vm.jvmti.has_agents() {
+            self.stretches.take();
         }
         self.post_thread_end();
         // `join` waits on the thread's own object.
@@ -158,15 +163,14 @@ impl Thread<'_> {
             self.release(Resource::Ends);
             self.locker().notify(object, true).expect("the thread holds its own lock");
         });
+        self.stretches.take();
         self.leave_vm();
     }
 
     /// The JDK's `Thread.exit`. As in HotSpot, what it throws is dropped.
     fn leave_thread_group(self) {
-        self.begin_stretch(|stretches| stretches.lifecycle += 1);
         if let Err(thrown) = self.scope(|| self.upcall(THREAD, "exit", "()V", &[self.keep(self.object())])) {
             self.take_exception(thrown);
         }
-        self.change_stretches(|stretches| stretches.lifecycle -= 1);
     }
 }

@@ -107,7 +107,7 @@ impl Current<'_> {
             [Resource::Clock, Resource::Permit(self.id)].into_iter().for_each(|resource| self.changed(resource));
         }
         if program_deadline.is_some_and(|it| it <= self.universe.now()) {
-            self.controlled_run().inspect(|run| run.time_noticed());
+            self.reporting_run().inspect(|run| run.time_noticed());
         }
         let is_spurious = self.scheduling.is_woken_spuriously.take();
         if is_spurious {

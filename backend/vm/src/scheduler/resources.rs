@@ -78,7 +78,7 @@ impl Current<'_> {
 
     /// In a run with a schedule, the switch point before the clock is read.
     pub fn clock_switch_point(&self) {
-        if let Some(run) = self.controlled_run() {
+        if let Some(run) = self.scheduler.controlled_run().filter(|_| !self.stretches.get().is_setting_up) {
             self.assume(Assumption::VirtualClock);
             self.change(Resource::Clock);
             run.time_noticed();

@@ -7,7 +7,7 @@ pub struct Stretches {
     pub is_setting_up: bool,
     /// It writes to a standard stream. Its plain accesses are all under the stream's lock, and are not reported.
     pub printing: u16,
-    /// It makes, starts or ends a thread. Its changes to a thread group commute with those of other such stretches.
+    /// It starts, joins or ends a thread. Its changes to a thread group commute with those of other such stretches.
     pub lifecycle: u16,
 }
 
