@@ -66,13 +66,14 @@ fn in_java(seed: u64) -> String {
     );
     let word = |number: usize| ["word0", "it.word1", "word2[1]"][number];
     for (number, ops) in threads.iter().enumerate() {
-        write!(source, "static void run{number}() {{ int last = 0; long all = 1;").unwrap();
+        // A value that passes through the heap is not followed, so no lost update ends the search.
+        write!(source, "static void run{number}() {{ int[] last = {{0}}; long all = 1;").unwrap();
         let mut is_skipping = false;
         for &op in ops {
             let statement = match op {
-                Op::Load(from) => format!("all = all * 64 + (last = {});", word(from)),
-                Op::Acquire => "all = all * 64 + (last = flag.get());".to_owned(),
-                Op::Store(to, amount) => format!("{} = last + {amount};", word(to)),
+                Op::Load(from) => format!("all = all * 64 + (last[0] = {});", word(from)),
+                Op::Acquire => "all = all * 64 + (last[0] = flag.get());".to_owned(),
+                Op::Store(to, amount) => format!("{} = last[0] + {amount};", word(to)),
                 Op::Publish(amount) => format!("flag.addAndGet({amount});"),
                 Op::Fence => "java.lang.invoke.VarHandle.fullFence();".to_owned(),
                 Op::Lock(EXPLICIT_LOCK) => "lock2.lock();".to_owned(),
@@ -82,7 +83,7 @@ fn in_java(seed: u64) -> String {
                 Op::SkipIfZero | Op::Shortcut => String::new(),
             };
             let condition =
-                if std::mem::replace(&mut is_skipping, op == Op::SkipIfZero) { "if (last != 0)" } else { "" };
+                if std::mem::replace(&mut is_skipping, op == Op::SkipIfZero) { "if (last[0] != 0)" } else { "" };
             write!(source, " {condition} {statement}").unwrap();
         }
         writeln!(source, " seen[{number}] = all; }}").unwrap();

@@ -119,7 +119,7 @@ public class Shortcuts {
             }
             case "random" -> check(new java.util.Random().nextInt(1000) != -1);
 
-            case "races-for-ever" -> { start(() -> { while (true) plain++; }); while (true) plain++; }
+            case "races-for-ever" -> { start(() -> { while (true) plain++; }); while (true) { int seen = plain; Thread.yield(); plain = seen + 1; } }
 
             case "handled" -> throwUnder((thread, thrown) -> System.out.println("handled"));
             case "handled-in-main" -> {
