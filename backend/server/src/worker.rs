@@ -43,8 +43,8 @@ fn read_confined_job(cpu_seconds: u64) -> Result<Job> {
     Ok(job)
 }
 
-/// `read_stdin` runs on a thread of its own. The parent holds stdin open, so its end means that the parent is gone, even
-/// if it was killed outright.
+/// `read_stdin` runs on a thread of its own. The parent holds stdin open, so its end means that the parent is gone,
+/// even if it was killed outright.
 fn exit_after(read_stdin: impl FnOnce() + Send + 'static) {
     let (started, has_started) = mpsc::channel::<()>();
     thread::spawn(move || {

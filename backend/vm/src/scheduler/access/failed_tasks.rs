@@ -1,6 +1,6 @@
 //! Notes an exception that ended a task of `java.util.concurrent`, and that nobody fetched from its future.
 //!
-//! A future keeps its exception in a field, so the library's accesses show both when it is put there and when it is taken.
+//! A future keeps its exception in a field, so the library's accesses show when it is put there and taken.
 
 use std::cell::RefCell;
 
@@ -115,7 +115,7 @@ impl Current<'_> {
         failures.unfetched.push(self.describe_failure(kind, exception));
     }
 
-    /// `None` for a task of the library's own, as in a parallel stream, whose caller gets the first exception of several.
+    /// `None` for a task of the library's own, as in a parallel stream, whose caller gets one exception of several.
     fn describe_failure(&self, kind: FutureKind, exception: Oop) -> Option<Failure> {
         let metaspace = self.metaspace();
         // `ForkJoinTask.join` throws a copy, with the original as its cause.
