@@ -54,8 +54,10 @@ impl<'a> Watchdog<'a> {
     /// A model calls this often, with its run's work and findings so far, and stops the run if it breaks.
     #[inline]
     pub fn poll(&mut self, work: u64, findings: &[Finding]) -> ControlFlow<()> {
-        self.work_since_clock_reading += 1 + work - std::mem::replace(&mut self.work_in_run, work);
-        if self.work_since_clock_reading >= WORK_BETWEEN_CLOCK_READINGS {
+        let done = work - std::mem::replace(&mut self.work_in_run, work);
+        self.work_since_clock_reading += done;
+        // A run that waits for its input does no work, and still takes time.
+        if done == 0 || self.work_since_clock_reading >= WORK_BETWEEN_CLOCK_READINGS {
             self.work_since_clock_reading = 0;
             self.must_halt |= self.read_clock().is_break();
         }

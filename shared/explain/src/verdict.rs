@@ -17,10 +17,13 @@ pub fn coverage(report: &SearchReport) -> String {
 
 /// [`caveats`] as plain text, each line after a line break.
 pub fn listed_caveats(report: &SearchReport) -> String {
-    let lists = caveats(report).map(|(heading, items)| {
-        format!("\n{heading}:{}", items.iter().map(|item| format!("\n  - {item}")).collect::<String>())
-    });
-    lists.collect()
+    caveats(report).map(|(heading, items)| listed(heading, &items)).collect()
+}
+
+/// Nothing if there are no items.
+pub fn listed(heading: &str, items: &[impl AsRef<str>]) -> String {
+    let lines: String = items.iter().map(|item| format!("\n  - {}", item.as_ref())).collect();
+    if lines.is_empty() { lines } else { format!("\n{heading}:{lines}") }
 }
 
 /// What keeps "no schedule failed" from being an all-clear, such as `1 data race and 2 different outputs`.

@@ -89,7 +89,8 @@ public class Races {
         return box;
     }
 
-    static void use(int value) { }
+    /** The optimizing compiler drops a load whose value is not used. */
+    static void use(int value) { if (value == -7) throw new IllegalStateException(); }
 
     static void use(Box box) { if (box != null) use(box.value); }
 

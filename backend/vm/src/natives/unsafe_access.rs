@@ -31,7 +31,10 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
             |thread, arguments| Ok(update(thread, arguments, |found| Some(found.wrapping_add(arguments.last())))?.1)
         }
         "getAndSet" => |thread, arguments| Ok(update(thread, arguments, |_| Some(arguments.last()))?.1),
-        "fullFence" => |thread, _| done(thread.fence()),
+        "fullFence" => |thread, _| {
+            thread.fence();
+            Ok(0)
+        },
         "loadFence" | "storeFence" | "isBigEndian" => nothing,
         "unalignedAccess" => yes,
         "addressSize" => |_, _| Ok(8),

@@ -47,8 +47,12 @@ pub fn summary(report: &SearchReport, program: &ProgramOptions, trace: Option<&P
         None => "Add --trace OUT to either command to record it.".to_owned(),
     };
     let command = replay_command(&failing.settings, program);
+    let holds_stores = failing.settings.schedule.iter().flat_map(|it| &it.choices).any(|choice| choice.held > 0);
+    let buffers =
+        holds_stores.then_some("\nIn it, a store waits in its thread's store buffer while a later load goes ahead.");
+    let (buffers, assumed) = (buffers.unwrap_or_default(), verdict::listed("Assumed", &report.assumptions));
     format!(
-        "Found a failing schedule with {preemptions}, after {effort}. This runs it again:\n    {command}\n{trace}{races}"
+        "Found a failing schedule with {preemptions}, after {effort}. This runs it again:\n    {command}\n{trace}{buffers}{races}{assumed}"
     )
 }
 
