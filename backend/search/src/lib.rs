@@ -158,7 +158,8 @@ impl Search<'_> {
     fn unless_postponed(&mut self, failure: Failure, report_after_work: u64) -> Option<Failure> {
         let rank = |failure: &Failure| vagueness(failure.finding.kind);
         match &mut self.postponed {
-            _ if rank(&failure) == 0 => return Some(failure),
+            // What follows from it in a long program would take as long to find as the whole search has.
+            _ if rank(&failure) == 0 || self.runner.is_long => return Some(failure),
             Some(postponed) if rank(&failure) < rank(&postponed.failure) => postponed.failure = failure,
             Some(_) => {}
             None => self.postponed = Some(PostponedFailure { failure, report_after_work }),

@@ -21,8 +21,8 @@ const HEAD_START: u64 = 100_000;
 const HOPE_OF_COMPLETION: u64 = 12_000_000;
 /// Once all else is proved, the liberties that can only be noted are tried for this much more work.
 const WORK_FOR_NOTES: u64 = 4_000_000;
-/// A run with more choice points than this cannot be searched whole.
-const LONG_RUN_POINTS: u64 = 20_000;
+/// The beginning of a long program has this much work before a run is let go on to its end, which may never come.
+const SHALLOW_HEAD_START: u64 = 1_000_000;
 const FIRST_DEPTH: u64 = 32;
 /// In a program that never ends, a random schedule is followed this many times as far as the systematic ones are.
 const RANDOM_DEPTH_FACTOR: u64 = 16;
@@ -165,14 +165,14 @@ impl Portfolio {
 
     /// In parts of the work.
     fn share_of(&self, strategy: Strategy, runner: &Runner) -> u64 {
-        let is_long = runner.most_points > LONG_RUN_POINTS;
+        let is_long = runner.is_long;
         let is_bounded_only = self.limits.preemptions.is_some() || self.reduced_claim().is_some();
         match strategy {
             Strategy::Shallow | Strategy::Reduced | Strategy::Bounded if !self.makes_claim => 0,
             Strategy::Shallow => 6 * u64::from(is_long),
             // Without a run that ends, it would only use the work up.
             Strategy::Bounded if is_long && !runner.has_seen_a_run_end() => {
-                u64::from(self.work_of(Strategy::Shallow) > HOPE_OF_COMPLETION)
+                u64::from(self.work_of(Strategy::Shallow) > SHALLOW_HEAD_START)
             }
             Strategy::Bounded if self.bounded.has_finished_a_pass() => 6,
             Strategy::Bounded => 2,
@@ -187,7 +187,7 @@ impl Portfolio {
     /// For a random schedule. A failure that follows a liberty may only be noted, so most runs take none.
     fn draw_scope(&mut self, runner: &Runner) -> Scope {
         let is_distrustful = self.limits.distrust_sleeps || self.limits.distrust_wakeups;
-        let is_endless = runner.most_points > LONG_RUN_POINTS && !runner.has_seen_a_run_end();
+        let is_endless = runner.is_long && !runner.has_seen_a_run_end();
         Scope {
             inside_locks: self.inside_locks || self.random.rand_range(0..4) == 0,
             liberties: self.random.rand_range(0..if is_distrustful { 2 } else { 4 }) == 0,

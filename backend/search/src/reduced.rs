@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use self::races::{RaceFinder, Reversal};
 use crate::choice::{ChoicePoint, Chooser, Scope};
-use crate::runner::{Halt, Runner, Trial, systematic_terms};
+use crate::runner::{Halt, LONG_RUN_POINTS, Runner, Trial, systematic_terms};
 use crate::steps::{Effect, Steps, Use};
 use crate::{Decision, Gap, Liberty, Readiness, SwitchCause};
 
@@ -95,12 +95,12 @@ impl Reduced {
     pub fn run_next(&mut self, runner: &mut Runner, tier: Option<Tier>) -> Result<Trial, Halt> {
         self.start_over_if_outdated(runner);
         self.guide.borrow_mut().begin_run();
-        let scope = Scope { keeps_steps: true, ..Scope::default() };
+        let scope = Scope { keeps_steps: true, depth: Some(LONG_RUN_POINTS), ..Scope::default() };
         let mut trial = runner.run(tier, self.guide.clone(), scope, &systematic_terms())?;
         self.most_preemptions = self.most_preemptions.max(trial.preemptions);
         // Unless some load could overtake a store that others use, store buffers change nothing (Owens, ECOOP 2010).
         let has_gap =
-            trial.is_given_up || trial.could_hold_stores || trial.gaps.iter().any(|&it| it != Gap::ForcedSwitch);
+            !trial.has_ended || trial.could_hold_stores || trial.gaps.iter().any(|&it| it != Gap::ForcedSwitch);
         if has_gap || !runner.steps().is_whole() || runner.steps().thread_count() > MAX_THREADS {
             self.ending = Some(Ending::Abandoned);
         } else if !self.start_over_if_outdated(runner) {

@@ -22,6 +22,8 @@ const FIRST_WORK_LIMIT: u64 = 20_000_000;
 const LEAST_WORK_LIMIT: u64 = 2_000_000;
 /// An unfair schedule may poll for much longer than a fair one. At most one that does not end is run in each tier.
 const LEAST_UNFAIR_WORK_LIMIT: u64 = 5_000_000;
+/// A run with so many choice points cannot be searched whole.
+pub const LONG_RUN_POINTS: u64 = 20_000;
 
 pub struct Runner<'a> {
     model: &'a mut dyn Model,
@@ -34,8 +36,8 @@ pub struct Runner<'a> {
     pub tally: Tally,
     /// The most that a run has done before its first choice.
     pub setup_work: u64,
-    /// The most choice points that a run of the default schedule has had.
-    pub most_points: u64,
+    /// A run of the default schedule has come to [`LONG_RUN_POINTS`].
+    pub is_long: bool,
     work_limit: Option<u64>,
     pub assumptions: BTreeSet<Assumption>,
 }
@@ -50,6 +52,7 @@ pub enum Halt {
 pub struct Trial {
     pub failure: Option<Failure>,
     pub work: u64,
+    pub has_ended: bool,
     /// It neither ended nor came to the depth that was wanted.
     pub is_given_up: bool,
     /// It was given up after a wake-up that the program is trusted never to meet, so nothing follows from it.
@@ -91,7 +94,7 @@ impl<'a> Runner<'a> {
             kinds: Rc::default(),
             tally: Tally::new(limits),
             setup_work: 0,
-            most_points: 0,
+            is_long: false,
             work_limit: None,
             assumptions: BTreeSet::new(),
         }
@@ -163,9 +166,8 @@ impl<'a> Runner<'a> {
         let finding = self.choose_finding(findings, taken);
         let witness = Witness { tier: start.tier, schedule, preemptions };
         self.setup_work = self.setup_work.max(execution.setup_work);
-        if witness.schedule.choices.is_empty() && !witness.schedule.is_unfair {
-            self.most_points = self.most_points.max(execution.points);
-        }
+        let is_default = witness.schedule.choices.is_empty() && !witness.schedule.is_unfair;
+        self.is_long |= is_default && execution.points >= LONG_RUN_POINTS;
         if self.kinds.is_empty() {
             self.kinds = Rc::new(Kinds::of(&execution.signatures));
         }
@@ -187,6 +189,7 @@ impl<'a> Runner<'a> {
         Ok(Trial {
             failure,
             work,
+            has_ended: is_finished,
             is_given_up: is_given_up && !is_moot,
             is_moot,
             gaps,

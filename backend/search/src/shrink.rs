@@ -10,7 +10,7 @@ use hotglass_trace::schedule::Choice;
 use crate::Refusal;
 use crate::choice::{Replay, Scope};
 use crate::focused::Focused;
-use crate::runner::{Failure, Halt, Runner};
+use crate::runner::{Failure, Halt, LONG_RUN_POINTS, Runner};
 use crate::systematic::Systematic;
 
 /// For each of the two ways of shrinking.
@@ -69,6 +69,9 @@ fn described(runner: &Runner, Failure { finding, witness }: Failure) -> FailingS
 /// Leaves out runs of choices, the longest first.
 fn drop_choices(runner: &mut Runner, best: &mut Failure) -> Result<(), Halt> {
     let replay = Rc::<RefCell<Replay>>::default();
+    // A schedule that no longer fails would run for ever. These runs count all points, and not only those that matter.
+    let depth = (!runner.has_seen_a_run_end()).then_some(8 * LONG_RUN_POINTS);
+    let scope = Scope { depth, ..Scope::EVERYTHING };
     let (mut length, mut start) = (best.witness.schedule.choices.len(), 0);
     while length > 0 {
         let choices = &best.witness.schedule.choices;
@@ -78,7 +81,7 @@ fn drop_choices(runner: &mut Runner, best: &mut Failure) -> Result<(), Halt> {
         }
         let kept: Vec<Choice> = [&choices[..start], choices.get(start + length..).unwrap_or_default()].concat();
         replay.borrow_mut().load(&kept);
-        let trial = runner.run(best.witness.tier, replay.clone(), Scope::EVERYTHING, &best.witness.schedule)?;
+        let trial = runner.run(best.witness.tier, replay.clone(), scope, &best.witness.schedule)?;
         if !improve(best, trial.failure) {
             start += if length > 4 { length } else { 1 };
         }
