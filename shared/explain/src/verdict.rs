@@ -42,6 +42,10 @@ pub fn extent(report: &SearchReport) -> String {
 /// How far it has come, for a caller that tells of races and outputs itself.
 pub fn extent_alone(report: &SearchReport) -> String {
     let extent = match report.bound {
+        _ if report.complete && !report.assumptions.is_empty() => {
+            "The search was exhaustive: the program has no other schedule that could end differently, given what is assumed."
+                .to_owned()
+        }
         _ if report.complete => {
             "The search was exhaustive: the program has no other schedule that could end differently.".to_owned()
         }
