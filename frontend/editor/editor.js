@@ -1,5 +1,5 @@
 // <java-editor>: CodeMirror as an element, so that the viewer needs no bindings to it.
-// It takes the attributes `text`, `errors` and `line`, and fires `change` when its `value` has changed.
+// It takes the attributes `text`, `errors`, `races` and `line`, and fires `change` when its `value` has changed.
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { java } from "@codemirror/lang-java";
@@ -9,7 +9,7 @@ import { StateEffect, StateField, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, WidgetType, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
-/** javac's message, under its line. */
+/** What is wrong with a line, under it. */
 class Message extends WidgetType {
   /** @param {string} text */
   constructor(text) {
@@ -18,7 +18,7 @@ class Message extends WidgetType {
   }
 
   toDOM() {
-    return Object.assign(document.createElement("div"), { className: "message", textContent: `Error: ${this.text}` });
+    return Object.assign(document.createElement("div"), { className: "message", textContent: this.text });
   }
 }
 
@@ -33,7 +33,7 @@ function layer() {
   return { replace, field };
 }
 
-const [errors, currentLine] = [layer(), layer()];
+const [errors, races, currentLine] = [layer(), layer(), layer()];
 
 const colours = HighlightStyle.define([
   { tag: [tags.keyword, tags.bool, tags.null], color: "var(--keyword)" },
@@ -50,11 +50,12 @@ const theme = EditorView.theme({
   ".cm-selectionMatch, .cm-searchMatch": { background: "var(--rule)" },
   ".current": { background: "var(--highlight)" },
   ".wrong": { textDecoration: "underline wavy var(--danger)" },
+  ".racing": { boxShadow: "inset 3px 0 var(--danger)" },
   ".message": { padding: "1px 8px", borderLeft: "3px solid var(--danger)", color: "var(--danger)", font: "12px/1.5 var(--sans)" },
 });
 
 class JavaEditor extends HTMLElement {
-  static observedAttributes = ["text", "errors", "line"];
+  static observedAttributes = ["text", "errors", "races", "line"];
 
   // In a shadow root CodeMirror needs no <style> element, which the content security policy forbids.
   #view = new EditorView({
@@ -64,7 +65,7 @@ class JavaEditor extends HTMLElement {
       keymap.of([{ key: "Mod-Enter", run: () => true }, ...closeBracketsKeymap, ...defaultKeymap]),
       keymap.of([...historyKeymap, ...searchKeymap, indentWithTab]),
       [java(), history(), lineNumbers(), bracketMatching(), closeBrackets(), indentOnInput(), indentUnit.of("    ")],
-      [highlightSelectionMatches(), syntaxHighlighting(colours), theme, errors.field, currentLine.field],
+      [highlightSelectionMatches(), syntaxHighlighting(colours), theme, errors.field, races.field, currentLine.field],
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Java source. Escape and then Tab leaves the editor.", tabindex: "0" }),
       EditorView.updateListener.of(({ docChanged, transactions }) => {
@@ -92,11 +93,12 @@ class JavaEditor extends HTMLElement {
     } else if (name === "line") {
       show(currentLine, value ? [Decoration.line({ class: "current" }).range(lineAt(Number(value)).from)] : []);
     } else {
+      const [marked, look, prefix] = name === "races" ? [races, "racing", ""] : [errors, "wrong", "Error: "];
       const marks = ({ line, message }) => [
-        Decoration.line({ class: "wrong" }).range(lineAt(line).from),
-        Decoration.widget({ widget: new Message(message), block: true, side: 1 }).range(lineAt(line).to),
+        Decoration.line({ class: look }).range(lineAt(line).from),
+        Decoration.widget({ widget: new Message(prefix + message), block: true, side: 1 }).range(lineAt(line).to),
       ];
-      show(errors, JSON.parse(value ?? "[]").flatMap(marks));
+      show(marked, JSON.parse(value ?? "[]").flatMap(marks));
     }
   }
 }

@@ -21,6 +21,7 @@ mod notes;
 mod pages;
 mod player;
 mod provenance;
+mod races;
 mod report;
 mod scene;
 mod screen;

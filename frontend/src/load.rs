@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use hotglass_api::RunRequest;
 use hotglass_explain::walkthrough::run_name;
+use hotglass_trace::exploration::SearchReport;
 use web_sys::File;
 use yew::prelude::*;
 
@@ -30,11 +31,11 @@ pub enum Source {
         id: String,
         walkthrough: Option<String>,
     },
-    /// Starts a run that one of the tools asked for. `origin` tells the reader how it came about.
+    /// Starts a run that one of the tools asked for.
     Variation {
         request: Box<RunRequest>,
         arrival: Arrival,
-        origin: String,
+        origin: Origin,
     },
     /// A shared trace, with the notes of one of its shares.
     Stored {
@@ -49,6 +50,20 @@ pub enum Source {
     Samples(String),
 }
 
+/// How a variation came about.
+#[derive(Clone, Default, PartialEq)]
+pub struct Origin {
+    pub text: String,
+    /// The search that found it, whose other races and outcomes stay on offer.
+    pub search: Option<Rc<SearchReport>>,
+}
+
+impl From<String> for Origin {
+    fn from(text: String) -> Self {
+        Self { text, search: None }
+    }
+}
+
 /// Where a variation opens.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Arrival {
@@ -57,6 +72,13 @@ pub enum Arrival {
     AtFinding,
     /// At this event, with the reader still choosing threads.
     ChoosingTurns(u64),
+    /// At the first access or library call, with the reader choosing threads or not.
+    AtFirstStep {
+        chooses_turns: bool,
+    },
+    /// At the race between these two lines.
+    AtRace([u32; 2]),
+    AtLastOutput,
 }
 
 /// The player that records go to, for as long as its component lives.
@@ -98,7 +120,7 @@ async fn load(source: Source, destination: &Destination) -> Result<(), String> {
             TraceFile::Address(hosting::walkthrough_trace(&id, &name)).play(destination).await
         }
         Source::Run { id, walkthrough } => {
-            send(destination, Action::Vary { walkthrough, origin: String::new() });
+            send(destination, Action::Vary { walkthrough, origin: Origin::default() });
             follow(&id, destination).await
         }
         Source::Variation { request, arrival, origin } => {
@@ -118,7 +140,7 @@ async fn load(source: Source, destination: &Destination) -> Result<(), String> {
                 let notes = rest::share(&id, &share).await?.notes;
                 send(destination, Action::OpenShare { share, notes });
             }
-            send(destination, Action::Vary { walkthrough, origin: String::new() });
+            send(destination, Action::Vary { walkthrough, origin: Origin::default() });
             TraceFile::Address(format!("{API}/traces/{id}/file")).play(destination).await
         }
         Source::File(file) => file.play(destination).await,

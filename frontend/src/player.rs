@@ -27,7 +27,7 @@ pub use self::action::Action;
 pub use self::index::Index;
 pub use self::methods::{Level, level_tone};
 pub use self::step::{Direction, StepBy};
-use crate::load::TraceFile;
+use crate::load::{Origin, TraceFile};
 use crate::moment::Moment;
 use crate::scene::Scene;
 use crate::views::Filter;
@@ -46,7 +46,7 @@ pub struct Player {
     /// The walkthrough whose program this is, even if its story does not fit this run.
     pub program_of: Option<Rc<str>>,
     /// How a run that a tool started came about.
-    pub origin: Rc<str>,
+    pub origin: Rc<Origin>,
     pub shows_turns: bool,
     /// The `seq` of each step of the walkthrough, once its run has ended. A story can go back in time.
     pub chapters: Rc<[u64]>,

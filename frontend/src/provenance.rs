@@ -7,7 +7,7 @@ use crate::player::use_player;
 
 const DIFFERENCES: [&str; 7] = [
     "All threads take turns on one OS thread, and time is virtual: a sleep costs nothing.",
-    "Memory is sequentially consistent. No store is ever delayed or reordered.",
+    "A store is delayed only where a schedule holds it in a store buffer, as x86 may. The processor reorders nothing else.",
     "The baseline compiler emits the lock sequence of HotSpot's optimizing compiler, C2.",
     "A contending thread spins much less before it parks, and joins a queue in one atomic step.",
     "References are not compressed, and virtual calls go through a cache, not a vtable.",
@@ -28,7 +28,7 @@ pub fn Provenance() -> Html {
     };
     html! {
         <details class="provenance">
-            <summary title="How it differs"><span>{ "Recorded from the " }</span>{ "Hotglass VM, " }<u>{ "not HotSpot" }</u></summary>
+            <summary title="How it differs"><span>{ "Recorded from the Hotglass VM, " }</span><u>{ "not HotSpot" }</u></summary>
             <div class="card popover">
                 <p>
                     { format!("The program really ran, and every value here was in memory. But it ran on the Hotglass VM \

@@ -4,16 +4,23 @@ use hotglass_trace::event::{EventKind, Stream};
 use hotglass_trace::record::{Finding, FindingKind, Outcome};
 use yew::prelude::*;
 
+use crate::load::Source;
 use crate::player::{Action, PlayerHandle, on, use_player};
 use crate::scene::Scene;
+use crate::search::Variety;
 use crate::widgets::{Scroller, excerpt};
 use crate::{hosting, notes};
 
 /// A program whose every thread throws would otherwise bury its output.
 const MAX_FINDINGS: usize = 5;
 
+#[derive(Properties, PartialEq)]
+pub struct ReportProps {
+    pub open: Callback<Source>,
+}
+
 #[component]
-pub fn Report() -> Html {
+pub fn Report(ReportProps { open }: &ReportProps) -> Html {
     let player = use_player();
     let scene = player.scene();
     let printed = scene.index.output.partition_point(|seq| *seq <= scene.seq);
@@ -23,9 +30,12 @@ pub fn Report() -> Html {
             <h1>{ scene.recording.header().map_or("a program", |header| &header.program.main_class) }</h1>
             <div class="verdict">
                 { scene.recording.header().and_then(crate::provenance::library) }
-                if !player.origin.is_empty() { <p class="origin">{ &*player.origin }</p> }
+                if !player.origin.text.is_empty() { <p class="origin">{ &player.origin.text }</p> }
                 <p class="outcome" role="status">{ outcome(&scene, player.loaded.is_some()) }</p>
                 { findings(&player, &scene) }
+                if let Some((report, request)) = player.origin.search.clone().zip(player.request()) {
+                    <Variety {request} {report} {open} is_open={scene.index.findings.is_empty()} />
+                }
             </div>
             if let Some(id) = &player.program_of {
                 <p class="to-story"><a href={hosting::walkthrough_page(id)}>{ "← Back to the walkthrough" }</a></p>
@@ -42,6 +52,9 @@ fn outcome(scene: &Scene, loaded: bool) -> String {
     match scene.recording.outcome() {
         None if loaded => "The trace stops before the run's end.".into(),
         None => "Events are still arriving…".into(),
+        Some(Outcome::Completed { status: 0 }) if !scene.index.races.is_empty() => {
+            "It ran to its end, but its threads raced.".into()
+        }
         Some(Outcome::Completed { status: 0 }) => "It ran to its end, and nothing went wrong.".into(),
         Some(Outcome::Completed { status }) => format!("It exited with status {status}."),
         Some(Outcome::Failed { findings }) if findings.len() == 1 => "Something went wrong:".into(),

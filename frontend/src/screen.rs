@@ -4,7 +4,6 @@ use gloo::timers::callback::{Interval, Timeout};
 use hotglass_trace::record::Outcome;
 use yew::prelude::*;
 
-use crate::address;
 use crate::code::Code;
 use crate::comparison::ComparisonScreen;
 use crate::evidence::EvidenceScreen;
@@ -19,6 +18,7 @@ use crate::tools::{Rival, Tools, Turns, Workbench};
 use crate::transport::Transport;
 use crate::views::Views;
 use crate::why::Answer;
+use crate::{address, races};
 
 #[derive(Properties, PartialEq)]
 pub struct ScreenProps {
@@ -65,8 +65,8 @@ pub fn Screen(ScreenProps { source, open }: &ScreenProps) -> Html {
             } else {
                 <Tools {open} compare={compare.reform(Some)} />
                 <main class="screen">
-                    if player.chapters.is_empty() { <Report /> } else { <Story /> }
-                    <Views />
+                    if player.chapters.is_empty() { <Report {open} /> } else { <Story /> }
+                    <ContextProvider<Callback<Source>> context={open.clone()}><Views /></ContextProvider<Callback<Source>>>
                     <Code />
                     <footer class="time">
                         <Answer />
@@ -114,7 +114,8 @@ fn use_remembered_place(player: &PlayerHandle, has_address: bool) {
     });
 }
 
-/// In the playground, a run opens where there is something to see, and the editor is told the picture's line.
+/// In the playground, a run opens where there is something to see, and the editor is told the picture's line and the
+/// run's races.
 #[hook]
 fn use_workbench(player: &PlayerHandle) {
     let scene = player.scene();
@@ -124,6 +125,10 @@ fn use_workbench(player: &PlayerHandle) {
     use_effect_with(workbench.is_some() && player.loaded.is_some(), {
         let player = player.dispatcher();
         move |has_ended| _ = (*has_ended && is_at_start).then(|| player.dispatch(Action::Arrive(Arrival::AtFinding)))
+    });
+    let show_races = workbench.as_ref().map(|workbench| workbench.show_races.clone());
+    use_effect_with((show_races, races::in_trace(&scene.recording, &scene.index.races)), |(show_races, lines)| {
+        show_races.iter().for_each(|show_races| show_races.emit(lines.clone()));
     });
     use_effect_with((workbench, line), |(workbench, line)| {
         workbench.iter().for_each(|workbench| workbench.show_line.emit(*line));

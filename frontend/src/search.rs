@@ -1,14 +1,17 @@
 //! Has the server search a program's schedules, and tells how far it has come.
 
+mod variety;
+
 use std::cell::Cell;
 use std::rc::Rc;
 
 use gloo::timers::future::TimeoutFuture;
 use hotglass_api::{ExplorationStatus, RunRequest, RunState};
 use hotglass_explain::verdict;
-use hotglass_trace::exploration::SearchReport;
+use hotglass_trace::exploration::{SearchLimits, SearchReport};
 use yew::prelude::*;
 
+pub use self::variety::Variety;
 use crate::load::rest;
 
 const POLL_MILLIS: u32 = 120;
@@ -18,8 +21,9 @@ pub type Progress = Result<ExplorationStatus, String>;
 
 /// `None` until the server has answered. The search is cancelled when the request changes or the component goes.
 #[hook]
-pub fn use_search(request: Option<RunRequest>) -> Option<Progress> {
-    let latest = use_state(|| None::<(RunRequest, Progress)>);
+pub fn use_search(request: Option<RunRequest>, limits: SearchLimits) -> Option<Progress> {
+    let request = request.map(|request| (request, limits));
+    let latest = use_state(|| None::<((RunRequest, SearchLimits), Progress)>);
     let setter = latest.setter();
     use_effect_with(request.clone(), |request| {
         let is_wanted = Rc::new(Cell::new(true));
@@ -51,8 +55,12 @@ pub fn caveats(report: &SearchReport, are_open: bool) -> Html {
     }
 }
 
-async fn follow(request: RunRequest, is_wanted: &Cell<bool>, report: impl Fn(Progress)) -> Progress {
-    let mut status = rest::start_exploration(request).await?;
+async fn follow(
+    (request, limits): (RunRequest, SearchLimits),
+    is_wanted: &Cell<bool>,
+    report: impl Fn(Progress),
+) -> Progress {
+    let mut status = rest::start_exploration(request, limits).await?;
     while status.state == RunState::Running {
         if !is_wanted.get() {
             return rest::cancel_exploration(&status.id).await;

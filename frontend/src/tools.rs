@@ -1,5 +1,6 @@
 //! What can be done with the program on the screen: search its schedules, steer it, attach agents, compare or share.
 
+mod accesses;
 mod agents;
 mod compare;
 mod search;
@@ -11,11 +12,13 @@ use std::rc::Rc;
 use hotglass_api::RunRequest;
 use yew::prelude::*;
 
+pub use self::accesses::RecordAccesses;
 pub use self::compare::Rival;
 pub use self::search::Search;
 pub use self::turns::Turns;
 use crate::load::Source;
 use crate::player::{Action, Player, on, use_player};
+use crate::races::RacingLine;
 use crate::{address, hosting, pages};
 
 /// The element of the top bar that the buttons go in.
@@ -44,6 +47,7 @@ pub struct Workbench {
     pub compares: bool,
     pub run_and_compare: Callback<()>,
     pub show_line: Callback<Option<u32>>,
+    pub show_races: Callback<Vec<RacingLine>>,
 }
 
 #[derive(Properties, PartialEq)]

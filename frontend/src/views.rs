@@ -4,13 +4,13 @@ mod aot;
 mod compiled;
 mod events;
 mod heap;
+mod interleaving;
 mod jvmti;
 mod locks;
 pub mod mark_word;
 mod motion;
 
-use hotglass_trace::event::{Event, EventKind};
-use hotglass_trace::record::FindingKind;
+use hotglass_trace::event::Event;
 use hotglass_trace::recording::Recording;
 use yew::prelude::*;
 
@@ -31,6 +31,7 @@ struct View {
     draw: fn() -> Html,
 }
 
+const INTERLEAVING: &str = "interleaving";
 const JVMTI: &str = "jvmti";
 const VIEWS: &[View] = &[
     View {
@@ -49,11 +50,12 @@ const VIEWS: &[View] = &[
     View { name: JVMTI, title: "JVMTI", shows: jvmti::shows, draw: || html! { <jvmti::Jvmti /> } },
     View { name: "aot", title: "AOT cache", shows: aot::shows, draw: || html! { <aot::AotCache /> } },
     View {
-        name: "events",
-        title: "Events",
-        shows: |_, event| matches!(event.kind, EventKind::VariableAccessed { .. }),
-        draw: || html! { <events::Events /> },
+        name: INTERLEAVING,
+        title: "Interleaving",
+        shows: interleaving::shows,
+        draw: || html! { <interleaving::InterleavingView /> },
     },
+    View { name: "events", title: "Events", shows: |_, _| false, draw: || html! { <events::Events /> } },
 ];
 
 #[derive(Properties, PartialEq)]
@@ -115,15 +117,11 @@ fn view_of_step(player: &Player) -> Option<usize> {
     past.iter().rev().chain(future).find_map(|seq| view_of(&player.scene().recording, *seq))
 }
 
-/// The first view that has anything to show, unless the run has agents. Only the list of events can show a lost update.
+/// The first view that has anything to show, unless the run has a schedule or agents.
 fn view_of_run(player: &Player) -> Option<usize> {
     let scene = player.scene();
-    let is_lost_update = |seq: &u64| {
-        let kind = scene.recording.event(*seq).map(|event| &event.kind);
-        matches!(kind, Some(EventKind::Finding { finding }) if finding.kind == FindingKind::LostUpdate)
-    };
-    if scene.index.findings.first().is_some_and(is_lost_update) {
-        return Some(VIEWS.len() - 1);
+    if interleaving::suits_run(&scene) {
+        return VIEWS.iter().position(|view| view.name == INTERLEAVING);
     } else if !scene.index.jvmti.posts.is_empty() || scene.recording.latest_state().jvmti().fault.is_some() {
         return VIEWS.iter().position(|view| view.name == JVMTI);
     }

@@ -1,5 +1,7 @@
 //! Small parts that know nothing of traces.
 
+use std::ops::Range;
+
 use web_sys::{File, FileList, HtmlElement, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
@@ -86,6 +88,9 @@ pub struct ScrollerProps {
     /// It starts at the top, wherever its current element is.
     #[prop_or_default]
     pub waits: bool,
+    /// What led up to the current element matters more than what follows it.
+    #[prop_or_default]
+    pub looks_back: bool,
     pub children: Html,
 }
 
@@ -94,23 +99,25 @@ pub struct ScrollerProps {
 pub fn Scroller(props: &ScrollerProps) -> Html {
     let node = use_node_ref();
     let waits = use_mut_ref(|| props.waits);
+    let share_above = if props.looks_back { 90 } else { 50 };
     use_effect_with((node.clone(), props.follow), move |(node, _)| {
         if !waits.replace(false)
             && let Some(area) = node.cast::<HtmlElement>()
             && let Some(current) = dom::find(&area, ".current")
         {
-            reveal(&area, Rect::within(&area, &current));
+            reveal(&area, Rect::within(&area, &current), share_above);
         }
     });
     html! { <div ref={node} class="scroller" tabindex="0">{ props.children.clone() }</div> }
 }
 
-fn reveal(area: &HtmlElement, target: Rect) {
+/// If the area has to scroll, `share_above` percent of its spare height end up above the target.
+fn reveal(area: &HtmlElement, target: Rect, share_above: i32) {
     let (top, height) = (area.scroll_top(), area.client_height());
     // A row at the very edge has no context.
     let margin = target.height.min(20);
     if target.top - margin < top || target.bottom() + margin > top + height {
-        area.set_scroll_top(target.top - (height - target.height).max(0) / 2);
+        area.set_scroll_top(target.top - (height - target.height).max(0) * share_above / 100);
     }
 }
 
@@ -120,9 +127,7 @@ pub fn excerpt<T>(items: &[T], centre: usize, draw: impl Fn(usize, &T) -> Html) 
 }
 
 pub fn excerpt_within<T>(reach: usize, items: &[T], centre: usize, draw: impl Fn(usize, &T) -> Html) -> Html {
-    // Moving in strides keeps the rows still from one step to the next.
-    let stride = centre.min(items.len()) / reach * reach;
-    let (start, end) = (stride.saturating_sub(reach), items.len().min(stride + 2 * reach));
+    let Range { start, end } = excerpt_range(reach, items.len(), centre);
     let gap = |count: usize| (count > 0).then(|| html! { <span class="gap">{ format!("… {count} more") }</span> });
     html! {
         <>
@@ -131,6 +136,12 @@ pub fn excerpt_within<T>(reach: usize, items: &[T], centre: usize, draw: impl Fn
             { gap(items.len() - end) }
         </>
     }
+}
+
+/// Moving in strides keeps the rows still from one step to the next.
+pub fn excerpt_range(reach: usize, length: usize, centre: usize) -> Range<usize> {
+    let stride = centre.min(length) / reach * reach;
+    stride.saturating_sub(reach)..length.min(stride + 2 * reach)
 }
 
 /// For a CSS length.

@@ -114,6 +114,9 @@ impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
                 }
                 Ok(Flow::Call(callee)) => {
                     self.thread().registers().set_frame(frame.fp, frame.sp, interpreter);
+                    if has_schedule {
+                        self.thread().record_call();
+                    }
                     return Transfer::Call(callee);
                 }
                 Ok(Flow::Return(result)) => return self.return_from(frame.fp, result),
@@ -177,6 +180,7 @@ impl<'a, R: InterpreterRuntime<'a>> Interpreter<R> {
             unreachable!("the frame made a call")
         };
         let result = self.thread().linked(self.metaspace().linked_method(caller.method, symbol, kind)).result;
+        self.thread().record_return();
         let value = self.thread().registers().get(Register::Rax);
         Transfer::Interpret(Activation::after(self.memory(), caller.method, caller.fp, caller.index, result, value))
     }

@@ -101,6 +101,8 @@ pub struct CompileEnv<'a> {
     barrier_set: BarrierSet,
     /// Code must report each access that it makes.
     has_schedule: bool,
+    /// Code must tell the trace of the program's calls into the library.
+    records_calls: bool,
     /// Code must report each barrier that it runs.
     records_barriers: bool,
 }
@@ -157,6 +159,7 @@ impl<'a> CompileEnv<'a> {
             lock_code: LockCode::of(universe),
             barrier_set: compilers.barrier_set,
             has_schedule: scheduler.controlled_run().is_some(),
+            records_calls: scheduler.recorder.is_recording(),
             records_barriers: scheduler.recorder.itemizes_heap(),
         }
     }

@@ -3,12 +3,16 @@
 //! Each thing is defined before the first event that mentions it, and a thread's stack is recorded before any event that
 //! happens in it. Recording never changes the run. With recording off, each call here costs one test.
 
+mod calls;
 mod definitions;
 mod followed;
 mod naming;
 mod outbox;
 mod stacks;
+mod steps;
+mod synchronizers;
 mod turns;
+mod values;
 
 use std::cell::{Cell, RefCell};
 
@@ -17,6 +21,7 @@ use hotglass_trace::ids::{MethodId, ThreadId};
 use hotglass_trace::record::{Finding, Record};
 use rustc_hash::FxHashSet;
 
+pub use self::calls::is_reported_call;
 pub use self::outbox::{Ending, Outgoing};
 pub use self::turns::Turns;
 use crate::memory::Memory;
@@ -43,6 +48,10 @@ struct TraceState {
     defined_methods: RefCell<FxHashSet<MethodId>>,
     objects: RefCell<followed::Observations>,
     stacks: PerThread<stacks::RecordedStack>,
+    steps: steps::Steps,
+    open_calls: PerThread<calls::OpenCalls>,
+    synchronizers: synchronizers::Watched,
+    labels: values::Labels,
     /// How many more allocations get an event each.
     itemized_budget: Cell<u32>,
 }
@@ -70,9 +79,8 @@ impl<'a> Recorder<'a> {
     pub fn emit(self, thread: ThreadId, internal: bool, kind: impl FnOnce() -> EventKind) {
         if let Some(trace) = &self.journal.trace {
             let kind = kind();
-            let seq = trace.next_seq.replace(trace.next_seq.get() + 1);
-            self.send(Outgoing::Record(Record::Event(Event { seq, thread, internal, kind })));
-            self.event_recorded(seq);
+            self.catch_up(trace, thread, &kind);
+            self.append(trace, thread, internal, kind);
         }
     }
 
@@ -80,6 +88,24 @@ impl<'a> Recorder<'a> {
     #[inline]
     pub fn position(self) -> u64 {
         self.journal.trace.as_ref().map_or(0, |trace| trace.next_seq.get())
+    }
+
+    /// Records what must be in the trace before an event of this kind.
+    #[inline(never)]
+    fn catch_up(self, trace: &TraceState, thread: ThreadId, kind: &EventKind) {
+        self.end_stretch(trace);
+        match *kind {
+            EventKind::Parked { .. } => self.record_synchronizers(trace, thread),
+            EventKind::ThreadSwitched { previous, .. } => self.record_synchronizers(trace, previous),
+            EventKind::CollectionEnded { .. } => trace.labels.clear(),
+            _ => {}
+        }
+    }
+
+    fn append(self, trace: &TraceState, thread: ThreadId, internal: bool, kind: EventKind) {
+        let seq = trace.next_seq.replace(trace.next_seq.get() + 1);
+        self.send(Outgoing::Record(Record::Event(Event { seq, thread, internal, kind })));
+        self.event_recorded(seq);
     }
 
     /// Whether the trace follows every object and card, as it does in a small heap.

@@ -8,6 +8,7 @@ use hotglass_trace::record::SourceFile;
 use yew::prelude::*;
 
 use super::subject::Subject;
+use crate::races;
 use crate::scene::Scene;
 use crate::widgets::{Scroller, excerpt};
 
@@ -68,6 +69,7 @@ pub fn listing(
         (None, _) => (markers.keys().next().copied(), "current unlit"),
     };
     let lines: Vec<&str> = source.text.lines().collect();
+    let racing = races::in_trace(&scene.recording, &scene.index.races);
     let row = |index: usize, text: &&str| {
         let number = index as u32 + 1;
         let indent: usize = text
@@ -78,10 +80,15 @@ pub fn listing(
                 _ => None,
             })
             .sum();
-        let class =
-            classes!("row", (Some(number) == current).then_some(look), span.contains(&number).then_some("of-method"));
+        let race = racing.iter().find(|it| it.line == number && it.file == source.name).map(|it| it.message.clone());
+        let class = classes!(
+            "row",
+            (Some(number) == current).then_some(look),
+            span.contains(&number).then_some("of-method"),
+            race.is_some().then_some("racing")
+        );
         html! {
-            <div style={format!("--indent:{indent}ch")} {class}>
+            <div style={format!("--indent:{indent}ch")} {class} title={race}>
                 <span class="number">{ number }</span>
                 <span class="text">{ *text }{ markers.get(&number).map(|threads| marker(scene, threads)) }</span>
             </div>

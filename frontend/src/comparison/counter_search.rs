@@ -5,6 +5,7 @@ use hotglass_explain::comparison::differ_only_in_schedule;
 use hotglass_explain::narration::count;
 use hotglass_explain::verdict;
 use hotglass_trace::exploration::FailingSchedule;
+use hotglass_trace::exploration::SearchLimits;
 use hotglass_trace::record::Outcome;
 use yew::prelude::*;
 
@@ -56,7 +57,7 @@ pub(super) struct CounterSearchProps {
 #[component]
 pub(super) fn CounterSearch(CounterSearchProps { pair, suspect, starts_at_once }: &CounterSearchProps) -> Html {
     let (is_started, shows_found) = (use_state(|| *starts_at_once), use_state(|| true));
-    let progress = use_search(suspect.request.clone().filter(|_| *is_started));
+    let progress = use_search(suspect.request.clone().filter(|_| *is_started), SearchLimits::default());
     let button = |class: &'static str, label: &'static str, state: &UseStateHandle<bool>| {
         let (state, toggled) = (state.setter(), !**state);
         html! { <button class={classes!("link", class)} onclick={move |_| state.set(toggled)}>{ label }</button> }
@@ -96,7 +97,7 @@ pub(super) fn CounterSearch(CounterSearchProps { pair, suspect, starts_at_once }
 
 fn source(request: &RunRequest, failing: &FailingSchedule) -> Source {
     let request = Box::new(RunRequest { settings: Some(failing.settings.clone()), ..request.clone() });
-    Source::Variation { request, arrival: Arrival::AtStart, origin: String::new() }
+    Source::Variation { request, arrival: Arrival::AtStart, origin: Default::default() }
 }
 
 #[derive(Properties, PartialEq)]

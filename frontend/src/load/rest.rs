@@ -53,8 +53,8 @@ pub async fn try_run(request: &RunRequest) -> Result<RunStatus, Problem> {
     json(Ok(answered(sent).await?)).await.map_err(problem)
 }
 
-pub async fn start_exploration(run: RunRequest) -> Result<ExplorationStatus, String> {
-    post("explorations", &ExplorationRequest { run, limits: SearchLimits::default() }).await
+pub async fn start_exploration(run: RunRequest, limits: SearchLimits) -> Result<ExplorationStatus, String> {
+    post("explorations", &ExplorationRequest { run, limits }).await
 }
 
 pub async fn exploration(id: &str) -> Result<ExplorationStatus, String> {

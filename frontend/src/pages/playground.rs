@@ -58,6 +58,7 @@ fn Desk(DeskProps { original }: &DeskProps) -> Html {
     let change = use_callback(bench.dispatcher(), |change, bench| bench.dispatch(change));
     let open = use_callback(bench.dispatcher(), |source, bench| bench.dispatch(Change::Open(source)));
     let show_line = use_callback(bench.dispatcher(), |line, bench| bench.dispatch(Change::Line(line)));
+    let show_races = use_callback(bench.dispatcher(), |lines, bench| bench.dispatch(Change::RacesOfRun(lines)));
     let start_over = {
         let (change, loaded_text, original) = (change.clone(), loaded_text.clone(), original.clone());
         move |_| {
@@ -89,6 +90,7 @@ fn Desk(DeskProps { original }: &DeskProps) -> Html {
         compares: bench.compares,
         run_and_compare,
         show_line,
+        show_races,
     };
     let errors = problem.map(|problem| problem.diagnostics.clone()).unwrap_or_default();
     html! {
@@ -101,13 +103,14 @@ fn Desk(DeskProps { original }: &DeskProps) -> Html {
                     <span class="muted clipped" role="status">{ status }</span>
                     if !bench.draft.is_same_program(original) { <button class="link start-over" onclick={start_over}>{ "Start over" }</button> }
                     if bench.is_searching {
-                        <Search request={(*bench.request).clone()} open={&open} close={change.reform(|()| Change::Search(false))} />
+                        <Search request={(*bench.request).clone()} open={&open} close={change.reform(|()| Change::Search(false))}
+                            show_races={change.reform(Change::RacesOfSearch)} />
                     }
                 </div>
                 <settings::Form settings={bench.draft.settings.clone()} change={change.reform(Change::Configure)} />
                 <OtherDrafts own_key={keeper.borrow().draft().key.clone()} />
                 <Editor key={loaded_text.0} text={loaded_text.1.clone()} {errors} line={bench.line.filter(|_| !is_outdated)}
-                    write={change.reform(Change::Write)} />
+                    races={bench.racing_lines()} write={change.reform(Change::Write)} />
                 if let Some(problem) = problem { <pre class="alert sentence-case" role="alert" tabindex="0">{ &problem.detail }</pre> }
             </section>
             <button class="fold" onclick={fold} aria-expanded={(!*is_folded).to_string()}>

@@ -10,16 +10,16 @@ use hotglass_trace::record::{Outcome, Record};
 use hotglass_trace::x86::Syntax;
 
 use super::{Direction, Index, Player, Question, StepBy};
-use crate::evidence;
-use crate::load::{Arrival, TraceFile};
+use crate::load::{Arrival, Origin, TraceFile};
 use crate::moment::Moment;
 use crate::views::{self, Filter};
+use crate::{evidence, races};
 
 pub enum Action {
     Tell(Box<Walkthrough>, Vec<Run>),
     Vary {
         walkthrough: Option<String>,
-        origin: String,
+        origin: Origin,
     },
     Arrive(Arrival),
     ShowTurns(bool),
@@ -79,6 +79,16 @@ impl Player {
             Action::Arrive(Arrival::ChoosingTurns(seq)) => {
                 self.shows_turns = true;
                 self.pause_at(Some(seq));
+            }
+            Action::Arrive(Arrival::AtFirstStep { chooses_turns }) => {
+                self.shows_turns = chooses_turns;
+                let first = self.index.borrow().first_step;
+                self.pause_at(first);
+            }
+            Action::Arrive(Arrival::AtRace(lines)) => self.pause_at(self.race_between(lines)),
+            Action::Arrive(Arrival::AtLastOutput) => {
+                let last = self.index.borrow().output.last().copied();
+                self.pause_at(last);
             }
             Action::ShowTurns(show) => self.shows_turns = show,
             Action::Receive(records) => {
@@ -145,6 +155,14 @@ impl Player {
                 self.notes = notes.into();
             }
         }
+    }
+
+    /// Or else the first race of all.
+    fn race_between(&self, [one, other]: [u32; 2]) -> Option<u64> {
+        let (recording, index) = (self.recording.borrow(), self.index.borrow());
+        let lines = |seq: u64| races::of_event(&recording, seq).map(|sides| sides.map(|side| side.line));
+        let is_meant = |seq: &&u64| lines(**seq).is_some_and(|lines| lines == [one, other] || lines == [other, one]);
+        index.races.iter().find(is_meant).or(index.races.first()).copied()
     }
 
     fn answer(&mut self, question: Question, until: Option<u64>) {

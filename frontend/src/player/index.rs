@@ -35,6 +35,11 @@ pub struct Index {
     pub output: Vec<u64>,
     /// The `seq` of each `Finding` event.
     pub findings: Vec<u64>,
+    /// The `seq` of each `Raced` event.
+    pub races: Vec<u64>,
+    /// The `seq` of the first access or library call.
+    pub first_step: Option<u64>,
+    pub has_synchronizers: bool,
 }
 
 pub struct ThreadEntry {
@@ -76,11 +81,11 @@ impl Index {
         self.focus.get(latest).map(|(_, object)| *object)
     }
 
-    /// The first finding, or else the first lock that the program takes.
+    /// The first finding, or else the first race, or else the first lock that the program takes.
     pub fn first_of_note(&self, recording: &Recording) -> Option<u64> {
         let is_lock =
             |seq: &&u64| recording.event(**seq).is_some_and(|it| matches!(it.kind, EventKind::LockAcquired { .. }));
-        self.findings.first().or_else(|| self.shown.iter().find(is_lock)).copied()
+        self.findings.first().or(self.races.first()).or_else(|| self.shown.iter().find(is_lock)).copied()
     }
 
     pub fn threads(&self) -> &BTreeMap<ThreadId, ThreadEntry> {
@@ -112,6 +117,13 @@ impl Index {
             EventKind::Unparked { target } => affected = Some(target),
             // It only brings a stack up to date for the event that follows.
             EventKind::StackChanged { .. } => shown = false,
+            EventKind::Raced { .. } => self.races.push(event.seq),
+            EventKind::VariableAccessed { .. }
+            | EventKind::VolatileAccessed { .. }
+            | EventKind::LibraryCalled { .. } => {
+                self.first_step.get_or_insert(event.seq);
+            }
+            EventKind::SynchronizerChanged { .. } => self.has_synchronizers = true,
             EventKind::Output { .. } => self.output.push(event.seq),
             EventKind::Finding { .. } => {
                 self.findings.push(event.seq);

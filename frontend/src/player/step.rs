@@ -109,6 +109,12 @@ fn changes_state(kind: &EventKind) -> bool {
             | MonitorTableChanged { .. }
             | MarkerCounted { .. }
             | VariableAccessed { .. }
+            | VolatileAccessed { .. }
+            | LibraryCalled { .. }
+            | LibraryReturned { .. }
+            | StoresHeld { .. }
+            | StoresDrained { .. }
+            | WokeSpuriously {}
             | Output { .. }
             | Finding { .. }
     )

@@ -58,5 +58,5 @@ fn with_agents(mut request: RunRequest, agents: Vec<Agent>) -> Source {
     // Agents bring threads and events, by whose numbers choices and turns go.
     settings.schedule.iter_mut().for_each(|schedule| schedule.choices.clear());
     (settings.agents, settings.turns) = (agents, Vec::new());
-    Source::Variation { request: Box::new(request), arrival: Arrival::AtFinding, origin }
+    Source::Variation { request: Box::new(request), arrival: Arrival::AtFinding, origin: origin.into() }
 }

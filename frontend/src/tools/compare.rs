@@ -33,7 +33,7 @@ pub fn Rivals(RivalsProps { compare }: &RivalsProps) -> Html {
         source: Source::Variation {
             request: Box::new((*request).clone()),
             arrival: Arrival::AtStart,
-            origin: String::new(),
+            origin: Default::default(),
         },
         titles: ["This run".to_owned(), "The previous run".to_owned()],
     });
@@ -60,7 +60,7 @@ fn variations(player: &Player, request: &RunRequest) -> Vec<Rival> {
     let vary = |titles: [&str; 2], change: &dyn Fn(&mut Settings)| {
         let mut request = Box::new(request.clone());
         change(request.settings.get_or_insert_default());
-        let source = Source::Variation { request, arrival: Arrival::AtStart, origin: String::new() };
+        let source = Source::Variation { request, arrival: Arrival::AtStart, origin: Default::default() };
         Rival { source, titles: titles.map(str::to_owned) }
     };
     let (this_run, other_runs): (Vec<&Run>, Vec<&Run>) = player.runs.iter().partition(|run| run.settings == own);

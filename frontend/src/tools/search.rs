@@ -1,67 +1,102 @@
 //! "Find a failing schedule": has the server search, shows how far it is, and opens the run that fails.
 
+mod limits;
+
+use std::rc::Rc;
+
 use hotglass_api::{ExplorationStatus, RunRequest, RunState};
 use hotglass_explain::narration::count;
 use hotglass_explain::verdict;
-use hotglass_trace::exploration::{DEFAULT_SECONDS, FailingSchedule, SearchReport};
+use hotglass_trace::exploration::{DEFAULT_SECONDS, FailingSchedule, SearchLimits, SearchReport};
 use yew::prelude::*;
 
-use crate::load::{Arrival, Source};
-use crate::search::{caveats, use_search};
+use crate::load::{Arrival, Origin, Source};
+use crate::races::{self, RacingLine};
+use crate::search::{Variety, caveats, use_search};
 
 #[derive(Properties, PartialEq)]
 pub struct SearchProps {
     pub request: RunRequest,
     pub open: Callback<Source>,
     pub close: Callback<()>,
+    /// Is told the lines of the races found so far.
+    #[prop_or_default]
+    pub show_races: Callback<Vec<RacingLine>>,
 }
 
 /// The search lasts for as long as the panel is open.
 #[component]
-pub fn Search(SearchProps { request, open, close }: &SearchProps) -> Html {
-    let progress = use_search(Some(request.clone()));
-    let found = progress.iter().flatten().find_map(|status| found_run(request, status));
+pub fn Search(SearchProps { request, open, close, show_races }: &SearchProps) -> Html {
+    let limits = use_state(SearchLimits::default);
+    let progress = use_search(Some(request.clone()), *limits);
+    let status = progress.as_ref().and_then(|progress| progress.as_ref().ok());
+    let failing = status.filter(|it| it.state != RunState::Running).and_then(|it| it.report.finding.as_ref());
+    // If its run is on the screen already, the panel stays, so that the search can be repeated with other limits.
+    let is_on_screen = failing.is_some_and(|failing| request.settings.as_ref() == Some(&failing.settings));
+    let found = status
+        .zip(failing)
+        .filter(|_| !is_on_screen)
+        .map(|(status, failing)| found_run(request, &status.report, failing));
     use_effect_with(found.clone(), {
         let open = open.clone();
         move |found| found.iter().for_each(|source| open.emit(source.clone()))
     });
+    let racing = status.iter().flat_map(|status| &status.report.races).filter_map(races::of_search).flatten();
+    use_effect_with(racing.collect::<Vec<_>>(), {
+        let show_races = show_races.clone();
+        move |racing| show_races.emit(racing.clone())
+    });
 
-    let is_running = found.is_some()
-        || progress.as_ref().is_none_or(|known| known.as_ref().is_ok_and(|it| it.state == RunState::Running));
-    let (title, text) = match &progress {
-        None => ("Searching…", "The program is being prepared.".to_owned()),
-        Some(Ok(status)) if is_running => ("Searching…", format!("{}.", verdict::progress(&status.report))),
-        Some(Err(message) | Ok(ExplorationStatus { stopped: Some(message), .. })) => {
+    let is_running = found.is_some() || progress.is_none() || status.is_some_and(|it| it.state == RunState::Running);
+    let (title, text) = match (&progress, failing) {
+        (None, _) => ("Searching…", "The program is being prepared.".to_owned()),
+        (Some(Ok(status)), _) if is_running => ("Searching…", format!("{}.", verdict::progress(&status.report))),
+        (_, Some(failing)) => ("This schedule fails", failing.message.lines().next().unwrap_or_default().to_owned()),
+        (Some(Err(message) | Ok(ExplorationStatus { stopped: Some(message), .. })), _) => {
             ("The search stopped", message.clone())
         }
-        Some(Ok(ExplorationStatus { report, .. })) => ("No schedule failed", clean_result(report)),
+        (Some(Ok(ExplorationStatus { report, .. })), _) => (clean_title(report), clean_result(report)),
     };
-    let seconds = progress.iter().flatten().map(|status| status.report.seconds).next().unwrap_or_default();
+    let change = Callback::from({
+        let limits = limits.setter();
+        move |changed| limits.set(changed)
+    });
     html! {
         <div class="card popover search">
             <h2>{ title }</h2>
-            <p role="status">{ text }</p>
+            <p class="sentence-case" role="status">{ text }</p>
             if is_running {
-                <progress max={DEFAULT_SECONDS.to_string()} value={seconds.to_string()} aria-label="Time used" />
-            } else if let Some(Ok(status)) = &progress {
-                { caveats(&status.report, true) }
+                <progress max={DEFAULT_SECONDS.to_string()} aria-label="Time used"
+                    value={status.map_or(0.0, |status| status.report.seconds).to_string()} />
             }
-            <p class="muted">
-                { "The program runs again and again, with its threads switched at other points. A deadlock, an uncaught \
-                   exception, a lost update or a broken rule of the VM counts as a failure." }
-            </p>
+            if let Some(ExplorationStatus { report, .. }) = status {
+                <Variety request={request.clone()} report={Rc::new(report.clone())} {open} is_open=true />
+                if !is_running && failing.is_none() { { caveats(report, report.races.is_empty() && report.outcomes.len() < 2) } }
+            }
+            { limits::form(*limits, &change) }
             <button class="button" onclick={close.reform(|_| ())}>{ if is_running { "Cancel" } else { "Close" } }</button>
         </div>
     }
 }
 
-fn found_run(request: &RunRequest, status: &ExplorationStatus) -> Option<Source> {
-    let failing = status.report.finding.as_ref().filter(|_| status.state != RunState::Running)?;
-    Some(Source::Variation {
+fn found_run(request: &RunRequest, report: &SearchReport, failing: &FailingSchedule) -> Source {
+    let (tries, preemptions) =
+        (count(report.schedules, "try", "tries"), count(failing.preemptions.into(), "preemption", "preemptions"));
+    let text = format!("The search found this schedule after {tries}. It has {preemptions}.");
+    Source::Variation {
         request: Box::new(RunRequest { settings: Some(failing.settings.clone()), ..request.clone() }),
         arrival: Arrival::AtFinding,
-        origin: found_text(&status.report, failing),
-    })
+        origin: Origin { text, search: Some(Rc::new(report.clone())) },
+    }
+}
+
+fn clean_title(report: &SearchReport) -> &'static str {
+    match (report.races.is_empty(), report.outcomes.len() > 1) {
+        (true, false) => "No schedule failed",
+        (true, true) => "No schedule failed, but the output varies",
+        (false, false) => "No schedule failed, but threads race",
+        (false, true) => "No schedule failed, but threads race and the output varies",
+    }
 }
 
 fn clean_result(report: &SearchReport) -> String {
@@ -71,10 +106,4 @@ fn clean_result(report: &SearchReport) -> String {
         report.seconds,
         verdict::extent(report)
     )
-}
-
-fn found_text(report: &SearchReport, failing: &FailingSchedule) -> String {
-    let (tries, preemptions) =
-        (count(report.schedules, "try", "tries"), count(failing.preemptions.into(), "preemption", "preemptions"));
-    format!("The search found this schedule after {tries}. It has {preemptions}.")
 }

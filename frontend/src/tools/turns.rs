@@ -8,7 +8,7 @@ use hotglass_trace::schedule::Turn;
 use hotglass_trace::state::Thread;
 use yew::prelude::*;
 
-use super::Workbench;
+use super::{RecordAccesses, Workbench};
 use crate::load::{Arrival, Source};
 use crate::player::{Player, use_player};
 
@@ -51,6 +51,7 @@ pub fn Turns(TurnsProps { open }: &TurnsProps) -> Html {
                 <span>{ "At the next switch point, run" }</span>{ offers }
             }
             { undo }
+            <RecordAccesses label="Also stop at reads and writes" open={open.clone()} />
         </div>
     }
 }
@@ -75,5 +76,5 @@ fn with_turns(player: &Player, request: &RunRequest, turns: Vec<Turn>, seq: u64)
     });
     let mut request = Box::new(request.clone());
     request.settings.get_or_insert_default().turns = turns;
-    Source::Variation { request, arrival: Arrival::ChoosingTurns(seq), origin: origin.unwrap_or_default() }
+    Source::Variation { request, arrival: Arrival::ChoosingTurns(seq), origin: origin.unwrap_or_default().into() }
 }

@@ -9,6 +9,7 @@ mod header;
 mod monitor;
 mod stack;
 mod subject;
+mod synchronizers;
 mod thread;
 
 use hotglass_explain::say;
@@ -31,6 +32,15 @@ pub fn Locks() -> Html {
 
     let scene = player.scene();
     let subject = Subject::new(&scene, player.object());
+    if subject.id.is_none() && scene.index.has_synchronizers {
+        let threads: Vec<_> =
+            scene.state.threads().map(|(id, _)| id).filter(|id| !scene.is_system_thread(*id)).collect();
+        return html! {
+            <div class="locks">
+                <div class="picture">{ finding(&scene) }{ synchronizers::cards(&scene) }{ thread::roll_call(&scene, "Threads:", &threads) }</div>
+            </div>
+        };
+    }
     let cast = Cast::new(&scene, &subject);
     let column =
         |side: usize| cast.columns[side].iter().map(|id| thread::card(&scene, &subject, *id)).collect::<Html>();
@@ -44,7 +54,8 @@ pub fn Locks() -> Html {
                     <div class="column centre">{ monitor::cards(&scene, &subject) }</div>
                     <div class="column">{ column(1) }</div>
                 </div>
-                { thread::bystanders(&scene, &cast.bystanders) }
+                { thread::roll_call(&scene, "Other threads:", &cast.bystanders) }
+                if scene.index.has_synchronizers { { synchronizers::cards(&scene) } }
                 <Arrows picture={picture.clone()} arrows={subject.arrows(&scene)} />
             </div>
             { diagram::card(&scene, &subject) }

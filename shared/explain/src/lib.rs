@@ -8,6 +8,7 @@ pub mod comparison;
 pub mod glossary;
 pub mod imported;
 pub mod instruction;
+pub mod interleaving;
 pub mod narration;
 pub mod reading;
 pub mod verdict;

@@ -5,6 +5,7 @@ mod bias;
 mod compiler;
 pub mod heap;
 mod jvmti;
+mod library;
 mod lightweight;
 mod lock;
 mod memory;
@@ -21,6 +22,7 @@ use hotglass_trace::word::Word;
 pub use self::aot::aot_mismatch;
 pub use self::compiler::{code_cause, nmethod_name, trap_assumption, trap_consequence, trap_failure};
 pub use self::jvmti::{boot_step, jvmti_event};
+pub use self::library::call_text;
 pub use self::lock::{header_reading, mark_cause, site};
 pub use self::monitor::queue_name;
 
@@ -236,6 +238,16 @@ pub fn narrate(recording: &Recording, event: &Event) -> Sentence {
         VariableAccessed { ref variable, ref value, .. } => {
             say![actor, " read ", code(value), " from ", code(variable)]
         }
+        VolatileAccessed { ref variable, ref value, written: true } => {
+            say![actor, " wrote ", code(value), " to the volatile ", code(variable)]
+        }
+        VolatileAccessed { ref variable, ref value, .. } => {
+            say![actor, " read ", code(value), " from the volatile ", code(variable)]
+        }
+        LibraryCalled { ref call } => say![actor, " called ", code(&call_text(call))],
+        LibraryReturned { ref call, ref result } => library::returned(actor, call, result),
+        SynchronizerChanged { object, ref state } => library::synchronizer_changed(object, state.as_deref()),
+        StepsLeftOut { count: steps } => say!["The trace leaves out ", count(steps, "step", "steps"), " of ", actor],
         Raced { ref variable, ref earlier, ref later } => memory::raced(variable, earlier, later),
         Ordered { after, cause, .. } => memory::ordered(actor, after, cause),
         StoresHeld { ref stores } => memory::stores_held(actor, stores),

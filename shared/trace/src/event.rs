@@ -6,6 +6,7 @@
 mod code;
 mod heap;
 mod jvmti;
+mod library;
 mod lock;
 mod machine;
 mod memory;
@@ -21,6 +22,7 @@ pub use self::code::{
 };
 pub use self::heap::{CardCause, Collection, CollectionCause, CollectionPhase, MoveCause, Reach, TrackingCause};
 pub use self::jvmti::{AgentInfo, BootStep, Delivery, Fate, Protection, Subject};
+pub use self::library::{CallResult, LibraryCall, Synchronizer};
 pub use self::lock::{
     InflationCause, LockPath, LockStackChange, MARKER_ENTERED, MARKER_SUCCEEDED, MarkCause, MonitorCause, MonitorField,
     Queue, QueueCause, Site, VmOperation, WaitEnd, marker_name,
@@ -647,6 +649,31 @@ pub enum EventKind {
         variable: String,
         read: Box<SourceAccess>,
         overwritten: Box<SourceAccess>,
+    },
+
+    /// Takes the place of `VariableAccessed` for a volatile field.
+    VolatileAccessed {
+        variable: String,
+        value: String,
+        written: bool,
+    },
+    /// In a run with a schedule: the program calls a collection, something of `java.util.concurrent`, or `join`.
+    LibraryCalled {
+        call: Box<LibraryCall>,
+    },
+    LibraryReturned {
+        call: Box<LibraryCall>,
+        result: CallResult,
+    },
+    /// It is read when such a call returns, and when a thread parks or loses the processor. `None` is no longer read.
+    SynchronizerChanged {
+        object: ObjectId,
+        state: Option<Box<Synchronizer>>,
+    },
+    /// In a long run: so many of the thread's accesses, calls and returns are not in the trace. Those that follow, up to
+    /// the next event of another kind, were held back and all have this event's position. No synchronizer is known.
+    StepsLeftOut {
+        count: u64,
     },
 }
 

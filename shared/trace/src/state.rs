@@ -23,7 +23,7 @@ pub use self::jvmti::{DeferredEvent, Environment, Jvmti};
 pub use self::monitor::Monitor;
 pub use self::object::{MarkWrite, Object};
 pub use self::thread::{LockOperation, LockRecord, RecordPhase, Thread};
-use crate::event::{Event, EventKind};
+use crate::event::{Event, EventKind, Synchronizer};
 use crate::ids::{MonitorId, ObjectId, ThreadId};
 use crate::mark_word;
 use crate::word::Word;
@@ -35,6 +35,7 @@ pub struct State {
     threads: RedBlackTreeMapSync<ThreadId, Thread>,
     objects: RedBlackTreeMapSync<ObjectId, Object>,
     monitors: RedBlackTreeMapSync<MonitorId, Monitor>,
+    synchronizers: RedBlackTreeMapSync<ObjectId, Synchronizer>,
     compilation: Compilation,
     aot: Aot,
     heap: Heap,
@@ -48,6 +49,7 @@ impl State {
         self.apply_to_threads(event);
         self.apply_to_objects(event);
         self.apply_to_monitors(event);
+        self.apply_to_synchronizers(event);
         self.compilation.apply(event);
         self.aot.apply(event);
         self.heap.apply(event);
@@ -87,6 +89,11 @@ impl State {
         self.monitors.iter().map(|(id, monitor)| (*id, monitor))
     }
 
+    /// The objects of `java.util.concurrent` whose state the trace knows, by id.
+    pub fn synchronizers(&self) -> impl Iterator<Item = (ObjectId, &Synchronizer)> {
+        self.synchronizers.iter().map(|(id, synchronizer)| (*id, synchronizer))
+    }
+
     /// For a class whose instances were biasable to begin with, by the name that they give it.
     pub fn class_bias(&self, class: &str) -> ClassBias {
         self.classes.get(class)
@@ -124,7 +131,12 @@ impl State {
         // A thread that acts is not parked, whether it was unparked or its timeout passed. These are not its acts.
         let passive = matches!(
             event.kind,
-            EventKind::StackChanged { .. } | EventKind::TimePassed { .. } | EventKind::Finding { .. }
+            EventKind::StackChanged { .. }
+                | EventKind::TimePassed { .. }
+                | EventKind::Finding { .. }
+                | EventKind::SynchronizerChanged { .. }
+                | EventKind::StoresHeld { .. }
+                | EventKind::StoresDrained { .. }
         );
         if let Some(thread) = self.threads.get_mut(&event.thread)
             && !passive
@@ -204,6 +216,20 @@ impl State {
         let is_there = |id: &MonitorId| self.monitor(*id).is_some_and(|monitor| monitor.address == address);
         let holder = self.threads().find(|(_, thread)| thread.records.iter().any(|record| record.address == address));
         Some((object.monitors.iter().copied().find(is_there), holder.map(|(id, _)| id), address))
+    }
+
+    fn apply_to_synchronizers(&mut self, event: &Event) {
+        match &event.kind {
+            EventKind::SynchronizerChanged { object, state: Some(state) } => {
+                self.synchronizers.insert_mut(*object, (**state).clone());
+            }
+            EventKind::SynchronizerChanged { object, state: None } => _ = self.synchronizers.remove_mut(object),
+            EventKind::ObjectsReclaimed { objects } => {
+                objects.iter().for_each(|id| _ = self.synchronizers.remove_mut(id))
+            }
+            EventKind::StepsLeftOut { .. } => self.synchronizers = RedBlackTreeMapSync::default(),
+            _ => {}
+        }
     }
 
     fn apply_to_monitors(&mut self, event: &Event) {

@@ -58,6 +58,9 @@ pub enum RuntimeEntry {
     Access,
     /// Where the signal handler sends a thread that has faulted.
     Fault,
+    /// In a recorded run with a schedule, these two come before and after a call into the class library.
+    RecordCall,
+    RecordReturn,
 }
 
 const _: () = assert!(RuntimeEntry::Interpret.stub().0 == map::INTERPRETER_ENTRY.0);

@@ -88,9 +88,16 @@ pub fn compile(compilation: &Compilation) -> Option<CompiledCode> {
             if compilation.reports_access(op) {
                 compiler.masm.call_runtime(RuntimeEntry::Access);
             }
+            let records_call = env.records_calls && compilation.reports_call(method, op);
+            if records_call {
+                compiler.masm.call_runtime(RuntimeEntry::RecordCall);
+            }
             if compiler.op(index, op).is_err() {
                 // The interpreter links it, or throws.
                 compiler.masm.call_runtime(RuntimeEntry::Execute);
+            }
+            if records_call {
+                compiler.masm.call_runtime(RuntimeEntry::RecordReturn);
             }
         }
     }

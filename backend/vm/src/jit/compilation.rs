@@ -11,6 +11,7 @@ use super::{CompileEnv, baseline, optimizer};
 use crate::code::{CompiledCode, Dependency, Task};
 use crate::oops::klass::InitState;
 use crate::oops::{Klass, KlassId, Level, Method};
+use crate::recorder::is_reported_call;
 
 pub struct Compilation<'a> {
     pub env: CompileEnv<'a>,
@@ -66,6 +67,14 @@ impl<'a> Compilation<'a> {
 
     pub fn reports_access(&self, op: Op) -> bool {
         self.env.has_schedule && op.accesses_variable()
+    }
+
+    /// Whether the op is a call that a trace would hold. The answer does not depend on whether this run has one, so
+    /// neither does what the optimizer makes of the method.
+    pub fn reports_call(&self, caller: &Method, op: Op) -> bool {
+        let (Op::Invoke(kind, symbol), true) = (op, self.env.has_schedule) else { return false };
+        let callee = self.env.metaspace.linked_method(caller, symbol, kind);
+        callee.is_ok_and(|callee| is_reported_call(self.env.metaspace, caller, callee))
     }
 
     pub fn deoptimizes_a_lot(&self) -> bool {

@@ -13,6 +13,7 @@ const MAX_NAMED_OBJECTS: u32 = 2000;
 #[derive(Default)]
 pub struct Observations {
     by_address: FxHashMap<Oop, Observed>,
+    addresses: FxHashMap<ObjectId, Oop>,
     /// How often each name has been asked for.
     name_uses: FxHashMap<String, u32>,
     names: FxHashMap<ObjectId, String>,
@@ -39,6 +40,11 @@ impl Recorder<'_> {
     #[inline(always)]
     pub fn observed(self, object: Oop) -> Option<Observed> {
         self.journal.trace.as_ref()?.objects.borrow().by_address.get(&object).copied()
+    }
+
+    /// `None` once it has been reclaimed.
+    pub(super) fn address_of(self, id: ObjectId) -> Option<Oop> {
+        self.journal.trace.as_ref()?.objects.borrow().addresses.get(&id).copied()
     }
 
     /// Whether the viewer shows its lock by default.
@@ -92,12 +98,18 @@ impl Recorder<'_> {
     #[inline]
     pub fn follow_move(self, from: Oop, to: Oop) {
         self.update_observations(|objects| {
-            objects.by_address.remove(&from).map(|observed| objects.by_address.insert(to, observed))
+            let observed = objects.by_address.remove(&from)?;
+            objects.addresses.insert(observed.id, to);
+            objects.by_address.insert(to, observed)
         });
     }
 
     pub fn forget(self, object: Oop) {
-        self.update_observations(|objects| objects.names.remove(&objects.by_address.remove(&object)?.id));
+        self.update_observations(|objects| {
+            let id = objects.by_address.remove(&object)?.id;
+            objects.addresses.remove(&id);
+            objects.names.remove(&id)
+        });
     }
 
     /// Notes whether only the library has so far locked or hashed the object.
@@ -111,6 +123,7 @@ impl Recorder<'_> {
         let add = |objects: &mut Observations| {
             let id = ObjectId(objects.count);
             objects.count += 1;
+            objects.addresses.insert(id, object);
             objects.by_address.insert(object, Observed { id, internal: true, of_program, nameless: true });
             id
         };
@@ -122,7 +135,7 @@ impl Recorder<'_> {
     }
 
     fn define_object(self, id: ObjectId, object: Oop, size: u64, inferred: Option<String>) {
-        let class = self.metaspace().klass_of(object).display_name();
+        let class = self.known_class(object);
         self.update_observations(|objects| {
             let stem = inferred.as_ref().unwrap_or(&class);
             let uses = *objects.name_uses.entry(stem.clone()).and_modify(|uses| *uses += 1).or_insert(1);

@@ -17,13 +17,18 @@ const MAX_DEPTH: u32 = 2;
 impl<'a> Recorder<'a> {
     /// For messages: `account (Account)`.
     pub fn describe_object(self, object: Oop) -> String {
+        let class = self.known_class(object);
+        let name = self.infer_name(object).or_else(|| self.recorded_name(object));
+        name.map_or_else(|| format!("an instance of {class}"), |name| format!("{name} ({class})"))
+    }
+
+    /// The name of the class by which the program knows the object.
+    pub(super) fn known_class(self, object: Oop) -> String {
         let klass = self.metaspace().klass_of(object);
         // A thread parks on the synchronizer inside a lock, latch or semaphore; the program knows only the outside.
         let outer = klass.name.split_once('$').filter(|(_, inner)| inner.ends_with("Sync"));
         let outer = outer.and_then(|(outer, _)| self.metaspace().loaded(outer));
-        let class = outer.filter(|outer| outer.origin == KlassOrigin::Library).unwrap_or(klass).display_name();
-        let name = self.infer_name(object).or_else(|| self.recorded_name(object));
-        name.map_or_else(|| format!("an instance of {class}"), |name| format!("{name} ({class})"))
+        outer.filter(|outer| outer.origin == KlassOrigin::Library).unwrap_or(klass).display_name()
     }
 
     pub fn infer_name(self, object: Oop) -> Option<String> {

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use hotglass_trace::event::{EventKind, Frame};
 use hotglass_trace::ids::ThreadId;
 
-use super::Recorder;
+use super::{Recorder, TraceState};
 use crate::threads::JavaThread;
 
 /// If they are all the library's, the program's innermost frame is recorded too.
@@ -16,6 +16,12 @@ pub struct RecordedStack {
     /// As the trace last gave them, outermost first.
     frames: RefCell<Vec<Frame>>,
     is_frozen: Cell<bool>,
+}
+
+/// A thread's frames at one moment, outermost first.
+pub(super) struct Stack {
+    frames: Vec<Frame>,
+    truncated: bool,
 }
 
 impl Recorder<'_> {
@@ -30,6 +36,11 @@ impl Recorder<'_> {
 
     pub fn record_stack(self, thread: &JavaThread, internal: bool) {
         let Some(trace) = &self.journal.trace else { return };
+        self.release_held_steps(trace);
+        self.append_stack(trace, thread.id, self.stack_of(thread), internal);
+    }
+
+    pub(super) fn stack_of(self, thread: &JavaThread) -> Stack {
         let mut walk = self.universe.visible_frames(thread).map(|frame| Frame {
             method: frame.method.id,
             bci: frame.method.code.bci(frame.index),
@@ -43,8 +54,12 @@ impl Recorder<'_> {
         }
         let truncated = current.len() > MAX_FRAMES || walk.next().is_some();
         current.reverse();
+        Stack { frames: current, truncated }
+    }
 
-        let mut recorded = trace.stacks.of(thread.id).frames.borrow_mut();
+    pub(super) fn append_stack(self, trace: &TraceState, thread: ThreadId, stack: Stack, internal: bool) {
+        let Stack { frames: current, truncated } = stack;
+        let mut recorded = trace.stacks.of(thread).frames.borrow_mut();
         if *recorded == current {
             return;
         }
@@ -52,6 +67,6 @@ impl Recorder<'_> {
         let frames = current[kept..].to_vec();
         frames.iter().for_each(|frame| self.define_method(frame.method));
         *recorded = current;
-        self.emit(thread.id, internal, || EventKind::StackChanged { kept: kept as u32, frames, truncated });
+        self.append(trace, thread, internal, EventKind::StackChanged { kept: kept as u32, frames, truncated });
     }
 }

@@ -3,7 +3,7 @@
 use hotglass_classfile::Op;
 use hotglass_trace::event::{DeoptCause, Register};
 
-use crate::code::{RuntimeEntry, resume_generated_code};
+use crate::code::{Resume, RuntimeEntry, resume_generated_code};
 use crate::crash::{crash, fault};
 use crate::interpreter::Transfer;
 use crate::jit::PATCH_SIZE;
@@ -45,6 +45,14 @@ impl<'a> Thread<'a> {
                     continue;
                 }
                 RuntimeEntry::Access => self.interpreter().report_access(),
+                RuntimeEntry::RecordCall => {
+                    self.record_call();
+                    continue;
+                }
+                RuntimeEntry::RecordReturn => {
+                    self.record_return();
+                    continue;
+                }
                 RuntimeEntry::CardProbe => {
                     self.vm.heap.record_compiled_barrier(self.current, Address(registers.get(Register::Rax)));
                     continue;
@@ -69,6 +77,9 @@ impl<'a> Thread<'a> {
                 RuntimeEntry::UncommonTrap => return Transfer::Interpret(self.jit().uncommon_trap()),
                 RuntimeEntry::Deoptimize => {
                     registers.set_frame(registers.fp(), registers.sp(), registers.pc() - PATCH_SIZE);
+                    if self.top_frame().site().is_some_and(|site| matches!(site.resume, Resume::NextOp(_))) {
+                        self.record_return();
+                    }
                     return Transfer::Interpret(self.jit().deoptimize(DeoptCause::Dependency, true));
                 }
             };

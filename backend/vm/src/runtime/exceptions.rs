@@ -76,10 +76,12 @@ impl<'a> Thread<'a> {
             if self.top_frames().any(|frame| holds_lock(frame) || self.handler_in(frame).is_some()) {
                 self.jit().deoptimize(DeoptCause::Exception, code.deoptimizations.admits_another());
             } else {
+                self.recorder.record_thrown_calls(self.java_thread, self.registers().fp());
                 self.pop_frame(self.registers().fp());
             }
             return Transfer::Throw;
         }
+        self.recorder.record_thrown_calls(self.java_thread, frame.fp);
         let Some(handler) = self.handler_in(frame) else {
             for record in frame.lock_records().rev().filter(|record| record.object(self.memory()).is_some()) {
                 self.locker().unlock(record, Site::Runtime);

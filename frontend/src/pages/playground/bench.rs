@@ -10,6 +10,7 @@ use super::draft::Draft;
 use crate::address;
 use crate::load::Source;
 use crate::moment::Moment;
+use crate::races::RacingLine;
 
 #[derive(Clone)]
 pub struct Bench {
@@ -29,6 +30,9 @@ pub struct Bench {
     pub compares: bool,
     pub is_searching: bool,
     pub line: Option<u32>,
+    races_of_run: Vec<RacingLine>,
+    /// They hold for the draft until it is edited.
+    races_of_search: Vec<RacingLine>,
 }
 
 pub enum Change {
@@ -40,6 +44,8 @@ pub enum Change {
     Open(Source),
     Search(bool),
     Line(Option<u32>),
+    RacesOfRun(Vec<RacingLine>),
+    RacesOfSearch(Vec<RacingLine>),
 }
 
 impl Reducible for Bench {
@@ -64,6 +70,8 @@ impl Reducible for Bench {
             Change::Search(is_searching) => bench.is_searching = is_searching,
             Change::Line(line) if line == self.line => return self,
             Change::Line(line) => bench.line = line,
+            Change::RacesOfRun(lines) => bench.races_of_run = lines,
+            Change::RacesOfSearch(lines) => bench.races_of_search = lines,
         }
         bench.into()
     }
@@ -83,12 +91,23 @@ impl Bench {
             compares: false,
             is_searching: false,
             line: None,
+            races_of_run: Vec::new(),
+            races_of_search: Vec::new(),
         }
     }
 
     /// Whether the run on the screen is of other code or settings than the draft.
     pub fn is_outdated(&self) -> bool {
         self.requests[0].as_ref().is_some_and(|shown| *shown != self.request)
+    }
+
+    /// Each line of the draft once.
+    pub fn racing_lines(&self) -> Vec<RacingLine> {
+        let of_run = self.races_of_run.iter().filter(|_| !self.is_outdated());
+        let mut lines: Vec<RacingLine> = of_run.chain(&self.races_of_search).cloned().collect();
+        lines.sort_by_key(|racing| racing.line);
+        lines.dedup_by_key(|racing| racing.line);
+        lines
     }
 
     /// It stays while the reader mends it, and goes if the draft is again the program on the screen.
@@ -106,6 +125,7 @@ impl Bench {
         self.request = self.draft.request(&self.original).into();
         // What a search has found, or failed to find, says nothing of the new program.
         self.is_searching = false;
+        self.races_of_search.clear();
     }
 
     fn open(&mut self, source: Source) {

@@ -7,18 +7,20 @@ use web_sys::js_sys::Reflect;
 use yew::prelude::*;
 
 use crate::hosting;
+use crate::races::RacingLine;
 
 #[derive(Properties, PartialEq)]
 pub struct EditorProps {
     /// What it starts with.
     pub text: AttrValue,
     pub errors: Vec<Diagnostic>,
+    pub races: Vec<RacingLine>,
     pub line: Option<u32>,
     pub write: Callback<String>,
 }
 
 #[component]
-pub fn Editor(EditorProps { text, errors, line, write }: &EditorProps) -> Html {
+pub fn Editor(EditorProps { text, errors, races, line, write }: &EditorProps) -> Html {
     let has_failed = use_state(|| false);
     use_effect_with(has_failed.setter(), |has_failed| {
         let (has_failed, script) = (has_failed.clone(), document().create_element("script").ok());
@@ -36,7 +38,7 @@ pub fn Editor(EditorProps { text, errors, line, write }: &EditorProps) -> Html {
         write.filter_reform(|event: Event| Reflect::get(&event.target()?.into(), &"value".into()).ok()?.as_string());
     html! {
         <java-editor {text} errors={serde_json::to_string(errors).ok()} line={line.map(|line| line.to_string())}
-            onchange={move |event| _ = onchange.emit(event)}>
+            races={serde_json::to_string(races).ok()} onchange={move |event| _ = onchange.emit(event)}>
             <p class="gap">{ if *has_failed { "The editor could not be loaded. Is the server still running?" } else { "Loading the editor…" } }</p>
         </java-editor>
     }

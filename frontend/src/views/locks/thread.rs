@@ -68,7 +68,7 @@ fn marker(thread: &Thread) -> Option<Html> {
     })
 }
 
-pub fn bystanders(scene: &Scene, threads: &[ThreadId]) -> Option<Html> {
+pub fn roll_call(scene: &Scene, label: &'static str, threads: &[ThreadId]) -> Option<Html> {
     let chip = |id: &ThreadId| {
         let activity = Activity::of(scene.state, *id).map(Activity::word);
         html! { <span data-origin={key(*id)}>{ scene.thread_name(*id) }{ " " }{ activity }</span> }
@@ -77,7 +77,7 @@ pub fn bystanders(scene: &Scene, threads: &[ThreadId]) -> Option<Html> {
     (!threads.is_empty()).then(|| {
         html! {
             <p class="bystanders muted">
-                <span>{ "Other threads:" }</span>
+                <span>{ label }</span>
                 { for threads.iter().take(MAX_BYSTANDERS).map(chip) }
                 if left_out > 0 { <span>{ format!("and {left_out} more") }</span> }
             </p>

@@ -116,6 +116,16 @@ impl<'p> Emitter<'p> {
                 self.masm.call_runtime(RuntimeEntry::Access);
                 self.site(value, false);
             }
+            Operator::RecordCall | Operator::RecordReturn if !self.compilation.env.records_calls => {}
+            Operator::RecordCall => {
+                self.masm.call_runtime(RuntimeEntry::RecordCall);
+                self.site(value, false);
+            }
+            Operator::RecordReturn => {
+                node.inputs.iter().for_each(|&result| self.put(Rax, result));
+                self.masm.call_runtime(RuntimeEntry::RecordReturn);
+                self.site(value, false);
+            }
             Operator::Call { method, is_virtual } => self.call(value, method, is_virtual),
             Operator::Execute => self.execute(value),
             Operator::FreeRecord(record) => {

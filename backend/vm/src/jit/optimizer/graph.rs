@@ -98,6 +98,10 @@ pub enum Operator {
         method: MethodId,
         is_virtual: bool,
     },
+    /// In a run with a schedule, these two enclose a call into the library, inlined or not. The second takes its result.
+    /// They have code only if the run is recorded.
+    RecordCall,
+    RecordReturn,
     /// Has the interpreter execute the op.
     Execute,
     /// These three have the offset of a lock record from rbp.

@@ -192,7 +192,9 @@ impl Current<'_> {
         let values = [store.hidden, self.memory().load(store.basic_type, store.address)];
         let (variable, [value, in_memory]) = match self.monitor_word_of(store) {
             Some(word) => (word.name(self.recorder), values.map(|bits| word.value_text(self.universe, bits))),
-            None => (self.variable_name(store.place), values.map(|bits| self.value_text(store.basic_type, bits))),
+            None => {
+                (self.variable_name(store.place), values.map(|bits| self.recorder.value_text(store.basic_type, bits)))
+            }
         };
         BufferedStore { variable, value, in_memory, position: store.position }
     }

@@ -1,6 +1,6 @@
 //! Calls and inlining, and the start and end of a method.
 
-use hotglass_classfile::{BasicType, InvokeKind, Kind};
+use hotglass_classfile::{BasicType, InvokeKind, Kind, Op};
 use hotglass_trace::event::{TrapAction, TrapReason};
 
 use super::{Next, Parser};
@@ -34,13 +34,28 @@ impl<'a> Parser<'_, 'a> {
 
         let is_virtual = kind == InvokeKind::Virtual && resolved.is_virtual();
         let target = if is_virtual { self.only_target(resolved, &mut arguments[0]) } else { Some(resolved) };
+        // After the guards, since the interpreter would report a call that it had to repeat.
+        let is_reported = self.compilation.reports_call(self.method, Op::Invoke(kind, symbol));
+        if is_reported {
+            self.add_with_state(Operator::RecordCall, None, &[], Resume::Op);
+        }
+        let next = self.call_or_inline(resolved, target, &arguments);
+        if is_reported && !matches!(next, Next::Nowhere) {
+            let result = resolved.result.map(|kind| self.pop(kind));
+            self.add_with_state(Operator::RecordReturn, None, result.as_slice(), Resume::Never);
+            result.into_iter().for_each(|result| self.push(result));
+        }
+        Ok(next)
+    }
+
+    fn call_or_inline(&mut self, resolved: &'a Method, target: Option<&'a Method>, arguments: &[Value]) -> Next {
         if let Some((callee, flow)) = target.and_then(|callee| Some((callee, self.inlinable(callee)?))) {
-            return Ok(self.inline(callee, flow, &arguments));
+            return self.inline(callee, flow, arguments);
         }
         let call = Operator::Call { method: target.unwrap_or(resolved).id, is_virtual: target.is_none() };
-        let result = self.add_with_state(call, resolved.result, &arguments, Resume::NextOp(resolved.result));
+        let result = self.add_with_state(call, resolved.result, arguments, Resume::NextOp(resolved.result));
         self.push(result);
-        Ok(Next::Op(self.index + 1))
+        Next::Op(self.index + 1)
     }
 
     /// The one method that a virtual call will run: known from the receiver, from the class hierarchy, or else

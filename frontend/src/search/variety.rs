@@ -1,0 +1,108 @@
+//! The data races and the different outputs that a search has met. Each opens a run that has it.
+
+use std::rc::Rc;
+
+use hotglass_api::RunRequest;
+use hotglass_explain::narration::count;
+use hotglass_trace::exploration::{ProgramOutput, Race, RacingAccess, SearchReport};
+use hotglass_trace::settings::Settings;
+use yew::prelude::*;
+
+use crate::load::{Arrival, Origin, Source};
+use crate::races;
+use crate::widgets::grouped;
+
+const MAX_LISTED: usize = 20;
+const MAX_OUTPUT_LINES: usize = 4;
+const MAX_LINE_CHARACTERS: usize = 120;
+
+#[derive(Properties, PartialEq)]
+pub struct VarietyProps {
+    /// The program that was searched.
+    pub request: RunRequest,
+    pub report: Rc<SearchReport>,
+    pub open: Callback<Source>,
+    pub is_open: bool,
+}
+
+#[component]
+pub fn Variety(props: &VarietyProps) -> Html {
+    let SearchReport { races, outcomes, .. } = &*props.report;
+    let more = |total: usize| {
+        (total > MAX_LISTED).then(|| html! { <li class="muted">{ format!("and {} more", total - MAX_LISTED) }</li> })
+    };
+    let shared_lines = shared_lines(outcomes);
+    html! {
+        <>
+            if !races.is_empty() {
+                <details class="variety races" open={props.is_open}>
+                    <summary>{ count(races.len() as u64, "data race", "data races") }</summary>
+                    <ul>{ for races.iter().take(MAX_LISTED).map(|race| props.race(race)) }{ more(races.len()) }</ul>
+                </details>
+            }
+            if outcomes.len() > 1 {
+                <details class="variety outcomes" open={props.is_open}>
+                    <summary>{ format!("{} different outputs", outcomes.len()) }</summary>
+                    <ul>{ for outcomes.iter().take(MAX_LISTED).map(|it| props.outcome(it, shared_lines)) }{ more(outcomes.len()) }</ul>
+                    <p class="muted">{ "The counts are the search's, and say little of how often a real JVM prints each." }</p>
+                </details>
+            }
+        </>
+    }
+}
+
+impl VarietyProps {
+    fn race(&self, race: &Race) -> Html {
+        let side = |access: &RacingAccess| {
+            let place = races::place_of(access).map_or_else(|| access.at.clone(), |(_, line)| format!("line {line}"));
+            html! { <span title={access.at.clone()}>{ format!("{} {}s at {place}", access.thread, access.kind) }</span> }
+        };
+        let lines = races::of_search(race).map(|sides| sides.map(|side| side.line)).unwrap_or_default();
+        let origin = format!("The search found a data race on {} in this schedule.", race.variable);
+        html! {
+            <li><button onclick={self.opener(&race.settings, Arrival::AtRace(lines), origin)}>
+                <span><code>{ &race.variable }</code>{ ": " }{ side(&race.first) }{ ", " }{ side(&race.second) }</span>
+            </button></li>
+        }
+    }
+
+    fn outcome(&self, outcome: &ProgramOutput, shared_lines: usize) -> Html {
+        let schedules =
+            format!("{} {}", grouped(outcome.schedules), if outcome.schedules == 1 { "schedule" } else { "schedules" });
+        let origin = format!("The search got this output from {schedules}, of which this is one.");
+        html! {
+            <li><button onclick={self.opener(&outcome.settings, Arrival::AtLastOutput, origin)}>
+                <code>{ quote(&outcome.output, shared_lines) }</code><span class="muted">{ schedules }</span>
+            </button></li>
+        }
+    }
+
+    fn opener(&self, settings: &Settings, arrival: Arrival, text: String) -> Callback<MouseEvent> {
+        let request = Box::new(RunRequest { settings: Some(settings.clone()), ..self.request.clone() });
+        let source = Source::Variation { request, arrival, origin: Origin { text, search: Some(self.report.clone()) } };
+        self.open.reform(move |_| source.clone())
+    }
+}
+
+/// How many lines all the outputs begin with.
+fn shared_lines(outcomes: &[ProgramOutput]) -> usize {
+    let Some((first, others)) = outcomes.split_first() else { return 0 };
+    let shared =
+        |other: &ProgramOutput| first.output.lines().zip(other.output.lines()).take_while(|(a, b)| a == b).count();
+    others.iter().map(shared).min().unwrap_or_default()
+}
+
+/// A long output is quoted from where it can differ from the others.
+fn quote(output: &str, shared_lines: usize) -> String {
+    let total = output.lines().count();
+    let skipped = if total > MAX_OUTPUT_LINES { shared_lines } else { 0 };
+    let lines = output.lines().skip(skipped).take(MAX_OUTPUT_LINES);
+    let lines = lines.map(|line| match line.char_indices().nth(MAX_LINE_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line.to_owned(),
+    });
+    let ellipsis = |is_needed: bool| is_needed.then(|| "…".to_owned());
+    let quoted: Vec<String> =
+        ellipsis(skipped > 0).into_iter().chain(lines).chain(ellipsis(total > skipped + MAX_OUTPUT_LINES)).collect();
+    if total == 0 { "(nothing)".to_owned() } else { quoted.join("\n") }
+}

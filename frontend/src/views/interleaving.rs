@@ -1,0 +1,154 @@
+//! The threads side by side, one step to a row: which lines interleaved, and what each read or wrote.
+
+mod heading;
+mod links;
+mod row;
+
+use hotglass_explain::interleaving::{Interleaving, Layout, Mark, Row};
+use hotglass_explain::narration::count;
+use hotglass_trace::event::{Event, EventKind, ParkReason};
+use hotglass_trace::record::FindingKind;
+use hotglass_trace::recording::Recording;
+use yew::prelude::*;
+
+use self::links::{Link, Links};
+use super::simplifications;
+use crate::player::{Action, PlayerHandle, on, use_player};
+use crate::scene::Scene;
+use crate::tools::RecordAccesses;
+use crate::widgets::{Scroller, excerpt_range, excerpt_within};
+
+/// Rows on either side of the current one.
+const REACH: usize = 40;
+
+const SIMPLIFICATIONS: [&str; 5] = [
+    "A step is shown if several threads use its variable or object. That is judged by names, which are inferred.",
+    "Reads and writes are recorded from the moment a second thread starts, and not for final fields or inside the library.",
+    "An arrow is drawn only where it tells a thread something new. What it implies for later steps is not drawn.",
+    "A store is shown in the store buffer only if it stays there across a switch. Others go straight to memory.",
+    "After 10,000 steps, the trace keeps only the first and last 24 between two other events, such as switches.",
+];
+
+pub fn shows(_: &Recording, event: &Event) -> bool {
+    use EventKind::*;
+    match &event.kind {
+        Finding { finding } => matches!(finding.kind, FindingKind::LostUpdate | FindingKind::DataRace),
+        VariableAccessed { .. } | VolatileAccessed { .. } | LibraryCalled { .. } | LibraryReturned { .. } => true,
+        Raced { .. } | Ordered { .. } | UpdateLost { .. } | StoresHeld { .. } | StoresDrained { .. } => true,
+        _ => false,
+    }
+}
+
+/// Whether the run is best seen here: it has a schedule, and what went wrong, if anything, is no matter of monitors.
+pub fn suits_run(scene: &Scene) -> bool {
+    let recording = &scene.recording;
+    let first_finding = scene.index.findings.first().and_then(|seq| recording.event(*seq));
+    let waits_in_library = |seq: u64| {
+        recording.state_at(seq).threads().any(|(_, thread)| {
+            let is_of_program = thread.frames.iter().any(|frame| !scene.is_library(frame));
+            is_of_program && thread.parked == Some(ParkReason::LockSupport)
+        })
+    };
+    has_schedule(recording)
+        && match first_finding.map(|event| (event.seq, &event.kind)) {
+            Some((seq, EventKind::Finding { finding })) => match finding.kind {
+                FindingKind::Deadlock => waits_in_library(seq),
+                FindingKind::BrokenInvariant | FindingKind::Crash => false,
+                _ => true,
+            },
+            _ => scene.index.first_step.is_some(),
+        }
+}
+
+#[component]
+pub fn InterleavingView() -> Html {
+    let (player, every_step, sheet) = (use_player(), use_state(|| false), use_node_ref());
+    let scene = player.scene();
+    // While events arrive, it is made anew only as their number doubles.
+    let version = (player.loaded.is_some(), scene.recording.events().len().checked_ilog2());
+    let interleaving = use_memo(version, |_| Interleaving::of(&scene.recording));
+    let layout = use_memo((version, *every_step), |_| Layout::of(&interleaving, &scene.recording, *every_step));
+
+    let position = layout.position(&interleaving, scene.seq);
+    let centre = position.map_or(0, |(row, _)| row);
+    let drawn = &layout.rows[excerpt_range(REACH, layout.rows.len(), centre)];
+    let rows = row::Rows {
+        player: &player,
+        scene: &scene,
+        interleaving: &interleaving,
+        layout: &layout,
+        current: position.map(|(_, step)| step),
+        first_drawn: drawn.first().map_or(0, |row| row.steps()[0]),
+    };
+    let toggle = {
+        let every_step = every_step.clone();
+        move |_| every_step.set(!*every_step)
+    };
+    html! {
+        <div class="interleaving" style={format!("--columns:{}", layout.columns.len().max(1))}>
+            <div class="landmarks">
+                if has_schedule(&scene.recording) {
+                    { landmarks(&player, &interleaving) }
+                } else {
+                    <span class="muted">{ "This run follows a seed, so it has no reads, writes or library calls." }</span>
+                    <RecordAccesses label="Run with them" />
+                }
+                <label class="muted every-step" title="Also show what only one thread uses, and unfold long stretches">
+                    <input type="checkbox" checked={*every_step} onchange={toggle} />{ "Every step" }
+                </label>
+            </div>
+            { heading::columns(&scene, &interleaving, &layout) }
+            <Scroller follow={scene.seq << 1 | u64::from(*every_step ^ version.0)} looks_back=true>
+                <div class="weave" ref={&sheet}>
+                    { excerpt_within(REACH, &layout.rows, centre, |number, _| rows.draw(number)) }
+                    if layout.rows.is_empty() { <p class="gap">{ "No thread does anything here that another could notice." }</p> }
+                    <Links sheet={sheet.clone()} links={links(&interleaving, &layout, drawn)} />
+                </div>
+            </Scroller>
+            <div class="legend muted">
+                if !layout.orders.is_empty() { <span class="order">{ "happens-before" }</span> }
+                if !interleaving.races.is_empty() { <span class="race">{ "data race" }</span> }
+                if layout.folded_threads > 0 {
+                    <span>{ count(layout.folded_threads as u64, "other thread is", "other threads are") }{ " folded" }</span>
+                }
+                { simplifications("What this view leaves out", &SIMPLIFICATIONS) }
+            </div>
+        </div>
+    }
+}
+
+fn has_schedule(recording: &Recording) -> bool {
+    recording.header().is_some_and(|header| header.settings.schedule.is_some())
+}
+
+/// Buttons for the steps that tell the story, which may be far apart.
+fn landmarks(player: &PlayerHandle, interleaving: &Interleaving) -> Html {
+    let marked = [
+        (Mark::OutdatedRead, "the read"),
+        (Mark::Buffered, "the buffered store"),
+        (Mark::BreakingSwitch, "the switch"),
+        (Mark::LastSwitch, "the last preemption"),
+        (Mark::LostWrite, "the lost write"),
+    ];
+    let marked = marked.into_iter().map(|(mark, label)| (interleaving.first_marked(mark), label));
+    let has_lost_update = interleaving.first_marked(Mark::LostWrite).is_some();
+    let race = interleaving.races.first().filter(|_| !has_lost_update).map(|(_, later)| &interleaving.steps[*later]);
+    let all = marked.chain([(race, "the race"), (interleaving.first_finding(), "the failure")]);
+    let mut landmarks: Vec<(u64, &str)> = all.filter_map(|(step, label)| Some((step?.last, label))).collect();
+    landmarks.sort();
+    html! {
+        <>
+            <span class="muted">{ if landmarks.is_empty() { "Time runs downwards. Click a step to go there." } else { "Go to" } }</span>
+            for (seq, label) in landmarks {
+                <button class="link" onclick={on(player, move |_| Action::Seek(seq))}>{ label }</button>
+            }
+        </>
+    }
+}
+
+fn links(interleaving: &Interleaving, layout: &Layout, drawn: &[Row]) -> Vec<Link> {
+    let steps = drawn.first().map_or(0, |row| row.steps()[0])..=drawn.last().map_or(0, |row| row.steps()[0]);
+    let orders = layout.orders.iter().map(|order| Link { from: order.from, to: order.to, is_race: false });
+    let races = interleaving.races.iter().map(|&(from, to)| Link { from, to, is_race: true });
+    orders.chain(races).filter(|link| steps.contains(&link.from) && steps.contains(&link.to)).collect()
+}

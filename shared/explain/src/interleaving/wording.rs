@@ -1,0 +1,127 @@
+//! A step in a few words, for a place that already says whose it is.
+
+use hotglass_trace::event::{BufferedStore, CallResult, EventKind, ParkReason, WaitEnd};
+use hotglass_trace::ids::ObjectId;
+use hotglass_trace::recording::Recording;
+
+use super::{Deed, Mark, Step};
+use crate::narration::{Sentence, call_text, code, count, duration, object_name};
+use crate::say;
+
+const MAX_QUOTED_CHARACTERS: usize = 40;
+const MAX_LISTED_STORES: usize = 3;
+
+impl Step {
+    pub fn words(&self, recording: &Recording) -> Sentence {
+        use EventKind::*;
+        let call_on = |object: ObjectId, method: &str| code(&format!("{}.{method}()", object_name(recording, object)));
+        match &self.deed {
+            Deed::Unrecorded { variable, written } => {
+                return say![if *written { "write " } else { "read " }, code(variable)];
+            }
+            Deed::DrainStores(stores) => {
+                return say![list(stores), if stores.len() == 1 { " reaches memory" } else { " reach memory" }];
+            }
+            Deed::Preempt(preempted) => return say![*preempted, " is preempted, and ", self.thread, " runs"],
+            Deed::LeftOut(steps) => return say![count(*steps, "step", "steps"), " not recorded"],
+            _ => {}
+        }
+        let Some(event) = recording.event(self.last) else { return say![] };
+        match event.kind {
+            VariableAccessed { ref variable, ref value, written }
+            | VolatileAccessed { ref variable, ref value, written } => {
+                let (verb, sign) = if written { ("write ", " = ") } else { ("read ", " → ") };
+                say![verb, code(variable), sign, code(value)]
+            }
+            LibraryCalled { ref call } => {
+                say![
+                    code(&call_text(call)),
+                    if self.deed == (Deed::Call { waits: true }) { " waits…" } else { " begins…" }
+                ]
+            }
+            LibraryReturned { ref call, ref result } => {
+                let is_resumed = self.seq == self.last;
+                let result = match result {
+                    CallResult::Void => say![if is_resumed { " returns" } else { "" }],
+                    CallResult::Value(value) => say![" → ", code(value)],
+                    CallResult::Threw(class) => say![" throws ", code(class)],
+                };
+                say![if is_resumed { "…" } else { "" }, code(&call_text(call)), result]
+            }
+            LockAcquired { object, .. } => say!["lock ", object],
+            UnlockRequested { object, .. } | LockReleased { object, .. } => say!["unlock ", object],
+            WaitStarted { object, .. } => say![call_on(object, "wait"), " waits…"],
+            WaitEnded { object, end } => {
+                let end = match end {
+                    WaitEnd::Notified => " returns",
+                    WaitEnd::TimedOut => " times out",
+                    WaitEnd::Spurious => " returns spuriously",
+                    WaitEnd::Interrupted => " is interrupted",
+                };
+                say!["…", call_on(object, "wait"), end]
+            }
+            Notified { object, all, waiters } => {
+                let woken = if waiters == 0 { "nobody".to_owned() } else { count(waiters.into(), "thread", "threads") };
+                say![call_on(object, if all { "notifyAll" } else { "notify" }), " wakes ", woken]
+            }
+            Parked { reason, timeout_nanos } => self.parked(recording, reason, timeout_nanos),
+            WokeSpuriously {} => say!["wakes spuriously"],
+            ThreadStarted { started } => say!["start ", started],
+            Interrupted { target } => say!["interrupt ", target],
+            ThreadStateChanged { .. } => say!["ends"],
+            Output { ref text, .. } => {
+                let line = text.trim().lines().next().unwrap_or_default();
+                let quote: String = line.chars().take(MAX_QUOTED_CHARACTERS).collect();
+                say!["print ", code(&quote), if quote.len() < text.trim().len() { "…" } else { "" }]
+            }
+            StoresHeld { ref stores } => say!["still in the store buffer: ", list(stores)],
+            Finding { ref finding } => say![finding.message.lines().next().unwrap_or_default()],
+            _ => say![event.kind.name()],
+        }
+    }
+
+    /// The source file's name, and the line in it.
+    pub fn line<'a>(&self, recording: &'a Recording) -> Option<(&'a str, u32)> {
+        let (method, bci) = self.at?;
+        let method = recording.method(method)?;
+        Some((method.source_file.as_deref()?, method.line(bci)?))
+    }
+
+    fn parked(&self, recording: &Recording, reason: ParkReason, timeout_nanos: Option<u64>) -> Sentence {
+        let wanted = || recording.state_at(self.seq).thread(self.thread)?.waits_on;
+        match (reason, timeout_nanos) {
+            (ParkReason::Sleep, Some(nanos)) => say!["sleep for ", duration(nanos)],
+            (ParkReason::MonitorEnter, _) => {
+                wanted().map_or_else(|| say!["blocks on a lock"], |lock| say!["blocks on ", lock])
+            }
+            (ParkReason::ClassInitialization, _) => say!["waits for a class to be initialised"],
+            _ => say!["waits in the library"],
+        }
+    }
+}
+
+impl Mark {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Volatile => "volatile",
+            Self::Racing => "data race",
+            Self::OutdatedRead => "will be out of date",
+            Self::LostWrite => "will be lost",
+            Self::UndoingWrite => "undoes the other write",
+            Self::Buffered => "into the store buffer",
+            Self::MissesBufferedStore => "misses a buffered store",
+            Self::BreakingSwitch => "the switch that broke it",
+            Self::LastSwitch => "the last preemption before the failure",
+        }
+    }
+}
+
+fn list(stores: &[BufferedStore]) -> Sentence {
+    let listed = stores.iter().take(MAX_LISTED_STORES).enumerate().fold(say![], |list, (number, store)| {
+        say![list, if number > 0 { ", " } else { "" }, code(&format!("{} = {}", store.variable, store.value))]
+    });
+    match stores.len().saturating_sub(MAX_LISTED_STORES) {
+        0 => listed,
+        more => say![listed, format!(" and {more} more")],
+    }
+}
