@@ -131,6 +131,11 @@ async fn load(source: Source, destination: &Destination) -> Result<(), String> {
                 address::push(&address);
             }
             send(destination, Action::Vary { walkthrough: request.walkthrough, origin });
+            // The player can wait for a finding. The other places are known only once the run has ended.
+            if arrival == Arrival::AtFinding {
+                send(destination, Action::Arrive(arrival));
+                return follow(&id, destination).await;
+            }
             follow(&id, destination).await?;
             send(destination, Action::Arrive(arrival));
             Ok(())

@@ -48,6 +48,8 @@ pub struct Player {
     /// How a run that a tool started came about.
     pub origin: Rc<Origin>,
     pub shows_turns: bool,
+    /// The picture is to go to the first finding, which may be long before the run's end.
+    awaits_finding: bool,
     /// The `seq` of each step of the walkthrough, once its run has ended. A story can go back in time.
     pub chapters: Rc<[u64]>,
     /// The picture shows the `state` after this event.

@@ -28,7 +28,7 @@ pub fn Provenance() -> Html {
     };
     html! {
         <details class="provenance">
-            <summary title="How it differs"><span>{ "Recorded from the Hotglass VM, " }</span><u>{ "not HotSpot" }</u></summary>
+            <summary title="How it differs"><span class="lead">{ "Recorded from the " }</span><span>{ "Hotglass VM, " }</span><u>{ "not HotSpot" }</u></summary>
             <div class="card popover">
                 <p>
                     { format!("The program really ran, and every value here was in memory. But it ran on the Hotglass VM \

@@ -68,7 +68,8 @@ pub struct ViewsProps {
 #[component]
 pub fn Views(ViewsProps { heading }: &ViewsProps) -> Html {
     let player = use_player();
-    let of_run = use_memo(player.loaded.is_some(), |_| view_of_run(&player));
+    let of_run =
+        use_memo((player.loaded.is_some(), player.scene().index.findings.is_empty()), |_| view_of_run(&player));
     // Of two runs side by side, only one has the story.
     let natural = view_of_step(&player).filter(|_| heading.is_none()).or(*of_run).unwrap_or_default();
     let open = chosen_view(&player, natural).unwrap_or(natural);

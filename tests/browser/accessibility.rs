@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::page::Page;
 
 /// An address, and what shows that it has loaded.
-const PLACES: [(&str, &str); 14] = [
+const PLACES: [(&str, &str); 16] = [
     ("/", ".featured .locks"),
     ("/glossary", ".glossary"),
     ("/decode", ".reading"),
@@ -15,6 +15,8 @@ const PLACES: [(&str, &str); 14] = [
     ("/playground?from=jdk-8077392", ".finding"),
     ("/w/contention?at=180", ".monitor dl"),
     ("/w/contention?view=events", ".event"),
+    ("/w/lost-update?at=100000", ".weave .failure"),
+    ("/w/store-buffers", ".store-buffer"),
     ("/w/jdk-8155257?at=100000", ".spaces"),
     ("/w/tiers?at=100000&view=code", ".cache-map"),
     ("/w/jdk-8173361?at=100000", ".bands"),

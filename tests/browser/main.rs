@@ -7,6 +7,7 @@ mod comparison;
 mod compilers;
 mod evidence;
 mod heap;
+mod interleaving;
 mod jvmti;
 mod library;
 mod motion;

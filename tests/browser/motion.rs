@@ -55,7 +55,7 @@ async fn opening_a_view_replays_nothing() {
         open(&page, &format!("/w/{path}"), 0).await;
         page.open_step(step).await;
         started(&page).await;
-        for tab in [6, 1, 2, 3, 4, 5] {
+        for tab in [7, 1, 2, 3, 4, 5, 6] {
             page.click(&format!(".views [role=tab]:nth-child({tab})")).await;
             assert_eq!(started(&page).await, [""; 0], "{path}, tab {tab}");
         }

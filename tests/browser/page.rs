@@ -101,7 +101,11 @@ impl Page {
 
     /// Starts a run of `source` and opens its page.
     pub async fn open_run(&self, source: &str) {
-        let run = self.post(&format!("{}/api/v1/runs", self.origin), &json!({"source": source}));
+        self.open_run_with(source, json!({})).await;
+    }
+
+    pub async fn open_run_with(&self, source: &str, settings: Value) {
+        let run = self.post(&format!("{}/api/v1/runs", self.origin), &json!({"source": source, "settings": settings}));
         self.open(&format!("/r/{}", run["id"].as_str().unwrap())).await;
     }
 

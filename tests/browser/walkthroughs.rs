@@ -66,6 +66,7 @@ async fn step_through(page: &Page, path: &str) {
             "Heap" => &[".spaces .object", ".followed-object"],
             "Compiled code" => &[".method", ".code-cache"],
             "JVMTI" => &[".phase.lit", ".specification", ".deferred"],
+            "Interleaving" => &[".heads .name", ".weave .current", ".weave .source-line"],
             "AOT cache" => &[".three-runs tbody"],
             other => panic!("{path}, step {step} is told in {other}"),
         };

@@ -23,6 +23,7 @@ mod golden;
 mod heap;
 mod hosting;
 mod import;
+mod interleaving;
 mod jdks;
 mod jobs;
 mod jvmti;

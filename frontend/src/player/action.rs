@@ -73,8 +73,8 @@ impl Player {
             }
             Action::Arrive(Arrival::AtStart) => {}
             Action::Arrive(Arrival::AtFinding) => {
-                let first = self.index.borrow().first_of_note(&self.recording.borrow());
-                self.pause_at(first);
+                self.awaits_finding = true;
+                self.go_to_awaited_finding();
             }
             Action::Arrive(Arrival::ChoosingTurns(seq)) => {
                 self.shows_turns = true;
@@ -94,8 +94,12 @@ impl Player {
             Action::Receive(records) => {
                 records.into_iter().for_each(|record| self.recording.borrow_mut().push(record));
                 self.update_index();
+                self.go_to_awaited_finding();
             }
-            Action::LoadEnded(result) => self.loaded = Some(result.and_then(|()| self.go_to_opening())),
+            Action::LoadEnded(result) => {
+                self.loaded = Some(result.and_then(|()| self.go_to_opening()));
+                self.go_to_awaited_finding();
+            }
             Action::Seek(seq) => {
                 self.question = None;
                 self.pause_at(Some(seq));
@@ -154,6 +158,14 @@ impl Player {
                 notes.sort_by_key(|note| note.seq);
                 self.notes = notes.into();
             }
+        }
+    }
+
+    fn go_to_awaited_finding(&mut self) {
+        if self.awaits_finding && (self.loaded.is_some() || !self.index.borrow().findings.is_empty()) {
+            self.awaits_finding = false;
+            let first = self.index.borrow().first_of_note(&self.recording.borrow());
+            self.pause_at(first);
         }
     }
 

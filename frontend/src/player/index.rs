@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hotglass_trace::event::{Event, EventKind};
+use hotglass_trace::event::{Event, EventKind, ParkReason};
 use hotglass_trace::ids::{ObjectId, ThreadId};
 use hotglass_trace::lane::{Lane, extend};
 use hotglass_trace::recording::Recording;
@@ -40,6 +40,8 @@ pub struct Index {
     /// The `seq` of the first access or library call.
     pub first_step: Option<u64>,
     pub has_synchronizers: bool,
+    /// A thread parks in a call that the program made of `java.util.concurrent`.
+    pub parks_in_library: bool,
 }
 
 pub struct ThreadEntry {
@@ -124,6 +126,11 @@ impl Index {
                 self.first_step.get_or_insert(event.seq);
             }
             EventKind::SynchronizerChanged { .. } => self.has_synchronizers = true,
+            EventKind::Parked { reason: ParkReason::LockSupport, .. } => {
+                let mut frames = self.state.thread(event.thread).into_iter().flat_map(|thread| &thread.frames);
+                self.parks_in_library |=
+                    frames.any(|frame| recording.method(frame.method).is_some_and(|it| !it.library));
+            }
             EventKind::Output { .. } => self.output.push(event.seq),
             EventKind::Finding { .. } => {
                 self.findings.push(event.seq);

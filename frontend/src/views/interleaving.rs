@@ -64,8 +64,8 @@ pub fn suits_run(scene: &Scene) -> bool {
 pub fn InterleavingView() -> Html {
     let (player, every_step, sheet) = (use_player(), use_state(|| false), use_node_ref());
     let scene = player.scene();
-    // While events arrive, it is made anew only as their number doubles.
-    let version = (player.loaded.is_some(), scene.recording.events().len().checked_ilog2());
+    // While events arrive, it is made anew only as their number doubles, and at a finding.
+    let version = (player.loaded.is_some(), scene.recording.events().len().checked_ilog2(), scene.index.findings.len());
     let interleaving = use_memo(version, |_| Interleaving::of(&scene.recording));
     let layout = use_memo((version, *every_step), |_| Layout::of(&interleaving, &scene.recording, *every_step));
 

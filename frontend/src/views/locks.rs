@@ -48,6 +48,7 @@ pub fn Locks() -> Html {
         <div class={classes!("locks", motion)}>
             <div class="picture" ref={&picture}>
                 { finding(&scene) }
+                { synchronizers::offer(&scene) }
                 { header::card(&player, &scene, &subject) }
                 <div class="stage">
                     <div class="column">{ column(0) }</div>

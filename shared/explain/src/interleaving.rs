@@ -12,6 +12,7 @@ use hotglass_trace::ids::{MethodId, ThreadId};
 use hotglass_trace::recording::Recording;
 
 pub use self::layout::{Layout, Row};
+pub use self::wording::short_name;
 
 /// Steps are named by their index in `steps`.
 #[derive(Debug, Default)]

@@ -1,6 +1,6 @@
 //! The top of each column: the thread as it is at the current event.
 
-use hotglass_explain::interleaving::{Interleaving, Layout};
+use hotglass_explain::interleaving::{Interleaving, Layout, short_name};
 use hotglass_explain::narration::object_name;
 use hotglass_trace::ids::{ObjectId, ThreadId};
 use hotglass_trace::state::RecordPhase;
@@ -57,7 +57,7 @@ fn store_buffer(scene: &Scene, interleaving: &Interleaving, id: ThreadId) -> Htm
         <div class={classes!("store-buffer", (!stores.is_empty()).then_some("filled"))}>
             <span class="muted">{ if stores.is_empty() { "store buffer: empty" } else { "store buffer:" } }</span>
             for store in stores.iter().take(MAX_STORES) {
-                <p><code>{ format!("{} = {}", store.variable, store.value) }</code>{ " " }<span class="muted">{ format!("(memory: {})", store.in_memory) }</span></p>
+                <p><code>{ format!("{} = {}", short_name(&scene.recording, &store.variable), store.value) }</code>{ " " }<span class="muted">{ format!("(memory: {})", store.in_memory) }</span></p>
             }
             if stores.len() > MAX_STORES { <p class="muted">{ format!("and {} more", stores.len() - MAX_STORES) }</p> }
         </div>

@@ -52,6 +52,9 @@ impl Rows<'_> {
             Row::Fold(_) => false,
         });
         let source = line.filter(|_| !repeats_line).and_then(|(file, number)| self.source_line(file, number));
+        let words = step.words(&scene.recording);
+        let source =
+            source.filter(|source| source.trim_end_matches(';') != words.display(&scene.recording).to_string());
         let is_minor = matches!(step.deed, Deed::End | Deed::LeftOut(_));
         let class = classes!(
             "step",
@@ -64,7 +67,7 @@ impl Rows<'_> {
         html! {
             <button {class} style={self.column_of(step.thread).map(place)} data-step={index.to_string()} onclick={self.seek(step)}>
                 if let Some((file, number)) = line { <span class="number" title={format!("{file}, line {number}")}>{ number }</span> }
-                <span class="deed">{ scene.say(&step.words(&scene.recording)) }</span>
+                <span class="deed">{ scene.say(&words) }</span>
                 { tags(step) }{ self.distant_orders(index) }
                 if let Some(source) = source { <code class="source-line" title={source.to_owned()}>{ source }</code> }
             </button>

@@ -5,6 +5,7 @@ use hotglass_trace::ids::ObjectId;
 use yew::prelude::*;
 
 use crate::scene::Scene;
+use crate::tools::RecordAccesses;
 
 const MAX_CARDS: usize = 12;
 const MAX_WAITERS: usize = 8;
@@ -29,6 +30,19 @@ pub fn cards(scene: &Scene) -> Html {
             </p>
         </section>
     }
+}
+
+/// For a run that uses them, but whose trace does not have their state.
+pub fn offer(scene: &Scene) -> Option<Html> {
+    let has_schedule = scene.recording.header()?.settings.schedule.is_some();
+    (scene.index.parks_in_library && !has_schedule).then(|| {
+        html! {
+            <p class="muted synchronizers-offer">
+                { "Owners and waiters in java.util.concurrent are recorded only with a schedule. " }
+                <RecordAccesses label="Run with one" />
+            </p>
+        }
+    })
 }
 
 fn card(scene: &Scene, id: ObjectId, state: &Synchronizer) -> Html {

@@ -27,7 +27,7 @@ pub fn link(interleaving: &mut Interleaving, recording: &Recording) {
             }
             &EventKind::Ordered { after, position, cause } => {
                 let from = lanes.release(&interleaving.steps, after, position, cause);
-                let to = lanes.around(&interleaving.steps, event.thread, event.seq).1.first().copied();
+                let to = lanes.acquisition(&interleaving.steps, recording, event, cause);
                 let order = from.zip(to).filter(|(from, to)| from < to).map(|(from, to)| Order { from, to, cause });
                 interleaving.orders.extend(order);
             }
@@ -187,6 +187,20 @@ impl Lanes {
             next => next.map(|(&first, _)| first),
         };
         [open_call, next].into_iter().flatten().find(|&index| fits(&steps[index]))
+    }
+
+    /// The step that an `Ordered` event belongs to, or else the first that it holds for.
+    fn acquisition(&self, steps: &[Step], recording: &Recording, event: &Event, cause: OrderCause) -> Option<usize> {
+        let (before, after) = self.around(steps, event.thread, event.seq);
+        let has_just_acquired = |step: &Step| match (cause, &step.deed) {
+            (OrderCause::Volatile, Deed::Read) => step.marks.contains(&Mark::Volatile),
+            (OrderCause::Monitor, Deed::Lock | Deed::Wake) => {
+                let mut since = (step.last..event.seq).filter_map(|seq| recording.event(seq));
+                !since.any(|it| it.thread == event.thread && matches!(it.kind, EventKind::LockRequested { .. }))
+            }
+            _ => false,
+        };
+        before.last().filter(|&&index| has_just_acquired(&steps[index])).or(after.first()).copied()
     }
 
     /// The step in which the thread published its past at `position`, or else the last step of that past.

@@ -17,10 +17,13 @@ impl Step {
         let call_on = |object: ObjectId, method: &str| code(&format!("{}.{method}()", object_name(recording, object)));
         match &self.deed {
             Deed::Unrecorded { variable, written } => {
-                return say![if *written { "write " } else { "read " }, code(variable)];
+                return say![if *written { "write " } else { "read " }, code(short_name(recording, variable))];
             }
             Deed::DrainStores(stores) => {
-                return say![list(stores), if stores.len() == 1 { " reaches memory" } else { " reach memory" }];
+                return say![
+                    list(recording, stores),
+                    if stores.len() == 1 { " reaches memory" } else { " reach memory" }
+                ];
             }
             Deed::Preempt(preempted) => return say![*preempted, " is preempted, and ", self.thread, " runs"],
             Deed::LeftOut(steps) => return say![count(*steps, "step", "steps"), " not recorded"],
@@ -31,7 +34,7 @@ impl Step {
             VariableAccessed { ref variable, ref value, written }
             | VolatileAccessed { ref variable, ref value, written } => {
                 let (verb, sign) = if written { ("write ", " = ") } else { ("read ", " → ") };
-                say![verb, code(variable), sign, code(value)]
+                say![verb, code(short_name(recording, variable)), sign, code(value)]
             }
             LibraryCalled { ref call } => {
                 say![
@@ -74,7 +77,7 @@ impl Step {
                 let quote: String = line.chars().take(MAX_QUOTED_CHARACTERS).collect();
                 say!["print ", code(&quote), if quote.len() < text.trim().len() { "…" } else { "" }]
             }
-            StoresHeld { ref stores } => say!["still in the store buffer: ", list(stores)],
+            StoresHeld { ref stores } => say!["still in the store buffer: ", list(recording, stores)],
             Finding { ref finding } => say![finding.message.lines().next().unwrap_or_default()],
             _ => say![event.kind.name()],
         }
@@ -116,9 +119,19 @@ impl Mark {
     }
 }
 
-fn list(stores: &[BufferedStore]) -> Sentence {
+/// A static field of the main class goes without that class, as it mostly does in the source.
+pub fn short_name<'a>(recording: &Recording, variable: &'a str) -> &'a str {
+    let main_class = recording.header().and_then(|header| header.program.main_class.rsplit('.').next());
+    main_class.and_then(|class| variable.strip_prefix(class)?.strip_prefix('.')).unwrap_or(variable)
+}
+
+fn list(recording: &Recording, stores: &[BufferedStore]) -> Sentence {
     let listed = stores.iter().take(MAX_LISTED_STORES).enumerate().fold(say![], |list, (number, store)| {
-        say![list, if number > 0 { ", " } else { "" }, code(&format!("{} = {}", store.variable, store.value))]
+        say![
+            list,
+            if number > 0 { ", " } else { "" },
+            code(&format!("{} = {}", short_name(recording, &store.variable), store.value))
+        ]
     });
     match stores.len().saturating_sub(MAX_LISTED_STORES) {
         0 => listed,

@@ -34,7 +34,7 @@
     async seeks() {
       const [times, scrubber] = [[], find(".scrubber input")];
       for (let index = 0; index < 200; index++) {
-        if (index % 50 == 0) find(`[role=tab]:nth-child(${[1, 2, 3, 6][index / 50]})`).click();
+        if (index % 50 == 0) find(`[role=tab]:nth-child(${[1, 2, 3, 7][index / 50]})`).click();
         await pause(40);
         const start = performance.now();
         scrubber.value = Math.floor(((index * 0.618034) % 1) * scrubber.max);

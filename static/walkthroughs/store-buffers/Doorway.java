@@ -1,0 +1,40 @@
+public class Doorway {
+    static boolean aliceWants, bobWants;
+
+    static void alice() {
+        aliceWants = true;
+        if (!bobWants) enter("alice");
+    }
+
+    static void bob() {
+        bobWants = true;
+        if (!aliceWants) enter("bob");
+    }
+
+    static void enter(String name) {
+        System.out.println(name);
+    }
+
+    public static void main(String[] args) {
+        boolean plain = args.length == 0;
+        new Thread(plain ? Doorway::alice
+            : Fenced::alice, "alice").start();
+        new Thread(plain ? Doorway::bob
+            : Fenced::bob, "bob").start();
+    }
+}
+
+class Fenced {
+    static volatile boolean aliceWants;
+    static volatile boolean bobWants;
+
+    static void alice() {
+        aliceWants = true;
+        if (!bobWants) Doorway.enter("alice");
+    }
+
+    static void bob() {
+        bobWants = true;
+        if (!aliceWants) Doorway.enter("bob");
+    }
+}
