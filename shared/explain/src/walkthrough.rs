@@ -37,6 +37,9 @@ pub struct Walkthrough {
     /// Further runs of the program, with other settings.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub variants: Vec<Run>,
+    /// What its run without a defect is called, if that is not the run after a change to HotSpot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run_title: Option<String>,
 }
 
 /// One of the runs that a walkthrough tells of.
@@ -95,6 +98,7 @@ struct FrontMatter {
     settings: Settings,
     #[serde(default)]
     variants: Vec<Run>,
+    run_title: Option<String>,
 }
 
 impl Walkthrough {
@@ -105,7 +109,7 @@ impl Walkthrough {
             .strip_prefix("+++")
             .and_then(|rest| rest.split_once("\n+++"))
             .ok_or_else(|| error("it must begin with front matter between two +++ lines".into()))?;
-        let FrontMatter { title, topic, order, summary, main_class, mut settings, mut variants } =
+        let FrontMatter { title, topic, order, summary, main_class, mut settings, mut variants, run_title } =
             toml::from_str(front_matter.trim_end()).map_err(|cause| error(format!("bad front matter: {cause}")))?;
 
         // So a walkthrough needs no JDK, and repeats exactly.
@@ -132,6 +136,7 @@ impl Walkthrough {
             steps,
             references,
             variants,
+            run_title,
         })
     }
 
@@ -157,10 +162,11 @@ impl Walkthrough {
 
     /// All that it tells of: those of [`Self::runs`], with the variants before the fixed one.
     pub fn named_runs(&self) -> Vec<Run> {
-        let fixed_title = self.settings.defect.map_or(FIXED_TITLE, Defect::fixed_title);
+        let fixed_title =
+            self.run_title.as_deref().unwrap_or(self.settings.defect.map_or(FIXED_TITLE, Defect::fixed_title));
         let of_defect = |defect: Option<Defect>| Run {
             name: run_name(defect),
-            title: defect.map_or(fixed_title, Defect::title).to_owned(),
+            title: defect.map_or(fixed_title, |defect| defect.title()).to_owned(),
             settings: Settings { defect, ..self.settings.clone() },
         };
         let mut runs: Vec<Run> = self.runs().into_iter().map(of_defect).collect();
@@ -206,7 +212,7 @@ impl Walkthrough {
             order: self.order,
             summary: self.summary.clone(),
             steps: self.steps.iter().filter(|step| step.is_in(self.settings.defect)).count(),
-            is_case: self.settings.defect.is_some(),
+            is_case: self.settings.defect.is_some() && self.run_title.is_none(),
         }
     }
 }

@@ -16,6 +16,7 @@ public class Doorway {
     }
 
     public static void main(String[] args) {
+        System.out.println("Who is in?");
         boolean plain = args.length == 0;
         new Thread(plain ? Doorway::alice
             : Fenced::alice, "alice").start();

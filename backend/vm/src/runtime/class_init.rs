@@ -51,6 +51,8 @@ impl<'a> Thread<'a> {
         {
             self.choice_point();
         }
+        // HotSpot publishes the new state under a lock, so whoever sees it also sees the static fields.
+        self.fence();
         self.metaspace().set_init_state(klass, if result.is_ok() { InitState::Initialized } else { InitState::Failed });
         self.vm.initializers.borrow_mut().remove(&klass.id);
         for thread in self.vm.threads.live() {

@@ -22,6 +22,8 @@ struct Collector<'a> {
 struct Progress {
     frames: Vec<Frame>,
     latest_step: Option<usize>,
+    /// The step of a write that loses an update. That is reported before the write is, and should be read after it.
+    announced_write: Option<usize>,
     /// Its delays that have not ended, oldest first.
     buffer: Vec<usize>,
 }
@@ -67,9 +69,11 @@ impl Collector<'_> {
             ThreadSwitched { previous, reason, .. } => self.switch(event, previous, reason),
             _ if self.is_system(event.thread) => {}
 
-            VariableAccessed { written, .. } => _ = self.add(event, if written { Deed::Write } else { Deed::Read }),
-            VolatileAccessed { written, .. } => {
-                self.add(event, if written { Deed::Write } else { Deed::Read }).marks.insert(Mark::Volatile);
+            VariableAccessed { written, .. } => _ = self.access(event, written),
+            VolatileAccessed { written, .. } => _ = self.access(event, written).marks.insert(Mark::Volatile),
+            UpdateLost { .. } => {
+                self.add(event, Deed::Write).marks.insert(Mark::UndoingWrite);
+                self.progress(event.thread).announced_write = self.interleaving.steps.len().checked_sub(1);
             }
             LibraryCalled { .. } => _ = self.add(event, Deed::Call { waits: false }),
             LibraryReturned { .. } => self.end_call(event),
@@ -97,6 +101,15 @@ impl Collector<'_> {
         }
         self.interleaving.steps.push(step);
         &mut self.interleaving.steps[index]
+    }
+
+    fn access(&mut self, event: &Event, written: bool) -> &mut Step {
+        let Some(index) = self.progress(event.thread).announced_write.take().filter(|_| written) else {
+            return self.add(event, if written { Deed::Write } else { Deed::Read });
+        };
+        let step = &mut self.interleaving.steps[index];
+        step.last = event.seq;
+        step
     }
 
     fn switch(&mut self, event: &Event, previous: ThreadId, reason: SwitchReason) {

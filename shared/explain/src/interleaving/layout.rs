@@ -86,10 +86,16 @@ impl Layout {
         Self { columns, folded_threads: folded.len(), rows, orders }
     }
 
-    /// The row and the step that were the last to begin by event `seq`.
+    /// The row and the step that event `seq` ends, or else the last to begin by then.
     pub fn position(&self, interleaving: &Interleaving, seq: u64) -> Option<(usize, usize)> {
         let has_begun = |index: &usize| interleaving.steps[*index].seq <= seq;
         let row = self.rows.partition_point(|row| has_begun(&row.steps()[0])).checked_sub(1)?;
+        if let Some(&Row::Step(above)) = row.checked_sub(1).map(|above| &self.rows[above])
+            && interleaving.steps[above].last == seq
+            && interleaving.steps[self.rows[row].steps()[0]].deed == Deed::Finding
+        {
+            return Some((row - 1, above));
+        }
         let steps = self.rows[row].steps();
         Some((row, steps[steps.partition_point(has_begun) - 1]))
     }
@@ -115,7 +121,7 @@ impl Step {
     }
 
     fn resource<'a>(&self, recording: &'a Recording) -> Option<Resource<'a>> {
-        let event = recording.event(self.seq)?;
+        let event = recording.event(self.last)?;
         match (&self.deed, &event.kind) {
             (Deed::Unrecorded { .. }, _) => None,
             (_, EventKind::VariableAccessed { variable, .. } | EventKind::VolatileAccessed { variable, .. }) => {

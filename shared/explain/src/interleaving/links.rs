@@ -79,10 +79,6 @@ fn mark_lost_update(
     let (read, lost) =
         (mark(interleaving, lanes, read, Mark::OutdatedRead), mark(interleaving, lanes, lost, Mark::LostWrite));
     let steps = &mut interleaving.steps;
-    let mut later = lanes.around(steps, event.thread, event.seq).1.iter().copied();
-    if let Some(write) = later.find(|&index| steps[index].deed == Deed::Write) {
-        steps[write].marks.insert(Mark::UndoingWrite);
-    }
     let between = read.zip(lost).and_then(|(read, lost)| steps.get_mut(read..lost)).unwrap_or_default();
     let leaves = |step: &&mut Step| {
         step.deed == Deed::Preempt(event.thread)
@@ -94,7 +90,7 @@ fn mark_lost_update(
 }
 
 fn mark_delays(Interleaving { steps, delays, .. }: &mut Interleaving, lanes: &Lanes, recording: &Recording) {
-    let access = |step: &Step| match &recording.event(step.seq)?.kind {
+    let access = |step: &Step| match &recording.event(step.last)?.kind {
         EventKind::VariableAccessed { variable, value, .. } | EventKind::VolatileAccessed { variable, value, .. } => {
             Some((variable.as_str(), value.as_str()))
         }

@@ -79,6 +79,7 @@ impl Step {
             }
             StoresHeld { ref stores } => say!["still in the store buffer: ", list(recording, stores)],
             Finding { ref finding } => say![finding.message.lines().next().unwrap_or_default()],
+            UpdateLost { ref variable, .. } => say!["write ", code(short_name(recording, variable))],
             _ => say![event.kind.name()],
         }
     }
