@@ -31,7 +31,7 @@ pub fn Report(ReportProps { open }: &ReportProps) -> Html {
             <div class="verdict">
                 { scene.recording.header().and_then(crate::provenance::library) }
                 if !player.origin.text.is_empty() { <p class="origin">{ &player.origin.text }</p> }
-                <p class="outcome" role="status">{ outcome(&scene, player.loaded.is_some()) }</p>
+                <p class="outcome" role="status">{ outcome(&player, &scene) }</p>
                 { findings(&player, &scene) }
                 if let Some((report, request)) = player.origin.search.clone().zip(player.request()) {
                     <Variety {request} {report} {open} is_open={scene.index.findings.is_empty()} />
@@ -48,13 +48,15 @@ pub fn Report(ReportProps { open }: &ReportProps) -> Html {
     }
 }
 
-fn outcome(scene: &Scene, loaded: bool) -> String {
+fn outcome(player: &PlayerHandle, scene: &Scene) -> String {
     match scene.recording.outcome() {
-        None if loaded => "The trace stops before the run's end.".into(),
+        None if player.loaded.is_some() => "The trace stops before the run's end.".into(),
         None => "Events are still arriving…".into(),
         Some(Outcome::Completed { status: 0 }) if !scene.index.races.is_empty() => {
             "It ran to its end, but its threads raced.".into()
         }
+        // Whether its output is right, only the reader can tell.
+        Some(Outcome::Completed { status: 0 }) if player.origin.search.is_some() => "It ran to its end.".into(),
         Some(Outcome::Completed { status: 0 }) => "It ran to its end, and nothing went wrong.".into(),
         Some(Outcome::Completed { status }) => format!("It exited with status {status}."),
         Some(Outcome::Failed { findings }) if findings.len() == 1 => "Something went wrong:".into(),

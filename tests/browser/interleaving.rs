@@ -19,7 +19,8 @@ async fn a_lost_update_opens_on_its_steps_and_a_click_seeks() {
     assert!(page.text(".weave .breaking").await.contains("the switch that broke it"));
     let deeds = page.texts(".weave .faulty .deed").await;
     assert_eq!((deeds[0].as_str(), deeds.last().unwrap().as_str()), ("read count → 0", "write count = 1"));
-    assert_eq!(page.text(".weave .faulty .source-line").await, "count++;");
+    assert_eq!(page.text(".weave .faulty .source-line .number").await, "5");
+    assert!(page.text(".weave .faulty .source-line").await.ends_with("count++;"));
     page.find(".links .order").await;
     page.find(".links .race").await;
 
@@ -50,8 +51,9 @@ async fn a_store_buffer_fills_and_drains() {
     let page = Page::new().await;
     page.open("/w/store-buffers").await;
     page.open_step("His read misses her write").await;
-    assert!(page.text(".store-buffer.filled").await.ends_with("aliceWants = true (memory: false)"));
-    assert!(page.text(".weave .current").await.contains("misses a buffered store"));
+    assert!(page.text(".store-buffer.filled").await.starts_with("aliceWants = true"));
+    assert!(page.text(".store-buffer.filled .muted").await.ends_with("memory has false"));
+    assert!(page.text(".weave .current").await.contains("misses the store"));
     page.open_step("The store arrives too late").await;
     assert!(!page.has(".store-buffer.filled").await);
 

@@ -16,7 +16,7 @@ fn a_load_that_the_optimizer_merged_moved_or_dropped_is_shown_as_often_as_it_was
         folder.trace("t.hgt").events().iter().filter(|event| is_read(&event.kind)).count()
     };
     for (case, name, in_source, optimized) in
-        [("twice", "Accesses.x", 2, 1), ("in-loop", "Box.value", 5, 1), ("for-nothing", "Accesses.unused", 1, 0)]
+        [("twice", "Accesses.x", 2, 1), ("in-loop", "box.value", 5, 1), ("for-nothing", "Accesses.unused", 1, 0)]
     {
         let counts = ["interpreter", "baseline", "optimized"].map(|tier| reads(case, tier, name));
         assert_eq!(counts, [in_source, in_source, optimized], "{case}");

@@ -142,5 +142,5 @@ fn drawn(trace: &Recording, interleaving: &Interleaving) -> Vec<String> {
 }
 
 fn said(trace: &Recording, step: &Step) -> String {
-    format!("{}: {}", thread_name(trace, step.thread), step.words(trace).display(trace))
+    format!("{}: {}", thread_name(trace, step.thread), step.words(trace).display(trace)).replace('\u{2060}', "")
 }

@@ -54,7 +54,8 @@ pub fn Variety(props: &VarietyProps) -> Html {
 impl VarietyProps {
     fn race(&self, race: &Race) -> Html {
         let side = |access: &RacingAccess| {
-            let place = races::place_of(access).map_or_else(|| access.at.clone(), |(_, line)| format!("line {line}"));
+            let place =
+                races::place_of(access).map_or_else(|| access.at.clone(), |(_, line)| format!("line\u{a0}{line}"));
             html! { <span title={access.at.clone()}>{ format!("{} {}s at {place}", access.thread, access.kind) }</span> }
         };
         let lines = races::of_search(race).map(|sides| sides.map(|side| side.line)).unwrap_or_default();

@@ -85,7 +85,8 @@ pub fn InterleavingView() -> Html {
         move |_| every_step.set(!*every_step)
     };
     html! {
-        <div class="interleaving" style={format!("--columns:{}", layout.columns.len().max(1))}>
+        <div class={classes!("interleaving", (layout.columns.len() > 3).then_some("crowded"))}
+            style={format!("--columns:{}", layout.columns.len().max(1))}>
             <div class="landmarks">
                 if has_schedule(&scene.recording) {
                     { landmarks(&player, &interleaving) }

@@ -14,8 +14,8 @@ const MAX_NAMED_OBJECTS: u32 = 2000;
 pub struct Observations {
     by_address: FxHashMap<Oop, Observed>,
     addresses: FxHashMap<ObjectId, Oop>,
-    /// How often each name has been asked for.
-    name_uses: FxHashMap<String, u32>,
+    /// How often each name has been asked for. The synchronizer inside a lock, which shares its name, counts apart.
+    name_uses: FxHashMap<(String, bool), u32>,
     names: FxHashMap<ObjectId, String>,
     count: u32,
 }
@@ -136,9 +136,10 @@ impl Recorder<'_> {
 
     fn define_object(self, id: ObjectId, object: Oop, size: u64, inferred: Option<String>) {
         let class = self.known_class(object);
+        let is_inner = class != self.metaspace().klass_of(object).display_name();
         self.update_observations(|objects| {
             let stem = inferred.as_ref().unwrap_or(&class);
-            let uses = *objects.name_uses.entry(stem.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+            let uses = *objects.name_uses.entry((stem.clone(), is_inner)).and_modify(|uses| *uses += 1).or_insert(1);
             let name = if uses == 1 && inferred.is_some() { stem.clone() } else { format!("{stem}#{uses}") };
             objects.names.insert(id, name.clone());
             objects.by_address.entry(object).and_modify(|observed| observed.nameless = inferred.is_none());

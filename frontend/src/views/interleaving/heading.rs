@@ -9,7 +9,7 @@ use yew::prelude::*;
 use crate::player::Activity;
 use crate::scene::Scene;
 
-const MAX_STORES: usize = 3;
+const MAX_STORES: usize = 2;
 
 pub fn columns(scene: &Scene, interleaving: &Interleaving, layout: &Layout) -> Html {
     let has_locks = !scene.index.objects().is_empty() || scene.index.has_synchronizers;
@@ -55,9 +55,10 @@ fn store_buffer(scene: &Scene, interleaving: &Interleaving, id: ThreadId) -> Htm
     let stores: Vec<_> = interleaving.store_buffer(id, scene.seq).collect();
     html! {
         <div class={classes!("store-buffer", (!stores.is_empty()).then_some("filled"))}>
-            <span class="muted">{ if stores.is_empty() { "store buffer: empty" } else { "store buffer:" } }</span>
+            if stores.is_empty() { <p class="muted">{ "store buffer: empty" }</p> }
             for store in stores.iter().take(MAX_STORES) {
-                <p><code>{ format!("{} = {}", short_name(&scene.recording, &store.variable), store.value) }</code>{ " " }<span class="muted">{ format!("(memory: {})", store.in_memory) }</span></p>
+                <p><code>{ format!("{} = {}", short_name(&scene.recording, &store.variable), store.value) }</code></p>
+                <p class="muted">{ format!("buffered; memory has {}", store.in_memory) }</p>
             }
             if stores.len() > MAX_STORES { <p class="muted">{ format!("and {} more", stores.len() - MAX_STORES) }</p> }
         </div>

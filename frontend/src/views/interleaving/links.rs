@@ -10,7 +10,8 @@ use crate::dom::{self, Rect};
 const HEAD: i32 = 6;
 /// How far from its target a link runs down the gap between two columns.
 const ORDER_TRACK: i32 = 11;
-const RACE_TRACK: i32 = 6;
+/// Every other race runs a little nearer, so that two dashed lines do not add up to a solid one.
+const RACE_TRACK: i32 = 7;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Link {
@@ -61,7 +62,7 @@ fn route(sheet: &HtmlElement, link: Link) -> Option<String> {
     let (from, to) = (rect(link.from)?, rect(link.to)?);
     let (start, tip, onward) =
         if from.left < to.left { (from.right(), to.left, 1) } else { (from.left, to.right(), -1) };
-    let (track, lift) = if link.is_race { (RACE_TRACK, 5) } else { (ORDER_TRACK, 0) };
+    let (track, lift) = if link.is_race { (RACE_TRACK - 3 * (link.to % 2) as i32, 5) } else { (ORDER_TRACK, 0) };
     let (top, bottom) = (from.bottom() - 10 + lift, to.top + 10 + lift);
     let shaft = format!("M{start} {top}H{}V{bottom}H{tip}", tip - onward * track);
     let back = -onward * HEAD;

@@ -53,8 +53,11 @@ impl Rows<'_> {
         });
         let source = line.filter(|_| !repeats_line).and_then(|(file, number)| self.source_line(file, number));
         let words = step.words(&scene.recording);
-        let source =
-            source.filter(|source| source.trim_end_matches(';') != words.display(&scene.recording).to_string());
+        let said = words.display(&scene.recording).to_string();
+        let source = source.filter(|source| source.trim_end_matches(';') != said && *source != "}");
+        let number = line.map(
+            |(file, number)| html! { <span class="number" title={format!("{file}, line {number}")}>{ number }</span> },
+        );
         let is_minor = matches!(step.deed, Deed::End | Deed::LeftOut(_));
         let class = classes!(
             "step",
@@ -66,10 +69,10 @@ impl Rows<'_> {
         );
         html! {
             <button {class} style={self.column_of(step.thread).map(place)} data-step={index.to_string()} onclick={self.seek(step)}>
-                if let Some((file, number)) = line { <span class="number" title={format!("{file}, line {number}")}>{ number }</span> }
+                if source.is_none() { { number.clone() } }
                 <span class="deed">{ scene.say(&words) }</span>
                 { tags(step) }{ self.distant_orders(index) }
-                if let Some(source) = source { <code class="source-line" title={source.to_owned()}>{ source }</code> }
+                if let Some(source) = source { <code class="source-line" title={source.to_owned()}>{ number }{ source }</code> }
             </button>
         }
     }

@@ -173,7 +173,7 @@ impl Collector<'_> {
             self.interleaving.delays.push(Delay { thread: event.thread, store: store.clone(), since, until: None });
         }
         if stores.len() > known {
-            self.add(event, Deed::HoldStores);
+            self.add(event, Deed::HoldStores).at = None;
         }
     }
 

@@ -9,8 +9,11 @@ use hotglass_trace::recording::Recording;
 use super::{Deed, Interleaving, Mark, Order, Step};
 use crate::narration::thread_name;
 
-/// So many threads all get a column. Of more, only those do that the finding is about, and at least two.
+/// So many threads all get a column.
+const ROOMY_COLUMNS: usize = 3;
+/// Of more, those do that share anything, if they are no more than this.
 const MAX_COLUMNS: usize = 4;
+/// Otherwise only those do that the finding is about.
 const MAX_PRINCIPALS: usize = 5;
 const MIN_COLUMNS: usize = 2;
 /// Of so many unremarkable rows of one thread in a row, only the first and the last few are drawn.
@@ -56,7 +59,7 @@ impl Layout {
         let shown = shown_steps(interleaving, recording, every_step);
         let active: BTreeSet<ThreadId> =
             shown.iter().map(|&index| &steps[index]).filter(|step| step.has_column()).map(|step| step.thread).collect();
-        let columns = choose_columns(interleaving, &shown, &active);
+        let columns = choose_columns(interleaving, recording, &shown, &active);
         let folded: BTreeSet<ThreadId> = active.into_iter().filter(|thread| !columns.contains(thread)).collect();
         let folded_names: BTreeSet<String> = folded.iter().map(|thread| thread_name(recording, *thread)).collect();
         let is_of_folded = |step: &Step| match (&step.deed, recording.event(step.seq).map(|event| &event.kind)) {
@@ -171,9 +174,20 @@ fn shown_steps(interleaving: &Interleaving, recording: &Recording, every_step: b
     shown
 }
 
-fn choose_columns(interleaving: &Interleaving, shown: &[usize], active: &BTreeSet<ThreadId>) -> Vec<ThreadId> {
-    if active.len() <= MAX_COLUMNS {
+fn choose_columns(
+    interleaving: &Interleaving,
+    recording: &Recording,
+    shown: &[usize],
+    active: &BTreeSet<ThreadId>,
+) -> Vec<ThreadId> {
+    let steps = || shown.iter().map(|&index| &interleaving.steps[index]);
+    let sharing = steps().filter(|step| step.resource(recording).is_some()).map(|step| step.thread);
+    let involved: BTreeSet<ThreadId> =
+        sharing.chain(interleaving.principals.iter().copied()).filter(|thread| active.contains(thread)).collect();
+    if active.len() <= ROOMY_COLUMNS || active.len() <= MAX_COLUMNS && involved.len() < MIN_COLUMNS {
         return active.iter().copied().collect();
+    } else if (MIN_COLUMNS..=MAX_COLUMNS).contains(&involved.len()) {
+        return involved.into_iter().collect();
     }
     let mut columns = BTreeSet::new();
     let mut fill = |threads: &mut dyn Iterator<Item = ThreadId>, up_to: usize| {
@@ -184,13 +198,12 @@ fn choose_columns(interleaving: &Interleaving, shown: &[usize], active: &BTreeSe
         }
     };
     fill(&mut interleaving.principals.iter().copied(), MAX_PRINCIPALS);
-    let steps = || shown.iter().map(|&index| &interleaving.steps[index]);
     match interleaving.first_finding() {
         Some(finding) => {
             let before = steps().rev().filter(|step| step.seq < finding.seq && step.deed != Deed::End);
             fill(&mut before.map(|step| step.thread), MIN_COLUMNS);
         }
-        None if interleaving.principals.is_empty() => fill(&mut steps().map(|step| step.thread), MAX_COLUMNS),
+        None if interleaving.principals.is_empty() => fill(&mut steps().map(|step| step.thread), ROOMY_COLUMNS),
         None => {}
     }
     columns.into_iter().collect()
@@ -208,7 +221,8 @@ fn orders_between(interleaving: &Interleaving, drawn: impl Iterator<Item = usize
         let (source, target) = (steps[order.from].thread, steps[order.to].thread);
         let from = drawn.range((source, 0)..=(source, order.from)).next_back()?.1;
         let to = drawn.range((target, order.to)..=(target, usize::MAX)).next()?.1;
-        Some(Order { from, to, ..*order })
+        // What a thread learns as it ends, from the locks that `join` uses, is of no use to it.
+        (steps[to].deed != Deed::End).then_some(Order { from, to, ..*order })
     };
     // Of several from one thread to one step, the latest implies the others.
     let mut latest = BTreeMap::new();

@@ -29,14 +29,25 @@ pub fn link(interleaving: &mut Interleaving, recording: &Recording) {
                 let from = lanes.release(&interleaving.steps, after, position, cause);
                 let to = lanes.acquisition(&interleaving.steps, recording, event, cause);
                 let order = from.zip(to).filter(|(from, to)| from < to).map(|(from, to)| Order { from, to, cause });
-                interleaving.orders.extend(order);
+                interleaving
+                    .orders
+                    .extend(order.filter(|order| !only_queues(&interleaving.steps[order.from], recording)));
             }
             _ => {}
         }
     }
     mark_delays(interleaving, &lanes, recording);
     mark_last_switch(interleaving, recording);
-    interleaving.principals.extend(racers.into_iter().take(2));
+    if interleaving.principals.is_empty() {
+        interleaving.principals.extend(racers.into_iter().take(2));
+    }
+}
+
+/// A call that waits leaves a node for its waker to find, which is an order of no interest. `await` also unlocks.
+fn only_queues(step: &Step, recording: &Recording) -> bool {
+    let kind = recording.event(step.seq).map(|event| &event.kind);
+    step.deed == (Deed::Call { waits: true })
+        && matches!(kind, Some(EventKind::LibraryCalled { call }) if !call.method.starts_with("await"))
 }
 
 /// Such an access is inside a library class whose calls are not recorded, or among the steps that were left out.
@@ -203,13 +214,9 @@ impl Lanes {
     fn release(&self, steps: &[Step], thread: ThreadId, position: u64, cause: OrderCause) -> Option<usize> {
         let (before, after) = self.around(steps, thread, position);
         let is_in_call = before.last().is_some_and(|&index| matches!(steps[index].deed, Deed::Call { .. }));
-        let releases = |step: &Step| match (cause, &step.deed) {
-            _ if step.seq < position => true,
-            (OrderCause::Volatile, Deed::Write) => step.marks.contains(&Mark::Volatile),
-            (OrderCause::Monitor, Deed::Unlock | Deed::Wait) | (OrderCause::ThreadEnd, Deed::End) => true,
-            (OrderCause::ThreadStart, Deed::Signal) => true,
-            _ => false,
-        };
+        // A volatile write's event follows its position. That of any other release has begun by then.
+        let is_volatile_write = |step: &Step| step.deed == Deed::Write && step.marks.contains(&Mark::Volatile);
+        let releases = |step: &Step| step.seq < position || cause == OrderCause::Volatile && is_volatile_write(step);
         let own = self.find(steps, thread, position, releases).filter(|_| !is_in_call);
         // A call that had to wait goes on later, and may publish only then.
         let resumed = after.first().copied().filter(|&index| {

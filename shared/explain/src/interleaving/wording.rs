@@ -10,6 +10,8 @@ use crate::say;
 
 const MAX_QUOTED_CHARACTERS: usize = 40;
 const MAX_LISTED_STORES: usize = 3;
+/// An ellipsis, and a word joiner that keeps it from a line of its own.
+const RESUMED: &str = "…\u{2060}";
 
 impl Step {
     pub fn words(&self, recording: &Recording) -> Sentence {
@@ -49,7 +51,7 @@ impl Step {
                     CallResult::Value(value) => say![" → ", code(value)],
                     CallResult::Threw(class) => say![" throws ", code(class)],
                 };
-                say![if is_resumed { "…" } else { "" }, code(&call_text(call)), result]
+                say![code(&format!("{}{}", if is_resumed { RESUMED } else { "" }, call_text(call))), result]
             }
             LockAcquired { object, .. } => say!["lock ", object],
             UnlockRequested { object, .. } | LockReleased { object, .. } => say!["unlock ", object],
@@ -61,7 +63,7 @@ impl Step {
                     WaitEnd::Spurious => " returns spuriously",
                     WaitEnd::Interrupted => " is interrupted",
                 };
-                say!["…", call_on(object, "wait"), end]
+                say![RESUMED, call_on(object, "wait"), end]
             }
             Notified { object, all, waiters } => {
                 let woken = if waiters == 0 { "nobody".to_owned() } else { count(waiters.into(), "thread", "threads") };
@@ -108,12 +110,12 @@ impl Mark {
     pub fn label(self) -> &'static str {
         match self {
             Self::Volatile => "volatile",
-            Self::Racing => "data race",
-            Self::OutdatedRead => "will be out of date",
+            Self::Racing => "race",
+            Self::OutdatedRead => "goes stale",
             Self::LostWrite => "will be lost",
-            Self::UndoingWrite => "undoes the other write",
-            Self::Buffered => "into the store buffer",
-            Self::MissesBufferedStore => "misses a buffered store",
+            Self::UndoingWrite => "undoes that",
+            Self::Buffered => "buffered",
+            Self::MissesBufferedStore => "misses the store",
             Self::BreakingSwitch => "the switch that broke it",
             Self::LastSwitch => "the last preemption before the failure",
         }
