@@ -16,7 +16,7 @@ use yew::prelude::*;
 
 pub use self::events::Filter;
 pub use self::locks::Locks;
-use crate::player::{Action, Player, on, use_player};
+use crate::player::{Action, Player, PlayerHandle, on, use_player};
 use crate::provenance::Provenance;
 use crate::why::Answer;
 use crate::{evidence, widgets};
@@ -63,13 +63,17 @@ pub struct ViewsProps {
     /// Which run it is, where there are two.
     #[prop_or_default]
     pub heading: Option<Html>,
+    /// The other of the two.
+    #[prop_or_default]
+    pub rival: Option<PlayerHandle>,
 }
 
 #[component]
-pub fn Views(ViewsProps { heading }: &ViewsProps) -> Html {
+pub fn Views(ViewsProps { heading, rival }: &ViewsProps) -> Html {
     let player = use_player();
+    let progress = |player: &PlayerHandle| (player.loaded.is_some(), player.scene().index.findings.is_empty());
     let of_run =
-        use_memo((player.loaded.is_some(), player.scene().index.findings.is_empty()), |_| view_of_run(&player));
+        use_memo((progress(&player), rival.as_ref().map(progress)), |_| view_of_run(&player, rival.as_deref()));
     // Of two runs side by side, only one has the story.
     let natural = view_of_step(&player).filter(|_| heading.is_none()).or(*of_run).unwrap_or_default();
     let open = chosen_view(&player, natural).unwrap_or(natural);
@@ -96,7 +100,7 @@ pub fn open_view(player: &Player) -> &'static str {
     if player.is_import() {
         return evidence::open_view(player);
     }
-    let natural = view_of_step(player).or_else(|| view_of_run(player)).unwrap_or_default();
+    let natural = view_of_step(player).or_else(|| view_of_run(player, None)).unwrap_or_default();
     VIEWS[chosen_view(player, natural).unwrap_or(natural)].name
 }
 
@@ -119,9 +123,10 @@ fn view_of_step(player: &Player) -> Option<usize> {
 }
 
 /// The first view that has anything to show, unless the run has a schedule or agents.
-fn view_of_run(player: &Player) -> Option<usize> {
+fn view_of_run(player: &Player, rival: Option<&Player>) -> Option<usize> {
     let scene = player.scene();
-    if interleaving::suits_run(&scene) {
+    let scenes: Vec<_> = [player].into_iter().chain(rival).map(Player::scene).collect();
+    if interleaving::suits_runs(&scenes) {
         return VIEWS.iter().position(|view| view.name == INTERLEAVING);
     } else if !scene.index.jvmti.posts.is_empty() || scene.recording.latest_state().jvmti().fault.is_some() {
         return VIEWS.iter().position(|view| view.name == JVMTI);

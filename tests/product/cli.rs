@@ -171,7 +171,7 @@ fn every_listed_walkthrough_runs_without_javac() {
     let ids: Vec<_> = listing.exits(0).stdout.lines().map(|line| line.split(' ').next().unwrap()).collect();
     assert!(ids.starts_with(&["uncontended-lock", "contention"]), "{ids:?}");
     for id in ids {
-        let status = i32::from(id == "deadlock");
+        let status = i32::from(["deadlock", "lost-update"].contains(&id));
         Finished::of(folder.command(&format!("walkthrough {id} --fixed --trace t.hgt")).env_clear()).exits(status);
         assert!(!folder.trace("t.hgt").header().unwrap().program.sources.is_empty());
     }

@@ -84,7 +84,7 @@ pub(super) fn SideBySide(SideBySideProps { pair, note }: &SideBySideProps) -> Ht
             <div class="schedule-note" role="status">{ note.clone() }</div>
             for (side, player) in players.iter().enumerate() {
                 <ContextProvider<PlayerHandle> context={player.clone()}>
-                    <Views heading={heading(side)} />
+                    <Views heading={heading(side)} rival={players[1 - side].clone()} />
                 </ContextProvider<PlayerHandle>>
             }
             <div class="transport">

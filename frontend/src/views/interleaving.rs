@@ -9,6 +9,7 @@ use hotglass_explain::narration::count;
 use hotglass_trace::event::{Event, EventKind, ParkReason};
 use hotglass_trace::record::FindingKind;
 use hotglass_trace::recording::Recording;
+use hotglass_trace::state::Thread;
 use yew::prelude::*;
 
 use self::links::{Link, Links};
@@ -39,25 +40,25 @@ pub fn shows(_: &Recording, event: &Event) -> bool {
     }
 }
 
-/// Whether the run is best seen here: it has a schedule, and what went wrong, if anything, is no matter of monitors.
-pub fn suits_run(scene: &Scene) -> bool {
-    let recording = &scene.recording;
-    let first_finding = scene.index.findings.first().and_then(|seq| recording.event(*seq));
-    let waits_in_library = |seq: u64| {
-        recording.state_at(seq).threads().any(|(_, thread)| {
-            let is_of_program = thread.frames.iter().any(|frame| !scene.is_library(frame));
-            is_of_program && thread.parked == Some(ParkReason::LockSupport)
-        })
+/// Whether runs that are on the screen together are best seen here: for a failure that suits it, or if none has another.
+pub fn suits_runs(scenes: &[Scene]) -> bool {
+    let has_steps = |scene: &Scene| scene.index.first_step.is_some() && suits_failure(scene).is_none();
+    scenes.iter().any(|scene| suits_failure(scene) == Some(true)) || scenes.iter().all(has_steps)
+}
+
+/// Whether the first finding came from a schedule, and is no matter of monitors or of the VM.
+fn suits_failure(scene: &Scene) -> Option<bool> {
+    let event = scene.recording.event(*scene.index.findings.first()?)?;
+    let EventKind::Finding { finding } = &event.kind else { return None };
+    let waits_in_library = |thread: &Thread| {
+        thread.parked == Some(ParkReason::LockSupport) && thread.frames.iter().any(|frame| !scene.is_library(frame))
     };
-    has_schedule(recording)
-        && match first_finding.map(|event| (event.seq, &event.kind)) {
-            Some((seq, EventKind::Finding { finding })) => match finding.kind {
-                FindingKind::Deadlock => waits_in_library(seq),
-                FindingKind::BrokenInvariant | FindingKind::Crash => false,
-                _ => true,
-            },
-            _ => scene.index.first_step.is_some(),
-        }
+    let suits = match finding.kind {
+        FindingKind::Deadlock => scene.recording.state_at(event.seq).threads().any(|(_, it)| waits_in_library(it)),
+        FindingKind::BrokenInvariant | FindingKind::Crash => false,
+        _ => true,
+    };
+    Some(suits && has_schedule(&scene.recording))
 }
 
 #[component]

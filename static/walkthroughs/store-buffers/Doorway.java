@@ -18,10 +18,12 @@ public class Doorway {
     public static void main(String[] args) {
         System.out.println("Who is in?");
         boolean plain = args.length == 0;
-        new Thread(plain ? Doorway::alice
-            : Fenced::alice, "alice").start();
-        new Thread(plain ? Doorway::bob
-            : Fenced::bob, "bob").start();
+        Thread alice = new Thread(plain
+            ? Doorway::alice : Fenced::alice, "alice");
+        Thread bob = new Thread(plain
+            ? Doorway::bob : Fenced::bob, "bob");
+        alice.start();
+        bob.start();
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hotglass_trace::event::EventKind;
+use hotglass_trace::event::{EventKind, OrderCause};
 use hotglass_trace::ids::{ObjectId, ThreadId};
 use hotglass_trace::recording::Recording;
 
@@ -143,18 +143,20 @@ impl Step {
 
 fn shown_steps(interleaving: &Interleaving, recording: &Recording, every_step: bool) -> Vec<usize> {
     let steps = &interleaving.steps;
-    let is_call = |step: &Step| matches!(step.deed, Deed::Call { .. } | Deed::Return);
-    let ordering: BTreeSet<usize> = interleaving.orders.iter().flat_map(|order| [order.from, order.to]).collect();
+    // A task is handed over by a call, such as `submit`, on something that only one of the threads names.
+    let in_library =
+        interleaving.orders.iter().filter(|it| it.cause == OrderCause::Library && steps[it.to].deed != Deed::End);
+    let handovers: BTreeSet<usize> =
+        in_library.flat_map(|order| [order.from, order.to]).filter(|&end| steps[end].deed == Deed::Return).collect();
     let mut usages = BTreeMap::<Resource, Usage>::new();
-    for (index, step) in steps.iter().enumerate() {
+    for step in steps {
         let Some(resource) = step.resource(recording) else { continue };
         let usage = usages.entry(resource).or_default();
         usage.threads.insert(step.thread);
         // An object that has no name may be another in each thread.
         usage.is_changed |=
             step.deed != Deed::Read && !matches!(resource, Resource::Collection(name) if name.starts_with('<'));
-        let synchronizes = step.deed == Deed::Call { waits: true } || is_call(step) && ordering.contains(&index);
-        usage.is_marked |= step.is_remarkable() || synchronizes && matches!(resource, Resource::Object(_));
+        usage.is_marked |= step.is_remarkable() || step.deed == Deed::Call { waits: true };
     }
     let is_shared =
         |resource| usages.get(&resource).is_some_and(|it| it.is_marked || it.is_changed && it.threads.len() > 1);
@@ -165,7 +167,7 @@ fn shown_steps(interleaving: &Interleaving, recording: &Recording, every_step: b
             Deed::LeftOut(count) => count > 0,
             // One thread after another may be preempted before it has done anything of note.
             Deed::Preempt(_) => step.is_remarkable() || shown.last().is_some_and(|&last| steps[last].has_column()),
-            _ => every_step || step.resource(recording).is_none_or(is_shared),
+            _ => every_step || handovers.contains(&index) || step.resource(recording).is_none_or(is_shared),
         };
         if matters {
             shown.push(index);
