@@ -4,6 +4,7 @@ use hotglass_trace::event::EventKind;
 use hotglass_trace::record::FindingKind;
 
 use crate::exploration::{samples, search};
+use crate::support::Folder;
 
 #[test]
 fn a_load_that_the_optimizer_merged_moved_or_dropped_is_shown_as_often_as_it_was_made() {
@@ -39,4 +40,11 @@ fn an_update_is_watched_from_a_classs_first_use_and_against_the_librarys_writes(
             assert_eq!(report.finding.unwrap().kind, FindingKind::LostUpdate, "{case} {tier}");
         }
     }
+}
+
+#[test]
+fn a_library_class_that_one_thread_has_initialised_is_whole_for_the_others() {
+    let source = "class Greeters { public static void main(String[] a) {
+        new Thread(() -> System.out.println(1)).start(); new Thread(() -> System.out.println(1)).start(); } }";
+    Folder::with(&[("Greeters.java", source)]).run("explore Greeters.java --library minimal --preemptions 2").exits(0);
 }
