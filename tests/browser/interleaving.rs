@@ -37,7 +37,7 @@ async fn a_deadlock_on_reentrant_locks_shows_owners_and_waiters_here_and_in_lock
     page.click(".find-schedule").await;
     page.find(".weave .failure.current").await;
     assert_eq!(page.texts(".holdings").await[1..], ["holds left · waits for right", "holds right · waits for left"]);
-    assert!(page.texts(".deed").await.contains(&"left.lock() waits…".to_owned()));
+    assert!(page.texts(".deed").await.iter().any(|deed| deed.ends_with("left.lock() waits…")));
 
     page.click("[role=tab]:first-child").await;
     let (owners, mut waiters) = (page.texts(".synchronizer .owner").await, page.texts(".synchronizer .waiters").await);

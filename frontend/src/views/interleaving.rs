@@ -104,7 +104,7 @@ pub fn InterleavingView() -> Html {
                 <div class="weave" ref={&sheet}>
                     { excerpt_within(REACH, &layout.rows, centre, |number, _| rows.draw(number)) }
                     if layout.rows.is_empty() { <p class="gap">{ "No thread does anything here that another could notice." }</p> }
-                    <Links sheet={sheet.clone()} links={links(&interleaving, &layout, drawn)} />
+                    <Links sheet={sheet.clone()} links={links(&scene, &interleaving, &layout, drawn)} />
                 </div>
             </Scroller>
             <div class="legend muted">
@@ -148,9 +148,11 @@ fn landmarks(player: &PlayerHandle, interleaving: &Interleaving) -> Html {
     }
 }
 
-fn links(interleaving: &Interleaving, layout: &Layout, drawn: &[Row]) -> Vec<Link> {
+fn links(scene: &Scene, interleaving: &Interleaving, layout: &Layout, drawn: &[Row]) -> Vec<Link> {
     let steps = drawn.first().map_or(0, |row| row.steps()[0])..=drawn.last().map_or(0, |row| row.steps()[0]);
-    let orders = layout.orders.iter().map(|order| Link { from: order.from, to: order.to, is_race: false });
-    let races = interleaving.races.iter().map(|&(from, to)| Link { from, to, is_race: true });
+    let link =
+        |from: usize, to, is_race| Link { from, to, is_race, tone: scene.thread_tone(interleaving.steps[from].thread) };
+    let orders = layout.orders.iter().map(|order| link(order.from, order.to, false));
+    let races = interleaving.races.iter().map(|&(from, to)| link(from, to, true));
     orders.chain(races).filter(|link| steps.contains(&link.from) && steps.contains(&link.to)).collect()
 }

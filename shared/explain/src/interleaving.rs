@@ -55,6 +55,8 @@ pub enum Deed {
     Call {
         waits: bool,
     },
+    /// The call of this event has to wait, and other steps have come since it began.
+    WaitInCall(u64),
     /// A return, with its call if no other step came between.
     Return,
     Lock,
@@ -134,6 +136,12 @@ impl Interleaving {
 impl Step {
     fn new(seq: u64, thread: ThreadId, at: Option<(MethodId, u32)>, deed: Deed) -> Self {
         Self { seq, last: seq, thread, at, deed, marks: BTreeSet::new(), was_held_back: false }
+    }
+}
+
+impl Deed {
+    fn leaves_call_open(&self) -> bool {
+        matches!(self, Self::Call { .. } | Self::WaitInCall(_))
     }
 }
 

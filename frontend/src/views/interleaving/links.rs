@@ -9,15 +9,19 @@ use crate::dom::{self, Rect};
 /// The length of an arrowhead.
 const HEAD: i32 = 6;
 /// How far from its target a link runs down the gap between two columns.
-const ORDER_TRACK: i32 = 11;
+const ORDER_TRACK: i32 = 10;
+/// One that comes from beyond the next column keeps apart from those of that column.
+const FAR_ORDER_TRACK: i32 = 14;
 /// Every other race runs a little nearer, so that two dashed lines do not add up to a solid one.
-const RACE_TRACK: i32 = 7;
+const RACE_TRACK: i32 = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Link {
     pub from: usize,
     pub to: usize,
     pub is_race: bool,
+    /// That of the thread it comes from.
+    pub tone: &'static str,
 }
 
 #[derive(Properties)]
@@ -41,7 +45,7 @@ pub fn Links(props: &LinksProps) -> Html {
         || {
             let measure = move || {
                 if let Some(sheet) = sheet.cast::<HtmlElement>() {
-                    paths.set(links.iter().filter_map(|link| Some((link.is_race, route(&sheet, *link)?))).collect());
+                    paths.set(links.iter().filter_map(|link| Some((*link, route(&sheet, *link)?))).collect());
                 }
             };
             measure();
@@ -51,7 +55,9 @@ pub fn Links(props: &LinksProps) -> Html {
     });
     html! {
         <svg class="links" aria-hidden="true">
-            for (is_race, path) in paths.iter() { <path class={if *is_race { "race" } else { "order" }} d={path.clone()} /> }
+            for (link, path) in paths.iter() {
+                <path class={classes!(if link.is_race { "race" } else { "order" }, link.tone)} d={path.clone()} />
+            }
         </svg>
     }
 }
@@ -62,7 +68,11 @@ fn route(sheet: &HtmlElement, link: Link) -> Option<String> {
     let (from, to) = (rect(link.from)?, rect(link.to)?);
     let (start, tip, onward) =
         if from.left < to.left { (from.right(), to.left, 1) } else { (from.left, to.right(), -1) };
-    let (track, lift) = if link.is_race { (RACE_TRACK - 3 * (link.to % 2) as i32, 5) } else { (ORDER_TRACK, 0) };
+    let (track, lift) = match link.is_race {
+        true => (RACE_TRACK - 3 * (link.to % 2) as i32, 5),
+        false if (tip - start).abs() > to.width => (FAR_ORDER_TRACK, 0),
+        false => (ORDER_TRACK, 0),
+    };
     let (top, bottom) = (from.bottom() - 10 + lift, to.top + 10 + lift);
     let shaft = format!("M{start} {top}H{}V{bottom}H{tip}", tip - onward * track);
     let back = -onward * HEAD;

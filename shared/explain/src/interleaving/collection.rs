@@ -142,10 +142,14 @@ impl Collector<'_> {
 
     fn park(&mut self, event: &Event, reason: ParkReason) {
         let (at, latest) = (self.place_of(event.thread), self.progress(event.thread).latest_step);
+        let is_last = latest.is_some_and(|index| index + 1 == self.interleaving.steps.len());
         let latest = latest.map(|index| &mut self.interleaving.steps[index]).filter(|step| step.at == at);
+        let since = latest.as_ref().map_or(0, |step| step.seq);
         match (reason, latest.map(|step| &mut step.deed)) {
             (ParkReason::Idle | ParkReason::Safepoint | ParkReason::Compiling, _) => {}
-            (_, Some(Deed::Call { waits })) => *waits = true,
+            (_, Some(Deed::Call { waits: true } | Deed::WaitInCall(_))) => {}
+            (_, Some(Deed::Call { waits })) if is_last => *waits = true,
+            (_, Some(Deed::Call { .. })) => _ = self.add(event, Deed::WaitInCall(since)),
             // One wait can take several parks.
             (ParkReason::ObjectWait | ParkReason::MonitorEnter, Some(Deed::Wait)) => {}
             // A pool's worker that has no task is in none of the program's methods.

@@ -45,9 +45,14 @@ pub fn link(interleaving: &mut Interleaving, recording: &Recording) {
 
 /// A call that waits leaves a node for its waker to find, which is an order of no interest. `await` also unlocks.
 fn only_queues(step: &Step, recording: &Recording) -> bool {
-    let kind = recording.event(step.seq).map(|event| &event.kind);
-    step.deed == (Deed::Call { waits: true })
-        && matches!(kind, Some(EventKind::LibraryCalled { call }) if !call.method.starts_with("await"))
+    let called = match step.deed {
+        Deed::Call { waits: true } => recording.event(step.seq),
+        Deed::WaitInCall(seq) => recording.event(seq),
+        _ => None,
+    };
+    called.is_some_and(
+        |event| matches!(&event.kind, EventKind::LibraryCalled { call } if !call.method.starts_with("await")),
+    )
 }
 
 /// Such an access is inside a library class whose calls are not recorded, or among the steps that were left out.
@@ -173,7 +178,7 @@ impl Lanes {
             // Optimized code may make a load elsewhere than at its bytecode.
             Deed::Read if !step.was_held_back => !access.written,
             Deed::Read => !access.written && step.at == Some((access.method, access.bci)),
-            Deed::Write | Deed::Call { .. } | Deed::Return | Deed::Unrecorded { .. } => {
+            Deed::Write | Deed::Call { .. } | Deed::WaitInCall(_) | Deed::Return | Deed::Unrecorded { .. } => {
                 step.at == Some((access.method, access.bci))
             }
             _ => false,
@@ -183,7 +188,7 @@ impl Lanes {
     /// The step that the thread was taking at `position`, if it `fits`.
     fn find(&self, steps: &[Step], thread: ThreadId, position: u64, fits: impl Fn(&Step) -> bool) -> Option<usize> {
         let (before, after) = self.around(steps, thread, position);
-        let open_call = before.last().copied().filter(|&index| matches!(steps[index].deed, Deed::Call { .. }));
+        let open_call = before.last().copied().filter(|&index| steps[index].deed.leaves_call_open());
         let next = match after.split_first() {
             // Of a variable's accesses in one stretch, it is the latest that other threads can tell from the rest.
             Some((&first, rest)) if matches!(steps[first].deed, Deed::LeftOut(_)) => {
@@ -213,7 +218,7 @@ impl Lanes {
     /// The step in which the thread published its past at `position`, or else the last step of that past.
     fn release(&self, steps: &[Step], thread: ThreadId, position: u64, cause: OrderCause) -> Option<usize> {
         let (before, after) = self.around(steps, thread, position);
-        let is_in_call = before.last().is_some_and(|&index| matches!(steps[index].deed, Deed::Call { .. }));
+        let is_in_call = before.last().is_some_and(|&index| steps[index].deed.leaves_call_open());
         // A volatile write's event follows its position. That of any other release has begun by then.
         let is_volatile_write = |step: &Step| step.deed == Deed::Write && step.marks.contains(&Mark::Volatile);
         let releases = |step: &Step| step.seq < position || cause == OrderCause::Volatile && is_volatile_write(step);

@@ -27,6 +27,11 @@ impl Step {
                     if stores.len() == 1 { " reaches memory" } else { " reach memory" }
                 ];
             }
+            Deed::WaitInCall(seq)
+                if let Some(LibraryCalled { call }) = recording.event(*seq).map(|event| &event.kind) =>
+            {
+                return say![code(&format!("{RESUMED}{}", call_text(call))), " waits…"];
+            }
             Deed::Preempt(preempted) => return say![*preempted, " is preempted, and ", self.thread, " runs"],
             Deed::LeftOut(steps) => return say![count(*steps, "step", "steps"), " not recorded"],
             _ => {}
