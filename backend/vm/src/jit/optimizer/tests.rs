@@ -48,6 +48,7 @@ fn compiling<T>(ops: &[Op], has_schedule: bool, test: impl FnOnce(&Compilation) 
     let compilers = &Compilers::new(|_| unreachable!("no thread runs"), barrier_set, Aot::Off);
     let records_barriers = false;
     let env = CompileEnv {
+        records_calls: false,
         flags,
         memory,
         metaspace,
