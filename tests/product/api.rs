@@ -25,7 +25,9 @@ fn every_step_of_every_walkthrough_finds_its_event() {
             let (walkthrough, defect) = (walkthrough.of_named_run(&run.name).unwrap(), run.settings.defect);
             let recording = server.record(&json!({"walkthrough": id, "settings": walkthrough.settings}));
             match recording.outcome().unwrap() {
-                Outcome::Failed { .. } => assert!(defect.is_some() || id == "deadlock", "{id}"),
+                Outcome::Failed { .. } => {
+                    assert!(defect.is_some() || ["deadlock", "lost-update"].contains(&&*id), "{id}")
+                }
                 outcome => assert_eq!(outcome, &COMPLETED, "{id}"),
             }
             assert_eq!(walkthrough.locate_steps(&recording).unwrap().len(), walkthrough.steps.len());

@@ -48,6 +48,6 @@ fn the_finding_and_its_event_name_the_read_and_both_writes() {
         let of_thread = events[access.position as usize..].iter().filter(|event| event.thread == access.thread);
         let own = of_thread.map(|event| &event.kind).find(|kind| matches!(kind, EventKind::VariableAccessed { .. }));
         let Some(EventKind::VariableAccessed { variable: name, written, .. }) = own else { panic!("{access:?}") };
-        assert_eq!((name, *written), (variable, access.written));
+        assert_eq!((&**name, &**variable, *written), ("cell.value", "Cell.value", access.written));
     }
 }

@@ -43,6 +43,7 @@ pub struct ObjectInfo {
     /// Unique in the trace. Taken from a variable or field that referred to the object at its first mention
     /// (`account`, `forks[2]`, `Account.class`), or else from its class (`Account#2`).
     /// A new object is in no variable yet, so a second definition may rename it.
+    /// The one exception is the synchronizer inside a lock, latch or semaphore, which goes by that object's name.
     pub name: String,
     /// In bytes.
     #[serde(default)]
