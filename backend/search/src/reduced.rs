@@ -33,6 +33,8 @@ pub struct Reduced {
     /// How many variables were known to be contended when it began.
     contended: usize,
     most_preemptions: u32,
+    /// Unless some load could overtake a store that others use, store buffers change nothing (Owens, ECOOP 2010).
+    could_hold_stores: bool,
     ending: Option<Ending>,
 }
 
@@ -84,7 +86,7 @@ impl Reduced {
 
     /// With the most preemptions that one of its schedules had.
     pub fn completed_with(&self) -> Option<u32> {
-        (self.ending == Some(Ending::Complete)).then_some(self.most_preemptions)
+        (self.ending == Some(Ending::Complete) && !self.could_hold_stores).then_some(self.most_preemptions)
     }
 
     /// Whether one of its runs could have taken such a liberty.
@@ -98,9 +100,8 @@ impl Reduced {
         let scope = Scope { keeps_steps: true, depth: Some(LONG_RUN_POINTS), ..Scope::default() };
         let mut trial = runner.run(tier, self.guide.clone(), scope, &systematic_terms())?;
         self.most_preemptions = self.most_preemptions.max(trial.preemptions);
-        // Unless some load could overtake a store that others use, store buffers change nothing (Owens, ECOOP 2010).
-        let has_gap =
-            !trial.has_ended || trial.could_hold_stores || trial.gaps.iter().any(|&it| it != Gap::ForcedSwitch);
+        self.could_hold_stores |= trial.could_hold_stores;
+        let has_gap = !trial.has_ended || trial.gaps.iter().any(|&it| it != Gap::ForcedSwitch);
         if has_gap || !runner.steps().is_whole() || runner.steps().thread_count() > MAX_THREADS {
             self.ending = Some(Ending::Abandoned);
         } else if !self.start_over_if_outdated(runner) {
