@@ -38,7 +38,7 @@ mod watchdog;
 
 use std::collections::BTreeSet;
 
-use hotglass_trace::exploration::{DEFAULT_PREEMPTIONS, SearchLimits, SearchReport};
+use hotglass_trace::exploration::{DEFAULT_PREEMPTIONS, MemoryModel, SearchLimits, SearchReport};
 use hotglass_trace::settings::Settings;
 
 pub use self::choice::{
@@ -103,8 +103,11 @@ pub fn explore<'a>(
     let gaps: BTreeSet<Gap> = tiers.iter().flat_map(Portfolio::gaps).collect();
     runner.report().left_out = gaps.into_iter().map(|gap| gap.sentence().to_owned()).collect();
     runner.assumptions.extend(tiers.iter().filter_map(Portfolio::assumption));
+    if runner.limits.memory == MemoryModel::Sc {
+        runner.assumptions.remove(&Assumption::LibraryStores);
+    }
     if runner.must_search_inside_locks() {
-        runner.assumptions.remove(&Assumption::LockProtocols);
+        runner.assumptions.retain(|it| !matches!(it, Assumption::LockProtocols | Assumption::LibraryStores));
     }
     if let Some(failure) = failure {
         runner.tally.is_closed = true;

@@ -7,6 +7,7 @@ use hotglass_trace::exploration::{MemoryModel, SearchLimits};
 pub enum Assumption {
     MemoryModel,
     LockProtocols,
+    LibraryStores,
     IndivisibleLibraryWork,
     FewSpuriousWakeUps,
     LibertiesInPart,
@@ -38,6 +39,9 @@ impl Assumption {
                  A program with a data race can do more under HotSpot's compilers, or on AArch64."
             }
             Self::LockProtocols => "The VM's locks work, so each lock and unlock counts as one step.",
+            Self::LibraryStores => {
+                "java.util.concurrent works, so its own plain stores need not wait in a store buffer."
+            }
             Self::IndivisibleLibraryWork => {
                 "The library's setting itself up, a print, and a thread's start, join and end are one step each, \
                  and the order of a thread group's members does not matter."

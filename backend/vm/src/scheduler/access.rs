@@ -231,7 +231,7 @@ impl Current<'_> {
         if run.is_active() {
             let order = || run.execution.borrow();
             let is_contended = matches!(subject, Subject::Variable(it, _) if order().knowledge.order.is_contended(it));
-            self.pass_store_buffer(run, access, is_contended);
+            self.pass_store_buffer(run, access, is_contended && !self.is_trusted_store(run, access));
         }
         access
     }

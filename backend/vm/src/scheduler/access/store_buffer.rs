@@ -8,13 +8,14 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use hotglass_classfile::BasicType;
-use hotglass_search::StoreBufferState;
+use hotglass_search::{Assumption, StoreBufferState};
 use hotglass_trace::event::{BufferedStore, EventKind, MonitorCause, Site};
 use hotglass_trace::ids::ThreadId;
 use hotglass_trace::word::Word;
 
 use super::{Access, AccessKind, MemoryOrder, Place};
 use crate::memory::Address;
+use crate::oops::Sharing;
 use crate::scheduler::MonitorWord;
 use crate::scheduler::controlled::ControlledRun;
 use crate::scheduler::current::Current;
@@ -119,6 +120,20 @@ impl Current<'_> {
             is_visibly_overtaken: false,
             was_held: false,
         });
+    }
+
+    /// A plain store to the workings of a lock or a queue of `java.util.concurrent`. These are taken to be right, as the
+    /// VM's own locks are, so there is no point in holding it.
+    #[inline]
+    pub(super) fn is_trusted_store(&self, run: &ControlledRun, access: Access) -> bool {
+        let Place::Field { holder, .. } = access.place else { return false };
+        let holder = self.metaspace().klass(holder);
+        let is_trusted = access.is_write()
+            && access.ordering == MemoryOrder::Plain
+            && holder.sharing == Sharing::Concurrent
+            && !holder.name.starts_with("java/util/concurrent/atomic/")
+            && !run.execution.borrow().switches_inside_locks();
+        is_trusted.then(|| self.assume(Assumption::LibraryStores)).is_some()
     }
 
     /// Lets the running thread's stores reach memory, but for the latest `kept`.
