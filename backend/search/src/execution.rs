@@ -26,6 +26,8 @@ pub struct Execution {
     /// Repeats the run so far. It has only the choices that changed something.
     pub(crate) schedule: Schedule,
     pub(crate) preemptions: u32,
+    /// How many of its choices are in the middle of a lock, or wake one of the model's own threads.
+    pub(crate) intrusions: u32,
     /// How many choice points it has passed.
     pub(crate) points: u64,
     /// The variable of the last switch point, if that was passed over because it is not contended.
@@ -92,6 +94,7 @@ impl Execution {
             scope,
             schedule: Schedule { choices: Vec::new(), ..terms },
             preemptions: 0,
+            intrusions: 0,
             points: 0,
             passed_over: None,
             knowledge,
@@ -237,6 +240,7 @@ impl Execution {
             let (next, held) = (chosen.thread, wanted.held.min(point.buffer.stores));
             decision = Decision { next, held };
             self.schedule.choices.push(Choice { thread: point.thread, point: point.number, next, held });
+            self.intrusions += u32::from(point.is_inside_lock || chosen.readiness == Readiness::Periodic);
             self.taken.timeout |= chosen.readiness == Readiness::Liberty(Liberty::Timeout);
             self.taken.wakeup |= chosen.readiness == Readiness::Liberty(Liberty::Wakeup);
         }

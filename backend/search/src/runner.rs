@@ -131,8 +131,11 @@ impl<'a> Runner<'a> {
 
     /// Whether a claim must cover the switches inside the lock protocols too.
     pub fn must_search_inside_locks(&self) -> bool {
-        let is_about_vm = self.settings.defect.is_some() || !self.settings.agents.is_empty();
-        self.limits.inside_locks || is_about_vm || self.knowledge().sees_inside_locks
+        self.is_asked_about_vm() || self.knowledge().sees_inside_locks
+    }
+
+    fn is_asked_about_vm(&self) -> bool {
+        self.limits.inside_locks || self.settings.defect.is_some() || !self.settings.agents.is_empty()
     }
 
     pub fn has_seen_a_run_end(&self) -> bool {
@@ -164,7 +167,9 @@ impl<'a> Runner<'a> {
         // What a run prints before it fails is no outcome of the program.
         let output = (is_finished && findings.iter().all(|it| vagueness(it.kind) > 0)).then_some(output);
         let finding = self.choose_finding(findings, taken);
-        let witness = Witness { tier: start.tier, schedule, preemptions };
+        let is_about_vm = knowledge.sees_inside_locks || self.is_asked_about_vm();
+        let intrusions = if is_about_vm { 0 } else { execution.intrusions };
+        let witness = Witness { tier: start.tier, schedule, preemptions, intrusions };
         self.setup_work = self.setup_work.max(execution.setup_work);
         let is_default = witness.schedule.choices.is_empty() && !witness.schedule.is_unfair;
         self.is_long |= is_default && execution.points >= LONG_RUN_POINTS;

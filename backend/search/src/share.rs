@@ -3,6 +3,8 @@
 use hotglass_trace::exploration::{SearchLimits, SearchReport};
 use hotglass_trace::settings::{Settings, Tier};
 
+use crate::runner::vagueness;
+use crate::shrink::UNCONFIRMED;
 use crate::tally::{MAX_OUTCOMES, MAX_RACES, is_same_race};
 
 /// One of `count` parts of a search. The first search one tier each, and between them make the claim. The others only
@@ -45,7 +47,8 @@ fn tiers(settings: &Settings) -> Vec<Option<Tier>> {
 pub fn merge(reports: &[SearchReport], claiming: u32) -> SearchReport {
     let claims = &reports[..reports.len().min(claiming as usize)];
     let findings = reports.iter().filter_map(|report| report.finding.clone());
-    let finding = findings.min_by_key(|it| (crate::runner::vagueness(it.kind), it.preemptions));
+    // The first share to finish stops the others, perhaps in the middle of shrinking a failure of their own.
+    let finding = findings.min_by_key(|it| (it.message.ends_with(UNCONFIRMED), vagueness(it.kind), it.preemptions));
     let holds = |test: fn(&SearchReport) -> bool| finding.is_none() && !claims.is_empty() && claims.iter().all(test);
     let note = |text: fn(&SearchReport) -> Option<String>| reports.iter().find_map(text).filter(|_| finding.is_none());
     let sentences = |reports: &[SearchReport], list: fn(&SearchReport) -> &Vec<String>| {

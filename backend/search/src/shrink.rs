@@ -13,6 +13,8 @@ use crate::focused::Focused;
 use crate::runner::{Failure, Halt, LONG_RUN_POINTS, Runner};
 use crate::systematic::Systematic;
 
+/// Ends the message of a failure whose search was stopped first, or which a replay did not show.
+pub const UNCONFIRMED: &str = "\n    A run from scratch has not confirmed this.";
 /// For each of the two ways of shrinking.
 const PATIENCE: Duration = Duration::from_millis(700);
 /// Shrinking may go past the search's time limit by the limit divided by this.
@@ -57,7 +59,7 @@ pub fn shrink(runner: &mut Runner, found: Failure) -> Result<FailingSchedule, Re
         }
     }
     let unconfirmed = described(runner, found);
-    let message = format!("{}\n    A run from scratch has not confirmed this.", unconfirmed.message);
+    let message = format!("{}{UNCONFIRMED}", unconfirmed.message);
     Ok(FailingSchedule { message, ..unconfirmed })
 }
 
@@ -91,8 +93,9 @@ fn drop_choices(runner: &mut Runner, best: &mut Failure) -> Result<(), Halt> {
 
 /// A random schedule can be far from the plainest, which the systematic search would have come to in the end.
 fn search_below(runner: &mut Runner, best: &mut Failure) -> Result<(), Halt> {
-    let Some(fewer) = best.witness.preemptions.checked_sub(1).filter(|&fewer| runner.report().bound < Some(fewer))
-    else {
+    // As many preemptions will do, if they are all between the program's own steps.
+    let wanted = best.witness.preemptions.checked_sub((best.witness.intrusions == 0).into());
+    let Some(fewer) = wanted.filter(|&fewer| runner.report().bound < Some(fewer)) else {
         return Ok(());
     };
     let scope = Scope { inside_locks: runner.must_search_inside_locks(), holds: true, ..Scope::default() };

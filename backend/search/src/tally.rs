@@ -29,6 +29,8 @@ pub struct Witness {
     pub tier: Option<Tier>,
     pub schedule: Schedule,
     pub preemptions: u32,
+    /// Its choices that are about the VM and not the program, which only distract unless the VM is what is searched.
+    pub intrusions: u32,
 }
 
 pub struct Tally {
@@ -67,8 +69,8 @@ impl Witness {
     }
 
     /// The lower, the easier it is to follow.
-    pub fn intricacy(&self) -> (u32, usize) {
-        (self.preemptions, self.schedule.choices.len())
+    pub fn intricacy(&self) -> (u32, u32, usize) {
+        (self.preemptions, self.intrusions, self.schedule.choices.len())
     }
 }
 

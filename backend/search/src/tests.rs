@@ -167,3 +167,11 @@ fn a_bounded_search_reaches_the_same_ends_as_every_schedule_within_its_bound() {
         assert_eq!(toy.ends, within, "seed {seed}, bound {bound}: {:?}", toy.threads);
     }
 }
+
+#[test]
+fn a_merged_report_prefers_the_failure_that_a_replay_has_confirmed() {
+    let confirmed = search(&mut toy(&[INCREMENT, INCREMENT], |end| end.words[0] != 2), None);
+    let mut stopped = confirmed.clone();
+    stopped.finding.iter_mut().for_each(|failing| failing.message += shrink::UNCONFIRMED);
+    assert_eq!(merge(&[stopped, confirmed.clone()], 2).finding, confirmed.finding);
+}
