@@ -115,6 +115,19 @@ fn a_failure_after_a_million_steps_has_a_small_trace_that_ends_in_what_led_to_it
 }
 
 #[test]
+fn a_failure_after_half_a_million_locks_is_in_a_small_trace_with_its_last_block() {
+    let folder = with_sample("LateLocks");
+    for profile in ["jdk8", "jdk17", "jdk25"] {
+        let line = format!("run LateLocks.java --profile {profile} --schedule default --trace t.hgt");
+        folder.run(&line).exits(1).says(&["the last ticket"]);
+        let trace = folder.trace("t.hgt");
+        assert!(trace.events().len() < 250_000, "{profile}: {} events", trace.events().len());
+        let rows = drawn(&trace, &Interleaving::of(&trace));
+        assert!(rows.iter().any(|row| row.ends_with("write tickets = 499990")), "{profile}: {rows:#?}");
+    }
+}
+
+#[test]
 fn of_a_hundred_threads_the_two_that_race_get_the_columns() {
     let folder = with_sample("Crowd");
     folder.run("run Crowd.java --schedule default --trace t.hgt").prints("100 2\n");

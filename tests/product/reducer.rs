@@ -76,6 +76,20 @@ fn between_and_during_collections() {
 }
 
 /// The seed picks the profile too.
+/// With a schedule, a long run's trace leaves out most of its locks.
+#[test]
+fn after_locks_have_been_left_out() {
+    let folder = Folder::with(&[]);
+    folder.compile(&[data("samples/interleaving/LateLocks.java")]);
+    let mut program = Program::default();
+    program.add_class("LateLocks", folder.read("classes/LateLocks.class").into()).unwrap();
+    program.select_main(Some("LateLocks")).unwrap();
+    for (seed, tier) in (0..5).zip(TIERS.into_iter().cycle()) {
+        let settings = Settings { schedule: Some(Default::default()), ..settings(seed, tier, Detail::Locks) };
+        compare(&program, "LateLocks", settings, ENOUGH_EVENTS);
+    }
+}
+
 fn settings(seed: u64, tier: Option<Tier>, detail: Detail) -> Settings {
     let profile = PROFILES[seed as usize % PROFILES.len()].parse().unwrap();
     Settings { profile, seed, tier, detail, ..Settings::default() }

@@ -178,7 +178,9 @@ impl Portfolio {
             Strategy::Bounded => 2,
             _ if is_bounded_only => 0,
             Strategy::Reduced if self.reduced.is_finished() || self.inside_locks || is_long => 0,
-            Strategy::Reduced if self.work_of(Strategy::Reduced) < HOPE_OF_COMPLETION => 8,
+            Strategy::Reduced if self.work_of(Strategy::Reduced) < HOPE_OF_COMPLETION => {
+                if self.reduced.is_promising() { 64 } else { 8 }
+            }
             Strategy::Focused => 2,
             Strategy::Reduced | Strategy::PartialOrder | Strategy::Pct => 1,
         }

@@ -22,6 +22,7 @@ use crate::{Decision, Gap, Liberty, Readiness, SwitchCause};
 
 /// A program with a longer run has too many orders to finish.
 const MAX_STEPS: usize = 4_000;
+const FEW_STEPS: usize = 48;
 const MAX_THREADS: usize = 64;
 
 type Threads = SmallVec<[ThreadId; 6]>;
@@ -33,6 +34,7 @@ pub struct Reduced {
     /// How many variables were known to be contended when it began.
     contended: usize,
     most_preemptions: u32,
+    most_steps: usize,
     /// Unless some load could overtake a store that others use, store buffers change nothing (Owens, ECOOP 2010).
     could_hold_stores: bool,
     ending: Option<Ending>,
@@ -84,6 +86,11 @@ impl Reduced {
         self.ending.is_some()
     }
 
+    /// Its runs are so short that it may well finish soon.
+    pub fn is_promising(&self) -> bool {
+        self.most_steps <= FEW_STEPS
+    }
+
     /// With the most preemptions that one of its schedules had.
     pub fn completed_with(&self) -> Option<u32> {
         (self.ending == Some(Ending::Complete) && !self.could_hold_stores).then_some(self.most_preemptions)
@@ -100,6 +107,7 @@ impl Reduced {
         let scope = Scope { keeps_steps: true, depth: Some(LONG_RUN_POINTS), ..Scope::default() };
         let mut trial = runner.run(tier, self.guide.clone(), scope, &systematic_terms())?;
         self.most_preemptions = self.most_preemptions.max(trial.preemptions);
+        self.most_steps = self.most_steps.max(runner.steps().count());
         self.could_hold_stores |= trial.could_hold_stores;
         let has_gap = !trial.has_ended || trial.gaps.iter().any(|&it| it != Gap::ForcedSwitch);
         if has_gap || !runner.steps().is_whole() || runner.steps().thread_count() > MAX_THREADS {

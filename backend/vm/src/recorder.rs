@@ -8,6 +8,7 @@ mod definitions;
 mod followed;
 mod naming;
 mod outbox;
+mod rounds;
 mod stacks;
 mod steps;
 mod synchronizers;
@@ -49,6 +50,7 @@ struct TraceState {
     objects: RefCell<followed::Observations>,
     stacks: PerThread<stacks::RecordedStack>,
     steps: steps::Steps,
+    rounds: rounds::Rounds,
     open_calls: PerThread<calls::OpenCalls>,
     synchronizers: synchronizers::Watched,
     labels: values::Labels,

@@ -64,6 +64,7 @@ impl Locker<'_> {
         if !self.thread.recorder.is_recording() {
             return;
         }
+        self.thread.recorder.before_lock(self.thread.id);
         if self.universe.settings.detail != Detail::Monitors || self.thread.recorder.observed(object).is_some() {
             self.observe(object);
         }

@@ -29,6 +29,7 @@ pub enum Ending {
 
 impl Recorder<'_> {
     pub fn empty_outbox(self, host: &mut dyn Host) {
+        self.journal.trace.iter().for_each(|trace| trace.rounds.outbox_emptied());
         for outgoing in self.journal.outbox.borrow_mut().drain(..) {
             match outgoing {
                 Outgoing::Record(record) if host.records() => host.record(record),

@@ -14,7 +14,7 @@ const MAX_FRAMES: usize = 32;
 #[derive(Default)]
 pub struct RecordedStack {
     /// As the trace last gave them, outermost first.
-    frames: RefCell<Vec<Frame>>,
+    pub(super) frames: RefCell<Vec<Frame>>,
     is_frozen: Cell<bool>,
 }
 
