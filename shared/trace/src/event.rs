@@ -670,8 +670,9 @@ pub enum EventKind {
         object: ObjectId,
         state: Option<Box<Synchronizer>>,
     },
-    /// In a long run: so many of the thread's accesses, calls and returns are not in the trace. Those that follow, up to
-    /// the next event of another kind, were held back and all have this event's position. No synchronizer is known.
+    /// In a long run: so many of the thread's accesses, calls, returns, locks and unlocks are not in the trace. The
+    /// accesses, calls and returns that follow, up to the next event of another kind, were held back and all have this
+    /// event's position. No synchronizer is known.
     StepsLeftOut {
         count: u64,
     },
