@@ -46,6 +46,7 @@ mod signals;
 mod support;
 mod trace_format;
 mod traces;
+mod vectors;
 mod verdicts;
 mod virtual_threads;
 mod warm_compiler;

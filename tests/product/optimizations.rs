@@ -1,12 +1,14 @@
 //! What the optimizing compiler removes, as its log tells it, and that a program cannot tell.
 
+use std::process::Command;
+
 use hotglass_trace::event::{EventKind, TrapReason, ValueSource};
 use hotglass_trace::record::compile_log::{Decision, Dispatch, Inlining, Operation, Refusal, Removal};
 use hotglass_trace::record::{Annotation, CodeInfo};
 use hotglass_trace::recording::Recording;
 
 use crate::compilers::{AT_ONCE, nmethods};
-use crate::support::{Folder, PROFILES, data};
+use crate::support::{Finished, Folder, PROFILES, data, jdk_tool};
 
 const REBUILT: &str = "true true 55 false false -100.5\n";
 
@@ -100,6 +102,19 @@ fn the_intrinsics_for_bytes_give_what_hotspot_gives_at_every_length() {
     for profile in ["jdk17", "jdk25-compact"] {
         let finished = folder.run(&format!("run classes --tier optimized --profile {profile}"));
         finished.exits(0).prints("4643170649273661071 2907099584268527726 6484791163783277194 5000\n");
+    }
+}
+
+#[test]
+fn tables_caches_and_the_fast_paths_for_objects_give_what_hotspot_gives() {
+    let folder = Folder::with(&[]);
+    folder.compile(&[data("samples/compilers/Dispatch.java")]);
+    let real = Finished::of(Command::new(jdk_tool("java")).arg("-cp").arg(folder.path("classes")).arg("Dispatch"));
+    let stress = "-Xmn64k -XX:+VerifyAfterGC -XX:InitiatingHeapOccupancyPercent=0 -XX:-G1UseAdaptiveIHOP";
+    for options in ["", "-XX:-UseInlineCaches", "--profile jdk8", "--profile jdk25-compact", stress] {
+        for tier in ["baseline", "optimized"] {
+            folder.run(&format!("run classes --tier {tier} {options}")).exits(0).prints(&real.stdout);
+        }
     }
 }
 

@@ -12,6 +12,7 @@
 //! | rax | the result of a call |
 
 mod cache;
+mod inline_cache;
 mod nmethod;
 mod signals;
 mod site;
@@ -21,7 +22,8 @@ mod transition;
 use hotglass_trace::event::Register;
 
 pub use self::cache::CodeCache;
-pub use self::nmethod::{CompiledCode, Death, Dependency, NMethod, ProbeSite, Relocation, Task};
+pub use self::inline_cache::InlineCache;
+pub use self::nmethod::{CompiledCode, Death, Dependency, NMethod, ProbeSite, Task};
 pub use self::signals::catch_faults;
 pub use self::site::{AccessSite, EliminatedLock, Landing, Location, Resume, Scope, Site, Trap, VirtualObject};
 pub use self::stubs::{KEPT_XMM_REGISTERS, READ_METHOD_ID, RuntimeEntry, STUBS_END, install_stubs, stub_at};

@@ -63,6 +63,8 @@ flags! {
     inline_small_code: u64 = 2500, "InlineSmallCode";
     max_inline_level: u64 = 15, "MaxInlineLevel";
     use_bimorphic_inlining: bool = true, "UseBimorphicInlining";
+    use_inline_caches: bool = true, "UseInlineCaches";
+    use_super_word: bool = true, "UseSuperWord";
     inline_natives: bool = true, "InlineNatives";
     use_loop_predicate: bool = true, "UseLoopPredicate";
     range_check_elimination: bool = true, "RangeCheckElimination";

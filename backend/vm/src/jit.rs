@@ -1,7 +1,8 @@
 //! The compilers, and all that decides when their code is made, entered, left and freed.
 //!
 //! - `policy` decides when to compile, from counters and `method_data`; `broker` queues the work and installs the result.
-//! - `baseline` and `optimizer` say what to emit. They share `sequences`, `fast_lock` and `barriers`, over `masm`.
+//! - `baseline` and `optimizer` say what to emit. They share `sequences`, `virtual_calls`, `fast_lock` and
+//!   `barriers`, over `masm`.
 //! - `decisions` keeps what the optimizer did and why, for the trace.
 //! - `traps` and `dependencies` notice a failed assumption, `deoptimization` rebuilds the frames, and `life_cycle` gets
 //!   the memory back. `osr` moves a frame into compiled code.
@@ -30,6 +31,7 @@ mod probes;
 mod rebuilt_frames;
 mod sequences;
 mod traps;
+mod virtual_calls;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;

@@ -22,6 +22,7 @@ pub mod method;
 pub mod oop;
 mod sharing;
 mod string_table;
+pub mod tables;
 mod tiering;
 mod verification;
 mod well_known;

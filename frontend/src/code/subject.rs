@@ -31,6 +31,7 @@ impl Subject {
         };
         Some(match event.kind {
             EventKind::OnStackReplacement { bci, .. } => Self { bci: Some(bci), ..subject },
+            EventKind::InlineCacheChanged { method, bci, .. } => Self { method, bci: Some(bci), ..subject },
             EventKind::UncommonTrap { method, bci, reason, .. } => {
                 Self { method, bci: Some(bci), trap: Some(reason), ..subject }
             }

@@ -145,6 +145,7 @@ fn changes_code(kind: &EventKind) -> bool {
             }
             | OnStackReplacement { .. }
             | CodeStateChanged { .. }
+            | InlineCacheChanged { .. }
             | UncommonTrap { .. }
             | DependencyBroken { .. }
             | Deoptimized { .. }

@@ -137,6 +137,9 @@ pub fn narrate(recording: &Recording, event: &Event) -> Sentence {
         UncommonTrap { method, bci, reason, .. } => compiler::trapped(recording, actor, method, bci, reason),
         DependencyBroken { code, target, ref class } => compiler::dependency_broken(recording, code, target, class),
         Deoptimized { code, cause, ref frames } => compiler::deoptimized(recording, actor, code, cause, frames),
+        InlineCacheChanged { method, bci, ref class, megamorphic, .. } => {
+            compiler::inline_cache_changed(recording, method, bci, class, megamorphic)
+        }
         DecompileCounted { method, count } => {
             say!["The decompile count of ", compiler::method(recording, method), format!(" rose to {count}")]
         }

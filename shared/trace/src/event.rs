@@ -760,6 +760,16 @@ pub enum EventKind {
         object: ObjectId,
         holder: Option<ObjectId>,
     },
+
+    /// A receiver of `class` has missed the inline cache of the call at `bci`, in optimized code. A clean cache now
+    /// holds that class, and one that held another is `megamorphic`.
+    InlineCacheChanged {
+        code: CodeId,
+        method: MethodId,
+        bci: u32,
+        class: String,
+        megamorphic: bool,
+    },
 }
 
 impl EventKind {

@@ -122,7 +122,7 @@ impl MarkLayout {
         with_bits(mark, AGE_SHIFT, AGE_BITS, age.into())
     }
 
-    fn hash_shift(self) -> u32 {
+    pub fn hash_shift(self) -> u32 {
         if matches!(self, Self::Lightweight | Self::Compact) { 11 } else { 8 }
     }
 }

@@ -31,6 +31,7 @@ impl CodeCache {
             gap_starts.zip(gap_ends).enumerate().find(|&(_, (start, end))| start + code.size() <= end)?;
         memory.write(start - HEADER_SIZE, Method::address_of(task.method).0);
         memory.write_bytes(start, &code.bytes);
+        memory.fill(start + code.bytes.len() as u64..start + code.size(), 0);
         let id = CodeId(self.nmethods.len() as u32 + 1);
         resident.insert(place, (start, id));
         Some(self.nmethods.push_get(Box::new(NMethod {

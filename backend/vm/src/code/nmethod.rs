@@ -8,6 +8,7 @@ use hotglass_trace::event::CodeState;
 use hotglass_trace::ids::{CodeId, MethodId, ThreadId};
 use hotglass_trace::record::{Annotation, CompileLog, Role};
 
+use super::inline_cache::InlineCache;
 use super::site::Site;
 use crate::memory::Address;
 use crate::oops::Level;
@@ -79,8 +80,10 @@ pub struct CompiledCode {
     pub origins: Vec<(u32, Option<u32>)>,
     /// Where the address of an object is part of an instruction.
     pub objects: Vec<u32>,
-    /// Where a 32-bit operand depends on the order in which classes were loaded.
-    pub relocations: Vec<(u32, Relocation)>,
+    /// Where a 32-bit operand is an address in a class, a method or a static variable.
+    pub relocations: Vec<u32>,
+    /// How many follow the instructions.
+    pub inline_caches: u32,
     pub dependencies: Vec<Dependency>,
     pub inlined: Vec<MethodId>,
     pub roles: Vec<(u32, Role)>,
@@ -90,14 +93,6 @@ pub struct CompiledCode {
     /// In address order.
     pub probes: Vec<ProbeSite>,
     pub symbols: Vec<(u64, String)>,
-}
-
-#[derive(Clone, Copy, BorshSerialize, BorshDeserialize)]
-pub enum Relocation {
-    /// An address in a class, a method or a static variable.
-    Metadata,
-    /// An offset in a class, that of the dispatch cache's entry for this method.
-    DispatchEntry(MethodId),
 }
 
 /// The assumption that every virtual call to `resolved` runs `target`.
@@ -163,9 +158,15 @@ impl NMethod {
 }
 
 impl CompiledCode {
-    /// What it takes in the code cache, with room for a patch at its very end.
+    /// What it takes in the code cache.
     pub fn size(&self) -> u64 {
-        (self.bytes.len() as u64 + 8).next_multiple_of(32)
+        (Self::inline_caches_offset(self.bytes.len()) + u64::from(self.inline_caches) * InlineCache::SIZE)
+            .next_multiple_of(32)
+    }
+
+    /// After so many bytes of instructions, and room for a patch at their very end.
+    pub fn inline_caches_offset(instructions: usize) -> u64 {
+        (instructions as u64 + 8).next_multiple_of(InlineCache::SIZE)
     }
 }
 

@@ -2,6 +2,9 @@
 //!
 //! Entering the runtime is not a nested call. A stub saves the Java registers in the thread and *returns* from the
 //! Rust call that started generated code, so Rust frames and Java frames are never interleaved.
+//!
+//! The processor predicts each `ret` from the last `call`. So Rust comes and goes by jumps, and code that has called a
+//! stub gets a `ret` if it goes on where it left. Otherwise every return after a visit to the runtime would be mispredicted.
 
 use std::ops::Range;
 
@@ -11,12 +14,12 @@ use strum::{IntoStaticStr, VariantArray};
 
 use crate::memory::{Address, Memory, map};
 use crate::oops::method::ID_OFFSET;
-use crate::threads::offsets::{ENTRY, FLAGS, HOST_SP, PC, REGISTERS, XMM_REGISTERS};
+use crate::threads::offsets::{ENTRY, FLAGS, HOST_SP, LEFT_AT, PC, REGISTERS, XMM_REGISTERS};
 
 const STUB_SIZE: usize = 32;
 /// The XMM registers that optimized code keeps values in. The first two are scratch.
 pub const KEPT_XMM_REGISTERS: Range<u8> = 2..16;
-/// The code that resumes a thread's saved registers. It takes the thread's address as a C function would.
+/// The code that resumes a thread's saved registers. It is jumped to, but otherwise like a C function of the thread's address.
 pub const RESUME: Address = Address(map::CODE.start.0 + 0x600);
 /// Takes an nmethod's header in rdi, and leaves its method's id in rax.
 pub const READ_METHOD_ID: Range<Address> = Address(map::CODE.start.0 + 0x800)..Address(map::CODE.start.0 + 0x80c);
@@ -38,7 +41,8 @@ pub enum RuntimeEntry {
     Execute,
     /// Initialises the class in rbx.
     InitializeClass,
-    /// Turns the method in rbx into the one to run for the receiver in rsi. Null in rbx stands for an unlinked call.
+    /// Turns the method in rbx into the one to run for the receiver in rsi, and updates the inline cache in rcx unless
+    /// that is null. Null in rbx stands for an unlinked call.
     ResolveCall,
     Preempt,
     /// The slow paths, for the lock record in rbx.
@@ -69,6 +73,14 @@ pub enum RuntimeEntry {
     RecordReturn,
     /// Jumped to by optimized code that has left its frame: throws the exception in rax in the caller.
     Rethrow,
+    /// These are `Math`'s functions, of the double in rax and for the last that in rcx. They change only rax.
+    Dsin,
+    Dcos,
+    Dtan,
+    Dexp,
+    Dlog,
+    Dlog10,
+    Dpow,
 }
 
 const _: () = assert!(RuntimeEntry::Interpret.stub().0 == map::INTERPRETER_ENTRY.0);
@@ -125,7 +137,13 @@ pub fn install_stubs(memory: &Memory) -> impl Iterator<Item = &'static str> {
         ; mov rsp, [r15 + HOST_SP]
         ; pushfq
         ; pop QWORD [r15 + FLAGS]
+        ; mov rax, [r15 + PC]
+        ; mov [r15 + LEFT_AT], rax
         ; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx
+        ; pop rax
+        ; jmp rax
+        ; ->return_to_pc:
+        ; push QWORD [r15 + PC]
         ; ret
         ; .align (RESUME - map::CODE.start) as usize
     );
@@ -135,8 +153,14 @@ pub fn install_stubs(memory: &Memory) -> impl Iterator<Item = &'static str> {
         ; push rbx; push rbp; push r12; push r13; push r14; push r15
         ; mov r15, rdi
         ; mov [r15 + HOST_SP], rsp
-        ; push QWORD [r15 + FLAGS]
-        ; popfq
+        ; mov rax, [r15 + PC]
+        ; lea rcx, [->return_to_pc]
+        ; cmp rax, [r15 + LEFT_AT]
+        ; cmove rax, rcx
+        ; mov [r15 + LEFT_AT], rax
+        // `popfq` is slow. The addition overflows if OF was set, and `sahf` puts back the other status flags.
+        ; mov al, [r15 + FLAGS + 1]; and al, 8; add al, 0x78
+        ; mov al, [r15 + FLAGS]; mov ah, al; sahf
     );
     for register in 0..15 {
         dynasm!(ops; .arch x64; mov Rq(register), [r15 + saved(register)]);
@@ -144,7 +168,7 @@ pub fn install_stubs(memory: &Memory) -> impl Iterator<Item = &'static str> {
     for register in KEPT_XMM_REGISTERS {
         dynasm!(ops; .arch x64; movsd Rx(register), QWORD [r15 + saved_xmm(register)]);
     }
-    dynasm!(ops; .arch x64; jmp QWORD [r15 + PC]; .align (READ_METHOD_ID.start - map::CODE.start) as usize);
+    dynasm!(ops; .arch x64; jmp QWORD [r15 + LEFT_AT]; .align (READ_METHOD_ID.start - map::CODE.start) as usize);
 
     dynasm!(ops; .arch x64; mov r14, [rdi]; mov rax, [BYTE r14 + ID_OFFSET as i8]; jmp ->return_to_runtime);
     assert_eq!(ops.offset().0 as u64, READ_METHOD_ID.end - map::CODE.start);

@@ -22,6 +22,7 @@ mod recording;
 mod refinement;
 mod regions;
 mod remark;
+mod remembered_set;
 mod verify;
 
 use std::cell::{Cell, OnceCell, RefCell};

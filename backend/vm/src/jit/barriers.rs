@@ -2,10 +2,10 @@
 //!
 //! A barrier clobbers rax, rcx and the flags. A slot's address may be in those two registers, but a value may not.
 
-use dynasmrt::{DynasmApi, dynasm};
+use dynasmrt::{DynasmApi, DynasmLabelApi, dynasm};
 use hotglass_classfile::{BasicType, BinaryOp, Kind};
 use hotglass_trace::defect::Defect;
-use hotglass_trace::event::Register::{Rax, Rcx};
+use hotglass_trace::event::Register::{self, Rax, Rcx};
 use hotglass_trace::heap::CARD_SHIFT;
 use hotglass_trace::record::{Annotation, Role};
 
@@ -84,6 +84,16 @@ impl MacroAssembler {
                 self.dirty_card();
             }
         }
+    }
+
+    /// Falls through only if G1 is not marking, and `object` is young. Keeps rax.
+    pub fn jump_if_barriers_needed(&mut self, compilation: &Compilation, object: Register, needed: Label) {
+        let BarrierSet::G1 { young_card, .. } = compilation.barrier_set() else { return self.jump(needed) };
+        let active = self.name(map::SATB_ACTIVE, || "satb_active".to_owned());
+        emit!(self; cmp BYTE [active.absolute()], 0; jne =>needed
+            ; mov rcx, Rq(object as u8); shr rcx, CARD_SHIFT as i8
+            ; cmp BYTE [rcx + CARD_BASE.absolute()], young_card as i8; jne =>needed
+        );
     }
 
     /// After a volatile store, so that no later load overtakes it.

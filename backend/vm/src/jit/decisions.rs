@@ -41,6 +41,10 @@ pub enum Decision {
         why: Escape,
         through: u32,
     },
+    Vectorized {
+        at: u32,
+        lanes: u32,
+    },
 }
 
 #[derive(Default)]
@@ -134,6 +138,7 @@ impl LogWriter<'_, '_> {
                 let (at, through) = (self.position(at), self.position(through));
                 compile_log::Decision::Escaped { at, class: name(klass), why, through }
             }
+            Decision::Vectorized { at, lanes } => compile_log::Decision::Vectorized { at: self.position(at), lanes },
         };
         if !self.log.decisions.contains(&logged) {
             self.log.decisions.push(logged);

@@ -8,7 +8,7 @@ use hotglass_trace::record::{Annotation, Role};
 
 use super::CompileEnv;
 use super::fast_lock::{LockCode, SequenceStep};
-use crate::code::{CompiledCode, ProbeSite, Relocation, RuntimeEntry, Site};
+use crate::code::{CompiledCode, ProbeSite, RuntimeEntry, Site};
 use crate::memory::{Address, ObjectLayout, map};
 use crate::oops::Oop;
 
@@ -24,6 +24,7 @@ pub struct MacroAssembler {
     pub(super) lock_code: LockCode,
     /// For each relocation, the operand, which is somewhere in the instruction at its offset.
     relocated: Vec<i32>,
+    inline_caches: Vec<[Label; 2]>,
     /// The rare paths of shared sequences, each with the op that it belongs to. They come last.
     rare_paths: Vec<(Label, Option<u32>, RarePath)>,
 }
@@ -122,8 +123,10 @@ mod arithmetic;
 mod atomics;
 mod bytes;
 mod floating;
+mod vectors;
 
 pub use self::floating::{FloatOperand, Xmm};
+pub use self::vectors::{VECTOR_BYTES, has_packed};
 
 fn encoding(register: Register) -> u8 {
     register as u8
@@ -144,6 +147,7 @@ impl MacroAssembler {
             objects: env.memory.objects,
             lock_code: env.lock_code,
             relocated: Vec::new(),
+            inline_caches: Vec::new(),
             rare_paths: Vec::new(),
         }
     }
@@ -161,8 +165,17 @@ impl MacroAssembler {
             self.bind(label);
             path(&mut self);
         }
-        let mut code = CompiledCode { bytes: self.ops.finalize().expect("every label is bound"), ..self.code };
-        for ((offset, _), operand) in code.relocations.iter_mut().zip(self.relocated) {
+        // The code cache clears the inline caches' place, so they are not among the code's bytes.
+        let (length, inline_caches) = (self.offset() as usize, self.inline_caches.len() as u32);
+        self.ops.extend(vec![0; CompiledCode::inline_caches_offset(length) as usize - length]);
+        for word in std::mem::take(&mut self.inline_caches).into_iter().flatten() {
+            self.bind(word);
+            self.ops.push_u32(0);
+        }
+        let mut bytes = self.ops.finalize().expect("every label is bound");
+        bytes.truncate(length);
+        let mut code = CompiledCode { bytes, inline_caches, ..self.code };
+        for (offset, operand) in code.relocations.iter_mut().zip(self.relocated) {
             let mut fields = code.bytes[*offset as usize..].windows(4);
             *offset += fields.position(|field| field == operand.to_le_bytes()).expect("the operand was emitted") as u32;
         }
@@ -196,18 +209,20 @@ impl MacroAssembler {
         address
     }
 
-    /// Notes that the next instruction has a 32-bit operand which would differ in another run.
-    pub fn relocate(&mut self, operand: i32, relocation: Relocation) {
-        self.code.relocations.push((self.offset(), relocation));
-        self.relocated.push(operand);
-    }
-
-    /// An address as an operand of the next instruction.
+    /// An address as an operand of the next instruction. One that would differ in another run gets a relocation.
     fn refer_to(&mut self, address: Address) -> i32 {
         if map::METADATA.contains(&address) {
-            self.relocate(address.absolute(), Relocation::Metadata);
+            self.code.relocations.push(self.offset());
+            self.relocated.push(address.absolute());
         }
         address.absolute()
+    }
+
+    /// Gives the labels of a clean one's two words.
+    pub fn add_inline_cache(&mut self) -> [Label; 2] {
+        let labels = [self.label(), self.label()];
+        self.inline_caches.push(labels);
+        labels
     }
 
     pub fn add_site(&mut self, site: Site) -> &mut Site {

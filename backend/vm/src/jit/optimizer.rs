@@ -8,9 +8,10 @@
 //! | `escape` | finds the objects that stay in this code, for `scalar_replacement` and for `locks` to elide |
 //! | `locks` | also removes nested locks, and joins adjacent ones |
 //! | `hoisting` | moves what a loop does not change to before the loop |
-//! | `range_checks` | checks the two ends of a counted loop in place of each index |
+//! | `range_checks` | checks the two ends of one of the `counted_loops` in place of each index |
 //! | `division` | multiplies where the bytecode divides by a constant |
 //! | `cleanup` | drops needless phis, and values that nothing uses |
+//! | `vectors` | does the rounds of a simple loop several at a time, as a `kernel` |
 //! | `fresh_stores` | spares a new object G1's barriers |
 //! | `layout` | puts rare blocks last |
 //! | `allocator` | gives each value a register or a stack slot, going by `liveness` |
@@ -20,6 +21,7 @@
 
 mod allocator;
 mod cleanup;
+mod counted_loops;
 mod division;
 mod emitter;
 mod escape;
@@ -29,6 +31,7 @@ mod fresh_stores;
 mod graph;
 mod hoisting;
 mod intrinsics;
+mod kernel;
 mod layout;
 mod liveness;
 mod locks;
@@ -39,6 +42,7 @@ mod range_checks;
 mod scalar_replacement;
 #[cfg(test)]
 mod tests;
+mod vectors;
 
 use super::compilation::Compilation;
 use crate::code::CompiledCode;
@@ -61,6 +65,9 @@ pub fn compile(compilation: &Compilation) -> Option<CompiledCode> {
     division::run(&mut graph);
     numbering::run(compilation, &mut graph, &dominators);
     cleanup::remove_dead_values(&mut graph);
+    if !compilation.env.has_schedule {
+        vectors::run(compilation, &mut graph, &dominators, &loops);
+    }
     fresh_stores::run(compilation, &mut graph);
     layout::spread_rarity(&mut graph, &dominators, &loops);
     let liveness = liveness::Liveness::of(&graph);

@@ -1,14 +1,17 @@
 //! Sequences that both compilers emit. Unless one says otherwise, it uses no register but rax and rcx.
 
 use hotglass_classfile::{BasicType, BinaryOp, Condition, Kind};
-use hotglass_trace::event::Register::{self, R15, Rax, Rbp, Rbx, Rcx, Rsi, Rsp};
+use hotglass_trace::event::Register::{self, R15, Rax, Rbp, Rcx, Rsp};
 use hotglass_trace::mark_word::PROTOTYPE;
 use hotglass_trace::record::Annotation;
 
-use super::masm::{Flag, Label, MacroAssembler, Mem, NOT_ZERO, Operand};
-use crate::code::{Relocation, RuntimeEntry, TICKS};
+use super::masm::{Flag, Label, MacroAssembler, Mem, NOT_ZERO, Operand, ZERO};
+use crate::code::{RuntimeEntry, TICKS};
 use crate::memory::{ALIGNMENT, Address, map};
-use crate::oops::klass::{INIT_STATE_OFFSET, InitState, KLASS_SIZE, PROTOTYPE_OFFSET, dispatch_cache_offset};
+use crate::oops::klass::{
+    END_OF_SUPERS, INIT_STATE_OFFSET, InitState, KLASS_SIZE, PROTOTYPE_OFFSET, SECONDARY_SUPERS_OFFSET,
+    SUPER_CACHE_OFFSET,
+};
 use crate::oops::{Klass, Metaspace, Method, Shape};
 use crate::threads::offsets::STACK_LIMIT;
 
@@ -49,15 +52,27 @@ impl MacroAssembler {
         }
     }
 
-    /// Leaves in rbx the method that a call to `resolved` runs on the object in rsi, if its class has that cached.
-    pub fn select_method(&mut self, resolved: &Method, miss: Label) {
-        let entry = dispatch_cache_offset(resolved.id);
-        self.load_klass(Rax, Rsi);
-        self.relocate(entry, Relocation::DispatchEntry(resolved.id));
-        self.compare_memory_with_address(Mem::Based(Rax, entry), resolved.address());
-        self.jump_if(NOT_ZERO, miss);
-        self.relocate(entry + 4, Relocation::DispatchEntry(resolved.id));
-        self.load(BasicType::Int, Rbx, Mem::Based(Rax, entry + 4));
+    /// Searches the secondary supers of the class in rcx for the one in rax, and caches that if it is there. Falls
+    /// through, with both registers as they were, if the list is not whole.
+    pub fn search_secondary_supers(&mut self, found: Label, absent: Label) {
+        let ([next, end, hit], entry) =
+            (std::array::from_fn(|_| self.label()), Mem::Based(Rcx, SECONDARY_SUPERS_OFFSET - 4));
+        let class_again = Operand::Immediate(-(KLASS_SIZE as i32));
+        self.annotate(|| Annotation::SecondarySupers);
+        self.bind(next);
+        self.integer(Kind::Int, BinaryOp::Add, Rcx, Operand::Immediate(4));
+        self.compare_memory(Kind::Int, Rax, entry);
+        self.jump_if(ZERO, hit);
+        self.compare_memory_constant(entry, END_OF_SUPERS as i32);
+        self.jump_if(Flag::Above, next);
+        self.jump_if(ZERO, absent);
+        self.jump(end);
+        self.bind(hit);
+        self.integer(Kind::Int, BinaryOp::And, Rcx, class_again);
+        self.store(BasicType::Int, Mem::Based(Rcx, SUPER_CACHE_OFFSET), Rax);
+        self.jump(found);
+        self.bind(end);
+        self.integer(Kind::Int, BinaryOp::And, Rcx, class_again);
     }
 
     /// Takes an object from eden, which is zero up to `eden_end`, into rax. An array's `length` is left for the caller

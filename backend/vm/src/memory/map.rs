@@ -45,6 +45,7 @@ pub const STATICS: Range<Address> = region(0x2400_0000, 0x2800_0000);
 pub const KLASSES: Range<Address> = region(0x2800_0000, 0x3000_0000);
 pub const THREADS: Address = Address(0x3000_0000);
 pub const METHOD_DATA: Range<Address> = region(0x3100_0000, 0x4000_0000);
+pub const ITABLES: Range<Address> = region(0x4000_0000, 0x4200_0000);
 /// The heap's cards. Those of the permanent objects lie below them.
 pub const CARD_TABLE: Address = Address(0x4380_0000);
 /// Four bytes for each card.

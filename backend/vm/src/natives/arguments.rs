@@ -33,7 +33,8 @@ impl<'a> Arguments<'a> {
 
     #[inline]
     pub fn address(self, number: usize) -> Address {
-        let slot = self.method.arguments[..number].iter().map(|kind| kind.slots()).sum();
+        let slots_before = || self.method.arguments[..number].iter().map(|kind| kind.slots()).sum();
+        let slot = if usize::from(self.method.argument_slots) == self.count() { number as u16 } else { slots_before() };
         self.fp.offset(self.method.body().layout.local(slot))
     }
 

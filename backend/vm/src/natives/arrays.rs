@@ -93,7 +93,9 @@ fn set_element(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
 fn clone(thread: Thread, arguments: Arguments) -> JavaResult<u64> {
     let (metaspace, original) = (thread.metaspace(), arguments.object(0)?);
     let klass = metaspace.klass_of(original);
-    if !metaspace.is_instance(original, metaspace.library_klass("java/lang/Cloneable")) {
+    if klass.shape == Shape::Instance
+        && !metaspace.is_instance(original, metaspace.library_klass("java/lang/Cloneable"))
+    {
         return Err(thread.throw("java/lang/CloneNotSupportedException", &klass.java_name()));
     }
     let size = match klass.shape {

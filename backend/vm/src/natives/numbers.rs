@@ -1,11 +1,11 @@
 //! Natives for floating-point mathematics, which give the same bits on every machine.
 //!
-//! `StrictMath` is specified by fdlibm, from which `libm` descends. For `Math`, HotSpot has intrinsics that are nearly
-//! always correctly rounded, as `pxfm` always is.
+//! `StrictMath` is specified by fdlibm, from which `libm` descends.
 
 use hotglass_classfile::BasicType;
 
 use super::{Arguments, Native, nothing, yes};
+use crate::arithmetic::{MathFunction, has_no_power};
 use crate::runtime::Thread;
 use crate::threads::JavaResult;
 
@@ -23,9 +23,10 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("Float", "floatToRawIntBits" | "intBitsToFloat") | ("Double", "doubleToRawLongBits" | "longBitsToDouble") => {
             |_, arguments| Ok(arguments.bits(0))
         }
-        ("Math", name) => math! { name;
-            "sqrt" => libm::sqrt[0], "sin" => pxfm::f_sin[0], "cos" => pxfm::f_cos[0], "tan" => pxfm::f_tan[0],
-            "exp" => pxfm::f_exp[0], "log" => pxfm::f_log[0], "log10" => pxfm::f_log10[0], "pow" => rounded_pow[0, 1],
+        ("Math", "sqrt") => |_, arguments| Ok(arguments.double(0).sqrt().to_bits()),
+        ("Math", name) if name.parse::<MathFunction>().is_ok() => |_, arguments| {
+            let function: MathFunction = arguments.method.name.parse().expect("it was bound by this name");
+            Ok(function.evaluate(arguments.bits(0), arguments.last()))
         },
         ("StrictMath", name) => math! { name;
             "sqrt" => libm::sqrt[0], "cbrt" => libm::cbrt[0], "hypot" => libm::hypot[0, 1], "pow" => strict_pow[0, 1],
@@ -53,17 +54,8 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     })
 }
 
-/// C makes 1 to any power 1; Java makes it NaN if the power is not finite.
-fn has_no_power(base: f64, exponent: f64) -> bool {
-    base.abs() == 1.0 && !exponent.is_finite()
-}
-
 fn strict_pow(base: f64, exponent: f64) -> f64 {
     if has_no_power(base, exponent) { f64::NAN } else { libm::pow(base, exponent) }
-}
-
-fn rounded_pow(base: f64, exponent: f64) -> f64 {
-    if has_no_power(base, exponent) { f64::NAN } else { pxfm::f_pow(base, exponent) }
 }
 
 /// From here on, e^-x no longer shows beside e^x. The hyperbolic functions use fdlibm's identities, which `libm` has changed.

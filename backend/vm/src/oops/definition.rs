@@ -241,6 +241,7 @@ impl Metaspace {
             source_file: None,
             file: None,
             reflection: OnceCell::new(),
+            vtable: OnceCell::new(),
         })
     }
 
@@ -256,6 +257,7 @@ impl Metaspace {
             }
             self.set_first_prototype(klass.id, klass.shape == Shape::Instance);
         }
+        self.memory.write_bytes(address.offset(klass::SECONDARY_SUPERS_OFFSET), &klass.secondary_supers());
         self.describe_layout(&klass);
         self.klasses.put(klass.id.0, klass)
     }
@@ -355,6 +357,7 @@ impl Metaspace {
             code,
             tiering: Tiering::default(),
             body: OnceCell::new(),
+            table_slot: OnceCell::new(),
         })
     }
 

@@ -12,6 +12,7 @@ use hotglass_trace::ids::MethodId;
 use rustc_hash::FxBuildHasher;
 
 use super::LoaderId;
+use super::tables::VtableLayout;
 use crate::memory::{ALIGNMENT, Address, map};
 
 /// As in HotSpot with compact headers, where the address must fit in 22 bits.
@@ -44,9 +45,15 @@ pub const FIELD_MAP_BYTES: u64 = 1024;
 /// The words that running a program changes, caches aside.
 pub const CHANGING_WORDS: [i32; 5] =
     [INIT_STATE_OFFSET, MIRROR_OFFSET, PROTOTYPE_OFFSET, REVOCATIONS_OFFSET, LAST_BULK_OFFSET];
-/// Pairs of 32-bit method addresses: the method a call site names, and the one that this class runs for it.
-const DISPATCH_CACHE_OFFSET: i32 = 512;
-const DISPATCH_CACHE_LENGTH: u32 = 64;
+/// The first of the class's itables, and its vtable: see `tables`.
+pub const ITABLES_OFFSET: i32 = 92;
+pub const VTABLE_OFFSET: i32 = 512;
+pub const VTABLE_LENGTH: u32 = 128;
+/// The interfaces and the superclasses beyond the display, four bytes each. After the last comes `END_OF_SUPERS`, or
+/// null if the list is not whole.
+pub const SECONDARY_SUPERS_OFFSET: i32 = 96;
+pub const END_OF_SUPERS: u32 = 1;
+const SECONDARY_SUPERS_LENGTH: usize = 39;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub struct KlassId(pub u32);
@@ -81,6 +88,7 @@ pub struct Klass {
     pub source_file: Option<String>,
     pub file: Option<Bytes>,
     pub(super) reflection: OnceCell<Reflection>,
+    pub(super) vtable: OnceCell<VtableLayout>,
 }
 
 /// What a class is made from.
@@ -245,6 +253,14 @@ impl Klass {
         if in_display { DISPLAY_OFFSET + 4 * (self.lineage.len() as i32 - 1) } else { SUPER_CACHE_OFFSET }
     }
 
+    /// The bytes at `SECONDARY_SUPERS_OFFSET`.
+    pub(super) fn secondary_supers(&self) -> Vec<u8> {
+        let itself = self.is_interface().then_some(&self.id);
+        let supers = self.interfaces.iter().rev().chain(self.lineage.iter().skip(DISPLAY_LENGTH)).chain(itself);
+        let entries = supers.map(|id| id.address().0 as u32).chain([END_OF_SUPERS]);
+        entries.take(SECONDARY_SUPERS_LENGTH).flat_map(u32::to_le_bytes).collect()
+    }
+
     /// The bytes at `FIELD_MAP_OFFSET`. A reference is marked where it begins.
     pub(super) fn field_map(&self, header_size: u64) -> Vec<u8> {
         let mut map = vec![Contents::Number as u8; (self.instance_size().min(FIELD_MAP_BYTES) / 4) as usize];
@@ -274,10 +290,4 @@ impl Klass {
     pub fn package(&self) -> &str {
         self.name.rsplit_once('/').map_or("", |(package, _)| package)
     }
-}
-
-/// Where in a class's dispatch cache the entry for calls to `method` is.
-#[inline]
-pub fn dispatch_cache_offset(method: MethodId) -> i32 {
-    DISPATCH_CACHE_OFFSET + 8 * (method.0 % DISPATCH_CACHE_LENGTH) as i32
 }

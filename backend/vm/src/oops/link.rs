@@ -3,7 +3,6 @@
 use hotglass_classfile::{BasicType, InvokeKind, Member, MethodAccessFlags, Symbol};
 use hotglass_trace::ids::MethodId;
 
-use super::klass::dispatch_cache_offset;
 use super::{Body, Field, Klass, KlassId, KlassOrigin, LinkError, Metaspace, Method, Oop, Violation};
 use crate::library;
 use crate::memory::Address;
@@ -190,25 +189,6 @@ impl Metaspace {
             candidates.iter().any(|other| self.klass(other.holder).interfaces.contains(&method.holder))
         };
         candidates.iter().copied().filter(|method| !overridden(method)).min_by_key(|method| method.is_abstract())
-    }
-
-    /// The method that a call to `resolved` runs on an instance of `receiver`, through the class's dispatch cache.
-    /// `None` if the class is not a subtype of the method's.
-    #[inline]
-    pub fn dispatch<'a>(&'a self, receiver: KlassId, resolved: &'a Method) -> Option<&'a Method> {
-        let entry = receiver.address().offset(dispatch_cache_offset(resolved.id));
-        if u64::from(self.memory.read::<u32>(entry)) == resolved.address().0 {
-            return Some(self.method(Method::id_at(Address(self.memory.read::<u32>(entry + 4).into()))));
-        }
-        let known = self.selections.borrow().get(&(receiver, resolved.id)).copied();
-        let selected = known.map(|id| self.method(id)).or_else(|| {
-            let selected = self.select(self.klass(receiver), resolved)?;
-            self.selections.borrow_mut().insert((receiver, resolved.id), selected.id);
-            Some(selected)
-        })?;
-        self.memory.write(entry, resolved.address().0 as u32);
-        self.memory.write(entry + 4, selected.address().0 as u32);
-        Some(selected)
     }
 
     /// Method selection (JVMS 5.4.6).

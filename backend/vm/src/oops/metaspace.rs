@@ -35,7 +35,7 @@ pub struct Metaspace {
     pub(super) loaders: RefCell<Loaders>,
     /// The slots that [`Metaspace::new_root`] hands out. A reset frees those that the run took.
     pub(super) root_pool: RefCell<Vec<Address>>,
-    pub(super) selections: RefCell<FxHashMap<(KlassId, MethodId), MethodId>>,
+    pub(super) next_itable: Cell<Address>,
     pub(super) loading: RefCell<Vec<String>>,
     pub(super) next_static: Cell<Address>,
     /// Whether classes loaded from now on get a biasable prototype header.
@@ -93,7 +93,7 @@ impl Metaspace {
             revivals: RefCell::default(),
             loaders: RefCell::default(),
             root_pool: RefCell::default(),
-            selections: RefCell::default(),
+            next_itable: Cell::new(map::ITABLES.start),
             loading: RefCell::default(),
             next_static: Cell::new(map::STATICS.start),
             biasable: Cell::new(biasable),

@@ -9,6 +9,7 @@ use hotglass_trace::ids::MethodId;
 use super::KlassId;
 use super::frame_layout::FrameLayout;
 use super::link::Link;
+use super::tables::TableSlot;
 use super::tiering::{Counters, Tiering};
 use crate::memory::{Address, map};
 
@@ -39,6 +40,7 @@ pub struct Method {
     /// One for each symbol, from when the first is resolved.
     pub(super) links: OnceCell<Vec<Cell<Option<Link>>>>,
     pub(super) body: OnceCell<Body>,
+    pub(super) table_slot: OnceCell<TableSlot>,
 }
 
 /// What verification learns about a method, before its first call.

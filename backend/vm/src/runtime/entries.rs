@@ -3,7 +3,8 @@
 use hotglass_classfile::Op;
 use hotglass_trace::event::{DeoptCause, Register, TrapReason};
 
-use crate::code::{Resume, RuntimeEntry, resume_generated_code};
+use crate::arithmetic::MathFunction;
+use crate::code::{InlineCache, Resume, RuntimeEntry, resume_generated_code};
 use crate::crash::{crash, fault};
 use crate::heap::BarrierCall;
 use crate::interpreter::Transfer;
@@ -28,11 +29,14 @@ impl<'a> Thread<'a> {
                 RuntimeEntry::Execute => self.execute_for_compiled_code(),
                 RuntimeEntry::InitializeClass => self.initialize(metaspace.klass(KlassId::at(argument))),
                 RuntimeEntry::ResolveCall if argument == Address::NULL => self.link_call(),
-                RuntimeEntry::ResolveCall => {
-                    let receiver = Oop::at(Address(registers.get(Register::Rsi)));
-                    let selected = self.select(receiver, metaspace.method(Method::id_at(argument)));
-                    selected.map(|selected| registers.set(Register::Rbx, selected.address().0))
-                }
+                RuntimeEntry::ResolveCall => self.resolve_call(metaspace.method(Method::id_at(argument))),
+                RuntimeEntry::Dsin => self.serve_math(MathFunction::Sin),
+                RuntimeEntry::Dcos => self.serve_math(MathFunction::Cos),
+                RuntimeEntry::Dtan => self.serve_math(MathFunction::Tan),
+                RuntimeEntry::Dexp => self.serve_math(MathFunction::Exp),
+                RuntimeEntry::Dlog => self.serve_math(MathFunction::Log),
+                RuntimeEntry::Dlog10 => self.serve_math(MathFunction::Log10),
+                RuntimeEntry::Dpow => self.serve_math(MathFunction::Pow),
                 RuntimeEntry::Preempt => {
                     self.preempt();
                     continue;
@@ -106,6 +110,23 @@ impl<'a> Thread<'a> {
 
     fn serve_barrier(self, call: BarrierCall) -> JavaResult<()> {
         self.vm.heap.serve_barrier(self.current, call, self.registers().get(Register::Rax));
+        Ok(())
+    }
+
+    fn serve_math(self, function: MathFunction) -> JavaResult<()> {
+        let registers = self.registers();
+        registers.set(Register::Rax, function.evaluate(registers.get(Register::Rax), registers.get(Register::Rcx)));
+        Ok(())
+    }
+
+    fn resolve_call(self, resolved: &'a Method) -> JavaResult<()> {
+        let registers = self.registers();
+        let (receiver, cache) = (Oop::at(Address(registers.get(Register::Rsi))), Address(registers.get(Register::Rcx)));
+        let selected = self.select(receiver, resolved)?;
+        registers.set(Register::Rbx, selected.address().0);
+        if cache != Address::NULL {
+            self.jit().update_inline_cache(InlineCache(cache), self.memory().klass_id(receiver), selected);
+        }
         Ok(())
     }
 

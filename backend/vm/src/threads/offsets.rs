@@ -9,6 +9,8 @@ pub const HOST_SP: i32 = 0x90;
 /// Which runtime entry generated code called.
 pub const ENTRY: i32 = 0x98;
 pub const STACK_LIMIT: i32 = 0xa0;
+/// The pc at which generated code last entered the runtime. While it resumes, where to jump.
+pub const LEFT_AT: i32 = 0xa8;
 pub const ID: i32 = 0xb0;
 /// What stands for the thread in a monitor.
 pub const OWNER_ID: i32 = 0xb8;

@@ -25,7 +25,7 @@ struct Row {
 pub fn lists(scene: &Scene, code: &CodeInfo) -> Html {
     let log = &code.log;
     let place = |at: u32| place(scene, code, at);
-    let [mut calls, mut objects, mut checks] = [const { Vec::new() }; 3];
+    let [mut calls, mut objects, mut loops, mut checks] = [const { Vec::new() }; 4];
     for decision in &log.decisions {
         match decision {
             Decision::Call { at, callee, bytes, inlining, dispatch, receivers } => calls.push(Row {
@@ -53,12 +53,20 @@ pub fn lists(scene: &Scene, code: &CodeInfo) -> Html {
                 place: place(*at),
                 reason: format!("stays: {} ({})", words::escape(*why), place(*through)),
             }),
+            Decision::Vectorized { at, lanes } => loops.push(Row {
+                depth: 0,
+                is_gain: true,
+                subject: "loop".to_owned(),
+                place: place(*at),
+                reason: format!("vectorized: {lanes} rounds at once"),
+            }),
         }
     }
     html! {
         <>
             { list("log-calls", "Calls", &calls, true) }
             { list("log-objects", "Objects and locks", &objects, true) }
+            { list("log-loops", "Loops", &loops, true) }
             { list("log-checks", "Checks and loads removed", &checks, false) }
         </>
     }

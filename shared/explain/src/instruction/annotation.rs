@@ -22,6 +22,13 @@ pub fn remark(annotation: &Annotation) -> String {
         Annotation::Division { divisor } => format!("divide by {divisor} without idiv"),
         Annotation::ReceiverTest { class } => format!("is the receiver's class {}?", simple_name(class)),
         Annotation::Landing => "an exception from the call lands here".to_owned(),
+        Annotation::InlineCache => "inline cache: the cached class?".to_owned(),
+        Annotation::Megamorphic => "another class: is the cache megamorphic?".to_owned(),
+        Annotation::Vtable => "get the method from the vtable".to_owned(),
+        Annotation::Itable => "search the class's itables".to_owned(),
+        Annotation::SecondarySupers => "search the class's interfaces".to_owned(),
+        Annotation::VectorLoop { lanes } => format!("vector loop: {lanes} rounds at once"),
+        Annotation::OverlapTest => "could a vector overlap another?".to_owned(),
         Annotation::Unwind => "pass the exception on to the caller".to_owned(),
     }
 }

@@ -126,9 +126,21 @@ pub fn swept(actor: ThreadId, traversal: u32, on_stack: usize) -> Sentence {
 }
 
 pub fn trapped(recording: &Recording, actor: ThreadId, method_id: MethodId, bci: u32, reason: TrapReason) -> Sentence {
-    let line = recording.method(method_id).and_then(|method| method.line(bci));
-    let place = line.map_or_else(|| format!(" at bytecode {bci}: "), |line| format!(" on line {line}: "));
-    say![actor, " hit an uncommon trap in ", method(recording, method_id), place, trap_failure(reason)]
+    let place = place(recording, method_id, bci);
+    say![actor, " hit an uncommon trap in ", method(recording, method_id), place, ": ", trap_failure(reason)]
+}
+
+pub fn inline_cache_changed(recording: &Recording, id: MethodId, bci: u32, class: &str, megamorphic: bool) -> Sentence {
+    let change = match megamorphic {
+        true => format!(" met a second class, {class}, and is now megamorphic"),
+        false => format!(" met its first class, {class}, and is now monomorphic"),
+    };
+    say!["The inline cache in ", method(recording, id), place(recording, id, bci), change]
+}
+
+fn place(recording: &Recording, id: MethodId, bci: u32) -> String {
+    let line = recording.method(id).and_then(|method| method.line(bci));
+    line.map_or_else(|| format!(" at bytecode {bci}"), |line| format!(" on line {line}"))
 }
 
 /// What optimized code takes for granted where it has a trap for `reason`.

@@ -40,6 +40,8 @@ pub enum Decision {
     },
     /// The allocation at `at` stays, because of what happens to the object at `through`.
     Escaped { at: u32, class: String, why: Escape, through: u32 },
+    /// The loop whose test is at `at` does so many rounds at once, for as long as that many are left.
+    Vectorized { at: u32, lanes: u32 },
 }
 
 encoded! {
@@ -101,7 +103,7 @@ encoded! {
         Bimorphic,
         /// The method handle or `VarHandle` is a constant.
         ConstantHandle,
-        /// Through a table in the receiver's class.
+        /// Through an inline cache, or else a table in the receiver's class.
         Table,
     }
 
@@ -202,7 +204,8 @@ impl Operation {
 impl Decision {
     /// The index of its position.
     pub fn at(&self) -> u32 {
-        let (Self::Call { at, .. } | Self::Removed { at, .. } | Self::Escaped { at, .. }) = self;
+        let (Self::Call { at, .. } | Self::Removed { at, .. } | Self::Escaped { at, .. } | Self::Vectorized { at, .. }) =
+            self;
         *at
     }
 }

@@ -137,17 +137,29 @@ pub enum Annotation {
     /// The top of a loop.
     Loop,
     /// A field is read; if `hoisted`, once before a loop whose bytecode reads it each time round.
-    Load { field: String, volatile: bool, hoisted: bool },
+    Load {
+        field: String,
+        volatile: bool,
+        hoisted: bool,
+    },
     /// A test whose failure leads to an uncommon trap.
-    Guard { reason: TrapReason },
+    Guard {
+        reason: TrapReason,
+    },
     /// The call that deoptimizes the frame.
-    Trap { reason: TrapReason },
+    Trap {
+        reason: TrapReason,
+    },
     /// The address of an object of this class is part of the instruction.
-    EmbeddedObject { class: String },
+    EmbeddedObject {
+        class: String,
+    },
     /// Here the thread can be preempted and stopped at a safepoint.
     Poll,
     /// Makes sure that this class is initialised.
-    InitBarrier { class: String },
+    InitBarrier {
+        class: String,
+    },
     /// Counts a call or a back edge.
     Count,
     /// Notes a branch's direction or a receiver's class in the profile.
@@ -155,13 +167,34 @@ pub enum Annotation {
     /// The StoreLoad fence after a volatile store.
     VolatileFence,
     /// The compiler's own code for this method of the library.
-    Intrinsic { method: String },
+    Intrinsic {
+        method: String,
+    },
     /// Multiplies and shifts, in place of a division by this constant.
-    Division { divisor: i64 },
+    Division {
+        divisor: i64,
+    },
     /// Tests whether the receiver has this class, for which the callee is known.
-    ReceiverTest { class: String },
+    ReceiverTest {
+        class: String,
+    },
     /// An exception from the call comes here.
     Landing,
     /// Leaves the method with an exception.
     Unwind,
+    /// Compares the receiver's class with the one that this call has cached.
+    InlineCache,
+    /// It was another. Tests whether the cache has given up.
+    Megamorphic,
+    /// These two find the method in the receiver's class.
+    Vtable,
+    Itable,
+    /// Searches a class's list of interfaces.
+    SecondarySupers,
+    /// The top of a loop that does so many rounds at once.
+    VectorLoop {
+        lanes: u32,
+    },
+    /// Tests whether what such a loop reads and writes lies too close together.
+    OverlapTest,
 }

@@ -13,6 +13,7 @@ impl Recording {
             MethodCompiled { code, .. }
             | OnStackReplacement { code, .. }
             | CodeStateChanged { code, .. }
+            | InlineCacheChanged { code, .. }
             | UncommonTrap { code, .. }
             | DependencyBroken { code, .. }
             | Deoptimized { code, .. }

@@ -29,14 +29,15 @@ impl G1<'_> {
     fn refine_card(self, card: Card) {
         let Some(part) = self.old_part_of(card) else { return };
         card.clean(self.memory());
-        let mut regions = Vec::new();
+        let (mut regions, is_recorded) = (Vec::new(), self.thread.recorder.is_recording());
         for object in self.objects_on(part.clone()) {
             self.universe.each_slot_within(object, self.metaspace().klass_of(object), part.clone(), |slot| {
                 let region = self.memory().oop_at(slot).and_then(|target| self.remember(slot, target));
-                regions.extend(region.filter(|region| !regions.contains(region)));
+                regions.extend(region.filter(|_| is_recorded));
             });
         }
         regions.sort();
+        regions.dedup();
         if self.thread.recorder.itemizes_heap() {
             self.record_regions_as(true, RegionCause::Refined);
         }

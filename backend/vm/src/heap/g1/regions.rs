@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut, Range};
 
 use hotglass_trace::regions::{RegionId, RegionRole, RegionState};
-use rustc_hash::FxHashSet;
 
 use super::G1;
+use super::remembered_set::RememberedSet;
 use crate::flags::Flags;
 use crate::heap::cards::{self, CLEAN, Card};
 use crate::heap::header;
@@ -44,8 +44,7 @@ pub struct Region {
     pub garbage: Option<u64>,
     /// Remark has found objects dead that are not yet overwritten. Their fields may point anywhere.
     pub has_dead_objects: bool,
-    /// The cards of other regions that may point into this one.
-    pub remembered: Option<FxHashSet<Card>>,
+    pub remembered: Option<RememberedSet>,
 }
 
 impl Geometry {
@@ -156,7 +155,7 @@ impl Regions {
     /// For a free region, the described ones and the next being such.
     fn assign(&mut self, id: RegionId, role: RegionRole) {
         let bottom = self.geometry.bottom(id);
-        let remembered = role.is_young().then(FxHashSet::default);
+        let remembered = role.is_young().then(RememberedSet::default);
         let region =
             Region { role, top: bottom, tams: bottom, marked: 0, garbage: None, has_dead_objects: false, remembered };
         match self.described.get_mut(id.0 as usize) {
@@ -227,7 +226,7 @@ impl G1<'_> {
             self.assign_region(id, if id == first { RegionRole::Humongous } else { RegionRole::HumongousContinued });
             self.heap.regions.borrow_mut()[id].top = geometry.range(id).end.min(geometry.bottom(first) + size);
         }
-        self.heap.regions.borrow_mut()[first].remembered = is_primitive_array.then(FxHashSet::default);
+        self.heap.regions.borrow_mut()[first].remembered = is_primitive_array.then(RememberedSet::default);
         self.note_block(geometry.bottom(first)..geometry.bottom(first) + size);
     }
 

@@ -2,10 +2,10 @@
 
 use hotglass_trace::event::{CollectionPhase, Reach, RegionCause};
 use hotglass_trace::regions::{RegionId, RegionRole};
-use rustc_hash::FxHashSet;
 
 use super::G1;
 use super::policy::live_bytes;
+use super::remembered_set::RememberedSet;
 use crate::heap::recording::Referrer;
 use crate::oops::Oop;
 
@@ -52,7 +52,7 @@ impl G1<'_> {
             match live_bytes(&regions, id) {
                 0 => regions.release(id),
                 live if live * 100 < geometry.size() * self.universe.flags.g1_mixed_gc_live_threshold_percent => {
-                    regions[id].remembered = Some(FxHashSet::default());
+                    regions[id].remembered = Some(RememberedSet::default());
                 }
                 _ => {}
             }

@@ -8,9 +8,8 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use hotglass_trace::ids::MethodId;
 use zlib_rs::crc32::crc32;
 
-use crate::code::{CompiledCode, Relocation};
+use crate::code::CompiledCode;
 use crate::memory::{Address, map};
-use crate::oops::klass::dispatch_cache_offset;
 use crate::oops::method::METHOD_SIZE;
 use crate::oops::{Klass, KlassId, Metaspace, Method, Recipe};
 
@@ -65,16 +64,10 @@ impl Directory {
 
     /// Rewrites stored code for this run. Loads the classes that it mentions, but initialises none.
     pub fn relocate(&self, metaspace: &Metaspace, mut code: CompiledCode) -> Option<CompiledCode> {
-        for &(offset, relocation) in &code.relocations {
+        for &offset in &code.relocations {
             let operand = code.bytes[offset as usize..].first_chunk_mut()?;
-            let stored = u32::from_le_bytes(*operand);
-            let relocated = match relocation {
-                Relocation::Metadata => self.address(metaspace, Address(stored.into()))?.0 as u32,
-                Relocation::DispatchEntry(method) => stored.wrapping_add_signed(
-                    dispatch_cache_offset(self.method(metaspace, method)?.id) - dispatch_cache_offset(method),
-                ),
-            };
-            *operand = relocated.to_le_bytes();
+            let relocated = self.address(metaspace, Address(u32::from_le_bytes(*operand).into()))?;
+            *operand = (relocated.0 as u32).to_le_bytes();
         }
         for (address, _) in code.symbols.iter_mut().filter(|(address, _)| map::METADATA.contains(&Address(*address))) {
             *address = self.address(metaspace, Address(*address))?.0;

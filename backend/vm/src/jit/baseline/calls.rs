@@ -60,8 +60,9 @@ impl Compiler<'_> {
         self.profile_arrival(index);
         if kind == InvokeKind::Virtual && callee.is_virtual() {
             self.profile_receiver(index);
+            let env = self.env;
             self.call_runtime_from(RuntimeEntry::ResolveCall, Some(address), |masm, miss| {
-                masm.select_method(callee, miss)
+                masm.select_method(env, callee, miss)
             });
         } else {
             self.masm.load_address(Rbx, address);

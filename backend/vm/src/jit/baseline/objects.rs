@@ -8,7 +8,7 @@ use crate::code::RuntimeEntry;
 use crate::jit::masm::{Flag, Label, Mem, NOT_ZERO, ZERO};
 use crate::memory::Address;
 use crate::oops::klass::{COMPONENT_OFFSET, SUPER_CACHE_OFFSET, SUPER_CHECK_OFFSET};
-use crate::oops::{Field, Klass, LinkError};
+use crate::oops::{Field, Klass, LinkError, Shape};
 
 impl Compiler<'_> {
     pub(super) fn get_field(&mut self, symbol: u32, is_static: bool) -> Result<(), LinkError> {
@@ -158,23 +158,37 @@ impl Compiler<'_> {
 
     pub(super) fn instance_of(&mut self, symbol: u32) -> Result<(), LinkError> {
         let klass = self.env.metaspace.linked_klass(self.method, symbol)?;
-        let answered = self.masm.label();
-        // A miss in the display is a definite no; a miss in the cache is not.
-        let miss = if klass.super_check_offset() == SUPER_CACHE_OFFSET { self.interpreter_path() } else { answered };
-        self.masm.constant(Rcx, 0);
-        self.subtype_check(klass, answered, miss);
+        let [no, answered] = std::array::from_fn(|_| self.masm.label());
+        self.subtype_check(klass, no, no);
         self.masm.constant(Rcx, 1);
+        self.masm.jump(answered);
+        self.masm.bind(no);
+        self.masm.constant(Rcx, 0);
         self.masm.bind(answered);
         self.masm.store(WORD, operand(0), Rcx);
         Ok(())
     }
 
-    /// Falls through if the object on top of the stack is known to be a `klass`.
-    fn subtype_check(&mut self, klass: &Klass, null: Label, miss: Label) {
-        let address = self.masm.klass_address(klass);
+    /// Falls through if the object on top of the stack is a `klass`. Where it cannot tell, the interpreter has the op.
+    fn subtype_check(&mut self, klass: &Klass, null: Label, no: Label) {
+        let (address, yes) = (self.masm.klass_address(klass), self.masm.label());
+        // A miss in the display is a definite no; a miss in the cache is not.
+        let miss = match (klass.super_check_offset(), klass.shape) {
+            (SUPER_CACHE_OFFSET, Shape::Instance) => {
+                let unknown = self.interpreter_path();
+                self.masm.out_of_line(move |masm| {
+                    masm.load_address(Rax, address);
+                    masm.search_secondary_supers(yes, no);
+                    masm.jump(unknown);
+                })
+            }
+            (SUPER_CACHE_OFFSET, _) => self.interpreter_path(),
+            _ => no,
+        };
         self.load_non_null(Rsi, 0, null);
-        self.masm.load_klass(Rax, Rsi);
-        self.masm.compare_memory_with_address(Mem::Based(Rax, klass.super_check_offset()), address);
+        self.masm.load_klass(Rcx, Rsi);
+        self.masm.compare_memory_with_address(Mem::Based(Rcx, klass.super_check_offset()), address);
         self.masm.jump_if(NOT_ZERO, miss);
+        self.masm.bind(yes);
     }
 }

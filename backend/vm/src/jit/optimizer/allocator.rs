@@ -72,9 +72,10 @@ fn survey(graph: &Graph, liveness: &Liveness, loops: &[Loop], locks: LockCode) -
                     candidates[other.0].rivals.push(value);
                 }
             }
-            if let forbidden @ 1.. = clobbered_by(node, locks) {
-                // A fast path needs its inputs again if it has to call.
-                let inputs = node.inputs.iter().copied().filter(|_| matches!(node.operator, Operator::FastPath(..)));
+            if let forbidden @ 1.. = clobbered_by(graph, node, locks) {
+                // A fast path needs its inputs again if it has to call, and a vector loop reads them one by one.
+                let keeps_inputs = matches!(node.operator, Operator::FastPath(..) | Operator::VectorLoop(_));
+                let inputs = node.inputs.iter().copied().filter(|_| keeps_inputs);
                 let survivors = liveness.across(value).chain(graph.state_values(value)).chain(inputs);
                 survivors.for_each(|other| candidates[other.0].forbidden |= forbidden);
             }
@@ -94,7 +95,7 @@ fn survey(graph: &Graph, liveness: &Liveness, loops: &[Loop], locks: LockCode) -
     candidates
 }
 
-fn clobbered_by(node: &Node, locks: LockCode) -> u32 {
+fn clobbered_by(graph: &Graph, node: &Node, locks: LockCode) -> u32 {
     let general = |registers: &[Register]| mask(registers.iter().copied().map(Location::Register));
     match node.operator {
         // A virtual thread may unmount here, and takes only the general registers with it.
@@ -108,6 +109,7 @@ fn clobbered_by(node: &Node, locks: LockCode) -> u32 {
         Operator::FastPath(FastPath::ArrayCopy | FastPath::BytesEqual | FastPath::IndexOfByte, _) => {
             general(&[Rdx, Rsi, Rdi])
         }
+        Operator::VectorLoop(kernel) => mask(graph.kernels[kernel].registers()),
         _ => 0,
     }
 }

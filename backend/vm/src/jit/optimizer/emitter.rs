@@ -9,6 +9,7 @@
 //! A node reads all its inputs before it writes its result, so the two may share a register. An int in a register
 //! has zero above it. xmm0 and xmm1 are scratch, as rax and rcx are.
 
+mod array_intrinsics;
 mod calls;
 mod control;
 mod exceptions;
@@ -19,6 +20,7 @@ mod intrinsics;
 mod numbers;
 mod objects;
 mod sites;
+mod vectors;
 
 use hotglass_classfile::{BasicType, Kind};
 use hotglass_trace::event::Register::{self, Rax, Rbp};
@@ -112,6 +114,8 @@ impl<'p> Emitter<'p> {
             Operator::Numeric(function) => self.numeric(value, function),
             Operator::FastPath(path, method) => self.fast_path(value, path, method),
             Operator::Fence { is_full: true } => self.masm.fence(),
+            Operator::VectorRounds { lanes } => self.vector_rounds(value, lanes as i32),
+            Operator::VectorLoop(kernel) => self.vector_loop(value, &self.graph.kernels[kernel]),
             Operator::Raise => self.raise(value),
             Operator::Exception => self.define(value, Rax),
             Operator::Unwind => self.unwind(value),

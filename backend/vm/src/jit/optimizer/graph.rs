@@ -8,6 +8,7 @@ use hotglass_trace::record::Annotation;
 use rustc_hash::FxHashMap;
 
 use super::intrinsics::{FastPath, Numeric};
+use super::kernel::Kernel;
 use crate::code::{Landing, Resume, Trap};
 use crate::jit::decisions::Operation;
 use crate::memory::{Address, Memory};
@@ -31,6 +32,8 @@ pub struct Graph {
     pub states: Vec<FrameState>,
     /// For each `Switch`, its keys in order, each with the number of a successor. Successor 0 is the default.
     pub switches: Vec<Vec<(i32, u32)>>,
+    /// For each `VectorLoop`.
+    pub kernels: Vec<Kernel>,
     /// What the viewer is to say of a node, where its operator does not tell.
     pub remarks: FxHashMap<Value, Annotation>,
     /// How far below rbp the interpreter's frames for this method and those inlined in it would reach.
@@ -50,6 +53,8 @@ pub struct Block {
     pub loop_entry: Option<StateId>,
     /// It is for an exception, or the profile says that it seldom runs.
     pub is_rare: bool,
+    /// For one side of a branch, how often the profile saw it taken.
+    pub count: u64,
 }
 
 pub struct Node {
@@ -116,6 +121,12 @@ pub enum Operator {
     },
     /// Does a library method's work in the usual case, and otherwise calls it.
     FastPath(FastPath, MethodId),
+    /// How many rounds of a loop a `VectorLoop` may take. It takes the counter's start and limit, and then the array and
+    /// the first index of each two streams that must not come within a vector of each other.
+    VectorRounds {
+        lanes: u32,
+    },
+    VectorLoop(usize),
     /// No access moves across it. Only a full one needs an instruction.
     Fence {
         is_full: bool,
@@ -230,6 +241,20 @@ impl Graph {
             self.order.push(block);
         }
         self[block].nodes.push(value);
+        value
+    }
+
+    /// Puts the node just before the one that leaves `block`.
+    pub fn add_before_end(
+        &mut self,
+        block: BlockId,
+        origin: u32,
+        operator: Operator,
+        kind: Option<Kind>,
+        inputs: &[Value],
+    ) -> Value {
+        let (value, end) = (self.new_node(block, origin, operator, kind, inputs), self[block].nodes.len() - 1);
+        self[block].nodes.insert(end, value);
         value
     }
 

@@ -3,7 +3,9 @@
 use hotglass_classfile::{BasicType, Kind, Signature};
 
 use super::graph::{Base, Place};
-use crate::oops::{Metaspace, Method, Recipe};
+use crate::arithmetic::MathFunction;
+use crate::jit::CompileEnv;
+use crate::oops::{Method, Recipe};
 
 #[derive(Clone, Copy)]
 pub enum Intrinsic {
@@ -16,7 +18,7 @@ pub enum Intrinsic {
     IsInstance,
 }
 
-/// A function of numbers that takes an instruction or two.
+/// A function of numbers alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Numeric {
     SquareRoot,
@@ -28,6 +30,8 @@ pub enum Numeric {
     TrailingZeros,
     /// The upper half of the product of two longs.
     MultiplyHigh,
+    /// The runtime computes it, with no frame and no safepoint.
+    Math(MathFunction),
 }
 
 /// A method whose usual case is done inline.
@@ -36,7 +40,11 @@ pub enum FastPath {
     CurrentThread,
     CarrierThread,
     GetClass,
-    /// A short one between two arrays of the same primitive type.
+    /// Of an object that is unlocked, and has one already.
+    IdentityHash,
+    /// Whether a `Reference`, whose referent is at this offset, refers to an object.
+    RefersTo(i32),
+    /// A short one that needs no check of each element, and no barriers.
     ArrayCopy,
     /// Whether two arrays of bytes hold the same.
     BytesEqual,
@@ -59,7 +67,9 @@ pub enum UnsafeAccess {
 }
 
 impl Intrinsic {
-    pub fn of(metaspace: &Metaspace, method: &Method) -> Option<Self> {
+    /// With a schedule there are none, since the natives report what they access.
+    pub fn of(env: CompileEnv, method: &Method) -> Option<Self> {
+        let metaspace = Some(env.metaspace).filter(|_| env.flags.inline_natives && !env.has_schedule)?;
         let klass =
             Some(metaspace.klass(method.holder)).filter(|it| matches!(it.recipe, Recipe::Jdk(_) | Recipe::Ours))?;
         let is_integral = matches!(method.result, Some(Kind::Int | Kind::Long));
@@ -80,6 +90,11 @@ impl Intrinsic {
             ("Thread", "currentThread") => Self::FastPath(FastPath::CurrentThread),
             ("Thread", "currentCarrierThread") => Self::FastPath(FastPath::CarrierThread),
             ("Object", "getClass") => Self::FastPath(FastPath::GetClass),
+            ("Object", "hashCode") | ("System", "identityHashCode") => Self::FastPath(FastPath::IdentityHash),
+            ("ref/Reference" | "ref/PhantomReference", "refersTo0") => {
+                Self::FastPath(FastPath::RefersTo(metaspace.field_offset(klass, "referent")? as i32))
+            }
+            ("Math", name) => Self::Numeric(Numeric::Math(name.parse().ok()?)),
             ("System", "arraycopy") => Self::FastPath(FastPath::ArrayCopy),
             ("Class", "isInstance") => Self::IsInstance,
             ("jdk/internal/misc/Unsafe" | "sun/misc/Unsafe", name) => match name {
@@ -119,6 +134,7 @@ impl Numeric {
         let signed = |bits: &&u64| crate::arithmetic::signed(kind, **bits);
         match (self, kind) {
             (Self::SquareRoot, _) => f64::from_bits(operands[0]).sqrt().to_bits(),
+            (Self::Math(function), _) => function.evaluate(operands[0], operands[operands.len() - 1]),
             (Self::SameBits, _) => operands[0],
             (Self::Minimum, _) => operands.iter().min_by_key(signed).copied().unwrap_or_default(),
             (Self::Maximum, _) => operands.iter().max_by_key(signed).copied().unwrap_or_default(),
@@ -136,7 +152,7 @@ impl FastPath {
     pub fn overwrites(self, place: Place) -> bool {
         match self {
             Self::CurrentThread | Self::CarrierThread | Self::GetClass | Self::Unsafe(UnsafeAccess::Get, _) => false,
-            Self::BytesEqual | Self::IndexOfByte => false,
+            Self::BytesEqual | Self::IndexOfByte | Self::IdentityHash | Self::RefersTo(_) => false,
             Self::ArrayCopy => place.base == Base::Element,
             Self::Unsafe(..) => true,
         }

@@ -3,25 +3,13 @@
 
 use hotglass_classfile::{BasicType, BinaryOp, Condition, Kind};
 
+use super::counted_loops::{CountedLoop, offset_from};
 use super::graph::{BlockId, Check, Graph, Operator, StateId, Value};
 use super::hoisting::predicate_at;
 use super::loops::{Dominators, Loop};
 use crate::code::Trap;
 use crate::jit::compilation::Compilation;
 use crate::jit::decisions::{Decision, Operation, Removal};
-
-/// `for (counter = start; counter <condition> limit; counter += stride)`, where the loop changes only the counter.
-#[derive(Clone, Copy)]
-struct CountedLoop {
-    counter: Value,
-    start: Value,
-    condition: Condition,
-    limit: Value,
-    /// It is added, or else subtracted.
-    stride: (BinaryOp, Value),
-    /// Where the loop goes on when the condition holds.
-    body: BlockId,
-}
 
 /// Writes guards at the end of the block before a loop. They reckon in longs, where nothing overflows.
 struct Predicates<'p> {
@@ -58,43 +46,6 @@ pub fn run(compilation: &Compilation, graph: &mut Graph, dominators: &Dominators
             compilation.decide(Decision::Removed { at: origin, what, why, klass: None });
         }
         graph.apply_replacements();
-    }
-}
-
-/// How `value` differs from the counter, if that is by something that the loop does not change.
-fn offset_from(graph: &mut Graph, found: &Loop, counter: Value, value: Value) -> Option<(BinaryOp, Value)> {
-    let value = graph.source(value);
-    if value == counter {
-        return Some((BinaryOp::Add, graph.constant(Kind::Int, 0)));
-    }
-    let Operator::Binary(op @ (BinaryOp::Add | BinaryOp::Sub)) = graph[value].operator else { return None };
-    let offset = match [0, 1].map(|input| graph.source(graph[value].inputs[input])) {
-        [left, right] if left == counter => right,
-        [left, right] if right == counter && op == BinaryOp::Add => left,
-        _ => return None,
-    };
-    (!found.defines(graph, offset)).then_some((op, offset))
-}
-
-impl CountedLoop {
-    /// The test must be in the header, so that it comes before every use and every step of the counter.
-    fn of(graph: &mut Graph, dominators: &Dominators, found: &Loop) -> Option<Self> {
-        let (header, &test) = (&graph[found.header], graph[found.header].nodes.last()?);
-        let Operator::Branch(Kind::Int, condition) = graph[test].operator else { return None };
-        let (body, condition) = match [0, 1].map(|side| found.blocks.contains(header.successors[side].0)) {
-            [true, false] => (header.successors[0], condition),
-            [false, true] => (header.successors[1], condition.negated()),
-            _ => return None,
-        };
-        let (counter, limit) = (graph[test].inputs[0], graph[test].inputs[1]);
-        let (&start, steps) = graph[counter].inputs.split_first()?;
-        let is_counted = graph.phis(found.header).any(|phi| phi == counter)
-            && !matches!(condition, Condition::Equal | Condition::NotEqual)
-            && !found.defines(graph, limit)
-            && steps.iter().all(|&step| step == steps[0])
-            && found.latches.iter().all(|&latch| dominators.dominates(body, latch));
-        let step = *steps.first().filter(|_| is_counted)?;
-        Some(Self { counter, start, condition, limit, stride: offset_from(graph, found, counter, step)?, body })
     }
 }
 
@@ -150,9 +101,6 @@ impl Predicates<'_> {
     }
 
     fn add(&mut self, operator: Operator, inputs: &[Value]) -> Value {
-        let value = self.graph.new_node(self.block, self.origin, operator, Some(Kind::Long), inputs);
-        let nodes = &mut self.graph[self.block].nodes;
-        nodes.insert(nodes.len() - 1, value);
-        value
+        self.graph.add_before_end(self.block, self.origin, operator, Some(Kind::Long), inputs)
     }
 }

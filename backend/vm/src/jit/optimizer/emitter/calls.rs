@@ -3,18 +3,21 @@
 use hotglass_classfile::BasicType;
 use hotglass_trace::event::Register::{Rax, Rbx, Rsi, Rsp};
 use hotglass_trace::ids::MethodId;
+use hotglass_trace::record::Annotation;
 
 use super::Emitter;
 use crate::code::RuntimeEntry;
-use crate::jit::masm::Mem;
+use crate::jit::masm::{Label, Mem, ZERO};
 use crate::jit::optimizer::graph::Value;
+use crate::jit::optimizer::intrinsics::{FastPath, Intrinsic};
+use crate::memory::Address;
 use crate::oops::KlassId;
 use crate::oops::method::ENTRY_OFFSET;
 
 impl Emitter<'_> {
     pub(super) fn call(&mut self, value: Value, method: MethodId, is_virtual: bool) {
         let metaspace = self.compilation.env.metaspace;
-        let address = self.masm.method_address(metaspace, metaspace.method(method));
+        let (address, returned) = (self.masm.method_address(metaspace, metaspace.method(method)), self.masm.label());
         self.save_registers(value);
         self.pass_arguments(value);
         if is_virtual {
@@ -26,13 +29,32 @@ impl Emitter<'_> {
                 emitter.masm.jump(selected);
             });
             self.put(Rsi, self.graph[value].inputs[0]);
-            self.masm.select_method(metaspace.method(method), miss);
+            self.masm.select_method(self.compilation.env, metaspace.method(method), miss);
             self.masm.bind(selected);
+            if let Some(Intrinsic::FastPath(FastPath::IdentityHash)) =
+                Intrinsic::of(self.compilation.env, metaspace.method(method))
+            {
+                self.spare_call_of_hash_code(value, address, returned);
+            }
         } else {
             self.masm.load_address(Rbx, address);
         }
         self.masm.call(Mem::Based(Rbx, ENTRY_OFFSET));
+        self.masm.bind(returned);
         self.finish_call(value);
+    }
+
+    /// A virtual call of `hashCode` needs only the header, if the receiver's class has the method of `Object`.
+    fn spare_call_of_hash_code(&mut self, value: Value, own_method: Address, returned: Label) {
+        let call = self.masm.label();
+        let from_header = self.rarely(value, move |emitter| {
+            emitter.masm.annotate(|| Annotation::Intrinsic { method: "Object.hashCode".to_owned() });
+            emitter.load_identity_hash(Rsi, call);
+            emitter.masm.jump(returned);
+        });
+        self.masm.compare_with_address(Rbx, own_method);
+        self.masm.jump_if(ZERO, from_header);
+        self.masm.bind(call);
     }
 
     pub(super) fn execute(&mut self, value: Value) {

@@ -9,8 +9,8 @@ use crate::code::{RuntimeEntry, Trap};
 use crate::jit::masm::{Flag, Label, Mem, NOT_ZERO, Operand, ZERO};
 use crate::jit::optimizer::graph::{Check, Value};
 use crate::memory::map;
-use crate::oops::KlassId;
 use crate::oops::klass::{COMPONENT_OFFSET, SUPER_CACHE_OFFSET, SUPER_CHECK_OFFSET};
+use crate::oops::{KlassId, Shape};
 use crate::threads::LockRecord;
 
 impl Emitter<'_> {
@@ -83,9 +83,13 @@ impl Emitter<'_> {
         let klass = self.compilation.env.metaspace.klass(klass);
         let (address, yes) = (self.masm.klass_address(klass), self.masm.label());
         // A miss in the display is a definite no; a miss in the cache is not.
+        let is_listed = klass.shape == Shape::Instance;
         let miss = match klass.super_check_offset() {
             SUPER_CACHE_OFFSET => self.rarely(value, move |emitter| {
                 emitter.masm.load_address(Rax, address);
+                if is_listed {
+                    emitter.masm.search_secondary_supers(yes, no);
+                }
                 emitter.ask_for_subtype(yes, no);
             }),
             _ => no,

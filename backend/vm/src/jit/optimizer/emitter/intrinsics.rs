@@ -1,10 +1,11 @@
 //! The fast paths of library methods. Each changes nothing until it is sure to finish, and otherwise calls the method,
 //! which alone throws and refuses. The allocator keeps rdx, rsi and rdi free for those that use them.
 
-use hotglass_classfile::BinaryOp::{Add, Shl, Sub, Ushr};
+use hotglass_classfile::BinaryOp::{Add, And, Shl, Ushr};
 use hotglass_classfile::{BasicType, Condition, Kind};
-use hotglass_trace::event::Register::{self, R15, Rax, Rcx, Rdi, Rdx, Rsi};
+use hotglass_trace::event::Register::{self, R15, Rax, Rcx, Rdx, Rsi};
 use hotglass_trace::ids::MethodId;
+use hotglass_trace::mark_word::PROTOTYPE;
 
 use super::Emitter;
 use crate::code::Resume;
@@ -17,8 +18,7 @@ use crate::oops::klass::{
 };
 use crate::threads::offsets::{CARRIER_THREAD, CURRENT_THREAD};
 
-/// A copy of this many bytes costs the thread a tick, which only the native charges.
-const LONG_COPY_BYTES: i32 = 256;
+const LOCK_AND_BIAS_BITS: i32 = 0b111;
 /// Where an access by `Unsafe` goes, once its checks have passed.
 const SLOT: Mem = Mem::Based(Rdx, 0);
 
@@ -37,7 +37,18 @@ impl Emitter<'_> {
                 self.masm.load_klass(Rax, object);
                 self.load_unless_null(value, Mem::Based(Rax, MIRROR_OFFSET), slow);
             }
-            FastPath::ArrayCopy => self.array_copy(inputs, slow),
+            FastPath::IdentityHash => {
+                self.put_unless_null(Rax, inputs[0], slow);
+                self.load_identity_hash(Rax, slow);
+                self.define(value, Rax);
+            }
+            FastPath::RefersTo(offset) => {
+                let (reference, object) = (self.register(inputs[0], Rax), self.register(inputs[1], Rcx));
+                self.masm.compare_memory(Kind::Reference, object, Mem::Based(reference, offset));
+                self.masm.set_if_zero(Rax);
+                self.define(value, Rax);
+            }
+            FastPath::ArrayCopy => self.array_copy(value, slow),
             FastPath::BytesEqual => self.bytes_equal(value, slow),
             FastPath::IndexOfByte => self.index_of_byte(value, slow),
             FastPath::Unsafe(access, basic_type) => {
@@ -48,6 +59,18 @@ impl Emitter<'_> {
         self.masm.bind(done);
     }
 
+    /// Into rax.
+    pub(super) fn load_identity_hash(&mut self, object: Register, slow: Label) {
+        let shift = self.compilation.env.universe.mark_layout.hash_shift();
+        self.masm.load(BasicType::Long, Rax, Mem::Based(object, 0));
+        self.masm.lea(Rcx, Mem::Based(Rax, -(PROTOTYPE.0 as i32)));
+        self.masm.test_bits(Rcx, LOCK_AND_BIAS_BITS);
+        self.masm.jump_if(NOT_ZERO, slow);
+        self.masm.integer(Kind::Long, Ushr, Rax, Operand::Immediate(shift as i32));
+        self.masm.integer(Kind::Int, And, Rax, Operand::Immediate(i32::MAX));
+        self.masm.jump_if(ZERO, slow);
+    }
+
     fn load_unless_null(&mut self, value: Value, from: Mem, null: Label) {
         self.masm.load(BasicType::Reference, Rax, from);
         self.masm.test(Kind::Reference, Rax);
@@ -55,7 +78,7 @@ impl Emitter<'_> {
         self.define(value, Rax);
     }
 
-    fn put_unless_null(&mut self, register: Register, object: Value, null: Label) {
+    pub(super) fn put_unless_null(&mut self, register: Register, object: Value, null: Label) {
         self.put(register, object);
         self.masm.test(Kind::Reference, register);
         self.masm.jump_if(ZERO, null);
@@ -119,7 +142,7 @@ impl Emitter<'_> {
     }
 
     /// From the class in rax: the logarithm of an element's size into rcx, and the offset of the first into rax.
-    fn load_element_layout(&mut self) {
+    pub(super) fn load_element_layout(&mut self) {
         self.masm.load(BasicType::Byte, Rcx, Mem::Based(Rax, ELEMENT_SHIFT_OFFSET));
         self.masm.load(BasicType::Byte, Rax, Mem::Based(Rax, ELEMENTS_START_OFFSET));
     }
@@ -170,74 +193,4 @@ impl Emitter<'_> {
 
 fn contents(basic_type: BasicType) -> u8 {
     (if basic_type == BasicType::Reference { Contents::Reference } else { Contents::Number }) as u8
-}
-
-/// Arrays and strings.
-impl Emitter<'_> {
-    fn bytes_equal(&mut self, value: Value, slow: Label) {
-        let (inputs, answered) = (&self.graph[value].inputs, self.masm.label());
-        let (length, elements) = (self.masm.objects.header_size(), self.masm.objects.elements_offset(BasicType::Byte));
-        self.put_unless_null(Rsi, inputs[0], slow);
-        self.put_unless_null(Rdi, inputs[1], slow);
-        self.masm.load(BasicType::Int, Rdx, Mem::Based(Rsi, length));
-        self.masm.compare_memory(Kind::Int, Rdx, Mem::Based(Rdi, length));
-        self.masm.jump_if(NOT_ZERO, answered);
-        self.masm.compare_bytes(elements);
-        self.masm.bind(answered);
-        self.masm.set_if_zero(Rax);
-        self.define(value, Rax);
-    }
-
-    /// The inputs are the array, the character, the first index and the end.
-    fn index_of_byte(&mut self, value: Value, slow: Label) {
-        let inputs = &self.graph[value].inputs;
-        self.put_unless_null(Rsi, inputs[0], slow);
-        [(Rcx, inputs[1]), (Rax, inputs[2]), (Rdx, inputs[3])].into_iter().for_each(|(to, input)| self.put(to, input));
-        let length = Operand::Memory(Rsi, self.masm.objects.header_size());
-        for (register, most) in [(Rcx, Operand::Immediate(u8::MAX.into())), (Rdx, length), (Rax, Rdx.into())] {
-            self.masm.compare(Kind::Int, register, most);
-            self.masm.jump_if(Flag::Above, slow);
-        }
-        self.masm.find_byte(self.masm.objects.elements_offset(BasicType::Byte));
-        self.define(value, Rax);
-    }
-
-    fn array_copy(&mut self, inputs: &[Value], slow: Label) {
-        let (ends, length) = ([(Rsi, inputs[0], inputs[1]), (Rdi, inputs[2], inputs[3])], inputs[4]);
-        for (register, array, _) in ends {
-            self.put_unless_null(register, array, slow);
-        }
-        self.masm.load_klass(Rax, Rsi);
-        self.masm.load_klass(Rcx, Rdi);
-        self.masm.compare(Kind::Int, Rax, Rcx.into());
-        self.masm.jump_if(NOT_ZERO, slow);
-        self.masm.compare_byte(Mem::Based(Rax, ELEMENT_CONTENTS_OFFSET), Contents::Number as u8);
-        self.masm.jump_if(NOT_ZERO, slow);
-        // Taken as unsigned, a negative index or length is beyond any array.
-        for (register, _, start) in ends {
-            self.put(Rdx, start);
-            let length = self.register(length, Rcx);
-            self.masm.integer(Kind::Long, Add, Rdx, length.into());
-            self.masm.load(BasicType::Int, Rcx, Mem::Based(register, self.masm.objects.header_size()));
-            self.masm.compare(Kind::Long, Rdx, Rcx.into());
-            self.masm.jump_if(Flag::Above, slow);
-        }
-        self.load_element_layout();
-        for (register, _, start) in ends {
-            self.put(Rdx, start);
-            self.masm.integer(Kind::Long, Shl, Rdx, Rcx.into());
-            self.masm.integer(Kind::Long, Add, Rdx, Rax.into());
-            self.masm.integer(Kind::Long, Add, register, Rdx.into());
-        }
-        self.put(Rdx, length);
-        self.masm.integer(Kind::Long, Shl, Rdx, Rcx.into());
-        self.masm.compare(Kind::Long, Rdx, Operand::Immediate(LONG_COPY_BYTES));
-        self.masm.jump_if(Flag::AboveOrEqual, slow);
-        // The copy runs upwards, so its target must not begin inside its source.
-        self.masm.copy(Kind::Long, Rax, Rdi);
-        self.masm.integer(Kind::Long, Sub, Rax, Rsi.into());
-        self.masm.compare(Kind::Long, Rax, Rdx.into());
-        self.masm.jump_if(Flag::Below, slow);
-        self.masm.copy_bytes();
-    }
 }

@@ -4,6 +4,8 @@ use hotglass_classfile::{BinaryOp, Kind};
 use hotglass_trace::event::Register::{self, Rax, Rcx, Rdx};
 
 use super::Emitter;
+use crate::arithmetic::MathFunction;
+use crate::code::RuntimeEntry;
 use crate::jit::masm::{MacroAssembler, Operand};
 use crate::jit::optimizer::graph::Value;
 use crate::jit::optimizer::intrinsics::Numeric;
@@ -56,6 +58,19 @@ impl Emitter<'_> {
             Numeric::LeadingZeros | Numeric::TrailingZeros => {
                 self.put(Rcx, inputs[0]);
                 self.masm.count_zeros(kind, function == Numeric::LeadingZeros);
+                self.define(value, Rax);
+            }
+            Numeric::Math(function) => {
+                [Rax, Rcx].into_iter().zip(inputs).for_each(|(register, &input)| self.put(register, input));
+                self.masm.call_runtime(match function {
+                    MathFunction::Sin => RuntimeEntry::Dsin,
+                    MathFunction::Cos => RuntimeEntry::Dcos,
+                    MathFunction::Tan => RuntimeEntry::Dtan,
+                    MathFunction::Exp => RuntimeEntry::Dexp,
+                    MathFunction::Log => RuntimeEntry::Dlog,
+                    MathFunction::Log10 => RuntimeEntry::Dlog10,
+                    MathFunction::Pow => RuntimeEntry::Dpow,
+                });
                 self.define(value, Rax);
             }
             Numeric::MultiplyHigh => {

@@ -113,7 +113,7 @@ impl Parser<'_, '_> {
                     [(sides[0], target, taken, not_taken), (sides[1], next, not_taken, taken)]
                 {
                     self.graph[side].is_rare = count.max(1) * RARE_BRANCH_ODDS < other;
-                    self.block = side;
+                    (self.block, self.graph[side].count) = (side, count);
                     self.jump(index);
                 }
                 return Next::Nowhere;

@@ -1,23 +1,28 @@
 //! Puts the compiler's own nodes in place of a call to one of the `intrinsics`.
 
-use hotglass_classfile::Kind;
+use hotglass_classfile::{BinaryOp, Kind};
 use hotglass_trace::record::Annotation;
 
 use super::Parser;
 use super::calls::Call;
+use crate::arithmetic::MathFunction;
 use crate::code::Resume;
 use crate::jit::optimizer::graph::{Operator, Value};
-use crate::jit::optimizer::intrinsics::{FastPath, Intrinsic, UnsafeAccess};
+use crate::jit::optimizer::intrinsics::{FastPath, Intrinsic, Numeric, UnsafeAccess};
 use crate::oops::Oop;
 
 impl Parser<'_, '_> {
-    /// False if the call must stay. With a schedule it always does, since the natives report what they access.
+    /// False if the call must stay.
     pub(super) fn intrinsify(&mut self, call: &Call) -> bool {
         let (env, Call { callee, arguments, result, .. }) = (self.compilation.env, call);
-        let is_allowed = env.flags.inline_natives && !env.has_schedule && *result == callee.result;
-        let Some(intrinsic) = is_allowed.then(|| Intrinsic::of(env.metaspace, callee)).flatten() else { return false };
+        let Some(intrinsic) = Intrinsic::of(env, callee).filter(|_| *result == callee.result) else { return false };
         let mirror = arguments.first().and_then(|&receiver| self.known_mirror(receiver));
         let value = match intrinsic {
+            Intrinsic::Numeric(Numeric::Math(MathFunction::Pow))
+                if self.graph.bits(arguments[1]) == Some(2f64.to_bits()) =>
+            {
+                self.compute(Operator::Binary(BinaryOp::Mul), Kind::Double, &[arguments[0]; 2])
+            }
             Intrinsic::Numeric(function) => {
                 self.compute(Operator::Numeric(function), result.expect("a function has a result"), arguments)
             }
