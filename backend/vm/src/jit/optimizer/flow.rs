@@ -21,12 +21,12 @@ pub struct Flow {
 
 impl Flow {
     /// `None` if the method is too large.
-    pub fn of(method: &Method, entry: u32) -> Option<Self> {
+    pub fn of(method: &Method) -> Option<Self> {
         let (code, locals) = (&method.code, usize::from(method.body().layout.locals));
         if code.size() > HUGE_METHOD_BYTES || locals * code.ops.len() > MAX_LOCALS_TIMES_OPS {
             return None;
         }
-        let (order, is_loop_header) = walk(code, entry);
+        let (order, is_loop_header) = walk(code);
         let mut position = vec![0; code.ops.len()];
         order.iter().enumerate().for_each(|(place, &index)| position[index as usize] = place);
         Some(Self { order, position, is_loop_header, live_locals: live_locals(method, locals) })
@@ -34,7 +34,7 @@ impl Flow {
 }
 
 /// Depth first, and the highest successor first, so that the order comes out close to the bytecode's own.
-fn walk(code: &Code, entry: u32) -> (Vec<u32>, Vec<bool>) {
+fn walk(code: &Code) -> (Vec<u32>, Vec<bool>) {
     let ascending_successors = |index| {
         let mut successors = code.successors(index);
         if code.ops[index as usize].can_throw() {
@@ -44,8 +44,8 @@ fn walk(code: &Code, entry: u32) -> (Vec<u32>, Vec<bool>) {
         (index, successors)
     };
     let [mut seen, mut finished, mut is_loop_header] = std::array::from_fn(|_| vec![false; code.ops.len()]);
-    let (mut path, mut order) = (vec![ascending_successors(entry)], Vec::new());
-    seen[entry as usize] = true;
+    let (mut path, mut order) = (vec![ascending_successors(0)], Vec::new());
+    seen[0] = true;
     while let Some((index, successors)) = path.last_mut() {
         match successors.pop() {
             Some(next) if !std::mem::replace(&mut seen[next as usize], true) => path.push(ascending_successors(next)),

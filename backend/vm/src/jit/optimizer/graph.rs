@@ -32,6 +32,8 @@ pub struct Graph {
     pub states: Vec<FrameState>,
     /// For each `Switch`, its keys in order, each with the number of a successor. Successor 0 is the default.
     pub switches: Vec<Vec<(i32, u32)>>,
+    /// How many of the nodes only lead from the entry of OSR code to the start of a loop around it.
+    pub peeled_nodes: usize,
     /// For each `VectorLoop`.
     pub kernels: Vec<Kernel>,
     /// What the viewer is to say of a node, where its operator does not tell.

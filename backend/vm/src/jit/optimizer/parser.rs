@@ -33,6 +33,8 @@ struct Parser<'p, 'a> {
     graph: &'p mut Graph,
     method: &'a Method,
     flow: Flow,
+    /// Where in that flow's order the parsing began.
+    first_position: usize,
     fp_offset: i32,
     caller: Option<StateId>,
     /// Where nodes go.
@@ -66,7 +68,7 @@ pub fn parse(compilation: &Compilation) -> Option<Graph> {
     let (method, entry) = (compilation.method, compilation.osr_index.unwrap_or(0));
     let mut graph = Graph::default();
     let block = graph.add_block();
-    let mut parser = Parser::new(compilation, &mut graph, method, Flow::of(method, entry)?, block, 0, None);
+    let mut parser = Parser::new(compilation, &mut graph, method, Flow::of(method)?, block, 0, None);
     (parser.index, parser.origin) = (entry, entry);
     // A frame that is being replaced keeps its place, so its locals are read just as arguments are.
     let mut live = parser.flow.live_locals[entry as usize].clone();
@@ -82,6 +84,13 @@ pub fn parse(compilation: &Compilation) -> Option<Graph> {
         parser.add_with_state(Operator::Poll, None, &[], Resume::Op);
     }
     parser.parse_from(entry);
+    // OSR code begins inside a nest of loops. What is left of each one's round has now been parsed as a copy, so the
+    // loop itself is entered at its header, and can be optimized like any other.
+    while let Some(&header) = parser.arrivals.keys().max_by_key(|&&header| parser.flow.position[header as usize]) {
+        parser.graph.peeled_nodes = Some(parser.graph.nodes.len()).filter(|&nodes| nodes <= MAX_NODES)?;
+        parser.headers.clear();
+        parser.parse_ops(header, Next::Nowhere);
+    }
     (graph.nodes.len() <= MAX_NODES).then_some(graph)
 }
 
@@ -108,6 +117,7 @@ impl<'p, 'a> Parser<'p, 'a> {
             graph,
             method,
             flow,
+            first_position: 0,
             fp_offset,
             caller,
             block,
@@ -124,8 +134,13 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     fn parse_from(&mut self, entry: u32) {
-        let mut next = Next::Op(entry);
-        for index in std::mem::take(&mut self.flow.order) {
+        self.parse_ops(entry, Next::Op(entry));
+    }
+
+    fn parse_ops(&mut self, first: u32, mut next: Next) {
+        self.first_position = self.flow.position[first as usize];
+        for position in self.first_position..self.flow.order.len() {
+            let index = self.flow.order[position];
             if !self.arrive_at(index, std::mem::replace(&mut next, Next::Nowhere)) {
                 continue;
             }

@@ -178,7 +178,7 @@ fn summing(body: &[Op]) -> Vec<Op> {
 fn flow_finds_the_loop_header_and_the_locals_that_will_be_read() {
     let ops = summing(&[Op::int(1)]);
     compiling(&ops, false, |compilation| {
-        let flow = Flow::of(compilation.method, 0).unwrap();
+        let flow = Flow::of(compilation.method).unwrap();
         assert!(flow.order.iter().copied().eq(0..ops.len() as u32));
         assert!((0..ops.len()).all(|index| flow.is_loop_header[index] == (index == 1)));
         assert_eq!(flow.live_locals[1], [Some(Int), Some(Int), None, None]);

@@ -74,8 +74,10 @@ impl Parser<'_, '_> {
             for (phi, value) in phis.into_iter().zip(slots).filter_map(|(phi, value)| phi.zip(value)) {
                 self.graph[phi].inputs.push(value);
             }
-        } else if self.flow.position[target as usize] <= self.flow.position[self.index as usize] {
-            // A back edge of a loop that was entered only from the side, as on-stack replacement can make happen.
+        } else if (self.first_position..=self.flow.position[self.index as usize])
+            .contains(&self.flow.position[target as usize])
+        {
+            // A back edge of a loop that was entered only from the side.
             let source = std::mem::replace(&mut self.index, target);
             self.leave_to_interpreter();
             self.index = source;
@@ -119,9 +121,25 @@ impl Parser<'_, '_> {
                 return Next::Nowhere;
             }
         };
+        if let Check::Compare(Kind::Int, condition) = check
+            && self.is_test_of_counter(condition, operands[0])
+        {
+            let sides = self.split(Operator::Branch(Kind::Int, condition), &operands, 2);
+            self.block = sides[1];
+            self.trap(TrapReason::UnstableIf, TrapAction::Reinterpret);
+            let trap = self.graph[sides[1]].nodes[0];
+            (self.block, self.graph[trap].state) = (sides[0], Some(self.state(unseen, Resume::Op)));
+            return Next::Op(seen);
+        }
         let guard = self.guard_with(check, &operands, TrapReason::UnstableIf, TrapAction::Reinterpret);
         self.graph[guard].state = Some(self.state(unseen, Resume::Op));
         Next::Op(seen)
+    }
+
+    /// Such a test stays a branch even if the loop has never ended, so that the loop is known for a counted one.
+    fn is_test_of_counter(&self, condition: Condition, operand: Value) -> bool {
+        !matches!(condition, Condition::Equal | Condition::NotEqual)
+            && self.headers.values().any(|(header, phis)| *header == self.block && phis.contains(&Some(operand)))
     }
 
     pub(super) fn switch(&mut self, table: &SwitchTable) -> Next {

@@ -33,7 +33,7 @@ impl<'a> Parser<'_, 'a> {
             () if callee.name == "reachabilityFence" && env.metaspace.is_internal(callee) => Some(Refusal::DontInline),
             () if active().count() as u64 > env.flags.max_inline_level => Some(Refusal::TooDeep),
             () if active().filter(|&method| method == callee.id).count() > 1 => Some(Refusal::Recursive),
-            () if self.graph.nodes.len() >= INLINING_BUDGET_NODES => Some(Refusal::NodeLimit),
+            () if self.graph.nodes.len() - self.graph.peeled_nodes >= INLINING_BUDGET_NODES => Some(Refusal::NodeLimit),
             () if self.is_forced(callee) => None,
             () => self.refusal_for_size(callee),
         };
@@ -42,7 +42,7 @@ impl<'a> Parser<'_, 'a> {
         if !self.has_room_for(body.layout) {
             return Err(Refusal::FrameTooLarge);
         }
-        Flow::of(callee, 0).ok_or(Refusal::NotCompilable)
+        Flow::of(callee).ok_or(Refusal::NotCompilable)
     }
 
     /// The library marks what must be inlined for method handles and `Unsafe` to cost nothing.
