@@ -4,6 +4,7 @@
 //! searched, and one that fails takes its place.
 
 mod counter_search;
+mod progress;
 mod side_by_side;
 
 use hotglass_explain::comparison::schedule_caveat;

@@ -28,6 +28,7 @@ use yew::prelude::*;
 
 pub use self::action::Action;
 pub use self::index::Index;
+use self::index::PackedIndex;
 pub use self::methods::{Level, level_tone};
 pub use self::seqs::Seqs;
 pub use self::step::{Direction, StepBy};
@@ -43,7 +44,7 @@ pub struct Player {
     recording: Rc<RefCell<Recording>>,
     index: Rc<RefCell<Index>>,
     /// For the other setting of "Library internals", since a long trace cannot be indexed again in a moment.
-    other_index: OtherIndex,
+    other_index: Rc<RefCell<OtherIndex>>,
     pub revision: u32,
     /// `None` while records are still to come.
     pub loaded: Option<Result<(), String>>,
@@ -97,12 +98,15 @@ pub struct Player {
     pub filter: Rc<Filter>,
 }
 
-#[derive(Clone)]
-struct OtherIndex(Rc<RefCell<Index>>);
+struct OtherIndex {
+    index: Index,
+    /// The worker's latest, which takes the place of `index` if that is ever wanted.
+    packed: Option<PackedIndex>,
+}
 
 impl Default for OtherIndex {
     fn default() -> Self {
-        Self(Rc::new(Index::new(true).into()))
+        Self { index: Index::new(true), packed: None }
     }
 }
 

@@ -25,6 +25,7 @@ use crate::{address, hosting, pages};
 pub const SLOT: &str = "tools";
 const CANNOT_RUN: &str = "This trace does not hold its program as one source file, so it cannot be run again here.";
 const CANNOT_SHARE: &str = "Only a whole trace can be shared, and this one has no end yet.";
+const BAD_SEED: &str = "The seed is not a whole number.";
 const OUTDATED: &str = "The program or its settings have changed since this run. Run it first.";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,7 +61,8 @@ pub fn Tools(ToolsProps { open, compare }: &ToolsProps) -> Html {
     use_dismissal("#tools > *", panel.map(|_| close.clone()));
     let Some(slot) = gloo::utils::document().get_element_by_id(SLOT) else { return Html::default() };
     let request: Option<RunRequest> = draft.as_deref().cloned().or_else(|| player.request());
-    let excuse = request.is_none().then_some(CANNOT_RUN);
+    let has_bad_seed = workbench.as_ref().is_some_and(|workbench| workbench.has_bad_seed);
+    let excuse = request.is_none().then_some(CANNOT_RUN).or(has_bad_seed.then_some(BAD_SEED));
     let toggle = |wanted: Panel| {
         let (opened, draft) = (opened.setter(), draft.clone());
         Callback::from(move |_| opened.set((Some(wanted).filter(|_| panel != Some(wanted)), draft.clone())))
@@ -98,7 +100,7 @@ pub fn Tools(ToolsProps { open, compare }: &ToolsProps) -> Html {
                 <share::Download />
             }
             { match (panel, request) {
-                (Some(Panel::Search), Some(request)) => html! { <Search {request} {open} {close} refuse={workbench.as_ref().map(|it| it.refuse.clone())} /> },
+                (Some(Panel::Search), Some(request)) if !has_bad_seed => html! { <Search {request} {open} {close} refuse={workbench.as_ref().map(|it| it.refuse.clone())} /> },
                 (Some(Panel::Agents), Some(request)) => html! { <agents::Agents {request} {open} /> },
                 (Some(Panel::Compare), _) => html! { <compare::Rivals {compare} /> },
                 _ => Html::default(),

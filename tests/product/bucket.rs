@@ -5,6 +5,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::json;
 
+use crate::bucket_faults::incompressible;
 use crate::server::Server;
 use crate::sharing::{fixture, path_of};
 use crate::support::{Finished, Folder, hotglass};
@@ -39,6 +40,9 @@ fn a_trace_uploaded_through_one_server_opens_through_another() {
     assert_eq!(second.get(&share).json::<serde_json::Value>(200), notes);
     second.send("DELETE", &trace, &[("authorization", &bearer)], "").bytes(204);
     first.get(&trace).problem(404, "no such trace");
+
+    let in_parts = incompressible(17 << 20);
+    assert!(second.get(&format!("{}/file", path_of(&first.share(&in_parts)))).bytes(200) == in_parts);
 
     drop(seaweed);
     first.upload(&file).problem(503, "cannot use its store");

@@ -123,7 +123,7 @@ fn answer(mut connection: &TcpStream, behaviour: Behaviour) -> io::Result<()> {
     )
 }
 
-fn incompressible(bytes: usize) -> Vec<u8> {
+pub fn incompressible(bytes: usize) -> Vec<u8> {
     let mut random = fastrand::Rng::with_seed(0);
     let kind = EventKind::Output { stream: Stream::Stdout, text: (0..bytes).map(|_| random.alphanumeric()).collect() };
     let event = Record::Event(Event { seq: 0, thread: Default::default(), internal: false, kind });

@@ -115,7 +115,7 @@ fn a_bad_file_is_refused_with_the_reason_and_nothing_is_stored() {
     ] {
         server.upload(&bytes).problem(status, phrase);
     }
-    let mut connection = begin_upload(&server, 1 << 30);
+    let mut connection = begin_upload(&server, (1 << 30) + 1);
     let mut status_line = [0; 12];
     std::io::Read::read_exact(&mut connection, &mut status_line).unwrap();
     assert_eq!(&status_line, b"HTTP/1.1 413", "before any of the body");

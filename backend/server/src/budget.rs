@@ -1,4 +1,4 @@
-//! The memory that uploads, downloads and answers may hold between them, however many clients there are and however slow.
+//! The memory and the disk space that uploads, downloads and answers may hold between them, however many clients there are and however slow.
 
 use std::sync::Arc;
 
@@ -6,9 +6,13 @@ use bytes::Bytes;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 const TRANSFER_BYTES: usize = 512 << 20;
+const TEMPORARY_FILE_BYTES: usize = 4 << 30;
 
 #[derive(Clone)]
-pub struct Budget(Arc<Semaphore>);
+pub struct Budget {
+    memory: Arc<Semaphore>,
+    disk: Arc<Semaphore>,
+}
 
 /// A part of the budget, given back when dropped.
 pub struct Allowance(OwnedSemaphorePermit);
@@ -24,18 +28,27 @@ struct Counted {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self(Arc::new(Semaphore::new(TRANSFER_BYTES)))
+        let [memory, disk] = [TRANSFER_BYTES, TEMPORARY_FILE_BYTES].map(|bytes| Arc::new(Semaphore::new(bytes)));
+        Self { memory, disk }
     }
 }
 
 impl Budget {
     pub fn take(&self, bytes: u64) -> Result<Allowance, Exhausted> {
-        let bytes = u32::try_from(bytes).map_err(|_| Exhausted)?;
-        self.0.clone().try_acquire_many_owned(bytes).map(Allowance).map_err(|_| Exhausted)
+        Allowance::of(&self.memory, bytes)
+    }
+
+    pub fn take_disk(&self, bytes: u64) -> Result<Allowance, Exhausted> {
+        Allowance::of(&self.disk, bytes)
     }
 }
 
 impl Allowance {
+    fn of(whole: &Arc<Semaphore>, bytes: u64) -> Result<Self, Exhausted> {
+        let bytes = u32::try_from(bytes).map_err(|_| Exhausted)?;
+        whole.clone().try_acquire_many_owned(bytes).map(Self).map_err(|_| Exhausted)
+    }
+
     pub fn add(&mut self, more: Self) {
         self.0.merge(more.0);
     }

@@ -25,6 +25,7 @@ mod readings;
 mod runs;
 mod secrets;
 mod shares;
+mod spool;
 mod store;
 mod walkthroughs;
 mod worker;

@@ -13,7 +13,6 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{io, iter, thread};
 
-use bytes::Bytes;
 use tokio::sync::{Semaphore, oneshot};
 
 use self::cache::Cache;
@@ -21,9 +20,11 @@ pub use self::decoding::{Decoded, ReadError};
 use self::source::{Fetches, Key, Source};
 use crate::budget::{Budget, Exhausted};
 use crate::runs::Run;
+use crate::spool::{Spool, SpoolError};
 use crate::store::Store;
 
 const UPLOADS_AT_ONCE: usize = 2;
+const DOWNLOAD_PIECE_BYTES: usize = 64 << 10;
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 /// A server that nobody has asked for this long gives the memory of its decoded traces back.
 const IDLE_AFTER: Duration = Duration::from_secs(300);
@@ -47,8 +48,8 @@ impl Readings {
     }
 
     /// Accepts only a whole trace that is within the limits.
-    pub async fn check(&self, file: Bytes) -> Result<(), ReadError> {
-        self.in_turn(move || decoding::check(&file)).await?
+    pub async fn check(&self, file: Arc<Spool>) -> Result<(), ReadError> {
+        self.in_turn(move || decoding::check(file)).await?
     }
 
     /// For work on an upload.
@@ -58,6 +59,20 @@ impl Readings {
         // The work holds the turn, since it goes on even if its client vanishes.
         let done = tokio::task::spawn_blocking(move || (work(), turn).0);
         done.await.map_err(|_| ReadError::Panicked)
+    }
+
+    /// A stored file's length and its pieces. All who download it at one time share one fetch.
+    pub async fn download(
+        &self,
+        store: &Store,
+        budget: &Budget,
+        id: &str,
+    ) -> Result<(usize, impl Iterator<Item = Result<Vec<u8>, SpoolError>> + use<>), ReadError> {
+        store.ensure_exists(id).await?;
+        let fetch = self.fetches.of(id);
+        let (length, source) = (fetch.complete(store, budget).await?.length, Source::Stored(fetch.clone()));
+        let offsets = (0..length).step_by(DOWNLOAD_PIECE_BYTES);
+        Ok((length, offsets.map(move |offset| source.piece(offset, DOWNLOAD_PIECE_BYTES))))
     }
 
     /// What `look` makes of stored traces.

@@ -9,6 +9,8 @@ mod bucket;
 mod failure;
 mod quota;
 
+use std::sync::Arc;
+
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, future};
 use hotglass_api::Share;
@@ -16,11 +18,12 @@ use object_store::path::Path;
 use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use sha2::{Digest, Sha256};
 
-use self::backend::Backend;
 pub use self::backend::Location;
+use self::backend::{Backend, PART_BYTES, Parts};
 pub use self::failure::Failure;
 use self::quota::Quota;
-use crate::budget::{Budget, Exhausted};
+use crate::budget::Budget;
+use crate::spool::{Spool, SpoolError};
 
 const TRACES: &str = "traces";
 const TRACE_EXTENSION: &str = "hgt";
@@ -52,7 +55,7 @@ pub enum StoreError {
     #[error("the store has reached its quota of {0} bytes")]
     OverQuota(u64),
     #[error(transparent)]
-    Busy(#[from] Exhausted),
+    Spool(#[from] SpoolError),
     #[error(transparent)]
     Backend(#[from] Failure),
 }
@@ -69,18 +72,18 @@ impl Store {
     }
 
     /// Returns once the file is stored for good.
-    pub async fn add(&self, key: &ShareKey, file: Bytes) -> Result<(), StoreError> {
-        self.put(key.path(TRACE_EXTENSION), file).await
+    pub async fn add(&self, key: &ShareKey, file: Arc<Spool>) -> Result<(), StoreError> {
+        self.put(key.path(TRACE_EXTENSION), file.length, file.pieces(PART_BYTES)).await
     }
 
     /// Its bytes are checked against `id`, and count against `budget` for as long as they live.
-    pub async fn read(&self, id: &str, budget: &Budget) -> Result<Bytes, StoreError> {
+    pub async fn read(&self, id: &str, budget: &Budget) -> Result<Arc<Spool>, StoreError> {
         let (mut copies, mut problem) = (self.copies(id)?.take(MAX_COPIES_TRIED), StoreError::NoTrace);
         while let Some(copy) = copies.try_next().await? {
-            let allowance = budget.take(copy.size)?;
-            let Some(file) = self.get(&copy.location).await? else { continue };
-            if content_id(file.clone()).await == id {
-                return Ok(allowance.tie_to(file));
+            let Some(object) = found(self.backend.objects.get(&copy.location).await)? else { continue };
+            let file = Spool::fill(object.into_stream().map_err(StoreError::from), budget).await?;
+            if file.digest == id {
+                return Ok(file);
             }
             tracing::error!(bytes = copy.size, written = %copy.last_modified, "a stored trace is damaged");
             problem = StoreError::Damaged;
@@ -111,7 +114,8 @@ impl Store {
 
     pub async fn set_share(&self, key: &ShareKey, share: &Share) -> Result<(), StoreError> {
         self.authorize(key).await?;
-        self.put(key.path(NOTES_EXTENSION), serde_json::json!(share).to_string().into()).await
+        let json = serde_json::json!(share).to_string().into_bytes();
+        self.put(key.path(NOTES_EXTENSION), json.len(), [Ok(json)].into_iter()).await
     }
 
     /// `key` comes from a token, so it names a share only if the token is right.
@@ -143,13 +147,13 @@ impl Store {
         found(async { self.backend.objects.get(path).await?.bytes().await }.await)
     }
 
-    async fn put(&self, path: Path, contents: Bytes) -> Result<(), StoreError> {
-        self.quota.claim(contents.len() as u64, &*self.backend.objects).await?;
-        let written = self.backend.put(&path, contents).await;
+    async fn put(&self, path: Path, length: usize, parts: impl Parts) -> Result<(), StoreError> {
+        self.quota.claim(length as u64, &*self.backend.objects).await?;
+        let written = self.backend.put(&path, length, parts).await;
         if written.is_err() {
             self.quota.recount().await;
         }
-        Ok(written?)
+        written
     }
 }
 
@@ -164,10 +168,6 @@ impl ShareKey {
     fn path(&self, extension: &str) -> Path {
         Path::from_iter([TRACES, &self.trace, &format!("{}.{extension}", self.share)])
     }
-}
-
-pub async fn content_id(file: Bytes) -> String {
-    tokio::task::spawn_blocking(move || hex::encode(Sha256::digest(&file))).await.unwrap_or_default()
 }
 
 pub fn new_secret() -> Result<String, getrandom::Error> {

@@ -1,11 +1,14 @@
 //! The two pictures, and below them the two lists of events.
 
+use std::rc::Rc;
+
 use hotglass_explain::comparison::{Comparison, ending};
 use hotglass_explain::narration::count;
 use hotglass_trace::record::Outcome;
 use yew::prelude::*;
 
 use super::Pair;
+use super::progress::{Progress, use_comparison};
 use crate::keys::use_player_keys;
 use crate::player::{Action, Direction, PlayerHandle};
 use crate::views::Views;
@@ -20,8 +23,29 @@ pub(super) struct SideBySideProps {
 
 #[component]
 pub(super) fn SideBySide(SideBySideProps { pair, note }: &SideBySideProps) -> Html {
+    match use_comparison(&pair.players) {
+        Progress::Done(comparison) => html! { <Compared pair={pair.clone()} note={note.clone()} {comparison} /> },
+        Progress::Percent(0) => Html::default(),
+        Progress::Percent(percent) => html! {
+            <main class="notice">
+                <p role="status">{ "Comparing the two runs…" }</p>
+                <progress max="100" value={percent.to_string()} aria-label="Compared so far" />
+                { pair.back.clone() }
+            </main>
+        },
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct ComparedProps {
+    pair: Pair,
+    note: Option<Html>,
+    comparison: Rc<Comparison>,
+}
+
+#[component]
+fn Compared(ComparedProps { pair, note, comparison }: &ComparedProps) -> Html {
     let Pair { players, titles, back } = pair;
-    let comparison = use_memo((), |()| Comparison::of([&players[0].scene().recording, &players[1].scene().recording]));
     let (difference, last_row) = (comparison.first_difference, comparison.rows() - 1);
     let row = use_state(|| difference.unwrap_or(0));
     use_effect_with(*row, {
@@ -93,7 +117,7 @@ pub(super) fn SideBySide(SideBySideProps { pair, note }: &SideBySideProps) -> Ht
                 if let Some(difference) = difference {
                     <button class="button" disabled={*row == difference} onclick={go(difference).reform(|_| ())}>{ "First difference" }</button>
                 }
-                <p class="sentence" role="status">{ verdict(&comparison) }</p>
+                <p class="sentence" role="status">{ verdict(comparison) }</p>
                 { back.clone() }
             </div>
             <Scroller follow={*row as u64}>{ excerpt(&vec![(); comparison.rows()], *row, draw_row) }</Scroller>

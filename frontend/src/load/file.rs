@@ -137,8 +137,10 @@ impl<'a> Intake<'a> {
             }
         }
         // Only now, so that the player has the definitions before the events that need them.
-        if let Some(survey) = &self.survey {
-            self.pieces.drain(..).try_for_each(|piece| survey.feed(&piece))?;
+        if let Some(survey) = &mut self.survey {
+            for piece in self.pieces.drain(..) {
+                survey.feed(piece).await?;
+            }
         }
         Ok(self.destination.strong_count() > 0)
     }

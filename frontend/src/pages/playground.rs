@@ -97,6 +97,7 @@ fn Desk(DeskProps { original }: &DeskProps) -> Html {
         _ => "",
     };
     let workbench = Workbench {
+        has_bad_seed: bench.bad_seed.is_some(),
         draft: bench.request.clone(),
         is_outdated,
         previous: bench.requests[1].clone(),

@@ -7,11 +7,12 @@ use hotglass_explain::walkthrough::{Run, Walkthrough};
 use hotglass_trace::ids::{CodeId, MethodId, ObjectId, ThreadId};
 use hotglass_trace::last_write::{Place, last_write};
 use hotglass_trace::record::{Outcome, Record};
+use hotglass_trace::recording::Portion;
 use hotglass_trace::x86::Syntax;
 
 use super::index::receive;
 use super::survey::Report;
-use super::{Direction, Player, Question, StepBy};
+use super::{Direction, OtherIndex, Player, Question, StepBy};
 use crate::code::ChosenLine;
 use crate::load::{Arrival, Origin, TraceFile};
 use crate::moment::Moment;
@@ -27,8 +28,8 @@ pub enum Action {
     Arrive(Arrival),
     ShowTurns(bool),
     Receive(Vec<Record>),
-    /// An encoded [`Report`].
-    Surveyed(Vec<u8>),
+    /// An encoded [`Report`], and the events since the one before.
+    Surveyed(Vec<u8>, Vec<Portion>),
     LoadEnded(Result<(), String>),
     Progress(u32),
     Seek(u64),
@@ -107,20 +108,21 @@ impl Player {
             }
             Action::ShowTurns(show) => self.shows_turns = show,
             Action::Receive(records) => {
-                let (mut index, mut other) = (self.index.borrow_mut(), self.other_index.0.borrow_mut());
+                let (mut index, mut other) = (self.index.borrow_mut(), self.other_index.borrow_mut());
                 for record in records {
-                    receive(&mut self.recording.borrow_mut(), [&mut index, &mut other], record);
+                    receive(&mut self.recording.borrow_mut(), [&mut index, &mut other.index], record);
                 }
                 drop((index, other));
                 self.take_in_growth();
             }
-            Action::Surveyed(report) => {
-                let (portion, indexes): Report = borsh::from_slice(&report).expect("the worker runs this same module");
-                self.recording.borrow_mut().put_portion(portion);
-                for index in indexes {
-                    let is_in_use = index.show_internal == self.index.borrow().show_internal;
-                    (if is_in_use { &self.index } else { &self.other_index.0 }).replace(index);
-                }
+            Action::Surveyed(report, portions) => {
+                let (summary, [plain, whole]): Report =
+                    borsh::from_slice(&report).expect("the worker runs this same module");
+                self.recording.borrow_mut().put_portions(portions, summary);
+                // The old index goes first, so that the new one can have its memory.
+                let (in_use, other) = if self.index.take().show_internal { (whole, plain) } else { (plain, whole) };
+                self.other_index.replace(OtherIndex { packed: Some(other), ..OtherIndex::default() });
+                self.index.replace(in_use.unpack());
                 self.take_in_growth();
             }
             Action::LoadEnded(result) => {
@@ -190,7 +192,9 @@ impl Player {
             Action::StepAlong(thread) => (self.step_by, self.along) = (StepBy::Thread, thread),
             Action::ShowInternal(show) => {
                 if show != self.index.borrow().show_internal {
-                    self.index.swap(&self.other_index.0);
+                    let OtherIndex { index, packed } = self.other_index.take();
+                    let index = self.index.replace(packed.map_or(index, |packed| packed.unpack()));
+                    self.other_index.replace(OtherIndex { index, packed: None });
                 }
                 self.revision += 1;
                 self.seek_nearest_shown(self.seq);

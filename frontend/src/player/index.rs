@@ -10,6 +10,7 @@ use hotglass_trace::ids::{ObjectId, ThreadId};
 use hotglass_trace::lane::{Lane, extend, extend_overview};
 use hotglass_trace::record::Record;
 use hotglass_trace::recording::Recording;
+use hotglass_trace::recording::packing::{pack, unpack};
 use hotglass_trace::state::State;
 use hotglass_trace::word::Word;
 
@@ -71,6 +72,21 @@ pub struct ObjectEntry {
     /// The threads that ever lock it, each with its rank in order of arrival.
     pub users: BTreeMap<ThreadId, usize>,
     pub lane: Lane<Word>,
+}
+
+#[derive(BorshSerialize, BorshDeserialize)]
+pub struct PackedIndex(Vec<u8>);
+
+impl PackedIndex {
+    pub fn of(index: &Index) -> Self {
+        let mut encoded = Vec::with_capacity(borsh::object_length(index).unwrap_or_default());
+        index.serialize(&mut encoded).expect("a vector takes any bytes");
+        Self(pack(&encoded))
+    }
+
+    pub fn unpack(&self) -> Index {
+        borsh::from_slice(&unpack(&self.0)).expect("the worker runs this same module")
+    }
 }
 
 /// Adds a record to a trace and to its indexes.

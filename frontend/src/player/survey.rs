@@ -1,13 +1,13 @@
 //! Folding a long trace and indexing it, which `static/survey-worker.js` has this module do away from the page.
 
 use hotglass_trace::file::{Decoder, MAX_DEFINITION_BYTES};
-use hotglass_trace::recording::{MAX_WEIGHT, Portion, Recording};
+use hotglass_trace::recording::{MAX_WEIGHT, Recording, Summary};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use super::index::{Index, receive};
+use super::index::{Index, PackedIndex, receive};
 
-/// The events since the last report, and the indexes of all so far: without the internal events, and with them.
-pub type Report = (Portion, [Index; 2]);
+/// Of all the events so far: the recording's summary, and the two indexes. Those can be large, and so travel packed.
+pub type Report = (Summary, [PackedIndex; 2]);
 
 #[wasm_bindgen]
 pub struct Surveyor {
@@ -43,9 +43,15 @@ impl Surveyor {
         self.recording.events().len()
     }
 
+    /// The events since the last portion, encoded.
+    pub fn portion(&mut self) -> Vec<u8> {
+        borsh::to_vec(&self.recording.take_portion()).expect("a vector takes any bytes")
+    }
+
     /// A [`Report`], encoded.
-    pub fn report(&mut self) -> Vec<u8> {
-        borsh::to_vec(&(self.recording.take_portion(), &self.indexes)).expect("a vector takes any bytes")
+    pub fn report(&self) -> Vec<u8> {
+        let report: Report = (self.recording.summary(), self.indexes.each_ref().map(PackedIndex::of));
+        borsh::to_vec(&report).expect("a vector takes any bytes")
     }
 
     /// Gives the reason, if the trace was not whole.

@@ -157,7 +157,10 @@ fn a_trace_that_a_survey_brings_plays_as_one_that_the_page_has_folded() {
     let is_for_page = |record: &Record| !matches!(record, Record::Event(event) if event.seq >= 10);
     player.apply(Action::Receive(records(CONTENTION).into_iter().filter(is_for_page).collect()));
     assert_eq!(surveyor.feed(CONTENTION).or(surveyor.finish()), None);
-    player.apply(Action::Surveyed(surveyor.report()));
+    player.apply({
+        let portion = borsh::from_slice(&surveyor.portion()).unwrap();
+        Action::Surveyed(surveyor.report(), vec![portion])
+    });
     assert_eq!(player.seq, 40, "a link does not wait for the end");
     let mut whole = open(CONTENTION);
     for show_internal in [false, true] {

@@ -17,6 +17,7 @@ pub struct Workbench {
     pub draft: Rc<RunRequest>,
     /// The run on the screen is of other code or settings than `draft`.
     pub is_outdated: bool,
+    pub has_bad_seed: bool,
     pub previous: Option<Rc<RunRequest>>,
     /// The reader ran it in order to compare it.
     pub compares: bool,

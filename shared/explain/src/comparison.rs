@@ -6,6 +6,7 @@ mod particulars;
 mod schedules;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use hotglass_trace::event::{CompileReason, Event, EventKind};
 use hotglass_trace::recording::Recording;
@@ -15,6 +16,9 @@ use self::particulars::{contrast, particulars};
 pub use self::schedules::{differ_only_in_schedule, schedule_caveat};
 use crate::narration::{Sentence, narrate};
 use crate::say;
+
+/// The events that a [`Comparer`] looks at in one go.
+const STRETCH: u64 = 4096;
 
 /// Each run has a row for each event that is compared, and then one for its end.
 #[derive(Debug, PartialEq, Eq)]
@@ -27,27 +31,57 @@ pub struct Comparison {
     pub is_inconclusive: bool,
 }
 
-impl Comparison {
-    pub fn of(runs: [&Recording; 2]) -> Self {
-        let seqs = runs.map(|run| compared(run).map(|event| event.seq).collect());
-        let mut comparison = Self { events: seqs, first_difference: None, is_inconclusive: false };
-        let gives_out = |comparison: &Self, row| {
+/// Makes a [`Comparison`] a little at a time, since two long runs take many seconds.
+#[derive(Default)]
+pub struct Comparer {
+    events: [Vec<u64>; 2],
+    /// How many events of each run have been looked at.
+    scanned: u64,
+    /// So many rows are known to be alike.
+    alike: usize,
+    has_parted: bool,
+}
+
+impl Comparer {
+    /// Looks at some more events. Gives the percentage done, or `None` once there is no more to do.
+    pub fn advance(&mut self, runs: [&Recording; 2]) -> Option<u64> {
+        let (stretch, length) =
+            (self.scanned..self.scanned + STRETCH, runs[0].events().len().max(runs[1].events().len()));
+        for (events, run) in self.events.iter_mut().zip(runs) {
+            events.extend(compared(run, stretch.clone()).map(|event| event.seq));
+        }
+        let rows = self.alike..self.events[0].len().min(self.events[1].len());
+        if !self.has_parted && !rows.is_empty() {
+            // The rows that are alike can be millions, so they are scanned and not kept.
+            let [one, other] = [0, 1]
+                .map(|side| compared(runs[side], self.events[side][rows.start]..self.events[side][rows.end - 1] + 1));
+            self.alike += one.zip(other).take_while(|(one, other)| are_alike(runs, [one, other])).count();
+            self.has_parted = self.alike < rows.end;
+        }
+        self.scanned = stretch.end;
+        (self.scanned < length as u64).then(|| 100 * self.scanned / length as u64)
+    }
+
+    pub fn finish(self, runs: [&Recording; 2]) -> Comparison {
+        let mut comparison = Comparison { events: self.events, first_difference: None, is_inconclusive: false };
+        let gives_out = |comparison: &Comparison, row| {
             [0, 1].into_iter().any(|side| row == comparison.events[side].len() && !ending::is_whole(runs[side]))
         };
-        // The rows that are alike can be millions, so they are scanned and not kept.
-        let are_alike = |(one, other): &(Cow<Event>, Cow<Event>)| {
-            let [one, other] = [(runs[0], one), (runs[1], other)]
-                .map(|(run, event)| (narrate(run, event).display(run).to_string(), particulars(run, event)));
-            one.0 == other.0 && one.1.zip(other.1).is_none_or(|(one, other)| contrast([&one, &other]).is_none())
-        };
-        let alike = compared(runs[0]).zip(compared(runs[1])).take_while(are_alike).count();
-        comparison.first_difference = (alike..comparison.rows()).find(|&row| {
+        comparison.first_difference = (self.alike..comparison.rows()).find(|&row| {
             gives_out(&comparison, row)
                 || !comparison.reads_the_same(runs, row)
                 || comparison.hidden_difference(runs, row).is_some()
         });
         comparison.is_inconclusive = comparison.first_difference.is_some_and(|row| gives_out(&comparison, row));
         comparison
+    }
+}
+
+impl Comparison {
+    pub fn of(runs: [&Recording; 2]) -> Self {
+        let mut comparer = Comparer::default();
+        while comparer.advance(runs).is_some() {}
+        comparer.finish(runs)
     }
 
     pub fn rows(&self) -> usize {
@@ -82,8 +116,14 @@ impl Comparison {
     }
 }
 
-fn compared(run: &Recording) -> impl Iterator<Item = Cow<'_, Event>> {
-    run.events().scan(0..u64::MAX).filter(|event| is_compared(run, event))
+fn are_alike(runs: [&Recording; 2], events: [&Event; 2]) -> bool {
+    let text = |side: usize| narrate(runs[side], events[side]).display(runs[side]).to_string();
+    let both_particulars = || particulars(runs[0], events[0]).zip(particulars(runs[1], events[1]));
+    text(0) == text(1) && both_particulars().is_none_or(|(one, other)| contrast([&one, &other]).is_none())
+}
+
+fn compared(run: &Recording, seqs: Range<u64>) -> impl Iterator<Item = Cow<'_, Event>> {
+    run.events().scan(seqs).filter(|event| is_compared(run, event))
 }
 
 /// Leaves out the library's business, and what would differ between any two JDKs without telling anything.

@@ -18,7 +18,10 @@ use super::extract::{JsonBody, Query};
 use super::openapi::TraceFile;
 use super::problem::ApiError;
 use super::{App, traces, upload};
+use crate::spool::Spool;
 
+const MAX_LOG_BYTES: u64 = 128 << 20;
+const PIECE_BYTES: usize = 1 << 20;
 /// It bounds how long one request can keep a core.
 const MAX_UNPACKED_BYTES: u64 = 512 << 20;
 
@@ -60,9 +63,9 @@ pub async fn import(
     headers: HeaderMap,
     body: Body,
 ) -> Result<Response, ApiError> {
-    let text = upload::receive(&app, &headers, body).await?;
+    let text = upload::receive(&app, &headers, body, MAX_LOG_BYTES).await?;
     let answer = move || {
-        let mut import = read(&text, &query).map_err(|error| ApiError::unprocessable(error.to_string()))?;
+        let mut import = read(text, &query)?;
         if !query.trace {
             return Ok(Json(import.summary()).into_response());
         } else if !query.include_environment {
@@ -91,9 +94,12 @@ pub async fn decode_json(JsonBody(request): JsonBody<DecodeRequest>) -> Result<J
     decode(Query(request)).await
 }
 
-fn read(text: &[u8], query: &ImportQuery) -> Result<Import, ImportError> {
+fn read(text: Arc<Spool>, query: &ImportQuery) -> Result<Import, ApiError> {
+    let refusal = |error: ImportError| ApiError::unprocessable(error.to_string());
     let mut importer = Importer::new(query.profile).unpacking_at_most(MAX_UNPACKED_BYTES);
-    importer.begin(query.name.as_deref().unwrap_or("the upload"))?;
-    importer.feed(text)?;
-    importer.finish()
+    importer.begin(query.name.as_deref().unwrap_or("the upload")).map_err(refusal)?;
+    for piece in text.pieces(PIECE_BYTES) {
+        importer.feed(&piece?).map_err(refusal)?;
+    }
+    importer.finish().map_err(refusal)
 }

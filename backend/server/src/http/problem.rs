@@ -13,6 +13,7 @@ use crate::javac::{CompileError, JavacMissing, OverLimit};
 use crate::jdks::JdkMissing;
 use crate::readings::ReadError;
 use crate::secrets::masked;
+use crate::spool::SpoolError;
 use crate::store::{Failure, StoreError};
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
@@ -83,6 +84,15 @@ impl From<Exhausted> for ApiError {
     }
 }
 
+impl From<SpoolError> for ApiError {
+    fn from(error: SpoolError) -> Self {
+        match error {
+            SpoolError::Busy(error) => error.into(),
+            SpoolError::Disk(_) => Self::new(StatusCode::SERVICE_UNAVAILABLE, error.to_string()),
+        }
+    }
+}
+
 impl From<ReadError> for ApiError {
     fn from(error: ReadError) -> Self {
         let status = match error {
@@ -91,6 +101,7 @@ impl From<ReadError> for ApiError {
             ReadError::Panicked => StatusCode::INTERNAL_SERVER_ERROR,
             ReadError::Busy(_) => StatusCode::TOO_MANY_REQUESTS,
             ReadError::Store(error) => return error.into(),
+            ReadError::Spool(error) => return error.into(),
         };
         Self::new(status, error.to_string())
     }
@@ -103,7 +114,7 @@ impl From<StoreError> for ApiError {
             StoreError::WrongToken => StatusCode::FORBIDDEN,
             StoreError::Damaged => StatusCode::INTERNAL_SERVER_ERROR,
             StoreError::OverQuota(_) => StatusCode::INSUFFICIENT_STORAGE,
-            StoreError::Busy(_) => StatusCode::TOO_MANY_REQUESTS,
+            StoreError::Spool(error) => return error.into(),
             StoreError::Backend(failure) => return Self::of_backend(&failure),
         };
         Self::new(status, error.to_string())

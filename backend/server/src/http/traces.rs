@@ -5,9 +5,10 @@ use std::sync::Arc;
 use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, LOCATION};
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE, LOCATION};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
+use futures_util::stream;
 use hotglass_api::{Receipt, Share};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -17,8 +18,10 @@ use super::extract::{JsonBody, Path, Query};
 use super::openapi::TraceFile;
 use super::problem::ApiError;
 use super::{API, App, guard, upload};
-use crate::store::{ShareKey, Store, StoreError, content_id, new_secret};
+use crate::store::{ShareKey, Store, StoreError, new_secret};
 
+/// Over a hundred million ordinary events.
+const MAX_TRACE_BYTES: u64 = 1 << 30;
 const MAX_NOTES: usize = 200;
 const MAX_NOTE_CHARACTERS: usize = 4000;
 
@@ -41,10 +44,10 @@ pub async fn create(
     headers: HeaderMap,
     body: Body,
 ) -> Result<impl IntoResponse, ApiError> {
-    let file = upload::receive(&app, &headers, body).await?;
+    let file = upload::receive(&app, &headers, body, MAX_TRACE_BYTES).await?;
     app.readings.check(file.clone()).await?;
     let delete_token = new_secret().map_err(anyhow::Error::from)?;
-    let key = ShareKey::of_token(content_id(file.clone()).await, &delete_token);
+    let key = ShareKey::of_token(file.digest.clone(), &delete_token);
     store(&app)?.add(&key, file).await?;
 
     let ShareKey { trace: id, share } = key;
@@ -56,8 +59,8 @@ pub async fn create(
 #[utoipa::path(get, path = "/traces/{id}/file", operation_id = "traceFile", tag = "traces", params(("id" = String, Path)),
     responses((status = OK, body = TraceFile, content_type = "application/octet-stream")))]
 pub async fn file(State(app): State<Arc<App>>, Path(id): Path<String>) -> Result<impl IntoResponse, ApiError> {
-    let file = store(&app)?.read(&id, &app.budget).await?;
-    Ok(download(file.into(), &id[..12]))
+    let (length, pieces) = app.readings.download(store(&app)?, &app.budget, &id).await?;
+    Ok(([(CONTENT_LENGTH, length)], download(Body::from_stream(stream::iter(pieces)), &id[..12])))
 }
 
 /// Remove a share

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use bytes::Bytes;
 use tokio::sync::OnceCell;
 
 use crate::budget::Budget;
 use crate::runs::Execution;
+use crate::spool::{Spool, SpoolError};
 use crate::store::{Store, StoreError};
 
 pub enum Source {
@@ -25,7 +25,7 @@ pub enum Key {
 /// A stored file, fetched at most once for all the requests that are about it at one time.
 pub struct Fetch {
     id: String,
-    file: OnceCell<Bytes>,
+    file: OnceCell<Arc<Spool>>,
 }
 
 #[derive(Default)]
@@ -42,24 +42,24 @@ impl Source {
     /// `None` until a stored file has been fetched. A run's grows.
     pub fn length(&self) -> Option<usize> {
         match self {
-            Self::Stored(fetch) => fetch.file.get().map(Bytes::len),
+            Self::Stored(fetch) => fetch.file.get().map(|file| file.length),
             Self::Run(execution) => Some(execution.size()),
         }
     }
 
     /// Up to `length` bytes from `offset` on.
-    pub fn piece(&self, offset: usize, length: usize) -> Option<Vec<u8>> {
+    pub fn piece(&self, offset: usize, length: usize) -> Result<Vec<u8>, SpoolError> {
         let piece_of = |file: &[u8]| file.get(offset..)?.chunks(length).next().map(<[u8]>::to_vec);
         match self {
-            Self::Stored(fetch) => piece_of(fetch.file.get()?),
-            Self::Run(execution) => piece_of(execution.log.borrow().file()),
+            Self::Stored(fetch) => fetch.file.get().map_or(Ok(Vec::new()), |file| file.piece(offset, length)),
+            Self::Run(execution) => Ok(piece_of(execution.log.borrow().file()).unwrap_or_default()),
         }
     }
 }
 
 impl Fetch {
-    pub async fn complete(&self, store: &Store, budget: &Budget) -> Result<(), StoreError> {
-        self.file.get_or_try_init(|| store.read(&self.id, budget)).await.map(drop)
+    pub async fn complete(&self, store: &Store, budget: &Budget) -> Result<&Arc<Spool>, StoreError> {
+        self.file.get_or_try_init(|| store.read(&self.id, budget)).await
     }
 }
 

@@ -6,18 +6,26 @@ use std::time::Duration;
 use std::{fmt, fs, io};
 
 use anyhow::{Context, Result, ensure};
-use bytes::Bytes;
 use object_store::local::LocalFileSystem;
+use object_store::path::Path as ObjectPath;
 use object_store::{ObjectStore, ObjectStoreExt};
 use walkdir::WalkDir;
 
+use super::StoreError;
 use super::failure::Failure;
+use crate::spool::SpoolError;
 
 const S3_SCHEME: &str = "s3://";
 /// No upload is still being written after this long.
 const TORN_AFTER: Duration = Duration::from_secs(3600);
 /// An upload may take one read timeout for each this many bytes, and one more for the answer.
 const BYTES_PER_READ_TIMEOUT: usize = 256 << 10;
+
+/// A longer file is uploaded in parts of this size.
+pub(super) const PART_BYTES: usize = 16 << 20;
+
+pub(super) trait Parts: Iterator<Item = Result<Vec<u8>, SpoolError>> + Send {}
+impl<T: Iterator<Item = Result<Vec<u8>, SpoolError>> + Send> Parts for T {}
 
 pub(super) struct Backend {
     pub objects: Arc<dyn ObjectStore>,
@@ -75,12 +83,33 @@ impl fmt::Display for Location {
 impl Backend {
     /// Buffers along the way hide an upload's progress, so its time goes by its size. The kernel ends a connection that
     /// takes no more bytes sooner.
-    pub async fn put(&self, path: &object_store::path::Path, contents: Bytes) -> Result<(), Failure> {
-        let time = self.read_timeout.saturating_mul(1 + contents.len().div_ceil(BYTES_PER_READ_TIMEOUT) as u32);
-        match tokio::time::timeout(time, self.uploads.put(path, contents.into())).await {
-            Ok(written) => written.map(drop).map_err(|error| Failure::of(&error)),
-            Err(_) => Err(Failure::of(&io::Error::other(format!("the upload timed out after {time:?}")))),
+    pub async fn put(&self, path: &ObjectPath, length: usize, mut parts: impl Parts) -> Result<(), StoreError> {
+        if length <= PART_BYTES {
+            let contents = parts.next().transpose()?.unwrap_or_default();
+            return self.in_time(length, self.uploads.put(path, contents.into())).await.map(drop);
         }
+        let mut upload = self.in_time(0, self.uploads.put_multipart(path)).await?;
+        let written = async {
+            for part in parts {
+                self.in_time(PART_BYTES, upload.put_part(part?.into())).await?;
+            }
+            self.in_time(length, upload.complete()).await.map(drop)
+        }
+        .await;
+        if written.is_err() {
+            let _ = self.in_time(0, upload.abort()).await;
+        }
+        written
+    }
+
+    async fn in_time<T>(
+        &self,
+        bytes: usize,
+        request: impl Future<Output = object_store::Result<T>>,
+    ) -> Result<T, StoreError> {
+        let time = self.read_timeout.saturating_mul(1 + bytes.div_ceil(BYTES_PER_READ_TIMEOUT) as u32);
+        let too_slow = |_| Failure::of(&io::Error::other(format!("the upload timed out after {time:?}")));
+        Ok(tokio::time::timeout(time, request).await.map_err(too_slow)??)
     }
 }
 

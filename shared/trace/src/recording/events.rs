@@ -1,5 +1,5 @@
 //! A trace's events, packed in pages. A page is unpacked only when one of its events is asked for, so the memory that a
-//! trace takes is a small multiple of its file's size.
+//! trace takes is about its file's size.
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
-use super::packing::{pack, unpack, unpacked_size};
+use super::packing::{pack, unpack};
 use super::topic::Topic;
 use crate::event::Event;
 
@@ -34,6 +34,7 @@ pub struct Page {
     topics: Vec<Topic>,
     /// Empty until then.
     packed: Vec<u8>,
+    encoded_bytes: usize,
     #[borsh(skip)]
     events: OnceCell<Vec<Event>>,
 }
@@ -135,17 +136,17 @@ impl Events {
             topics.sort_unstable();
             topics.dedup();
             topics.shrink_to_fit();
-            let packed = pack(&self.encoded);
+            let (packed, encoded_bytes) = (pack(&self.encoded), self.encoded.len());
             self.encoded.clear();
             self.packed_bytes += size_of::<Page>() + size_of_val(&topics[..]) + packed.len();
-            self.pages.push(Page { seqs, topics, packed, events: OnceCell::new() });
+            self.pages.push(Page { seqs, topics, packed, encoded_bytes, events: OnceCell::new() });
         }
     }
 
     fn open<'a>(&self, page: &'a Page) -> &'a [Event] {
         page.events.get_or_init(|| {
             // One event can be as large as many pages.
-            self.open_pages.update(|count| count + unpacked_size(&page.packed).div_ceil(PAGE_BYTES));
+            self.open_pages.update(|count| count + page.encoded_bytes.div_ceil(PAGE_BYTES));
             page.unpack((page.seqs.end - page.seqs.start) as usize)
         })
     }

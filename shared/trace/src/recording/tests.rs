@@ -1,6 +1,6 @@
 //! Long recordings, made of the stored traces' events over and over, against plain vectors.
 
-use super::{Portion, Recording, Topic};
+use super::{Recording, Topic};
 use crate::event::{Event, EventKind, Stream};
 use crate::file::Decoder;
 use crate::record::Record;
@@ -52,8 +52,9 @@ fn portions_take_the_place_of_the_first_events_and_add_the_rest() {
     let mut receiver: Recording = events[..9000].iter().cloned().map(Record::Event).collect();
     for part in events.chunks(13_001).chain([&[][..]]) {
         part.iter().for_each(|event| folder.push(Record::Event(event.clone())));
-        let sent = borsh::to_vec(&folder.take_portion()).unwrap();
-        receiver.put_portion(borsh::from_slice::<Portion>(&sent).unwrap());
+        let sent = borsh::to_vec(&(folder.take_portion(), folder.summary())).unwrap();
+        let (portion, summary) = borsh::from_slice(&sent).unwrap();
+        receiver.put_portions(vec![portion], summary);
     }
     assert_holds(&receiver, &events);
 }
