@@ -22,13 +22,7 @@ pub struct PanesProps {
 
 #[component]
 pub fn Panes(PanesProps { class, children }: &PanesProps) -> Html {
-    let (arrangement, is_new) = (use_reducer_eq(Arrangement::remembered), use_mut_ref(|| true));
-    use_effect_with((*arrangement).clone(), move |arrangement| {
-        if !is_new.replace(false) {
-            arrangement.remember();
-            dom::announce_rearrangement();
-        }
-    });
+    let arrangement = use_arrangement("hotglass.panes");
     use_keys(arrangement.dispatcher(), |arrangement, key, _| {
         if key == "Escape" && !dom::has(".popover, :popover-open") {
             arrangement.dispatch(Change::Enlarge(None));
@@ -36,9 +30,8 @@ pub fn Panes(PanesProps { class, children }: &PanesProps) -> Html {
         false
     });
     let folded: Vec<&str> = arrangement.folded.iter().map(|pane| pane.name()).collect();
-    let sizes: String = arrangement.sizes.iter().map(|(pane, size)| format!("--{}:{size}px;", pane.name())).collect();
     html! {
-        <main class={classes!("screen", class.clone())} style={sizes} data-folded={folded.join(" ")}
+        <main class={classes!("screen", class.clone())} style={arrangement.style()} data-folded={folded.join(" ")}
             data-enlarged={arrangement.enlarged.map(Pane::name)}>
             <ContextProvider<Handle> context={arrangement.clone()}>
                 { children.clone() }
@@ -47,6 +40,30 @@ pub fn Panes(PanesProps { class, children }: &PanesProps) -> Html {
             </ContextProvider<Handle>>
         </main>
     }
+}
+
+/// The style that gives the playground's editor its width, and the border that changes it. They outlast each run's screen.
+#[hook]
+pub fn use_editor_width() -> (String, Html) {
+    let arrangement = use_arrangement("hotglass.editor-pane");
+    let style = arrangement.style();
+    (
+        style,
+        html! { <ContextProvider<Handle> context={arrangement}><Divider pane={Pane::Editor} /></ContextProvider<Handle>> },
+    )
+}
+
+/// The browser remembers it under `key`.
+#[hook]
+fn use_arrangement(key: &'static str) -> Handle {
+    let (arrangement, is_new) = (use_reducer_eq(|| Arrangement::remembered(key)), use_mut_ref(|| true));
+    use_effect_with((*arrangement).clone(), move |arrangement| {
+        if !is_new.replace(false) {
+            arrangement.remember(key);
+            dom::announce_rearrangement();
+        }
+    });
+    arrangement
 }
 
 #[derive(Properties, PartialEq)]

@@ -161,7 +161,7 @@ impl Player {
 
     /// The object that views of one object show.
     pub fn object(&self) -> Option<ObjectId> {
-        self.pinned.or_else(|| self.index.borrow().object_in_focus(self.seq))
+        self.pinned.or_else(|| self.index.borrow().object_in_focus(&self.recording.borrow(), self.seq))
     }
 
     /// The method that views of one method show.

@@ -38,6 +38,27 @@ async fn a_long_trace_opens_whole_from_a_file_and_from_an_export_and_in_part_if_
     assert!(!page.text(".outcome").await.contains("ran to its end"));
 }
 
+#[tokio::test]
+async fn two_long_traces_are_compared_to_their_ends() {
+    let folder = tempfile::tempdir().unwrap();
+    for (trace, word) in [("one.hgt", "done"), ("other.hgt", "over")] {
+        fs::write(folder.path().join("Often.java"), PROGRAM.replace("done", word)).unwrap();
+        let line = format!("run Often.java --library minimal --tier baseline --trace {trace}");
+        assert!(hotglass().current_dir(&folder).args(line.split(' ')).output().unwrap().status.success());
+    }
+    let page = Page::new().await;
+    open(&page, &folder.path().join("one.hgt")).await;
+    go_to_end(&page).await;
+    page.click(".compare").await;
+    page.find(".popover input[type=file]")
+        .await
+        .send_keys(folder.path().join("other.hgt").to_str().unwrap())
+        .await
+        .unwrap();
+    let parting = page.text(".first-difference").await;
+    assert!(parting.contains("done") && parting.contains("over"), "{parting}");
+}
+
 async fn open(page: &Page, file: &Path) {
     page.open("/open").await;
     page.find(".open-file input").await.send_keys(file.to_str().unwrap()).await.unwrap();

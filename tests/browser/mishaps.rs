@@ -80,6 +80,7 @@ async fn a_searchs_compile_errors_are_marked_and_a_bad_seed_is_refused() {
     let seed = page.find("[data-field=Seed] input").await;
     seed.send_keys(&format!("x{}", Key::Tab)).await.unwrap();
     assert!(page.text(".bad-seed").await.contains("whole number"));
+    assert!(!page.has(".find-schedule:enabled").await);
     assert!(page.value("[data-field=Seed] input").await.contains('x'));
     assert!(page.has(".run:disabled").await && page.has(".explore:disabled").await);
     seed.send_keys(&format!("{}{}7", Key::End, Key::Backspace)).await.unwrap();

@@ -49,6 +49,17 @@ async fn panes_are_resized_folded_and_enlarged_and_stay_so() {
 }
 
 #[tokio::test]
+async fn the_editor_keeps_the_width_that_it_is_given() {
+    let page = Page::new().await;
+    page.open("/playground").await;
+    let usual = size(&page, ".desk").await.0;
+    page.find(".desk > .divider").await.send_keys(&Key::Right.to_string()).await.unwrap();
+    let wider = size(&page, ".desk").await.0;
+    page.reload().await;
+    assert!(wider > usual && size(&page, ".desk").await.0 == wider);
+}
+
+#[tokio::test]
 async fn every_panel_closes_with_escape_or_a_click_outside() {
     let page = Page::new().await;
     page.open("/w/uncontended-lock").await;

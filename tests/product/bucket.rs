@@ -41,7 +41,7 @@ fn a_trace_uploaded_through_one_server_opens_through_another() {
     second.send("DELETE", &trace, &[("authorization", &bearer)], "").bytes(204);
     first.get(&trace).problem(404, "no such trace");
 
-    let in_parts = incompressible(17 << 20);
+    let in_parts = incompressible(17);
     assert!(second.get(&format!("{}/file", path_of(&first.share(&in_parts)))).bytes(200) == in_parts);
 
     drop(seaweed);

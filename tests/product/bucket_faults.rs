@@ -62,7 +62,7 @@ fn an_upload_outlasts_the_timeout_while_it_progresses() {
         }
         (200, EMPTY_LIST.into())
     });
-    Server::start_with(command.env("AWS_READ_TIMEOUT", "3s").args(["--log", "off"])).share(&incompressible(5 << 20));
+    Server::start_with(command.env("AWS_READ_TIMEOUT", "3s").args(["--log", "off"])).share(&incompressible(5));
 }
 
 #[test]
@@ -123,13 +123,15 @@ fn answer(mut connection: &TcpStream, behaviour: Behaviour) -> io::Result<()> {
     )
 }
 
-pub fn incompressible(bytes: usize) -> Vec<u8> {
+pub fn incompressible(mebibytes: u64) -> Vec<u8> {
     let mut random = fastrand::Rng::with_seed(0);
-    let kind = EventKind::Output { stream: Stream::Stdout, text: (0..bytes).map(|_| random.alphanumeric()).collect() };
-    let event = Record::Event(Event { seq: 0, thread: Default::default(), internal: false, kind });
+    let kind =
+        EventKind::Output { stream: Stream::Stdout, text: (0..1 << 20).map(|_| random.alphanumeric()).collect() };
+    let event = |seq| Record::Event(Event { seq, thread: Default::default(), internal: false, kind: kind.clone() });
+    let (header, end) = (decode(&fixture("heap")).0.remove(0), Record::End(Box::new(Outcome::Completed { status: 0 })));
     let mut writer = Writer::new(Vec::new());
-    for record in [&decode(&fixture("heap")).0[0], &event, &Record::End(Box::new(Outcome::Completed { status: 0 }))] {
-        writer.write(record).unwrap();
+    for record in [header].into_iter().chain((0..mebibytes).map(event)).chain([end]) {
+        writer.write(&record).unwrap();
     }
     writer.get_ref().clone()
 }

@@ -9,6 +9,7 @@ use hotglass_trace::ids::ThreadId;
 use hotglass_trace::record::Record;
 use hotglass_trace::state::Thread;
 
+use crate::bucket_faults::incompressible;
 use crate::server::{Server, process_field};
 use crate::sharing::{fixture, path_of};
 use crate::support::{decode, whole_trace};
@@ -42,6 +43,15 @@ fn readers_of_many_traces_share_one_bound() {
     let all = peak_mebibytes_after_reading(&server, &traces);
     assert!(readers * EVENTS * size_of::<Thread>() as u64 > 400 << 20, "the traces would all fit");
     assert!(all < one + 300, "one reader takes {one} MiB, and all {all} MiB");
+}
+
+#[test]
+fn a_long_file_passes_in_and_out_of_the_store_without_being_held() {
+    let (server, file) = (Server::start(""), incompressible(130));
+    let before = peak_mebibytes_after_reading(&server, &[]);
+    assert!(server.get(&format!("{}/file", path_of(&server.share(&file)))).bytes(200) == file);
+    let after = peak_mebibytes_after_reading(&server, &[]);
+    assert!(file.len() > 128 << 20 && after < before + 60, "{before} MiB, then {after} MiB");
 }
 
 #[test]

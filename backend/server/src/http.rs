@@ -97,7 +97,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/glossary", get(pages::viewer))
         .route("/w/{id}", get(pages::viewer))
         .route("/r/{id}", get(pages::viewer))
-        .route("/t/{id}", get(pages::viewer))
+        .route("/t/{id}", get(pages::stored_trace))
         .route("/static/{*path}", get(pages::asset))
         .route(&format!("{API}/docs"), get(pages::reference))
         .route(&format!("{API}/openapi.json"), get(async move || description.clone()));

@@ -1,6 +1,6 @@
 //! The machine code of a whole nmethod, by source line, with what the compiler decided.
 
-use hotglass_trace::event::TrapReason;
+use hotglass_trace::event::{EventKind, TrapReason};
 use hotglass_trace::record::Annotation;
 use hotglass_trace::x86::Instruction;
 use yew::prelude::*;
@@ -25,8 +25,18 @@ pub fn listing(
     let may_have_failed =
         |annotation: &Annotation| matches!(annotation, Annotation::Guard { reason } if Some(*reason) == trap);
     let first = |test: &dyn Fn(&Annotation) -> bool| instructions.iter().position(|each| has(each, test));
+    let missed = scene.event().and_then(|event| match event.kind {
+        EventKind::InlineCacheChanged { method, bci, .. } => Some((method, bci)),
+        _ => None,
+    });
+    let is_changed_cache = |instruction: &Instruction| {
+        let position = code.log.origin_of(instruction.offset).and_then(|origin| code.log.position(origin));
+        instruction.annotations.contains(&Annotation::InlineCache)
+            && position.is_some_and(|it| Some((it.method, it.bci)) == missed)
+    };
     let centre = (first_chosen.or(chosen.map(|_| 0)))
         .or_else(|| first(&may_have_failed))
+        .or_else(|| instructions.iter().position(|each| is_changed_cache(each)))
         .or_else(|| first(&is_notable))
         .or_else(|| first(&|annotation| matches!(annotation, Annotation::Guard { .. } | Annotation::Profile)))
         .unwrap_or_default();
@@ -39,7 +49,7 @@ pub fn listing(
             (index == centre).then_some("current unlit"),
             has(instruction, &may_have_failed).then_some("suspect"),
             is_chosen(instruction).then_some("chosen"),
-            has(instruction, &is_notable).then_some("notable"),
+            (has(instruction, &is_notable) || is_changed_cache(instruction)).then_some("notable"),
         );
         html! {
             <>
@@ -67,7 +77,7 @@ pub fn listing(
 fn is_notable(annotation: &Annotation) -> bool {
     match annotation {
         Annotation::Load { hoisted, volatile, .. } => *hoisted || *volatile,
-        Annotation::EmbeddedObject { .. } | Annotation::InitBarrier { .. } => true,
+        Annotation::EmbeddedObject { .. } | Annotation::InitBarrier { .. } | Annotation::VectorLoop { .. } => true,
         _ => false,
     }
 }

@@ -1,5 +1,7 @@
 //! A `.hgt` file, from an address or from the reader's disk, played as it arrives.
 
+use futures_channel::oneshot;
+use futures_util::future;
 use gloo::timers::future::TimeoutFuture;
 use hotglass_trace::file::{Decoder, MAX_DEFINITION_BYTES};
 use hotglass_trace::record::Record;
@@ -16,8 +18,8 @@ use crate::player::Action;
 const BATCH: usize = 1_024;
 /// The time between two drawings grows to this, so that the picture appears quickly and the rest loads quickly.
 const MAX_DRAWING_MILLIS: f64 = 100.0;
-/// More than a frame, or else the next batches would go ahead of the first picture.
-const FIRST_DRAWING_MILLIS: u32 = 30;
+/// The first picture gets two frames to itself, but a hidden tab draws none.
+const LONGEST_FRAME_MILLIS: u32 = 60;
 /// The page folds so many events itself. A longer trace goes to a web worker, which takes a moment to start.
 const EVENTS_ON_THE_PAGE: u64 = 32_768;
 
@@ -36,6 +38,7 @@ struct Intake<'a> {
     pieces: Vec<Uint8Array>,
     /// Held back until the survey has brought the last event.
     end: Option<Record>,
+    has_drawn: bool,
     drawn_at: f64,
     interval: f64,
 }
@@ -108,7 +111,16 @@ impl TraceFile {
 impl<'a> Intake<'a> {
     fn new(destination: &'a Destination) -> Self {
         let decoder = Decoder::with_limit(MAX_DEFINITION_BYTES);
-        Self { destination, decoder, survey: None, pieces: Vec::new(), end: None, drawn_at: 0.0, interval: 0.0 }
+        Self {
+            destination,
+            decoder,
+            survey: None,
+            pieces: Vec::new(),
+            end: None,
+            has_drawn: false,
+            drawn_at: 0.0,
+            interval: 0.0,
+        }
     }
 
     /// Says whether anyone still listens.
@@ -127,12 +139,18 @@ impl<'a> Intake<'a> {
             }
             self.end =
                 records.pop_if(|last| self.survey.is_some() && matches!(last, Record::End(_))).or(self.end.take());
+            let is_shown = |record: &Record| matches!(record, Record::Event(event) if !event.internal);
+            let has_picture = records.len() == BATCH && records.iter().any(is_shown);
             if records.is_empty() {
                 break;
             } else if !send(self.destination, Action::Receive(records)) {
                 return Ok(false);
+            } else if has_picture && !std::mem::replace(&mut self.has_drawn, true) {
+                next_frame().await;
+                next_frame().await;
+                TimeoutFuture::new(0).await;
             } else if Date::now() > self.drawn_at + self.interval {
-                TimeoutFuture::new(if self.drawn_at == 0.0 { FIRST_DRAWING_MILLIS } else { 0 }).await;
+                TimeoutFuture::new(0).await;
                 (self.drawn_at, self.interval) = (Date::now(), MAX_DRAWING_MILLIS.min(self.interval + 10.0));
             }
         }
@@ -151,6 +169,12 @@ impl<'a> Intake<'a> {
         send(self.destination, Action::Receive(self.end.into_iter().collect()));
         Ok(())
     }
+}
+
+async fn next_frame() {
+    let (sender, drawn) = oneshot::channel();
+    let _request = gloo::render::request_animation_frame(|_| _ = sender.send(()));
+    future::select(drawn, TimeoutFuture::new(LONGEST_FRAME_MILLIS)).await;
 }
 
 /// By its name too, so that a damaged trace is called that.

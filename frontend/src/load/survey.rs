@@ -94,9 +94,11 @@ impl Drop for Survey {
 /// Portions wait for the report that goes with them.
 fn pass_on(answer: &Array, portions: &mut Vec<Portion>, destination: &Destination) {
     let take_bytes = |field: u32| {
-        let bytes = answer.get(field).dyn_into::<Uint8Array>().ok()?;
-        answer.delete(field);
-        Some(bytes.to_vec())
+        let array = answer.get(field).dyn_into::<Uint8Array>().ok()?;
+        let bytes = array.to_vec();
+        // This frees it at once. The collector would let many gather first.
+        let _ = array.buffer().transfer_with_length(0);
+        Some(bytes)
     };
     portions
         .extend(take_bytes(PORTION).map(|bytes| borsh::from_slice(&bytes).expect("the worker runs this same module")));

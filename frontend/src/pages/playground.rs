@@ -21,8 +21,8 @@ use self::editor::Editor;
 use self::keeper::Keeper;
 use crate::load::rest;
 use crate::screen::Screen;
-use crate::storage;
 use crate::tools::{Search, Workbench};
+use crate::{panes, storage};
 
 #[component]
 pub fn Playground() -> Html {
@@ -55,7 +55,7 @@ fn Desk(DeskProps { original }: &DeskProps) -> Html {
     let keeper = use_mut_ref(|| Keeper::resume(original));
     let bench = use_reducer(|| Bench::new(original.clone(), keeper.borrow().draft().clone()));
     let (loaded_text, is_folded) = (use_state(|| (0_u32, bench.draft.source.clone())), use_state(|| false));
-    let changes = storage::use_changes();
+    let (changes, (width, divider)) = (storage::use_changes(), panes::use_editor_width());
     let is_saved = *use_memo((bench.draft.clone(), changes), |(draft, _)| keeper.borrow_mut().keep(draft, original));
 
     let has_bad_seed = bench.bad_seed.is_some();
@@ -97,7 +97,7 @@ fn Desk(DeskProps { original }: &DeskProps) -> Html {
         _ => "",
     };
     let workbench = Workbench {
-        has_bad_seed: bench.bad_seed.is_some(),
+        has_bad_seed,
         draft: bench.request.clone(),
         is_outdated,
         previous: bench.requests[1].clone(),
@@ -109,7 +109,7 @@ fn Desk(DeskProps { original }: &DeskProps) -> Html {
     };
     let errors = bench.errors();
     html! {
-        <div class={classes!("playground", (!*is_folded).then_some("editing"))}>
+        <div class={classes!("playground", (!*is_folded).then_some("editing"))} style={width}>
             <section class="desk" aria-label="Your program" onkeydown={move |key| _ = onkeydown.emit(key)}>
                 <div class="actions">
                     <button class="button primary run" disabled={has_bad_seed} title="Ctrl+Enter" onclick={start.reform(|_| false)}>{ "Run" }</button>
@@ -132,6 +132,7 @@ fn Desk(DeskProps { original }: &DeskProps) -> Html {
                 <Editor key={loaded_text.0} text={loaded_text.1.clone()} {errors} line={bench.line.filter(|_| !is_outdated)}
                     races={bench.racing_lines()} write={change.reform(Change::Write)} />
                 if let Some(problem) = problem { <pre class="alert sentence-case" role="alert" tabindex="0">{ &problem.detail }</pre> }
+                { divider }
             </section>
             <button class="fold" onclick={fold} aria-expanded={(!*is_folded).to_string()}>
                 { if *is_folded { "Show the editor" } else { "Hide the editor, to see the machine code" } }

@@ -7,8 +7,6 @@ use serde::{Deserialize, Serialize};
 use web_sys::Storage;
 use yew::Reducible;
 
-const KEY: &str = "hotglass.panes";
-
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Pane {
     Side,
@@ -20,6 +18,7 @@ pub enum Pane {
     Machine,
     Registers,
     Timeline,
+    Editor,
 }
 
 impl Pane {
@@ -34,6 +33,7 @@ impl Pane {
             Self::Machine => "machine",
             Self::Registers => "registers",
             Self::Timeline => "timeline",
+            Self::Editor => "editor",
         }
     }
 
@@ -47,6 +47,7 @@ impl Pane {
             Self::Machine => "the machine code",
             Self::Registers => "the registers",
             Self::Timeline => "the timeline",
+            Self::Editor => "the editor",
         }
     }
 }
@@ -69,14 +70,18 @@ pub enum Change {
 }
 
 impl Arrangement {
-    pub fn remembered() -> Self {
-        storage().and_then(|storage| serde_json::from_str(&storage.get_item(KEY).ok()??).ok()).unwrap_or_default()
+    pub fn remembered(key: &str) -> Self {
+        storage().and_then(|storage| serde_json::from_str(&storage.get_item(key).ok()??).ok()).unwrap_or_default()
     }
 
-    pub fn remember(&self) {
+    pub fn remember(&self, key: &str) {
         if let Some((storage, text)) = storage().zip(serde_json::to_string(self).ok()) {
-            _ = storage.set_item(KEY, &text);
+            _ = storage.set_item(key, &text);
         }
+    }
+
+    pub fn style(&self) -> String {
+        self.sizes.iter().map(|(pane, size)| format!("--{}:{size}px;", pane.name())).collect()
     }
 }
 

@@ -15,11 +15,12 @@ pub fn Divider(&PaneProps { pane }: &PaneProps) -> Html {
     let grip = use_mut_ref(|| None::<(i32, i32)>);
     let (node, measured) = (use_node_ref(), use_state_eq(|| 0));
     let Some(arrangement) = use_context::<Handle>() else { return Html::default() };
-    let is_column = matches!(pane, Pane::Side | Pane::Code);
+    let is_column = matches!(pane, Pane::Side | Pane::Code | Pane::Editor);
     let growth = if matches!(pane, Pane::Code | Pane::Timeline) { -1 } else { 1 };
     let place = move |event: &PointerEvent| if is_column { event.client_x() } else { event.client_y() };
     let size = move || {
-        let element = dom::find(&gloo::utils::body(), &format!(".screen .{}", pane.name()));
+        let selector = if pane == Pane::Editor { ".desk".to_owned() } else { format!(".screen .{}", pane.name()) };
+        let element = dom::find(&gloo::utils::body(), &selector);
         element.map_or(0, |element| if is_column { element.offset_width() } else { element.offset_height() })
     };
     let resize = {

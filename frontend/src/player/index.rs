@@ -22,6 +22,7 @@ use crate::views;
 
 /// Of more virtual threads than this, none gets a lane or a place in a list for its own sake.
 const FEW_VIRTUAL_THREADS: usize = 8;
+const FOCUS_STRETCH: u64 = 256;
 
 /// A *position* counts shown events only. It is the timeline's axis.
 #[derive(Default, BorshSerialize, BorshDeserialize)]
@@ -33,8 +34,10 @@ pub struct Index {
     /// The first of the views that has a shown event.
     pub first_view: Option<usize>,
     first_lock: Option<u64>,
-    /// From each `seq` on, the shown events are about that object.
-    focus: Vec<(u64, ObjectId)>,
+    /// The object of the latest shown event that has one.
+    focus: Option<ObjectId>,
+    /// Each `seq` at which that changed, but for those within `FOCUS_STRETCH` of an earlier one here.
+    focus_changes: Vec<u64>,
     threads: BTreeMap<ThreadId, ThreadEntry>,
     /// Only the objects that a shown event is about.
     objects: BTreeMap<ObjectId, ObjectEntry>,
@@ -113,9 +116,11 @@ impl Index {
     }
 
     /// The object that the latest event up to `seq` was about, or else the first that any will be about.
-    pub fn object_in_focus(&self, seq: u64) -> Option<ObjectId> {
-        let latest = self.focus.partition_point(|(since, _)| *since <= seq).saturating_sub(1);
-        self.focus.get(latest).map(|(_, object)| *object)
+    pub fn object_in_focus(&self, recording: &Recording, seq: u64) -> Option<ObjectId> {
+        let latest = self.focus_changes.partition_point(|since| *since <= seq).saturating_sub(1);
+        let since = *self.focus_changes.get(latest)?;
+        let shown = (since..=seq.clamp(since, since + FOCUS_STRETCH - 1)).rev().filter(|seq| self.shown.contains(*seq));
+        shown.filter_map(|seq| recording.event(seq)).find_map(|event| recording.object_of(event))
     }
 
     /// The first finding, or else the first race, pin or mount, or else the first lock that the program takes.
@@ -225,8 +230,9 @@ impl Index {
     fn add_to_object(&mut self, id: ObjectId, state: &State, event: &Event, shown: bool) {
         if shown {
             self.objects.entry(id).or_default();
-            if self.focus.last().is_none_or(|(_, latest)| *latest != id) {
-                self.focus.push((event.seq, id));
+            let is_far = self.focus_changes.last().is_none_or(|since| event.seq >= since + FOCUS_STRETCH);
+            if self.focus.replace(id) != Some(id) && is_far {
+                self.focus_changes.push(event.seq);
             }
         }
         let Some(entry) = self.objects.get_mut(&id) else { return };

@@ -23,7 +23,7 @@ use crate::player::{PlayerHandle, use_player};
 use crate::scene::Scene;
 use crate::widgets::Scroller;
 
-const SIMPLIFICATIONS: [&str; 7] = [
+const SIMPLIFICATIONS: [&str; 8] = [
     "The two compilers are Hotglass's own and much smaller than C1 and C2, whose names, levels and thresholds they take.",
     "The time that a compilation takes is modelled, not measured.",
     "A branch becomes a trap after 40 samples that all went one way. The interpreter then resumes at its target.",
@@ -32,6 +32,7 @@ const SIMPLIFICATIONS: [&str; 7] = [
      each nmethod are recorded.",
     "A method that makes no calls embeds the object in a static field that it reads, behind a guard. HotSpot embeds \
      only true constants.",
+    "An inline cache is data behind the code, and the caller checks it. Vector loops use only SSE2.",
     "The sweeper runs every 10 ms while there is retired code, and never retires code for being cold.",
 ];
 
@@ -85,6 +86,10 @@ fn cards(player: &PlayerHandle, scene: &Scene, method: MethodId) -> Html {
             </section>
             if let Some(&(code, nmethod)) = detail {
                 { deoptimization::card(scene, code, nmethod).unwrap_or_else(|| decisions::card(scene, code)) }
+            } else {
+                <section class="card vacant awaited">
+                    <p>{ "Once C2 has compiled this method, this is where it says what it inlined, removed and assumed." }</p>
+                </section>
             }
         </>
     }

@@ -36,10 +36,17 @@ pub fn run(contenders: &Contenders) -> Result<()> {
         let answer = ureq::Agent::from(ureq::Agent::config_builder().proxy(None).build());
         let answer = answer.post(format!("{origin}/api/v1/traces")).send(fs::read(&trace)?)?;
         let receipt: Value = serde_json::from_reader(answer.into_body().into_reader())?;
-        let browser = Browser::start()?;
         link = format!("{origin}/api/v1/traces/{}", receipt["id"].as_str().context("the upload has no id")?);
-        browser.open(receipt["url"].as_str().context("the upload has no link")?)?;
-        let ([first], [loaded]) = (browser.measure("firstPicture()")?, browser.measure("until('.share:enabled')")?);
+        let open = || {
+            let browser = Browser::start()?;
+            browser.open(receipt["url"].as_str().context("the upload has no link")?)?;
+            anyhow::Ok((browser.measure::<1>("firstPicture()")?[0], browser))
+        };
+        let mut firsts = [open()?.0, open()?.0, 0.0];
+        let browser;
+        (firsts[2], browser) = open()?;
+        firsts.sort_by(f64::total_cmp);
+        let (first, [loaded]) = (firsts[1], browser.measure("until('.share:enabled')")?);
         let ([median, slow], [frames, missed]) = (browser.measure("seeks()")?, browser.measure("playback()")?);
         let (ratio, memory) = (slow / *short_seek.get_or_insert(slow), browser.peak_megabytes()?);
         println!(

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::State;
 use axum::http::header::{
@@ -18,6 +19,8 @@ use super::{App, Policy};
 use crate::assets::{self, Assets};
 use crate::export::page;
 
+const VIEWER_START: Duration = Duration::from_secs(5);
+
 /// By their contents' hash. Compressing the viewer anew for each of a class of students would take most of the time.
 #[derive(Default)]
 pub struct Compressed(Mutex<HashMap<String, Bytes>>);
@@ -28,6 +31,19 @@ pub async fn viewer(State(app): State<Arc<App>>, headers: HeaderMap) -> Result<R
         return Ok(([(CACHE_CONTROL, "no-cache")], Html(page::of_read_only_server()?)).into_response());
     }
     respond(&app, "index.html", &headers).await
+}
+
+/// The trace is fetched and checked while the browser loads the viewer, which then finds it ready.
+pub async fn stored_trace(app: State<Arc<App>>, uri: Uri, headers: HeaderMap) -> Result<Response, ApiError> {
+    let (own_app, id) = (app.0.clone(), uri.path().rsplit('/').next().unwrap_or_default().to_owned());
+    tokio::spawn(async move {
+        if let Ok(store) = &own_app.store
+            && let Ok(_download) = own_app.readings.download(store, &own_app.budget, &id).await
+        {
+            tokio::time::sleep(VIEWER_START).await;
+        }
+    });
+    viewer(app, headers).await
 }
 
 pub async fn reference(State(app): State<Arc<App>>, headers: HeaderMap) -> Result<Response, ApiError> {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use std::{fmt, fs, io};
 
 use anyhow::{Context, Result, ensure};
+use object_store::chunked::ChunkedStore;
 use object_store::local::LocalFileSystem;
 use object_store::path::Path as ObjectPath;
 use object_store::{ObjectStore, ObjectStoreExt};
@@ -21,6 +22,8 @@ const TORN_AFTER: Duration = Duration::from_secs(3600);
 /// An upload may take one read timeout for each this many bytes, and one more for the answer.
 const BYTES_PER_READ_TIMEOUT: usize = 256 << 10;
 
+/// By itself a folder gives 8 KiB at a time, each from another thread.
+const READ_BYTES: usize = 1 << 20;
 /// A longer file is uploaded in parts of this size.
 pub(super) const PART_BYTES: usize = 16 << 20;
 
@@ -122,6 +125,10 @@ fn open_folder(folder: &Path) -> Result<Backend> {
             let _ = fs::remove_file(entry.path());
         }
     }
-    let objects = Arc::new(LocalFileSystem::new_with_prefix(folder)?.with_fsync(true));
-    Ok(Backend { uploads: objects.clone(), objects, read_timeout: Duration::MAX })
+    let uploads = Arc::new(LocalFileSystem::new_with_prefix(folder)?.with_fsync(true));
+    Ok(Backend {
+        objects: Arc::new(ChunkedStore::new(uploads.clone(), READ_BYTES)),
+        uploads,
+        read_timeout: Duration::MAX,
+    })
 }
