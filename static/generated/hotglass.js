@@ -1231,7 +1231,7 @@ function __wbg_get_imports() {
         },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
             // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref], shim_idx: 137, ret: Unit, inner_ret: Some(Unit) }, mutable: false }) -> Externref`.
-            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h7941d1867ed1f9c7);
+            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h5b9cd8740500fdae);
             return ret;
         },
         __wbindgen_generic_0000000000000002: function(arg0, arg1) {
@@ -1288,8 +1288,8 @@ function wasm_bindgen__convert__closures_____invoke__h8f0d39483d815159(arg0, arg
     wasm.wasm_bindgen__convert__closures_____invoke__h8f0d39483d815159(arg0, arg1);
 }
 
-function wasm_bindgen__convert__closures_____invoke__h7941d1867ed1f9c7(arg0, arg1, arg2) {
-    wasm.wasm_bindgen__convert__closures_____invoke__h7941d1867ed1f9c7(arg0, arg1, arg2);
+function wasm_bindgen__convert__closures_____invoke__h5b9cd8740500fdae(arg0, arg1, arg2) {
+    wasm.wasm_bindgen__convert__closures_____invoke__h5b9cd8740500fdae(arg0, arg1, arg2);
 }
 
 function wasm_bindgen__convert__closures________invoke__hc3e5c5e42b60ad9f(arg0, arg1, arg2) {

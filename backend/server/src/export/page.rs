@@ -5,27 +5,34 @@ use std::io::{self, Read, Write};
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use base64::write::EncoderWriter;
+use flate2::Compression;
+use flate2::write::GzEncoder;
 
 use crate::assets::{self, Assets};
 
 const STATIC: &str = "\"/static/";
-const TRACE_URL: &str = "data:application/vnd.hotglass.trace;base64,";
+/// A browser copies a long text many times over, and has a limit on its length. So a trace goes in parts.
+const PART_BYTES: u64 = 4 << 20;
 
-/// Writes one file that holds the viewer and `trace`.
+/// Writes one file that holds the viewer and `trace`, whose parts `standalone.js` puts together.
 pub fn write_standalone(mut trace: impl Read, mut sink: impl Write) -> Result<()> {
     let page = standalone()?;
-    let (before, after) = page.split_once(TRACE_URL).context("the page has no place for the trace")?;
-    write!(sink, "{before}{TRACE_URL}")?;
-    let mut encoder = EncoderWriter::new(sink, &BASE64_STANDARD);
-    io::copy(&mut trace, &mut encoder)?;
-    Ok(encoder.finish()?.write_all(after.as_bytes())?)
+    let (before, after) = page.rsplit_once("</body>").context("the page has no place for the trace")?;
+    sink.write_all(before.as_bytes())?;
+    loop {
+        let mut part = GzEncoder::new(Vec::new(), Compression::new(2));
+        if io::copy(&mut trace.by_ref().take(PART_BYTES), &mut part)? == 0 {
+            return Ok(write!(sink, "</body>{after}")?);
+        }
+        let part = data_url("application/gzip", &part.finish()?);
+        writeln!(sink, "<script type=\"text/plain\" class=\"trace-part\">{part}</script>")?;
+    }
 }
 
-/// With an empty trace.
+/// Without its trace.
 fn standalone() -> Result<String> {
     let metas = [
-        meta("trace", TRACE_URL),
+        meta("trace", ""),
         meta("worker", &asset_url("survey-worker.js")?),
         meta("script", &asset_url("generated/hotglass.js")?),
         meta("module", &data_url("application/gzip", &assets::gzip(&assets::read("generated/hotglass_bg.wasm")?)?)),

@@ -14,7 +14,7 @@ use crate::store::StoreError;
 /// A reader that has to decode for longer is told to ask again.
 const MAX_DECODING_TIME: Duration = Duration::from_secs(20);
 /// Checking an upload may take that long for each so many bytes.
-const BYTES_PER_DECODING_TIME: usize = 128 << 20;
+const BYTES_PER_DECODING_TIME: usize = 32 << 20;
 const PIECE_BYTES: usize = 16 << 10;
 /// What definitions take in memory, for each byte of their JSON.
 const BYTES_PER_UNPACKED_BYTE: usize = 2;

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use gloo::timers::future::TimeoutFuture;
 use hotglass_explain::narration::count;
 use hotglass_trace::evidence::Report;
 use sha2::{Digest, Sha256};
@@ -94,9 +95,19 @@ async fn prepare(file: &TraceFile, has_environment: bool) -> Result<Uploads, Str
     let trace = file.bytes().await?;
     let upload = async |keeps_environment| {
         let bytes = import::for_upload(&trace, keeps_environment).await?;
-        Ok::<_, String>(Upload { id: hex::encode(Sha256::digest(&bytes)), bytes: bytes.into() })
+        Ok::<_, String>(Upload { id: content_id(&bytes).await, bytes: bytes.into() })
     };
     Ok((upload(false).await?, if has_environment { Some(upload(true).await?) } else { None }))
+}
+
+/// A piece at a time, so that the page goes on answering.
+async fn content_id(bytes: &[u8]) -> String {
+    let mut digest = Sha256::new();
+    for piece in bytes.chunks(1 << 20) {
+        digest.update(piece);
+        TimeoutFuture::new(0).await;
+    }
+    hex::encode(digest.finalize())
 }
 
 fn summary(sharer: &Sharer) -> Html {
