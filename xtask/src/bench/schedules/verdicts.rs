@@ -15,7 +15,7 @@ use crate::{root, tools};
 
 const CORPUS: &str = "tests/search";
 /// Each folder, and the column of its `verdicts.tsv` that a search should agree with.
-const FOLDERS: [(&str, Option<&str>); 3] = [("field", Some("verdict")), ("memory", Some("tso")), ("speed", None)];
+const FOLDERS: [(&str, Option<&str>); 3] = [("field", Some("verdict")), ("memory", Some("hotspot")), ("speed", None)];
 /// The program that shuttle has a model of.
 const MODELLED: &str = "ThreeLockers";
 
