@@ -17,6 +17,8 @@ pub struct Kernel {
     pub element: BasicType,
     pub streams: usize,
     pub steps: Vec<Step>,
+    /// For each step, the origin of the node that it stands for.
+    pub origins: Vec<u32>,
 }
 
 /// A step has a register of its own, and names another step's result by that step's number.
@@ -58,7 +60,7 @@ pub enum Step {
 
 impl Kernel {
     pub fn new(element: BasicType) -> Self {
-        Self { element, streams: 0, steps: Vec::new() }
+        Self { element, streams: 0, steps: Vec::new(), origins: Vec::new() }
     }
 
     pub fn lanes(&self) -> u32 {

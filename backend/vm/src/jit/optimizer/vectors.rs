@@ -99,6 +99,7 @@ impl Translator<'_> {
             _ => return None,
         };
         self.vectors.extend(vector.map(|vector| (value, vector)));
+        self.kernel.origins.resize(self.kernel.steps.len(), self.graph[value].origin);
         Some(())
     }
 
@@ -133,6 +134,7 @@ impl Translator<'_> {
         let term = self.graph[next].inputs[1 - self.graph[next].inputs.iter().position(|&input| input == phi)?];
         let from = self.vector(term)?;
         self.kernel.add(Step::Accumulate { lane, op, from });
+        self.kernel.origins.resize(self.kernel.steps.len(), self.graph[next].origin);
         Some(())
     }
 

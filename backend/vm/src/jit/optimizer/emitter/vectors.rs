@@ -71,7 +71,11 @@ impl Emitter<'_> {
 
         self.masm.bind(again);
         self.masm.annotate(|| Annotation::VectorLoop { lanes: kernel.lanes() });
-        kernel.steps.iter().enumerate().for_each(|(number, step)| self.vector_step(number, *step));
+        for (number, (&step, &origin)) in kernel.steps.iter().zip(&kernel.origins).enumerate() {
+            self.masm.begin(Some(origin));
+            self.vector_step(number, step);
+        }
+        self.masm.begin(Some(self.graph[value].origin));
         self.masm.integer(Kind::Long, Add, Rax, Operand::Immediate(VECTOR_BYTES as i32));
         self.masm.jump_if(NOT_ZERO, again);
         self.masm.bind(done);
