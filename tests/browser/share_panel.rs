@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use fantoccini::key::Key;
 use hotglass_trace::file::Decoder;
 use hotglass_trace::record::Record;
 use serde_json::{Value, json};
@@ -15,7 +16,7 @@ async fn obstruct(page: &Page, method: &str, waits: bool) {
     let script = "const [method, waits] = arguments[0], send = window.fetch;
         const released = new Promise(resolve => window.release = () => resolve(window.fetch = send));
         window.fetch = (request, ...rest) => request.method != method ? send(request, ...rest)
-            : waits ? released.then(() => send(request)) : Promise.reject(new TypeError('offline'));";
+            : waits ? released.then(() => send(request)) : Promise.reject(new window.TypeError('offline'));";
     page.execute(script, json!([method, waits])).await;
 }
 
@@ -97,10 +98,12 @@ async fn a_delete_token_is_taken_from_the_reader_or_from_what_version_0_1_stored
 
     page.click(".claim summary").await;
     let token = page.find(".claim-token").await;
-    token.send_keys("wrong\n").await.unwrap();
+    token.send_keys("wrong").await.unwrap();
+    token.send_keys(&Key::Enter.to_string()).await.unwrap();
     assert!(page.text(".claim .alert").await.contains("no share"));
     token.clear().await.unwrap();
-    token.send_keys(&format!(" {},\n", entered["delete_token"])).await.unwrap();
+    token.send_keys(&format!(" {},", entered["delete_token"])).await.unwrap();
+    token.send_keys(&Key::Enter.to_string()).await.unwrap();
     page.click(".remove-share").await;
     page.find(".news").await;
     assert!(stored_notes(&page, &link_of(&entered)).await.is_null());
