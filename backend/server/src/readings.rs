@@ -71,6 +71,7 @@ impl Readings {
         store.ensure_exists(id).await?;
         let fetch = self.fetches.of(id);
         let (length, source) = (fetch.complete(store, budget).await?.length, Source::Stored(fetch.clone()));
+        // Reading through `source` keeps the fetch alive for the next to ask, which `Spool::pieces` would not.
         let offsets = (0..length).step_by(DOWNLOAD_PIECE_BYTES);
         Ok((length, offsets.map(move |offset| source.piece(offset, DOWNLOAD_PIECE_BYTES))))
     }
