@@ -1,5 +1,6 @@
 //! What the other tests rely on in either browser.
 
+use fantoccini::key::Key;
 use serde_json::json;
 
 use crate::page::Page;
@@ -22,4 +23,14 @@ async fn the_window_has_its_size_and_a_pages_errors_are_noticed() {
         tokio::time::sleep(std::time::Duration::from_millis(50)).await;
     }
     assert!(errors.len() == 2 && errors[0].contains("logged") && errors[1].contains("TypeError"), "{errors:?}");
+}
+
+#[tokio::test]
+async fn a_read_waits_for_drawing_that_was_put_off() {
+    let page = Page::new().await;
+    page.open("/w/uncontended-lock").await;
+    let start = page.seq().await;
+    page.draw_late().await;
+    page.press(Key::Right).await;
+    assert!(page.seq().await > start);
 }

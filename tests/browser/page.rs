@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use fantoccini::actions::{InputSource, KeyAction, KeyActions};
 use fantoccini::elements::Element;
 use fantoccini::key::Key;
-use fantoccini::wd::WindowHandle;
+use fantoccini::wd::{TimeoutConfiguration, WindowHandle};
 use fantoccini::{Client, Locator};
 use serde_json::{Value, json};
 
@@ -29,6 +29,7 @@ impl Page {
         let store = tempfile::tempdir().unwrap();
         let (server, origin) = serve("127.0.0.1:0", store.path(), &[]);
         let (driver, client) = Driver::start().await;
+        client.update_timeouts(TimeoutConfiguration::new(Some(PATIENCE), None, None)).await.unwrap();
         Self { client, origin, driver, server: Some(server), store }
     }
 
@@ -66,7 +67,23 @@ impl Page {
     }
 
     pub async fn execute(&self, script: &str, argument: Value) -> Value {
+        self.drawn().await;
         self.client.execute(script, vec![argument]).await.unwrap()
+    }
+
+    /// Waits until the page shows the effect of all that was done to it.
+    async fn drawn(&self) {
+        self.client.execute(include_str!("drawn.js"), Vec::new()).await.unwrap();
+    }
+
+    /// From now on, as on a very busy machine, Yew pauses after each piece of work, and for 50 ms.
+    pub async fn draw_late(&self) {
+        let script = "let now = Date.now();
+            Date.now = () => (now += 20);
+            const set = setTimeout;
+            const pause = (rest, until) => () => (performance.now() < until ? set(pause(rest, until), 0) : rest());
+            window.setTimeout = (handler, delay) => set(delay ? handler : pause(handler, performance.now() + 50), delay);";
+        self.execute(script, Value::Null).await;
     }
 
     /// Goes to the walkthrough's step with this title.
@@ -98,6 +115,7 @@ impl Page {
 
     /// Waits for the element to appear.
     pub async fn find(&self, selector: &str) -> Element {
+        self.drawn().await;
         let found = self.client.wait().at_most(PATIENCE).for_element(Locator::Css(selector)).await;
         found.unwrap_or_else(|error| panic!("no {selector}: {error}; the console has {:?}", self.console_errors()))
     }
@@ -116,12 +134,14 @@ impl Page {
     }
 
     pub async fn press(&self, key: impl Into<char>) {
+        self.drawn().await;
         let value = key.into();
         let keys = KeyActions::new("keys".into()).then(KeyAction::Down { value }).then(KeyAction::Up { value });
         self.client.perform_actions(keys).await.unwrap();
     }
 
     pub async fn press_with_control(&self, value: char) {
+        self.drawn().await;
         let control = Key::Control.into();
         let keys =
             KeyActions::new("keys".into()).then(KeyAction::Down { value: control }).then(KeyAction::Down { value });
@@ -144,9 +164,9 @@ impl Page {
     }
 
     pub async fn properties(&self, selector: &str, property: &str) -> Vec<String> {
-        let script = "return [...document.querySelectorAll(arguments[0])].map(element => element[arguments[1]])";
-        serde_json::from_value(self.client.execute(script, vec![json!(selector), json!(property)]).await.unwrap())
-            .unwrap()
+        let script = "const [selector, property] = arguments[0];
+            return [...document.querySelectorAll(selector)].map(element => element[property])";
+        serde_json::from_value(self.execute(script, json!([selector, property])).await).unwrap()
     }
 
     pub async fn has(&self, selector: &str) -> bool {
