@@ -1,7 +1,7 @@
 //! What the keys do, and the sheet that says so.
 
 use gloo::events::{EventListener, EventListenerOptions};
-use gloo::timers::callback::Timeout;
+use gloo::timers::future::TimeoutFuture;
 use gloo::utils::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
@@ -9,6 +9,9 @@ use yew::prelude::*;
 
 use crate::dom;
 use crate::player::{Action, Direction};
+
+const FOCUS_ATTEMPTS: u32 = 400;
+const FOCUS_RETRY_MILLIS: u32 = 5;
 
 const SHEET: [(&str, &str); 11] = [
     ("← →", "Step back or forward, by the size chosen below the picture"),
@@ -34,8 +37,7 @@ pub fn Help() -> Html {
             "?" => _ = click(".help"),
             "/" => {
                 click("[role=tab]:last-child");
-                // The field is drawn after the click.
-                Timeout::new(30, || drop(find(".filter input").map(|field| field.focus()))).forget();
+                yew::platform::spawn_local(focus_search());
             }
             "1" | "2" | "3" | "4" | "5" | "6" | "7" | "8" => _ = click(&format!("[role=tab]:nth-child({key})")),
             _ => return false,
@@ -97,6 +99,17 @@ where
         });
         || drop(listener)
     });
+}
+
+/// The field is drawn after the click on its tab, and on a busy machine long after. Some pages have none.
+async fn focus_search() {
+    for _ in 0..FOCUS_ATTEMPTS {
+        if let Some(field) = find(".filter input") {
+            _ = field.focus();
+            return;
+        }
+        TimeoutFuture::new(FOCUS_RETRY_MILLIS).await;
+    }
 }
 
 fn find(selector: &str) -> Option<HtmlElement> {

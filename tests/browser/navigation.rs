@@ -155,6 +155,17 @@ async fn the_search_finds_an_instruction_and_takes_enter_and_escape() {
 }
 
 #[tokio::test]
+async fn the_search_gets_the_keys_however_late_its_field_is_drawn() {
+    let page = Page::new().await;
+    page.open("/w/contention").await;
+    page.find(".screen").await;
+    page.draw_late().await;
+    page.press('/').await;
+    page.find(".filter input").await;
+    page.until("return document.activeElement.matches('.filter input')").await;
+}
+
+#[tokio::test]
 async fn the_front_page_scrolls_by_key_and_leads_each_reader_along_a_tour() {
     let page = Page::new().await;
     page.open("/").await;
