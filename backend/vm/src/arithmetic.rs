@@ -103,7 +103,7 @@ fn widened(kind: Kind, value: u64) -> f64 {
     if kind == Kind::Float { float(value).into() } else { f64::from_bits(value) }
 }
 
-/// The functions of `Math` for which HotSpot has intrinsics. Those are nearly always correctly rounded, as `pxfm` always is.
+/// The functions of `Math` for which HotSpot has intrinsics. Those, and `pxfm`, are nearly always correctly rounded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum MathFunction {
@@ -127,6 +127,8 @@ impl MathFunction {
             Self::Exp => pxfm::f_exp(x),
             Self::Log => pxfm::f_log(x),
             Self::Log10 => pxfm::f_log10(x),
+            // Even a signalling NaN, unlike in C.
+            Self::Pow if y == 0.0 => 1.0,
             Self::Pow if y == 2.0 => x * x,
             Self::Pow if y == 0.5 && x > 0.0 => x.sqrt(),
             Self::Pow if has_no_power(x, y) => f64::NAN,

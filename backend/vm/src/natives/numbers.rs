@@ -2,7 +2,9 @@
 //!
 //! `StrictMath` is specified by fdlibm, from which `libm` descends.
 
-use hotglass_classfile::BasicType;
+use std::f64::consts::{FRAC_PI_2, LN_2};
+
+use hotglass_classfile::{BasicType, Kind};
 
 use super::{Arguments, Native, nothing, yes};
 use crate::arithmetic::{MathFunction, has_no_power};
@@ -18,20 +20,27 @@ macro_rules! math {
     };
 }
 
+/// A native is a plain function, so each `MathFunction` needs its own.
+macro_rules! intrinsic {
+    ($function:expr; $($name:ident),*) => {
+        match $function {
+            $(MathFunction::$name => |_, arguments| Ok(MathFunction::$name.evaluate(arguments.bits(0), arguments.last())),)*
+        }
+    };
+}
+
 pub(super) fn find(class: &str, name: &str) -> Option<Native> {
     Some(match (class, name) {
         ("Float", "floatToRawIntBits" | "intBitsToFloat") | ("Double", "doubleToRawLongBits" | "longBitsToDouble") => {
             |_, arguments| Ok(arguments.bits(0))
         }
         ("Math", "sqrt") => |_, arguments| Ok(arguments.double(0).sqrt().to_bits()),
-        ("Math", name) if name.parse::<MathFunction>().is_ok() => |_, arguments| {
-            let function: MathFunction = arguments.method.name.parse().expect("it was bound by this name");
-            Ok(function.evaluate(arguments.bits(0), arguments.last()))
-        },
+        ("Math", "fma") => fma,
+        ("Math", name) => intrinsic! { name.parse().ok()?; Sin, Cos, Tan, Exp, Log, Log10, Pow },
         ("StrictMath", name) => math! { name;
             "sqrt" => libm::sqrt[0], "cbrt" => libm::cbrt[0], "hypot" => libm::hypot[0, 1], "pow" => strict_pow[0, 1],
             "sin" => libm::sin[0], "cos" => libm::cos[0], "tan" => libm::tan[0],
-            "asin" => libm::asin[0], "acos" => libm::acos[0], "atan" => libm::atan[0], "atan2" => libm::atan2[0, 1],
+            "asin" => libm::asin[0], "acos" => libm::acos[0], "atan" => libm::atan[0], "atan2" => atan2[0, 1],
             "sinh" => sinh[0], "cosh" => cosh[0], "tanh" => tanh[0],
             "exp" => libm::exp[0], "expm1" => libm::expm1[0], "log" => libm::log[0], "log10" => libm::log10[0], "log1p" => libm::log1p[0],
             "IEEEremainder" => libm::remainder[0, 1],
@@ -52,6 +61,20 @@ pub(super) fn find(class: &str, name: &str) -> Option<Native> {
         ("StringUTF16", "isBigEndian") => nothing,
         _ => return None,
     })
+}
+
+fn fma(_: Thread, arguments: Arguments) -> JavaResult<u64> {
+    if arguments.method.result == Some(Kind::Float) {
+        let [a, b, c] = [0, 1, 2].map(|number| f32::from_bits(arguments.bits(number) as u32));
+        return Ok(libm::fmaf(a, b, c).to_bits().into());
+    }
+    Ok(libm::fma(arguments.double(0), arguments.double(1), arguments.double(2)).to_bits())
+}
+
+/// Just to the left of the y axis, fdlibm gives the next angle above a right one. `libm` has changed that.
+fn atan2(y: f64, x: f64) -> f64 {
+    let angle = libm::atan2(y, x);
+    if x < 0.0 && y.is_finite() && angle.abs() == FRAC_PI_2 { FRAC_PI_2.next_up().copysign(y) } else { angle }
 }
 
 fn strict_pow(base: f64, exponent: f64) -> f64 {
@@ -80,7 +103,7 @@ fn sinh(x: f64) -> f64 {
 fn cosh(x: f64) -> f64 {
     let (t, e) = (libm::expm1(x.abs()), libm::exp(x.abs()));
     match x.abs() {
-        small if small < std::f64::consts::LN_2 / 2.0 => 1.0 + t * t / (2.0 * (1.0 + t)),
+        small if small < LN_2 / 2.0 => 1.0 + t * t / (2.0 * (1.0 + t)),
         ..ONE_SIDED => 0.5 * e + 0.5 / e,
         large => half_exp(large),
     }

@@ -17,7 +17,7 @@ const OBJECT: &str = "Ljava/lang/Object;";
 
 /// Methods that a native stands in for: HotSpot's intrinsics, and what would reach out of the closed world.
 const REPLACED: &[(&str, &[&str])] = &[
-    ("java/lang/Math", &["sqrt", "sin", "cos", "tan", "exp", "log", "log10", "pow"]),
+    ("java/lang/Math", &["sqrt", "sin", "cos", "tan", "exp", "log", "log10", "pow", "fma"]),
     ("java/lang/StrictMath", &["sqrt"]),
     ("java/lang/Runtime", &["load", "loadLibrary"]),
     ("java/lang/System", &["load", "loadLibrary"]),
