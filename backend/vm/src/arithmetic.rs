@@ -1,6 +1,10 @@
 //! Java's arithmetic on the bits of stack slots. An int or float is the low half of its slot.
 
+mod math;
+
 use hotglass_classfile::{BasicType, BinaryOp, Kind};
+
+pub use self::math::{MathFunction, StrictFunction, fused_multiply_add};
 
 /// `None` for a division by zero.
 #[inline(always)]
@@ -101,44 +105,4 @@ fn float(value: u64) -> f32 {
 
 fn widened(kind: Kind, value: u64) -> f64 {
     if kind == Kind::Float { float(value).into() } else { f64::from_bits(value) }
-}
-
-/// The functions of `Math` for which HotSpot has intrinsics. Those, and `pxfm`, are nearly always correctly rounded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString)]
-#[strum(serialize_all = "lowercase")]
-pub enum MathFunction {
-    Sin,
-    Cos,
-    Tan,
-    Exp,
-    Log,
-    Log10,
-    Pow,
-}
-
-impl MathFunction {
-    /// Only `pow` looks at the second operand.
-    pub fn evaluate(self, first: u64, second: u64) -> u64 {
-        let (x, y) = (f64::from_bits(first), f64::from_bits(second));
-        let result = match self {
-            Self::Sin => pxfm::f_sin(x),
-            Self::Cos => pxfm::f_cos(x),
-            Self::Tan => pxfm::f_tan(x),
-            Self::Exp => pxfm::f_exp(x),
-            Self::Log => pxfm::f_log(x),
-            Self::Log10 => pxfm::f_log10(x),
-            // Even a signalling NaN, unlike in C.
-            Self::Pow if y == 0.0 => 1.0,
-            Self::Pow if y == 2.0 => x * x,
-            Self::Pow if y == 0.5 && x > 0.0 => x.sqrt(),
-            Self::Pow if has_no_power(x, y) => f64::NAN,
-            Self::Pow => pxfm::f_pow(x, y),
-        };
-        result.to_bits()
-    }
-}
-
-/// C makes 1 to any power 1; Java makes it NaN if the power is not finite.
-pub fn has_no_power(base: f64, exponent: f64) -> bool {
-    base.abs() == 1.0 && !exponent.is_finite()
 }

@@ -187,7 +187,10 @@ impl Generator {
     fn oddity(&mut self, depth: u32) -> String {
         let kind = self.pick(&[Int, Long, Float, Double]);
         let value = self.expression(kind, depth);
-        match self.rng.u32(..13) {
+        match self.rng.u32(..16) {
+            13 => format!("Math.fma({value}, {}, {})", self.operand(kind), self.operand(kind)),
+            14 => format!("StrictMath.{}({value})", self.pick(&["sin", "atan", "tanh", "log1p"])),
+            15 => format!("StrictMath.atan2({value}, {})", self.operand(kind)),
             10 => format!("Integer.numberOf{}Zeros((int) {value})", self.pick(&["Leading", "Trailing"])),
             11 => format!("Long.numberOf{}Zeros((long) {value})", self.pick(&["Leading", "Trailing"])),
             12 => format!("Math.multiplyHigh((long) {value}, {})", self.operand(Long)),

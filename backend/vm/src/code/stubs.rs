@@ -81,6 +81,11 @@ pub enum RuntimeEntry {
     Dlog,
     Dlog10,
     Dpow,
+    /// Likewise the `StrictFunction` whose number is in rdx.
+    StrictMath,
+    /// These two give rax times rcx plus rdx, of floats and of doubles.
+    Ffma,
+    Dfma,
 }
 
 const _: () = assert!(RuntimeEntry::Interpret.stub().0 == map::INTERPRETER_ENTRY.0);

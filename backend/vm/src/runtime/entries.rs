@@ -1,9 +1,10 @@
 //! What the runtime does for compiled code.
 
-use hotglass_classfile::Op;
+use hotglass_classfile::{Kind, Op};
 use hotglass_trace::event::{DeoptCause, Register, TrapReason};
+use strum::VariantArray;
 
-use crate::arithmetic::MathFunction;
+use crate::arithmetic::{MathFunction, StrictFunction, fused_multiply_add};
 use crate::code::{InlineCache, Resume, RuntimeEntry, resume_generated_code};
 use crate::crash::{crash, fault};
 use crate::heap::BarrierCall;
@@ -37,6 +38,11 @@ impl<'a> Thread<'a> {
                 RuntimeEntry::Dlog => self.serve_math(MathFunction::Log),
                 RuntimeEntry::Dlog10 => self.serve_math(MathFunction::Log10),
                 RuntimeEntry::Dpow => self.serve_math(MathFunction::Pow),
+                RuntimeEntry::StrictMath => self.serve_function(|[first, second, number]| {
+                    StrictFunction::VARIANTS[number as usize].evaluate(first, second)
+                }),
+                RuntimeEntry::Ffma => self.serve_function(|operands| fused_multiply_add(Kind::Float, operands)),
+                RuntimeEntry::Dfma => self.serve_function(|operands| fused_multiply_add(Kind::Double, operands)),
                 RuntimeEntry::Preempt => {
                     self.preempt();
                     continue;
@@ -114,8 +120,13 @@ impl<'a> Thread<'a> {
     }
 
     fn serve_math(self, function: MathFunction) -> JavaResult<()> {
+        self.serve_function(|[first, second, _]| function.evaluate(first, second))
+    }
+
+    fn serve_function(self, function: impl FnOnce([u64; 3]) -> u64) -> JavaResult<()> {
         let registers = self.registers();
-        registers.set(Register::Rax, function.evaluate(registers.get(Register::Rax), registers.get(Register::Rcx)));
+        let operands = [Register::Rax, Register::Rcx, Register::Rdx].map(|register| registers.get(register));
+        registers.set(Register::Rax, function(operands));
         Ok(())
     }
 

@@ -104,7 +104,9 @@ fn clobbered_by(graph: &Graph, node: &Node, locks: LockCode) -> u32 {
         Operator::Binary(BinaryOp::Div | BinaryOp::Rem) if matches!(node.kind, Some(Kind::Int | Kind::Long)) => {
             general(&[Rdx])
         }
-        Operator::Numeric(Numeric::MultiplyHigh) => general(&[Rdx]),
+        Operator::Numeric(Numeric::MultiplyHigh | Numeric::StrictMath(_) | Numeric::FusedMultiplyAdd) => {
+            general(&[Rdx])
+        }
         Operator::FastPath(FastPath::Unsafe(..), _) => general(&[Rdx, Rsi]),
         Operator::FastPath(FastPath::ArrayCopy | FastPath::BytesEqual | FastPath::IndexOfByte, _) => {
             general(&[Rdx, Rsi, Rdi])

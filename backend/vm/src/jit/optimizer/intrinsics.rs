@@ -3,7 +3,7 @@
 use hotglass_classfile::{BasicType, Kind, Signature};
 
 use super::graph::{Base, Place};
-use crate::arithmetic::MathFunction;
+use crate::arithmetic::{MathFunction, StrictFunction, fused_multiply_add};
 use crate::jit::CompileEnv;
 use crate::oops::{Method, Recipe};
 
@@ -30,8 +30,10 @@ pub enum Numeric {
     TrailingZeros,
     /// The upper half of the product of two longs.
     MultiplyHigh,
-    /// The runtime computes it, with no frame and no safepoint.
+    /// The runtime computes these three, with no frame and no safepoint.
     Math(MathFunction),
+    StrictMath(StrictFunction),
+    FusedMultiplyAdd,
 }
 
 /// A method whose usual case is done inline.
@@ -94,7 +96,9 @@ impl Intrinsic {
             ("ref/Reference" | "ref/PhantomReference", "refersTo0") => {
                 Self::FastPath(FastPath::RefersTo(metaspace.field_offset(klass, "referent")? as i32))
             }
+            ("Math", "fma") => Self::Numeric(Numeric::FusedMultiplyAdd),
             ("Math", name) => Self::Numeric(Numeric::Math(name.parse().ok()?)),
+            ("StrictMath", name) => Self::Numeric(Numeric::StrictMath(name.parse().ok()?)),
             ("System", "arraycopy") => Self::FastPath(FastPath::ArrayCopy),
             ("Class", "isInstance") => Self::IsInstance,
             ("jdk/internal/misc/Unsafe" | "sun/misc/Unsafe", name) => match name {
@@ -135,6 +139,8 @@ impl Numeric {
         match (self, kind) {
             (Self::SquareRoot, _) => f64::from_bits(operands[0]).sqrt().to_bits(),
             (Self::Math(function), _) => function.evaluate(operands[0], operands[operands.len() - 1]),
+            (Self::StrictMath(function), _) => function.evaluate(operands[0], operands[operands.len() - 1]),
+            (Self::FusedMultiplyAdd, _) => fused_multiply_add(kind, [operands[0], operands[1], operands[2]]),
             (Self::SameBits, _) => operands[0],
             (Self::Minimum, _) => operands.iter().min_by_key(signed).copied().unwrap_or_default(),
             (Self::Maximum, _) => operands.iter().max_by_key(signed).copied().unwrap_or_default(),

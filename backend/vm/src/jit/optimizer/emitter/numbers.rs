@@ -61,7 +61,7 @@ impl Emitter<'_> {
                 self.define(value, Rax);
             }
             Numeric::Math(function) => {
-                [Rax, Rcx].into_iter().zip(inputs).for_each(|(register, &input)| self.put(register, input));
+                self.pass_operands(value);
                 self.masm.call_runtime(match function {
                     MathFunction::Sin => RuntimeEntry::Dsin,
                     MathFunction::Cos => RuntimeEntry::Dcos,
@@ -73,6 +73,17 @@ impl Emitter<'_> {
                 });
                 self.define(value, Rax);
             }
+            Numeric::StrictMath(function) => {
+                self.pass_operands(value);
+                self.masm.constant(Rdx, function as u64);
+                self.masm.call_runtime(RuntimeEntry::StrictMath);
+                self.define(value, Rax);
+            }
+            Numeric::FusedMultiplyAdd => {
+                self.pass_operands(value);
+                self.masm.call_runtime(if kind == Kind::Float { RuntimeEntry::Ffma } else { RuntimeEntry::Dfma });
+                self.define(value, Rax);
+            }
             Numeric::MultiplyHigh => {
                 self.put(Rax, inputs[1]);
                 let factor = self.register(inputs[0], Rcx);
@@ -80,6 +91,12 @@ impl Emitter<'_> {
                 self.define(value, Rdx);
             }
         }
+    }
+
+    /// For a function of the runtime. Only rdx can hold another operand, so it is written last.
+    fn pass_operands(&mut self, value: Value) {
+        let inputs = &self.graph[value].inputs;
+        [Rax, Rcx, Rdx].into_iter().zip(inputs).for_each(|(register, &input)| self.put(register, input));
     }
 
     /// For an instruction that turns its one operand into its result.
