@@ -4,7 +4,6 @@
 
 mod bench;
 mod dist;
-mod firefox;
 mod generate;
 mod lint;
 mod same_traces;
@@ -62,7 +61,9 @@ fn test() -> Result<()> {
     // The tests often wait for a browser or a server, and this takes only the time that they leave.
     let releasing = thread::spawn(tools::build_release_when_idle);
     let tested = tools::run(tools::cargo_test().env("PATH", &path).arg("--no-fail-fast"));
-    let tested = tested.and(firefox::test(&path));
+    let mut in_firefox = tools::cargo_test();
+    in_firefox.env("PATH", &path).env("HOTGLASS_BROWSER", "firefox").args(["--test", "browser"]);
+    let tested = tested.and(tools::run(&mut in_firefox));
     let release = releasing.join().expect("building does not panic");
     tested.and_then(|()| same_traces::check(&release?))
 }
