@@ -189,7 +189,8 @@ impl Generator {
         let value = self.expression(kind, depth);
         match self.rng.u32(..16) {
             13 => format!("Math.fma({value}, {}, {})", self.operand(kind), self.operand(kind)),
-            14 => format!("StrictMath.{}({value})", self.pick(&["sin", "atan", "tanh", "log1p"])),
+            // Not those whose last bit can differ from the JDK's, which fidelity.md lists.
+            14 => format!("StrictMath.{}({value})", self.pick(&["tan", "atan", "tanh", "expm1"])),
             15 => format!("StrictMath.atan2({value}, {})", self.operand(kind)),
             10 => format!("Integer.numberOf{}Zeros((int) {value})", self.pick(&["Leading", "Trailing"])),
             11 => format!("Long.numberOf{}Zeros((long) {value})", self.pick(&["Leading", "Trailing"])),
