@@ -1,21 +1,20 @@
-// Ends once Yew has drawn all that it has been given. After 16 ms of work it leaves the rest to a timer of no delay,
+// Says whether Yew has drawn all that it has been given. After 16 ms of work it leaves the rest to a timer of no delay,
 // so on a busy machine WebDriver could read the page before a key or a click has shown.
 
-// Browsers stretch a nested timer to 4 ms, and timers of equal length fire in order.
-const earlierTimers = () => new Promise(resolve => setTimeout(resolve, 4));
-
-if (window.hasYielded === undefined) {
+if (window.openYields === undefined) {
     const original = setTimeout;
-    window.setTimeout = (handler, delay, ...rest) => {
-        window.hasYielded ||= delay === 0;
-        return original(handler, delay, ...rest);
+    // Browsers stretch a nested timer to 4 ms, and timers of equal length fire in order. So this one outlasts a yield.
+    const outlast = () => {
+        window.openYields++;
+        original(() => window.openYields--, 4);
     };
-    // It may have done so before this watched.
-    window.hasYielded = true;
+    window.setTimeout = (handler, delay, ...rest) => {
+        const id = original(handler, delay, ...rest);
+        if (delay === 0) outlast();
+        return id;
+    };
+    window.openYields = 0;
+    // Yew may have yielded before this watched.
+    outlast();
 }
-return (async () => {
-    while (window.hasYielded) {
-        window.hasYielded = false;
-        await earlierTimers();
-    }
-})();
+return window.openYields === 0;

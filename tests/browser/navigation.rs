@@ -170,8 +170,18 @@ async fn the_front_page_scrolls_by_key_and_leads_each_reader_along_a_tour() {
     let page = Page::new().await;
     page.open("/").await;
     page.find(".tour a").await;
-    page.press(Key::PageDown).await;
-    page.until("return scrollY > 300").await;
+    let watch = "window.prevented = []; addEventListener('keydown', event => prevented.push(event.defaultPrevented))";
+    page.execute(watch, Value::Null).await;
+    // On a busy machine, Chromium can drop a scroll that comes just after the page has grown.
+    for press in 0.. {
+        page.press(Key::PageDown).await;
+        assert_eq!(page.execute("return prevented", Value::Null).await, json!(vec![false; press + 1]));
+        if page.execute("return scrollY > 300", Value::Null).await == true {
+            break;
+        }
+        assert!(press < 1000, "the page does not scroll");
+        tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+    }
 
     let tours: Vec<Value> = serde_json::from_str(include_str!("../../static/tours.json")).unwrap();
     let stops = tours.iter().flat_map(|tour| tour["walkthroughs"].as_array().unwrap());

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use fantoccini::actions::{InputSource, KeyAction, KeyActions};
 use fantoccini::elements::Element;
 use fantoccini::key::Key;
-use fantoccini::wd::{TimeoutConfiguration, WindowHandle};
+use fantoccini::wd::WindowHandle;
 use fantoccini::{Client, Locator};
 use serde_json::{Value, json};
 
@@ -29,7 +29,6 @@ impl Page {
         let store = tempfile::tempdir().unwrap();
         let (server, origin) = serve("127.0.0.1:0", store.path(), &[]);
         let (driver, client) = Driver::start().await;
-        client.update_timeouts(TimeoutConfiguration::new(Some(PATIENCE), None, None)).await.unwrap();
         Self { client, origin, driver, server: Some(server), store }
     }
 
@@ -71,9 +70,16 @@ impl Page {
         self.client.execute(script, vec![argument]).await.unwrap()
     }
 
-    /// Waits until the page shows the effect of all that was done to it.
+    /// Waits until the page shows the effect of all that was done to it. A script fails if its page is just being left.
     async fn drawn(&self) {
-        self.client.execute(include_str!("drawn.js"), Vec::new()).await.unwrap();
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            match self.client.execute(include_str!("drawn.js"), Vec::new()).await {
+                Ok(Value::Bool(true)) => return,
+                answer => assert!(Instant::now() < deadline, "never drawn: {answer:?}"),
+            }
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
     }
 
     /// From now on, as on a very busy machine, Yew pauses after each piece of work, and for 50 ms.
