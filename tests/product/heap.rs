@@ -97,12 +97,16 @@ fn memory_does_not_grow_with_the_amount_allocated() {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id()));
         child.kill().and_then(|()| child.wait()).unwrap();
         assert_eq!(first_line.unwrap().unwrap(), "done");
-        let line = status.unwrap().lines().find_map(|line| Some(line.strip_prefix("VmHWM:")?.to_owned())).unwrap();
-        line.trim_end_matches("kB").trim().parse::<u64>().unwrap()
+        let kilobytes = |field: &str| -> u64 {
+            let value = status.as_ref().unwrap().lines().find_map(|line| line.strip_prefix(field)).unwrap();
+            value.trim_end_matches("kB").trim().parse().unwrap()
+        };
+        // How much of the executable is resident varies by megabytes from one start to the next.
+        kilobytes("VmHWM:") - kilobytes("RssFile:")
     };
     for collector in [CMS, "-XX:+UseG1GC"] {
         let [idle, short, long] = [0, 200, 2000].map(|megabytes| peak_kilobytes(collector, megabytes));
-        assert!(long < idle + (16 + 8) * 1024 && long < short + 2048, "{collector}: {idle}, {short} and {long} kB");
+        assert!(long < idle + (16 + 8) * 1024 && long < short + 1024, "{collector}: {idle}, {short} and {long} kB");
     }
 }
 
