@@ -118,7 +118,7 @@ pub fn Views(ViewsProps { heading, rival }: &ViewsProps) -> Html {
                 <Provenance />
                 <Controls pane={Pane::Picture} />
             </div>
-            <div class="view" role="tabpanel">{ (VIEWS[open].draw)() }</div>
+            <div class="view" role="tabpanel" aria-busy={player.loaded.is_none().to_string()}>{ (VIEWS[open].draw)() }</div>
             if heading.is_some() { <Answer /> }
         </section>
     }

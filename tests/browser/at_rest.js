@@ -1,5 +1,6 @@
-// Says whether Yew has drawn all that it has been given. After 16 ms of work it leaves the rest to a timer of no delay,
-// so on a busy machine WebDriver could read the page before a key or a click has shown.
+// Ends the script that it begins, unless the page is at rest: its trace has arrived, and Yew has drawn all that it has
+// been given. After 16 ms of work Yew leaves the rest to a timer of no delay, so on a busy machine WebDriver could read
+// the page before a key or a click has shown.
 
 if (window.openYields === undefined) {
     const original = setTimeout;
@@ -17,4 +18,4 @@ if (window.openYields === undefined) {
     // Yew may have yielded before this watched.
     outlast();
 }
-return window.openYields === 0;
+if (window.openYields > 0 || (awaitsTrace && document.querySelector('[aria-busy=true]'))) return null;

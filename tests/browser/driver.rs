@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use fantoccini::{Client, ClientBuilder};
 use hyper_util::client::legacy::connect::HttpConnector;
@@ -69,10 +69,20 @@ impl Driver {
         printed.read_to_end(&mut bytes).unwrap();
         String::from_utf8_lossy(&bytes).lines().filter(|line| is_error_of_page(line)).map(Value::from).collect()
     }
+
+    /// Its address and its text, as JSON. A failure that shows once in many runs has to explain itself.
+    fn page_on_show(&self) -> Result<String, ureq::Error> {
+        let script = json!({"script": "return [location.href, document.body.innerText.slice(0, 3000)]", "args": []});
+        let request = agent().post(format!("{}/execute/sync", self.session)).content_type("application/json");
+        request.send(script.to_string())?.body_mut().read_to_string()
+    }
 }
 
 impl Drop for Driver {
     fn drop(&mut self) {
+        if thread::panicking() {
+            println!("The page was {}", self.page_on_show().unwrap_or_else(|error| format!("out of reach: {error}")));
+        }
         // Chromium would outlive its driver, which kills only the script that Debian starts it with.
         if Browser::chosen() == Browser::Chromium {
             let close = json!({"cmd": "Browser.close", "params": {}});

@@ -24,12 +24,14 @@ fn program(body: &str) -> String {
 
 #[tokio::test]
 async fn stop_ends_a_loop_that_records_nothing_and_names_its_line() {
-    let page = Page::new().await;
+    let mut page = Page::new().await;
+    page.awaits_trace = false;
     open_program(&page, "Main.java", &program("System.out.println(1);\nlong n = 0;\nwhile (n >= 0) n++;")).await;
     page.find(".output").await;
     // The worker tells where it is only every few milliseconds.
     page.execute("return new Promise(resolve => setTimeout(resolve, 1000))", json!(null)).await;
     page.click(".stop").await;
+    page.awaits_trace = true;
     marked(&page, "while (n >= 0)", "Stopped here").await;
     assert_eq!(page.text("[role=tab][aria-selected=true]").await, "Stack trace");
     assert_eq!(page.text(".trouble .meant").await, "5while (n >= 0) n++;");
@@ -107,6 +109,7 @@ async fn a_long_output_can_be_read_to_its_end() {
 #[tokio::test]
 async fn trying_again_works_once_the_server_is_back() {
     let mut page = Page::new().await;
+    page.awaits_trace = false;
     for is_in_playground in [true, false] {
         if is_in_playground {
             open_program(&page, "Endless.java", ENDLESS).await

@@ -56,7 +56,7 @@ async fn keys_search_and_step_and_a_reload_keeps_the_place() {
     page.until(&format!("return location.search.includes('at={moment}')")).await;
     page.open("/glossary").await;
     assert!(page.text("#lock-record").await.contains("synchronized"));
-    page.execute("history.back()", json!(null)).await;
+    page.back().await;
     page.find(&format!(".counter[data-seq='{moment}']")).await;
     page.open_address(page.execute("return location.href", json!(null)).await.as_str().unwrap()).await;
     page.find(&format!(".counter[data-seq='{moment}']")).await;

@@ -4,21 +4,24 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use fantoccini::Client;
 use fantoccini::actions::{InputSource, KeyAction, KeyActions};
 use fantoccini::elements::Element;
 use fantoccini::key::Key;
 use fantoccini::wd::WindowHandle;
-use fantoccini::{Client, Locator};
 use serde_json::{Value, json};
 
 use crate::driver::{Driver, Process, post};
 
 /// Only bounds how long a failing test hangs.
 const PATIENCE: Duration = Duration::from_secs(120);
+const POLL: Duration = Duration::from_millis(20);
 
 pub struct Page {
     client: Client,
     pub origin: String,
+    /// Whether every read and every act waits until the trace on show has arrived in full.
+    pub awaits_trace: bool,
     driver: Driver,
     server: Option<Process>,
     store: tempfile::TempDir,
@@ -29,7 +32,7 @@ impl Page {
         let store = tempfile::tempdir().unwrap();
         let (server, origin) = serve("127.0.0.1:0", store.path(), &[]);
         let (driver, client) = Driver::start().await;
-        Self { client, origin, driver, server: Some(server), store }
+        Self { client, origin, awaits_trace: true, driver, server: Some(server), store }
     }
 
     pub async fn open(&self, path: &str) {
@@ -42,6 +45,10 @@ impl Page {
 
     pub async fn reload(&self) {
         self.client.refresh().await.unwrap();
+    }
+
+    pub async fn back(&self) {
+        self.client.back().await.unwrap();
     }
 
     /// Opens `path` in a new tab, and gives the tab that was in front.
@@ -65,21 +72,31 @@ impl Page {
         self.execute(script, json!([name, contents])).await;
     }
 
+    /// Not for leaving the page: chromedriver runs a script again if its page goes while it runs.
     pub async fn execute(&self, script: &str, argument: Value) -> Value {
-        self.drawn().await;
+        self.come_to_rest().await;
         self.client.execute(script, vec![argument]).await.unwrap()
     }
 
-    /// Waits until the page shows the effect of all that was done to it. A script fails if its page is just being left.
-    async fn drawn(&self) {
+    /// Runs `script` whenever the page is at rest, until it gives neither `false` nor `null`. It may throw meanwhile.
+    ///
+    /// Finding and reading are one step, because between two, Yew may give an element another row's content.
+    async fn read(&self, script: &str, argument: Value) -> Value {
         let deadline = Instant::now() + PATIENCE;
+        let at_rest = format!("const awaitsTrace = {};\n{}\n{script}", self.awaits_trace, include_str!("at_rest.js"));
         loop {
-            match self.client.execute(include_str!("drawn.js"), Vec::new()).await {
-                Ok(Value::Bool(true)) => return,
-                answer => assert!(Instant::now() < deadline, "never drawn: {answer:?}"),
+            match self.client.execute(&at_rest, vec![argument.clone()]).await {
+                Ok(answer) if !answer.is_null() && answer != false => return answer,
+                answer if Instant::now() > deadline => {
+                    panic!("`{script}` of {argument} gives {answer:?}; the console has {:?}", self.console_errors())
+                }
+                _ => tokio::time::sleep(POLL).await,
             }
-            tokio::time::sleep(Duration::from_millis(5)).await;
         }
+    }
+
+    async fn come_to_rest(&self) {
+        self.until("return true").await;
     }
 
     /// From now on, as on a very busy machine, Yew pauses after each piece of work, and for 50 ms.
@@ -121,18 +138,14 @@ impl Page {
 
     /// Waits for the element to appear.
     pub async fn find(&self, selector: &str) -> Element {
-        self.drawn().await;
-        let found = self.client.wait().at_most(PATIENCE).for_element(Locator::Css(selector)).await;
-        found.unwrap_or_else(|error| panic!("no {selector}: {error}; the console has {:?}", self.console_errors()))
+        let reference = self.read("return document.querySelector(arguments[0])", selector.into()).await;
+        let id = reference.as_object().and_then(|reference| reference.values().next()?.as_str()).unwrap();
+        Element::from_element_id(self.client.clone(), id.to_owned().into())
     }
 
     /// Waits until the script gives `true`.
     pub async fn until(&self, script: &str) {
-        let deadline = Instant::now() + PATIENCE;
-        while self.execute(script, Value::Null).await != true {
-            assert!(Instant::now() < deadline, "never true: {script}; the console has {:?}", self.console_errors());
-            tokio::time::sleep(Duration::from_millis(30)).await;
-        }
+        assert_eq!(self.read(script, Value::Null).await, true, "{script}");
     }
 
     pub async fn click(&self, selector: &str) {
@@ -140,14 +153,14 @@ impl Page {
     }
 
     pub async fn press(&self, key: impl Into<char>) {
-        self.drawn().await;
+        self.come_to_rest().await;
         let value = key.into();
         let keys = KeyActions::new("keys".into()).then(KeyAction::Down { value }).then(KeyAction::Up { value });
         self.client.perform_actions(keys).await.unwrap();
     }
 
     pub async fn press_with_control(&self, value: char) {
-        self.drawn().await;
+        self.come_to_rest().await;
         let control = Key::Control.into();
         let keys =
             KeyActions::new("keys".into()).then(KeyAction::Down { value: control }).then(KeyAction::Down { value });
@@ -157,11 +170,16 @@ impl Page {
 
     /// What a field holds.
     pub async fn value(&self, selector: &str) -> String {
-        self.find(selector).await.prop("value").await.unwrap().unwrap()
+        self.property(selector, "value").await
     }
 
     pub async fn text(&self, selector: &str) -> String {
-        self.find(selector).await.prop("textContent").await.unwrap().unwrap()
+        self.property(selector, "textContent").await
+    }
+
+    async fn property(&self, selector: &str, path: &str) -> String {
+        let script = format!("return document.querySelector(arguments[0])?.{path}");
+        serde_json::from_value(self.read(&script, selector.into()).await).unwrap()
     }
 
     /// The text of every match there is now.
@@ -172,7 +190,7 @@ impl Page {
     pub async fn properties(&self, selector: &str, property: &str) -> Vec<String> {
         let script = "const [selector, property] = arguments[0];
             return [...document.querySelectorAll(selector)].map(element => element[property])";
-        serde_json::from_value(self.execute(script, json!([selector, property])).await).unwrap()
+        serde_json::from_value(self.read(script, json!([selector, property])).await).unwrap()
     }
 
     pub async fn has(&self, selector: &str) -> bool {
@@ -181,7 +199,7 @@ impl Page {
 
     /// The event that the picture shows.
     pub async fn seq(&self) -> u64 {
-        self.find(".counter").await.attr("data-seq").await.unwrap().unwrap().parse().unwrap()
+        self.property(".counter", "dataset.seq").await.parse().unwrap()
     }
 
     /// The errors since the last call. Only Chromium counts a request that fails.

@@ -57,9 +57,12 @@ async fn a_missing_walkthrough_and_a_lost_connection_are_explained() {
     page.open("/w/no-such-thing").await;
     assert!(page.text("[role=alert]").await.contains("no-such-thing"));
 
+    page.awaits_trace = false;
     page.open_run(include_str!("../samples/Endless.java")).await;
     assert!(page.text(".outcome").await.contains("still arriving"));
+    assert!(page.has(".view[aria-busy=true]").await);
     page.stop_server();
+    page.awaits_trace = true;
     assert!(page.text("[role=alert]").await.contains("connection to the server was lost"));
     assert!(page.has(".screen").await, "what had arrived is still shown");
 }

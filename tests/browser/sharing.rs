@@ -127,7 +127,7 @@ async fn a_site_works_under_a_sub_path_and_another_site_can_embed_a_trace() {
             ["", "open/", "decode/"].map(|path| format!("{top}{path}"))
         );
         page.until("return location.search.includes('file=')").await;
-        page.execute("history.back()", json!(null)).await;
+        page.back().await;
         page.find(ready).await;
     }
     page.click(".share").await;
