@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::net::TcpListener;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 use std::{env, fs, thread};
@@ -9,6 +10,7 @@ use std::{env, fs, thread};
 use fantoccini::{Client, ClientBuilder};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
+use tempfile::TempDir;
 use ureq::Agent;
 
 const VIEWPORT: [u32; 2] = [1280, 720];
@@ -25,6 +27,8 @@ pub struct Driver {
     /// What Firefox prints, since it has no log that WebDriver can ask for.
     printed: Option<fs::File>,
     _process: Process,
+    /// For the browser's profile, which a driver that is killed would leave behind.
+    _temporary: TempDir,
 }
 
 impl Browser {
@@ -41,10 +45,11 @@ impl Driver {
     pub async fn start() -> (Self, Client) {
         // Left to choose, chromedriver picks a port that is free for IPv6, and gives up if it is taken for IPv4.
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let temporary = tempfile::tempdir().unwrap();
         let (process, capabilities, printed) = match Browser::chosen() {
-            Browser::Chromium => (start_chromedriver(port), chromium_capabilities(), None),
+            Browser::Chromium => (start_chromedriver(port, temporary.path()), chromium_capabilities(), None),
             Browser::Firefox => {
-                let (process, printed) = start_geckodriver(port).await;
+                let (process, printed) = start_geckodriver(port, temporary.path()).await;
                 (process, firefox_capabilities(), Some(printed))
             }
         };
@@ -53,7 +58,7 @@ impl Driver {
         let client =
             builder.capabilities(serde_json::from_value(capabilities).unwrap()).connect(&origin).await.unwrap();
         let session = format!("{origin}/session/{}", client.session_id().await.unwrap().unwrap());
-        let driver = Self { session, printed, _process: process };
+        let driver = Self { session, printed, _process: process, _temporary: temporary };
         if Browser::chosen() == Browser::Firefox {
             set_viewport(&client, VIEWPORT).await;
         }
@@ -108,13 +113,14 @@ fn agent() -> Agent {
     Agent::config_builder().proxy(None).build().into()
 }
 
-fn installed(program: &str) -> std::path::PathBuf {
+fn installed(program: &str) -> PathBuf {
     which::which(program).unwrap_or_else(|_| panic!("{program} is not on PATH; `cargo xtask test` installs it"))
 }
 
-fn start_chromedriver(port: u16) -> Process {
+fn start_chromedriver(port: u16, temporary: &Path) -> Process {
     let mut command = Command::new(installed("chromedriver"));
-    Process::start(command.arg(format!("--port={port}")), |line| line.contains("successfully on port").then_some(())).0
+    command.arg(format!("--port={port}")).env("TMPDIR", temporary);
+    Process::start(&mut command, |line| line.contains("successfully on port").then_some(())).0
 }
 
 fn chromium_capabilities() -> Value {
@@ -136,13 +142,13 @@ fn chromium_capabilities() -> Value {
 }
 
 /// Also gives the file in which it and Firefox print.
-async fn start_geckodriver(port: u16) -> (Process, fs::File) {
+async fn start_geckodriver(port: u16, temporary: &Path) -> (Process, fs::File) {
     let cached = dirs::cache_dir().unwrap().join("hotglass/geckodriver/bin/geckodriver");
     let mut command = Command::new(if cached.is_file() { cached } else { installed("geckodriver") });
     let log = tempfile::NamedTempFile::new().unwrap();
     let appending = || fs::File::options().append(true).open(log.path()).unwrap();
     command.args(["--port", &port.to_string(), "--websocket-port", "0"]).stdout(appending()).stderr(appending());
-    let mut process = Process(command.spawn().unwrap());
+    let mut process = Process(command.env("TMPDIR", temporary).spawn().unwrap());
     while !fs::read_to_string(log.path()).unwrap().contains("Listening on") {
         assert!(process.0.try_wait().unwrap().is_none(), "geckodriver ended before it listened");
         tokio::time::sleep(Duration::from_millis(10)).await;
