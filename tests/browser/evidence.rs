@@ -73,7 +73,7 @@ async fn a_pasted_crash_is_uploaded_only_when_shared_and_without_its_command_lin
             page.click(".opt-in input").await;
         }
         page.click(".upload").await;
-        let link = page.find(".share-link").await.prop("value").await.unwrap().unwrap();
+        let link = page.value(".share-link").await;
 
         page.open_address(&link).await;
         assert!(page.text(".particulars").await.contains("<img src=x>") && !page.has("img").await);
@@ -88,7 +88,7 @@ async fn unrelated_text_is_refused_and_not_lost() {
     paste(&page, "milk, eggs").await;
     assert!(page.text("[role=alert]").await.contains("thread dumps"));
     page.click(".back").await;
-    assert_eq!(page.find(".paste").await.prop("value").await.unwrap().unwrap(), "milk, eggs");
+    assert_eq!(page.value(".paste").await, "milk, eggs");
 
     page.open("/decode?word=0x7f08f0014805&profile=jdk8").await;
     assert!(page.text(".reading").await.contains("Biased to the thread at 0x7f08f0014800"));

@@ -88,6 +88,7 @@ async fn races_and_outputs_stand_beside_a_clean_verdict_and_open_their_runs() {
     }
 
     page.click(".explore").await;
+    page.find(".search:not(:has(progress))").await;
     page.click(".limits .fail-on-race input").await;
     assert!(page.text(".finding").await.contains("data race"));
     assert_eq!(page.console_errors(), [""; 0]);

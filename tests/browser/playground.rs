@@ -67,7 +67,7 @@ async fn an_edited_program_runs_survives_a_reload_and_opens_from_its_link_in_a_f
     page.until(&format!("return {EDITOR}.shadowRoot.querySelector('.current')?.textContent.includes('println')")).await;
     page.click(".share").await;
     page.click(".upload").await;
-    let link = page.find(".share-link").await.prop("value").await.unwrap().unwrap();
+    let link = page.value(".share-link").await;
 
     let fresh = Page::new().await;
     fresh.open_address(&link).await;

@@ -2,6 +2,10 @@
 
 use crate::page::Page;
 
+/// Its search takes all the time that it is given.
+const TOO_MANY_SCHEDULES: &str = "class Main { static int count; public static void main(String[] a) {
+    for (int t = 0; t < 8; t++) new Thread(() -> { for (int i = 0; i < 20; i++) synchronized (a) { count++; } }).start(); } }";
+
 #[tokio::test]
 async fn a_search_opens_the_run_that_fails() {
     let page = Page::new().await;
@@ -16,12 +20,15 @@ async fn a_search_opens_the_run_that_fails() {
 #[tokio::test]
 async fn a_search_shows_its_progress_until_it_is_cancelled() {
     let page = Page::new().await;
-    page.open("/w/contention").await;
+    page.open_run(TOO_MANY_SCHEDULES).await;
     page.click(".find-schedule").await;
+    let button = page.find(".search .button").await;
+    let (_, top, ..) = button.rectangle().await.unwrap();
     page.find(".search progress:not([value='0'])").await;
+    assert_eq!(button.rectangle().await.unwrap().1, top);
     assert!(page.text(".search [role=status]").await.contains("schedule"));
     page.click(".search .button").await;
-    assert!(!page.has(".search").await && page.has(".story").await);
+    assert!(!page.has(".search").await && page.has(".report").await);
     assert_eq!(page.console_errors(), [""; 0]);
 }
 

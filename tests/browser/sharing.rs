@@ -27,7 +27,7 @@ async fn a_link_opens_at_the_same_event_view_and_selection_with_its_notes_until_
     assert!(page.text(".disclosure").await.contains("the source code of Main.java"));
     page.find(".sharing textarea").await.send_keys(&format!("see {MARKUP}")).await.unwrap();
     page.click(".upload").await;
-    let link = page.find(".share-link").await.prop("value").await.unwrap().unwrap();
+    let link = page.value(".share-link").await;
 
     page.open_address(&link).await;
     page.find(&format!(".counter[data-seq='{moment}']")).await;

@@ -78,7 +78,11 @@ pub fn Search(SearchProps { request, open, close, show_races, refuse }: &SearchP
     });
     html! {
         <div class="card popover search">
-            <h2>{ title }</h2>
+            // The button stands above the results, which would move it from under the pointer as they arrive.
+            <div class="search-title">
+                <h2>{ title }</h2>
+                <button class="button" onclick={close.reform(|_| ())}>{ if is_running { "Cancel" } else { "Close" } }</button>
+            </div>
             <p class="sentence-case" role="status">{ text }</p>
             if is_running {
                 <progress max={DEFAULT_SECONDS.to_string()} aria-label="Time used"
@@ -89,7 +93,6 @@ pub fn Search(SearchProps { request, open, close, show_races, refuse }: &SearchP
                 if !is_running && failing.is_none() { { caveats(report, report.races.is_empty() && report.outcomes.len() < 2) } }
             }
             { limits::form(*limits, &change) }
-            <button class="button" onclick={close.reform(|_| ())}>{ if is_running { "Cancel" } else { "Close" } }</button>
         </div>
     }
 }
