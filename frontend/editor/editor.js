@@ -6,21 +6,8 @@ import { java } from "@codemirror/lang-java";
 import { HighlightStyle, bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
 import { StateEffect, StateField, Transaction } from "@codemirror/state";
-import { Decoration, EditorView, WidgetType, keymap, lineNumbers } from "@codemirror/view";
+import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-
-/** What is wrong with a line, under it. */
-class Message extends WidgetType {
-  /** @param {string} text */
-  constructor(text) {
-    super();
-    this.text = text;
-  }
-
-  toDOM() {
-    return Object.assign(document.createElement("div"), { className: "message", textContent: this.text });
-  }
-}
 
 /** Decorations that one effect replaces, and that follow their text through edits. */
 function layer() {
@@ -41,6 +28,18 @@ const colours = HighlightStyle.define([
   { tag: tags.comment, color: "var(--muted)", fontStyle: "italic" },
 ]);
 
+// As an inline block it escapes its line's underline.
+const message = {
+  display: "inline-block",
+  boxSizing: "border-box",
+  width: "100%",
+  marginLeft: "-6px",
+  padding: "1px 8px",
+  borderLeft: "3px solid var(--danger)",
+  color: "var(--danger)",
+  font: "12px/1.5 var(--sans)",
+};
+
 const theme = EditorView.theme({
   "&": { height: "100%", fontSize: "12.5px" },
   ".cm-scroller": { fontFamily: "var(--mono)", fontVariantLigatures: "none", lineHeight: "1.5" },
@@ -51,7 +50,10 @@ const theme = EditorView.theme({
   ".current": { background: "var(--highlight)" },
   ".wrong": { textDecoration: "underline wavy var(--danger)" },
   ".racing": { boxShadow: "inset 3px 0 var(--danger)" },
-  ".message": { padding: "1px 8px", borderLeft: "3px solid var(--danger)", color: "var(--danger)", font: "12px/1.5 var(--sans)" },
+  // Not a block widget: CodeMirror drops the line break before one when the reader types on its line.
+  "[data-errors]::after": { content: "attr(data-errors)", ...message },
+  "[data-races]::after": { content: "attr(data-races)", ...message },
+  "[data-errors][data-races]::after": { content: 'attr(data-errors) "\\A" attr(data-races)' },
 });
 
 class JavaEditor extends HTMLElement {
@@ -94,11 +96,12 @@ class JavaEditor extends HTMLElement {
       show(currentLine, value ? [Decoration.line({ class: "current" }).range(lineAt(Number(value)).from)] : []);
     } else {
       const [marked, look] = name === "races" ? [races, "racing"] : [errors, "wrong"];
-      const marks = ({ line, message }) => [
-        Decoration.line({ class: look }).range(lineAt(line).from),
-        Decoration.widget({ widget: new Message(message), block: true, side: 1 }).range(lineAt(line).to),
-      ];
-      show(marked, JSON.parse(value ?? "[]").flatMap(marks));
+      const byLine = Map.groupBy(JSON.parse(value ?? "[]"), ({ line }) => lineAt(line).from);
+      const mark = ([start, remarks]) => {
+        const attributes = { [`data-${name}`]: remarks.map(({ message }) => message).join("\n") };
+        return Decoration.line({ class: look, attributes }).range(start);
+      };
+      show(marked, [...byLine].map(mark));
     }
   }
 }

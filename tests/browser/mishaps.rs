@@ -12,8 +12,8 @@ const ENDLESS: &str = include_str!("../samples/Endless.java");
 async fn marked(page: &Page, code: &str, phrase: &str) {
     let (code, phrase) = (json!(code), json!(phrase));
     page.until(&format!(
-        "return [...document.querySelector('java-editor').shadowRoot?.querySelectorAll('.wrong + .message') ?? []]
-            .some(it => it.textContent.includes({phrase}) && it.previousSibling.textContent.includes({code}))"
+        "return [...document.querySelector('java-editor').shadowRoot?.querySelectorAll('.wrong') ?? []]
+            .some(it => it.dataset.errors.includes({phrase}) && it.textContent.includes({code}))"
     ))
     .await;
 }
@@ -50,7 +50,7 @@ async fn an_exception_its_cause_and_a_missing_class_are_marked_and_explained() {
     assert!(page.text(".trouble h2").await.contains("<i>") && !page.has("i").await);
     assert_eq!(page.texts(".trouble .own > code").await, ["at Main.main(Main.java:4)", "at Main.main(Main.java:3)"]);
     type_at_start(&page, " ").await;
-    page.until("return !document.querySelector('java-editor').shadowRoot.querySelector('.message')").await;
+    page.until("return !document.querySelector('java-editor').shadowRoot.querySelector('[data-errors], .wrong')").await;
 
     for (code, phrase) in
         [("Class.forName(\"no.Such\");", "no.Such"), ("new java.net.Socket().setSoTimeout(1);", "socket")]
@@ -88,6 +88,16 @@ async fn a_searchs_compile_errors_are_marked_and_a_bad_seed_is_refused() {
     seed.send_keys(&format!("{}{}7", Key::End, Key::Backspace)).await.unwrap();
     page.find(".run:enabled").await;
     assert!(!page.has(".bad-seed").await);
+}
+
+#[tokio::test]
+async fn mending_a_line_above_its_message_changes_nothing_else() {
+    let page = Page::new().await;
+    let source = |end: &str| format!("class Main {{ int x = 1{end}\nstatic int y;\n}}\n");
+    open_program(&page, "Main.java", &source("")).await;
+    marked(&page, "int x", "';' expected").await;
+    type_at_start(&page, &format!("{};", Key::End)).await;
+    assert_eq!(page.value("java-editor").await, source(";"));
 }
 
 #[tokio::test]

@@ -52,7 +52,7 @@ async fn an_edited_program_runs_survives_a_reload_and_opens_from_its_link_in_a_f
     type_at_start(&page, "oops ").await;
     page.click(".run").await;
     assert!(page.text(".desk [role=alert]").await.contains("Main.java:1: error"));
-    page.until(&format!("return {EDITOR}.shadowRoot.querySelector('.wrong + .message') != null")).await;
+    page.until(&format!("return {EDITOR}.shadowRoot.querySelector('.wrong[data-errors]') != null")).await;
     assert_eq!(page.console_errors().len(), usize::from(Browser::chosen() == Browser::Chromium), "it logs the 422");
 
     page.open("/playground").await;
