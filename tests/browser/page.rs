@@ -11,7 +11,7 @@ use fantoccini::key::Key;
 use fantoccini::wd::WindowHandle;
 use serde_json::{Value, json};
 
-use crate::driver::{Driver, Process, post};
+use crate::driver::{Driver, Process, post, set_viewport};
 
 /// Only bounds how long a failing test hangs.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -45,6 +45,11 @@ impl Page {
 
     pub async fn reload(&self) {
         self.client.refresh().await.unwrap();
+    }
+
+    pub async fn resize(&self, viewport: [u32; 2]) {
+        set_viewport(&self.client, viewport).await;
+        self.until(&format!("return innerWidth == {} && innerHeight == {}", viewport[0], viewport[1])).await;
     }
 
     pub async fn back(&self) {

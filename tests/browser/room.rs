@@ -81,6 +81,18 @@ async fn every_panel_closes_with_escape_or_a_click_outside() {
     page.until(is_closed).await;
 }
 
+#[tokio::test]
+async fn in_a_small_laptops_window_the_headers_states_give_way_to_the_picture() {
+    let page = Page::new().await;
+    page.resize([1366, 650]).await;
+    for (path, shown) in [("contention", ".diagram svg"), ("deflation-race?step=last", ".state-list")] {
+        page.open(&format!("/w/{path}")).await;
+        page.until(&format!("return document.querySelector('{shown}')?.checkVisibility()")).await;
+        page.execute("return document.fonts.ready.then(() => null)", Value::Null).await;
+        assert_eq!(faults(&page).await, [""; 0], "{path}");
+    }
+}
+
 /// A browser's window cannot be as narrow as a phone, but a frame can.
 #[tokio::test]
 async fn on_a_phone_each_view_reflows_and_can_be_read() {
