@@ -5,7 +5,7 @@ use hotglass_explain::narration::count;
 use hotglass_trace::evidence::{Citation, FileReport, Finding, Report, Severity};
 use yew::prelude::*;
 
-use super::parts::cite;
+use super::parts::{cite, prose};
 use super::unit;
 use crate::player::{PlayerHandle, use_player};
 use crate::widgets::grouped;
@@ -79,13 +79,4 @@ fn finding(player: &PlayerHandle, report: &Report, finding: &Finding) -> Html {
             </p>
         </li>
     }
-}
-
-/// A browser may break a line after a hyphen, which would part an option such as `-Xmx` from its first character.
-fn prose(text: &str) -> Html {
-    let word = |word: &str| match word.trim_start_matches('(').starts_with('-') {
-        true => html! { <span class="jvm-option">{ word }</span> },
-        false => word.into(),
-    };
-    text.split_inclusive(' ').map(word).collect()
 }

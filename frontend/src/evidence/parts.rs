@@ -101,3 +101,12 @@ pub fn more(count: usize, shown: usize) -> Option<Html> {
 pub fn note(text: impl Into<AttrValue>) -> Html {
     html! { <p class="muted footnote">{ text.into() }</p> }
 }
+
+/// A browser may break a line after a hyphen, which would part an option such as `-Xmx` from its first character.
+pub fn prose(text: &str) -> Html {
+    let word = |word: &str| match word.trim_start_matches('(').starts_with('-') {
+        true => html! { <span class="jvm-option">{ word }</span> },
+        false => word.into(),
+    };
+    text.split_inclusive(' ').map(word).collect()
+}

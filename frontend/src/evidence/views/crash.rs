@@ -6,7 +6,7 @@ use hotglass_trace::evidence::{Access, Crash, CrashCause, CrashFrame, CrashRegis
 use yew::prelude::*;
 
 use super::code::listing;
-use crate::evidence::parts::{Sheet, card, meter, note};
+use crate::evidence::parts::{Sheet, card, meter, note, prose};
 
 /// Instructions on either side of the pc.
 const BEFORE: usize = 9;
@@ -108,7 +108,7 @@ fn headline(crash: &Crash) -> Html {
                 }
             </dl>
             if let Some(verdict) = verdict { <p class="address-check">{ verdict }</p> }
-            if let Some(diagnosis) = diagnosis { <p class="next-step"><b>{ "Next step: " }</b>{ &diagnosis.next_step }</p> }
+            if let Some(diagnosis) = diagnosis { <p class="next-step"><b>{ "Next step: " }</b>{ prose(&diagnosis.next_step) }</p> }
         </section>
     }
 }
