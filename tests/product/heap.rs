@@ -1,7 +1,6 @@
 //! The collectors: what they must preserve, what they may cost, and promotion tracking with and without its defects.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
@@ -10,6 +9,7 @@ use hotglass_trace::event::{
 };
 use hotglass_trace::recording::Recording;
 
+use crate::server::process_kilobytes;
 use crate::support::{Folder, data};
 
 const VERIFIED: &str = "-XX:+VerifyDuringGC -XX:+VerifyAfterGC";
@@ -94,15 +94,11 @@ fn memory_does_not_grow_with_the_amount_allocated() {
         let mut command = folder.command(&format!("run classes {collector} -Xmx16m -- {megabytes} linger"));
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let first_line = BufReader::new(child.stdout.as_mut().unwrap()).lines().next();
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id()));
+        let [peak, of_files] = ["VmHWM", "RssFile"].map(|name| process_kilobytes(child.id(), name));
         child.kill().and_then(|()| child.wait()).unwrap();
         assert_eq!(first_line.unwrap().unwrap(), "done");
-        let kilobytes = |field: &str| -> u64 {
-            let value = status.as_ref().unwrap().lines().find_map(|line| line.strip_prefix(field)).unwrap();
-            value.trim_end_matches("kB").trim().parse().unwrap()
-        };
         // How much of the executable is resident varies by megabytes from one start to the next.
-        kilobytes("VmHWM:") - kilobytes("RssFile:")
+        peak.unwrap() - of_files.unwrap()
     };
     for collector in [CMS, "-XX:+UseG1GC"] {
         let [idle, short, long] = [0, 200, 2000].map(|megabytes| peak_kilobytes(collector, megabytes));

@@ -10,7 +10,7 @@ use hotglass_trace::record::Record;
 use hotglass_trace::state::Thread;
 
 use crate::bucket_faults::incompressible;
-use crate::server::{Server, process_field};
+use crate::server::{Server, process_kilobytes};
 use crate::sharing::{fixture, path_of};
 use crate::support::{decode, whole_trace};
 
@@ -76,8 +76,7 @@ fn peak_mebibytes_after_reading(server: &Server, traces: &[String]) -> u64 {
             scope.spawn(move || [0, EVENTS / 2].map(|from| read(trace, from)));
         }
     });
-    let peak = process_field(server.process.id(), "VmHWM").unwrap();
-    peak.trim_end_matches(" kB").parse::<u64>().unwrap() >> 10
+    process_kilobytes(server.process.id(), "VmHWM").unwrap() >> 10
 }
 
 /// Each event starts a thread. Unlike events, the state that they lead to stays unpacked.

@@ -135,6 +135,10 @@ pub fn process_field(process: u32, name: &str) -> Option<String> {
     status.lines().find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(':')?.trim().to_owned()))
 }
 
+pub fn process_kilobytes(process: u32, name: &str) -> Option<u64> {
+    process_field(process, name)?.strip_suffix(" kB")?.parse().ok()
+}
+
 impl Answer {
     pub fn header(&self, name: &str) -> &str {
         self.0.headers().get(name).map_or("", |value| value.to_str().unwrap())
