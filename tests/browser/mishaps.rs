@@ -13,6 +13,7 @@ async fn marked(page: &Page, code: &str, phrase: &str) {
     let (code, phrase) = (json!(code), json!(phrase));
     page.until(&format!(
         "return [...document.querySelector('java-editor').shadowRoot?.querySelectorAll('.wrong') ?? []]
+            .filter(it => getComputedStyle(it, '::after').content != 'none')
             .some(it => it.dataset.errors.includes({phrase}) && it.textContent.includes({code}))"
     ))
     .await;

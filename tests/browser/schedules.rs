@@ -26,6 +26,8 @@ async fn a_search_shows_its_progress_until_it_is_cancelled() {
     let (_, top, ..) = button.rectangle().await.unwrap();
     page.find(".search progress:not([value='0'])").await;
     assert_eq!(button.rectangle().await.unwrap().1, top);
+    let (_, top_of_results, ..) = page.find(".search [role=status]").await.rectangle().await.unwrap();
+    assert!(top < top_of_results, "growing results would move the button");
     assert!(page.text(".search [role=status]").await.contains("schedule"));
     page.click(".search .button").await;
     assert!(!page.has(".search").await && page.has(".report").await);
